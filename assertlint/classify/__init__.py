@@ -1,0 +1,1 @@
+"""Evidence about an assert, and how it adds up to a verdict."""

@@ -1,0 +1,14 @@
+"""What the classifier says about one assert."""
+
+from typing import NamedTuple
+
+from assertlint.findings import BuiltinError, Confidence, Evidence, Kind
+from assertlint.settings.model import ConfiguredRule
+
+
+class Verdict(NamedTuple):
+    kind: Kind
+    confidence: Confidence
+    evidence: tuple[Evidence, ...]  # strongest first
+    exception: BuiltinError
+    rule: ConfiguredRule | None = None  # the entry that matched, for its `exception` and `fix`

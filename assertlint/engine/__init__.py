@@ -1,0 +1,1 @@
+"""A run over many files: workers, the cache and the baseline."""

@@ -1,0 +1,142 @@
+"""One module of a package: its scopes, imports and `__all__`, all read without parsing it."""
+
+from __future__ import annotations
+
+import ast
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from assertlint.facts.outline import blocks, mask
+from assertlint.facts.scope import Scope
+from assertlint.findings import Place
+
+if TYPE_CHECKING:
+    from assertlint.facts.package import Package
+
+_IMPORT = re.compile(r"\n[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:[^\n;\\]+|\\\n)+)")
+_DUNDER_ALL = re.compile(r"__all__\b[^\n\[(]*(?:\[[^\]]*\]|\([^)]*\))")
+_QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
+
+
+class Module:
+    def __init__(self, package: Package, path: str, name: str, code: str) -> None:
+        self.package = package
+        self.path = path
+        self.name = name
+        self.is_init = path.endswith("__init__.py")
+        self.text = "\n" + code  # so that every line follows a line feed, which patterns find quickly
+        self._counted = (0, 0)
+
+    @cached_property
+    def masked(self) -> str:
+        return mask(self.text)
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        """The module's own scope, then every class and function in order."""
+        scopes = [Scope(self, None, "module", self.name, (1, 1, len(self.text)))]
+        for block in blocks(self.masked):
+            parent = next(scope for scope in scopes[-1].outwards() if block.start < scope.end)
+            kind = "class" if block.is_class else "function"
+            scope = Scope(self, parent, kind, block.name, (block.start, block.header, block.end))  # type: ignore[arg-type]
+            parent.children.append(scope)
+            parent.members[scope.name] = scope
+            scopes.append(scope)
+        return scopes
+
+    @property
+    def top(self) -> Scope:
+        return self.scopes[0]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [scope.start for scope in self.scopes]
+
+    def scope_at(self, offset: int) -> Scope:
+        nearest = self.scopes[bisect_right(self._starts, offset) - 1]
+        return next((scope for scope in nearest.outwards() if offset < scope.end), self.top)
+
+    def row_at(self, offset: int) -> int:
+        # Counting on from the last answer keeps a pass over the module linear.
+        known, row = self._counted
+        row += self.text.count("\n", known, offset) - self.text.count("\n", offset, known)
+        self._counted = offset, row
+        return row
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Indexed by row."""
+        return self.text.split("\n")
+
+    def place(self, node: ast.AST) -> Place:
+        row, offset = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
+        return Place(self.path, row, len(self.lines[row].encode()[:offset].decode(errors="ignore")) + 1)
+
+    def segment(self, node: ast.expr | ast.stmt) -> str:
+        """A node's text as written."""
+        lines = [line.encode() for line in self.lines[node.lineno : (node.end_lineno or node.lineno) + 1]]
+        lines[-1] = lines[-1][: node.end_col_offset]
+        lines[0] = lines[0][node.col_offset :]
+        return b"\n".join(lines).decode(errors="ignore")
+
+    def mentions(self, name: str) -> Iterator[int]:
+        """The offsets of an identifier, outside strings and comments."""
+        masked, offset = self.masked, 0
+        while (offset := masked.find(name, offset + 1)) > 0:
+            before, after = masked[offset - 1], masked[offset + len(name) : offset + len(name) + 1]
+            if not (before.isalnum() or before == "_" or after.isalnum() or after == "_"):
+                yield offset
+
+    @cached_property
+    def _imported(self) -> tuple[dict[str, str], list[str]]:
+        names: dict[str, str] = {}
+        stars = []
+        for origin, listed in _IMPORT.findall(self.masked):
+            prefix = self._absolute(origin) + "." if origin else ""
+            for entry in listed.strip("()").replace("\\", " ").split(","):
+                words = entry.split()
+                if words == ["*"]:
+                    stars.append(prefix[:-1])
+                elif words:
+                    bound = words[-1].partition(".")[0]
+                    names.setdefault(bound, prefix + (words[0] if len(words) > 1 else bound))
+        return names, stars
+
+    @property
+    def imports(self) -> dict[str, str]:
+        """The dotted name behind each imported name, wherever in the module the import stands."""
+        return self._imported[0]
+
+    @property
+    def star_imports(self) -> list[str]:
+        return self._imported[1]
+
+    def _absolute(self, origin: str) -> str:
+        relative = origin.lstrip(".")
+        level = len(origin) - len(relative)
+        if not level:
+            return self.package.without_namespace(origin)
+        parts = self.name.split(".")
+        kept = parts[: max(len(parts) - level + self.is_init, 0)]
+        return ".".join([*kept, relative] if relative else kept)
+
+    def qualify(self, name: str) -> str:
+        """A dotted name with its import undone: `numpy.load` for `np.load`."""
+        first, dot, rest = name.partition(".")
+        if first in self.top.members:
+            return f"{self.name}.{name}"
+        return self.imports.get(first, first) + dot + rest
+
+    @cached_property
+    def dunder_all(self) -> frozenset[str] | None:
+        if "__all__" not in self.text:
+            return None
+        spans = [found.span() for found in _DUNDER_ALL.finditer(self.masked)]
+        return frozenset(name for span in spans for name in _QUOTED_NAME.findall(self.text, *span)) or None
+
+    def forget_trees(self) -> None:
+        for scope in self.scopes:
+            scope.memo = {}

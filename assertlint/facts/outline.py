@@ -1,0 +1,67 @@
+"""Where a module's classes and functions begin and end, read from its text.
+
+Most modules are opened for one function that calls a checked one. An outline costs about a tenth of a parse,
+and lets that function be parsed alone.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+_STRING_OR_COMMENT = re.compile(
+    r"#[^\n]*"
+    r'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""'
+    r"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*'''"
+    r'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+    r"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'",
+    re.DOTALL,
+)
+_HEADER = re.compile(r"\n\f?([ \t]*)(?:@|(?:async[ \t]+)?(def|class)[ \t]+(\w+))")
+
+
+class Block(NamedTuple):
+    """A class or function. Offsets index the module's text."""
+
+    is_class: bool
+    name: str
+    start: int  # of the line of its first decorator
+    header: int  # just after its name
+    end: int
+
+
+def mask(code: str) -> str:
+    """`code` with its strings and comments blanked, at the same offsets."""
+    return _STRING_OR_COMMENT.sub(lambda found: " " * (found.end() - found.start()), code)
+
+
+def blocks(masked: str) -> Iterator[Block]:
+    """Every class and function of a masked text, in order. The text must start with a line feed."""
+    decorated: tuple[str, int] | None = None
+    for found in _HEADER.finditer(masked):
+        indent, keyword, name = found.groups()
+        start = decorated[1] if decorated and decorated[0] == indent else found.start() + 1
+        if keyword is None:
+            decorated = indent, start
+            continue
+        decorated = None
+        yield Block(keyword == "class", name, start, found.end(), _end(masked, found.end(), len(indent)))
+
+
+@cache
+def _dedent(width: int) -> re.Pattern[str]:
+    return re.compile(rf"\n\f?[ \t]{{0,{width}}}(?:(def\s|class\s)|[^\s)\]}}])")
+
+
+def _end(masked: str, header: int, width: int) -> int:
+    counted, depth = header, 0
+    for found in _dedent(width).finditer(masked, header):
+        end = found.start()
+        if found.group(1):
+            return end + 1
+        depth += sum(masked.count(bracket, counted, end) for bracket in "([{")
+        depth -= sum(masked.count(bracket, counted, end) for bracket in ")]}")
+        counted = end
+        if depth <= 0 and masked[end - 1] != "\\":
+            return end + 1
+    return len(masked)

@@ -1,0 +1,62 @@
+"""Small questions about `ast` nodes. Nothing here recurses, because users' code can nest thousands deep."""
+
+import ast
+from collections.abc import Iterator
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_BLOCK_FIELDS = ("body", "handlers", "cases", "orelse", "finalbody")
+
+
+def dotted(node: ast.AST | None) -> str:
+    """`a.b.c` for a chain of attributes on a name, and the empty string for anything else."""
+    suffix = ""
+    while isinstance(node, ast.Attribute):
+        suffix = f".{node.attr}{suffix}"
+        node = node.value
+    return node.id + suffix if isinstance(node, ast.Name) else ""
+
+
+def last_name(node: ast.AST | None) -> str:
+    """The `c` of `a.b.c`, `f().c` or `c`."""
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def walk(node: ast.AST) -> list[ast.AST]:
+    """The nodes of `ast.walk` without contexts and operators, at about three times its speed."""
+    nodes = [node]
+    for current in nodes:
+        kind = type(current)
+        if kind is ast.Name or kind is ast.Constant:
+            continue
+        for field in current._fields:
+            if field == "ctx" or field == "op" or field == "ops":
+                continue
+            value = getattr(current, field, None)
+            if type(value) is list:
+                nodes += [item for item in value if isinstance(item, ast.AST)]
+            elif isinstance(value, ast.AST):
+                nodes.append(value)
+    return nodes
+
+
+def statements(root: ast.AST, *, nested: bool) -> Iterator[tuple[ast.AST, tuple[ast.AST, ...]]]:
+    """Each statement, handler and case under `root`, in source order, with its ancestors from `root` down.
+
+    `nested` says whether to enter the functions and classes on the way.
+    """
+    pending: list[tuple[ast.AST, tuple[ast.AST, ...]]] = [(root, ())]
+    while pending:
+        node, ancestors = pending.pop()
+        if ancestors:
+            yield node, ancestors
+            if not nested and isinstance(node, DEFINITIONS):
+                continue
+        if hasattr(node, "body") or isinstance(node, ast.Match):
+            inner = (*ancestors, node)
+            children = [(child, inner) for field in _BLOCK_FIELDS for child in getattr(node, field, ())]
+            pending += reversed(children)

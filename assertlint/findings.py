@@ -1,0 +1,71 @@
+"""The records that pass from analysis to fixes and reports.
+
+They are named tuples of plain values, so they cross process boundaries and fit the JSON cache as they are.
+"""
+
+from typing import Literal, NamedTuple
+
+Confidence = Literal["low", "medium", "high"]
+Kind = Literal["input", "invariant", "state"]
+BuiltinError = Literal["ValueError", "TypeError", "RuntimeError"]
+
+CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
+
+
+class Position(NamedTuple):
+    """Rows and columns count from 1, and columns count characters."""
+
+    row: int
+    column: int
+
+
+class Place(NamedTuple):
+    path: str  # absolute
+    row: int
+    column: int
+
+
+class Evidence(NamedTuple):
+    name: str
+    sentence: str
+    place: Place
+    weight: float = 0.0  # above zero speaks for input, below for an invariant, and zero only informs
+
+
+class Edit(NamedTuple):
+    """Replaces the text from `start` up to, and without, `end`."""
+
+    start: Position
+    end: Position
+    content: str
+
+
+class Fix(NamedTuple):
+    safe: bool
+    title: str
+    preview: str  # the new statement, before it is laid out to suit the file
+    edits: tuple[Edit, ...] = ()  # filled in only for the formats that print them, because they need libcst
+
+
+class Finding(NamedTuple):
+    code: str
+    message: str
+    path: str  # absolute
+    start: Position
+    end: Position
+    confidence: Confidence
+    evidence: tuple[Evidence, ...]
+    exception: BuiltinError
+    fix: Fix | None
+    fix_note: str  # why there is no fix, why it is unsafe, or why it has an unusual form
+    scope: str  # the qualified name of the enclosing function or class
+    subject: str  # the checked condition, without its layout; with `scope`, what a baseline remembers
+
+
+class FileError(Exception):
+    """A file that cannot be used, and why."""
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path = path
+        self.cause = cause

@@ -1,0 +1,1 @@
+"""The codemod: form, message, import and verification."""

@@ -1,0 +1,1 @@
+"""One rule code a file, with its documentation and examples."""

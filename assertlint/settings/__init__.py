@@ -1,0 +1,1 @@
+"""pyproject.toml and flags, as validated and frozen settings."""

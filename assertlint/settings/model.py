@@ -1,0 +1,45 @@
+"""The settings that apply to one file."""
+
+from re import Pattern
+from typing import Literal, NamedTuple
+
+from assertlint.findings import Confidence, Kind
+
+Style = Literal["throw-unless", "raise"]
+FixForm = Literal["throw-unless", "raise", "return-failure"]
+
+BUNDLED_RUNTIME = "assertlint.runtime"
+
+
+class ConfiguredRule(NamedTuple):
+    """One `[[tool.assertlint.rules]]` entry. A key that is None was left out."""
+
+    number: int  # from 1, in the order of the file
+    path: str | None = None
+    class_name: str | None = None
+    function: str | None = None
+    decorator: str | None = None
+    condition: Pattern[str] | None = None
+    message: Pattern[str] | None = None
+    kind: Kind | None = None
+    exception: str | None = None
+    fix: FixForm | None = None
+
+
+class Settings(NamedTuple):
+    root: str  # the folder that globs are relative to
+    config_path: str | None = None
+    codes: frozenset[str] = frozenset({"ASL001", "ASL003", "ASL004", "ASL005", "ASL006"})
+    min_confidence: Confidence = "medium"
+    style: Style = "throw-unless"
+    exceptions: Literal["compatible", "builtin"] = "compatible"
+    runtime_module: str = BUNDLED_RUNTIME
+    public_api: tuple[str, ...] | None = None
+    sources: tuple[str, ...] = ()
+    rules: tuple[ConfiguredRule, ...] = ()
+    exclude: tuple[str, ...] = ()
+    per_file_ignores: tuple[tuple[str, frozenset[str]], ...] = ()
+    test_paths: tuple[str, ...] | None = None
+    baseline: str | None = None
+    line_length: int = 88
+    max_file_size: int = 10_000_000

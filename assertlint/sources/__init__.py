@@ -1,0 +1,1 @@
+"""Finding, reading, parsing and writing users' files."""

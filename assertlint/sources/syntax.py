@@ -1,0 +1,20 @@
+"""Text to a syntax tree."""
+
+import ast
+import warnings
+
+from assertlint.findings import FileError
+
+
+def parse(code: str, path: str) -> ast.Module:
+    try:
+        # Users' invalid escape sequences are not ours to warn about.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(code)
+    except SyntaxError as error:
+        raise FileError(path, f"syntax error at line {error.lineno}: {error.msg}") from None
+    except (RecursionError, MemoryError):
+        raise FileError(path, "the code nests too deep to parse") from None
+    except ValueError as error:
+        raise FileError(path, str(error)) from None
