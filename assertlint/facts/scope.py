@@ -113,7 +113,8 @@ class Scope:
 
     def _fragment(self) -> str:
         """Its text alone, at its own rows and columns."""
-        text, done, pieces = self.module.text, self.start, []
+        text, done = self.module.text, self.start
+        pieces: list[str] = []
         for child in self.children if self.kind != "function" else ():
             first_line = text[child.start : child.header]
             indent = first_line[: len(first_line) - len(first_line.lstrip())]

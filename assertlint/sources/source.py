@@ -44,7 +44,8 @@ class Source:
         starts = [0]
         for line in self.lines:
             starts.append(starts[-1] + len(line))
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
             pieces += self.text[done : starts[edit.start.row - 1] + edit.start.column - 1], edit.content
             done = starts[edit.end.row - 1] + edit.end.column - 1
