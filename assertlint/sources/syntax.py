@@ -18,3 +18,14 @@ def parse(code: str, path: str) -> ast.Module:
         raise FileError(path, "the code nests too deep to parse") from None
     except ValueError as error:
         raise FileError(path, str(error)) from None
+
+
+def compile_error(code: str) -> str | None:
+    """Why Python would refuse the code, or None. Compiling finds more than parsing does."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(code, "<fixed>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True, optimize=0)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return str(error)
+    return None

@@ -1,0 +1,57 @@
+"""The report for people: the code, the reasons and the fix."""
+
+from collections.abc import Iterable, Sequence
+
+from assertlint.findings import Evidence, Finding, Place
+from assertlint.report.context import Context
+from assertlint.report.frame import clipped, frame
+from assertlint.report.terminal import BLUE, BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, printable
+
+_MOST_PREVIEW_ROWS = 8
+
+
+def render(findings: Sequence[Finding], context: Context) -> str:
+    return "".join("\n".join(_finding(finding, context)) + "\n\n" for finding in findings)
+
+
+def _finding(finding: Finding, context: Context) -> list[str]:
+    colour = context.colour
+    margin = len(str(context.cell_and_row(finding.path, finding.end.row)[1]))
+    where = printable(context.where(Place(finding.path, *finding.start)))
+    confidence = paint(f"({finding.confidence} confidence)", DIM, colour)
+    details = [*evidence_lines(finding.evidence, finding.path, context), *_fix_lines(finding, colour)]
+    return [
+        f"{paint(finding.code, RED, colour)} {paint(printable(finding.message), BOLD, colour)}",
+        f"{' ' * margin}{paint('-->', BLUE, colour)} {where} {confidence}",
+        *frame(finding, context, margin),
+        *(" " * (margin + 1) + line for line in details),
+    ]
+
+
+def evidence_lines(evidence: Iterable[Evidence], path: str, context: Context) -> list[str]:
+    """A line for each piece: what speaks for input, what speaks against it, and what only informs."""
+    lines = []
+    for piece in evidence:
+        label = "why:" if piece.weight > 0 else "but:" if piece.weight < 0 else "see:"
+        place = paint(f"({printable(_short_place(piece.place, path, context))})", DIM, context.colour)
+        lines.append(f"{paint(label, CYAN, context.colour)} {printable(piece.sentence)} {place}")
+    return lines
+
+
+def _short_place(place: Place, path: str, context: Context) -> str:
+    cell, row = context.cell_and_row(place.path, place.row)
+    if place.path != path:
+        return context.where(place).rpartition(":")[0]
+    return f"cell {cell}, line {row}" if cell else f"line {row}"
+
+
+def _fix_lines(finding: Finding, colour: bool) -> list[str]:
+    fix, note = finding.fix, printable(finding.fix_note)
+    if fix is None:
+        return [f"{paint('no fix:', YELLOW, colour)} {note}"] if note else []
+    label = paint("safe fix:", GREEN, colour) if fix.safe else paint("unsafe fix:", YELLOW, colour)
+    rows = fix.preview.rstrip().replace("\r\n", "\n").split("\n") if fix.preview else []
+    if len(rows) > _MOST_PREVIEW_ROWS:
+        rows[_MOST_PREVIEW_ROWS - 2 : -1] = ["..."]
+    lines = [f"{label} {printable(fix.title)}", *(paint(f"+ {clipped(row)}".rstrip(), GREEN, colour) for row in rows)]
+    return [*lines, f"{paint('note:', CYAN, colour)} {note}"] if note else lines
