@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _IMPORT = re.compile(r"\n[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:[^\n;\\]+|\\\n)+)")
 _DUNDER_ALL = re.compile(r"__all__\b[^\n\[(]*(?:\[[^\]]*\]|\([^)]*\))")
+_BASE_LIST = re.compile(r"class[ \t]+\w+[^\n(]*\(([^:]*)")
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 
 
@@ -82,13 +83,20 @@ class Module:
         lines[0] = lines[0][node.col_offset :]
         return b"\n".join(lines).decode(errors="ignore")
 
-    def mentions(self, name: str) -> Iterator[int]:
+    def mentions(self, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
         """The offsets of an identifier, outside strings and comments."""
-        masked, offset = self.masked, 0
-        while (offset := masked.find(name, offset + 1)) > 0:
+        masked, offset = self.masked, start
+        while (offset := masked.find(name, offset + 1, end)) > 0:
             before, after = masked[offset - 1], masked[offset + len(name) : offset + len(name) + 1]
             if not (before.isalnum() or before == "_" or after.isalnum() or after == "_"):
                 yield offset
+
+    def may_inherit_from(self, name: str) -> bool:
+        return name in self._base_lists
+
+    @cached_property
+    def _base_lists(self) -> str:
+        return " ".join(_BASE_LIST.findall(self.text))
 
     @cached_property
     def _imported(self) -> tuple[dict[str, str], list[str]]:
@@ -109,6 +117,15 @@ class Module:
     def imports(self) -> dict[str, str]:
         """The dotted name behind each imported name, wherever in the module the import stands."""
         return self._imported[0]
+
+    @cached_property
+    def aliases(self) -> dict[str, list[str]]:
+        """The other names under which a name is imported."""
+        aliases: dict[str, list[str]] = {}
+        for bound, origin in self.imports.items():
+            if (name := origin.rpartition(".")[2]) != bound:
+                aliases.setdefault(name, []).append(bound)
+        return aliases
 
     @property
     def star_imports(self) -> list[str]:

@@ -95,6 +95,10 @@ class Package:
                 self._mentioning[name] = self._index.get(word, [])
         return self._mentioning[name]
 
+    def count(self, text: str, name: str) -> int:
+        """How often the package's bytes hold `text`, which contains the identifier `name`."""
+        return sum(self._contents[path].count(text.encode()) for path in self.paths_mentioning(name))
+
     def lookup(self, name: str, hops: int = _LONGEST_REEXPORT_CHAIN) -> Scope | None:
         """The module, class or function that an absolute dotted name means, through re-exports."""
         parts = self.without_namespace(name).split(".")

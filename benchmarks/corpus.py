@@ -1,0 +1,43 @@
+"""The pinned wheels that the benchmarks run on. They are downloaded and unpacked, never installed or run."""
+
+import csv
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"
+STORE = Path.home() / ".cache" / "assertlint-corpus"
+
+
+def table(name):
+    return list(csv.DictReader((DATA / name).read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+
+
+def packages(*names):
+    """The folder of each named package, or of all."""
+    folders = {}
+    for row in table("packages.tsv"):
+        if not names or row["package"] in names:
+            folder = folders[row["package"]] = STORE / f"{row['package']}-{row['version']}"
+            if not folder.exists():
+                _fetch(row, folder)
+    return folders
+
+
+def _fetch(row, folder):
+    python_version, platform = row["wheel_for"].split()
+    wanted = [f"--python-version={python_version}", f"--platform={platform}", f"{row['package']}=={row['version']}"]
+    STORE.mkdir(parents=True, exist_ok=True)
+    # Unpacked aside and renamed, so that an interrupted download leaves no half a package.
+    with tempfile.TemporaryDirectory(dir=STORE) as staging:
+        download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:", *wanted]
+        subprocess.run(download, cwd=staging, check=True)
+        (archive,) = Path(staging).glob("*.whl")
+        unpacked = Path(staging) / "unpacked"
+        with zipfile.ZipFile(archive) as wheel:
+            for name in wheel.namelist():
+                if name.endswith(".py"):
+                    wheel.extract(name, unpacked)
+        unpacked.rename(folder)
