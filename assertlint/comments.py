@@ -1,0 +1,93 @@
+"""The comments that state a verdict or suppress a finding."""
+
+import ast
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from assertlint.facts.module import Module
+from assertlint.facts.outline import _STRING_OR_COMMENT
+from assertlint.findings import Kind, Position
+
+_KEYWORD = re.compile(r"assertlint|noqa|nosec", re.IGNORECASE)
+_STATED = re.compile(r"#\s*assertlint\s*:\s*(input|invariant)(?![\w-])")
+_SUPPRESSION = re.compile(
+    r"#\s*(?:assertlint\s*:\s*(?P<ours>ignore)(?![\w-])(?:\s*\[(?P<bracketed>[^\]#]*)\]|(?!\s*[\[(]|:?\s*ASL))"
+    r"|(?i:noqa)(?![\w-])(?:\s*:\s*(?P<listed>[A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*)|(?!\s*:)))"
+)
+_NOSEC = re.compile(r"#\s*nosec\b([^#]*)")
+_BANDIT_ID = re.compile(r"\bB\d{3}\b")
+
+
+class Suppression(NamedTuple):
+    """One `# noqa` or `# assertlint: ignore`, without any words after it."""
+
+    start: Position
+    text: str
+    codes: tuple[str, ...] | None  # None covers every rule
+    is_noqa: bool
+
+    def covers(self, code: str) -> bool:
+        return self.codes is None or code in self.codes
+
+
+class Remarks(NamedTuple):
+    """What the comments on one statement say."""
+
+    stated: Kind | None = None
+    marked_invariant: bool = False
+    suppressions: tuple[Suppression, ...] = ()
+
+    def suppress(self, code: str) -> bool:
+        return any(suppression.covers(code) for suppression in self.suppressions)
+
+
+class Comments:
+    """A module's comments. Its text is scanned only if a line that is asked about holds one of the keywords."""
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+
+    @cached_property
+    def _by_row(self) -> dict[int, str]:
+        matches = _STRING_OR_COMMENT.finditer(self._module.text)
+        return {self._module.row_at(found.start()): found[0] for found in matches if found[0].startswith("#")}
+
+    def on(self, statement: ast.stmt) -> Remarks:
+        return self.between(statement.lineno, statement.end_lineno or statement.lineno)
+
+    def between(self, first_row: int, last_row: int) -> Remarks:
+        rows = [row for row in range(first_row, last_row + 1) if _KEYWORD.search(self._module.lines[row])]
+        if not rows:
+            return Remarks()
+        text = "".join(self._by_row.get(row, "") for row in rows)
+        suppressions = tuple(suppression for row in rows for suppression in self._suppressions_at(row))
+        stated = _STATED.search(text)
+        return Remarks(
+            stated and ("input" if stated[1] == "input" else "invariant"),
+            any("S101" in (suppression.codes or ()) for suppression in suppressions) or _excuses_assert(text),
+            suppressions,
+        )
+
+    def suppressions(self) -> list[Suppression]:
+        """Every suppression in the module, on any statement or none."""
+        if "ASL" not in self._module.text and "assertlint" not in self._module.text:
+            return []
+        return [suppression for row in self._by_row for suppression in self._suppressions_at(row)]
+
+    def column_at(self, row: int) -> int:
+        """Where the comment on a row begins."""
+        return len(self._module.lines[row]) - len(self._by_row.get(row, "")) + 1
+
+    def _suppressions_at(self, row: int) -> list[Suppression]:
+        suppressions = []
+        for found in _SUPPRESSION.finditer(self._module.lines[row], self.column_at(row) - 1):
+            listed = found["bracketed"] if found["ours"] else found["listed"]
+            codes = None if listed is None else tuple(listed.replace(",", " ").split())
+            suppressions.append(Suppression(Position(row, found.start() + 1), found[0], codes, not found["ours"]))
+        return suppressions
+
+
+def _excuses_assert(comment: str) -> bool:
+    """Whether a `# nosec` covers Bandit's check for asserts, and not only other checks."""
+    return any("B101" in tail or not _BANDIT_ID.search(tail) for tail in _NOSEC.findall(comment))

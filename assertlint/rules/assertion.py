@@ -1,0 +1,47 @@
+"""One assert, as the rules see it."""
+
+import ast
+from functools import cached_property
+
+from assertlint.classify.judge import judge
+from assertlint.classify.verdict import Verdict
+from assertlint.comments import Remarks
+from assertlint.facts.site import Site
+from assertlint.facts.syntax import walk
+from assertlint.findings import Evidence
+from assertlint.settings.model import Settings
+
+_LONGEST_QUOTE = 48
+
+
+class Assertion:
+    def __init__(self, site: Site[ast.Assert], settings: Settings, remarks: Remarks) -> None:
+        self.site = site
+        self.node = site.node
+        self.settings = settings
+        self.remarks = remarks
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self.site, self.settings, self.remarks.stated, self.remarks.marked_invariant)
+
+    @cached_property
+    def parts(self) -> list[ast.AST]:
+        """Every node of the condition."""
+        return walk(self.node.test)
+
+    @property
+    def where(self) -> str:
+        """The function, class or module that holds it, for a sentence."""
+        scope = self.site.scope
+        if scope.kind == "function":
+            return f"`{scope.owner.name if scope.owner and scope.name == '__init__' else scope.name}()`"
+        return f"class `{scope.name}`" if scope.kind == "class" else "the module"
+
+    def quote(self, node: ast.expr) -> str:
+        """A short piece of the user's code, for a sentence."""
+        text = " ".join(self.site.module.segment(node).split())
+        return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[: _LONGEST_QUOTE - 3]}...`"
+
+    def evidence(self, name: str, sentence: str, node: ast.AST) -> Evidence:
+        return Evidence(name, sentence, self.site.module.place(node))
