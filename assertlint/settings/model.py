@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from assertlint.findings import Confidence, Kind
 
 Style = Literal["throw-unless", "raise"]
+Exceptions = Literal["compatible", "builtin"]
 FixForm = Literal["throw-unless", "raise", "return-failure"]
 
 BUNDLED_RUNTIME = "assertlint.runtime"
@@ -32,14 +33,16 @@ class Settings(NamedTuple):
     codes: frozenset[str] = frozenset({"ASL001", "ASL003", "ASL004", "ASL005", "ASL006"})
     min_confidence: Confidence = "medium"
     style: Style = "throw-unless"
-    exceptions: Literal["compatible", "builtin"] = "compatible"
+    exceptions: Exceptions = "compatible"
     runtime_module: str = BUNDLED_RUNTIME
+    runtime_is_chosen: bool = False  # by a setting, and not by default
     public_api: tuple[str, ...] | None = None
     sources: tuple[str, ...] = ()
     rules: tuple[ConfiguredRule, ...] = ()
-    exclude: tuple[str, ...] = ()
+    exclude: tuple[str, ...] | None = None  # None: the folders that tools make
+    extend_exclude: tuple[str, ...] = ()
     per_file_ignores: tuple[tuple[str, frozenset[str]], ...] = ()
-    test_paths: tuple[str, ...] | None = None
-    baseline: str | None = None
+    test_paths: tuple[str, ...] | None = None  # None: the conventional names
+    baseline: str | None = None  # absolute
     line_length: int = 88
     max_file_size: int = 10_000_000
