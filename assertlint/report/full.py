@@ -19,13 +19,16 @@ def _finding(finding: Finding, context: Context) -> list[str]:
     margin = len(str(context.cell_and_row(finding.path, finding.end.row)[1]))
     where = printable(context.where(Place(finding.path, *finding.start)))
     confidence = paint(f"({finding.confidence} confidence)", DIM, colour)
-    details = [*evidence_lines(finding.evidence, finding.path, context), *_fix_lines(finding, colour)]
     return [
         f"{paint(finding.code, RED, colour)} {paint(printable(finding.message), BOLD, colour)}",
         f"{' ' * margin}{paint('-->', BLUE, colour)} {where} {confidence}",
         *frame(finding, context, margin),
-        *(" " * (margin + 1) + line for line in details),
+        *(" " * (margin + 1) + line for line in detail_lines(finding, context)),
     ]
+
+
+def detail_lines(finding: Finding, context: Context) -> list[str]:
+    return [*evidence_lines(finding.evidence, finding.path, context), *_fix_lines(finding, context.colour)]
 
 
 def evidence_lines(evidence: Iterable[Evidence], path: str, context: Context) -> list[str]:

@@ -1,9 +1,14 @@
-"""Text to a syntax tree."""
+"""Text to a syntax tree, whichever Python the text was written for."""
 
 import ast
+import sys
 import warnings
+from contextlib import suppress
 
 from assertlint.findings import FileError
+
+# Shorter code cannot nest deep enough to overflow even a small C stack.
+_SHALLOW_LENGTH = 40_000
 
 
 def parse(code: str, path: str) -> ast.Module:
@@ -11,13 +16,9 @@ def parse(code: str, path: str) -> ast.Module:
         # Users' invalid escape sequences are not ours to warn about.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(code)
-    except SyntaxError as error:
-        raise FileError(path, f"syntax error at line {error.lineno}: {error.msg}") from None
-    except (RecursionError, MemoryError):
-        raise FileError(path, "the code nests too deep to parse") from None
-    except ValueError as error:
-        raise FileError(path, str(error)) from None
+            return _parse_any_version(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise FileError(path, _cause(error)) from None
 
 
 def compile_error(code: str) -> str | None:
@@ -25,7 +26,44 @@ def compile_error(code: str) -> str | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            compile(code, "<fixed>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True, optimize=0)
+            try:
+                _compile(code)
+            except SyntaxError:
+                _compile(_parse_any_version(code))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return str(error)
+        return _cause(error)
     return None
+
+
+def _compile(code: str | ast.Module) -> None:
+    # Notebooks await at the top level, and without `optimize` the asserts go unread when we run under -O.
+    compile(code, "<checked>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True, optimize=0)
+
+
+def _parse_any_version(code: str) -> ast.Module:
+    try:
+        return _parse_natively(code)
+    except SyntaxError:
+        if sys.version_info >= (3, 14):
+            raise
+    from assertlint.sources.newer import parse_newer
+
+    return parse_newer(code, _parse_natively)
+
+
+def _parse_natively(code: str) -> ast.Module:
+    if sys.version_info < (3, 11) and len(code) > _SHALLOW_LENGTH:
+        import symtable
+
+        # Here `ast.parse` has no limit on depth, and crashes. The symbol table has one, and raises RecursionError.
+        with suppress(SyntaxError):
+            symtable.symtable(code, "<checked>", "exec")
+    return ast.parse(code)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, RecursionError | MemoryError):
+        return "the code nests too deep to parse"
+    if isinstance(error, SyntaxError):
+        return f"syntax error{f' at line {error.lineno}' if error.lineno else ''}: {error.msg}"
+    return f"syntax error: {error}"

@@ -1,0 +1,170 @@
+"""A Jupyter notebook, seen as one Python module."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from assertlint.findings import Edit, FileError, Position
+from assertlint.sources.notebook_json import Span, line_starts, respelled, source_spans
+from assertlint.sources.notebook_magics import holds_python, stand_ins
+from assertlint.sources.source import Source
+from assertlint.sources.syntax import parse
+
+
+class _Cell(NamedTuple):
+    number: int  # from 1, counting cells of every type
+    written: Source
+    skipped: int  # rows of magics at its top, which nothing may be put above
+    python: list[str]  # its other lines, each with a line end
+
+
+class Notebook(Source):
+    """Its text is the Python of its code cells, with a blank line after each and plain Python for their magics."""
+
+    def __init__(self, path: str, document: str, cells: list[_Cell]) -> None:
+        super().__init__(path, "".join(line for cell in cells for line in [*cell.python, "\n"]))
+        self._document = document
+        self._cells = cells
+        self._first_rows = [1]
+        for cell in cells[:-1]:
+            self._first_rows.append(self._first_rows[-1] + len(cell.python) + 1)
+
+    @classmethod
+    def from_bytes(cls, path: str, data: bytes) -> "Notebook":
+        try:
+            document = data.decode()
+            content = json.loads(document.removeprefix("\ufeff"))
+        except (ValueError, RecursionError) as error:
+            raise FileError(path, f"not a notebook, because it is not valid JSON: {error}") from None
+        cells = (_cell(path, number, text) for number, text in _python_sources(path, content))
+        return cls(path, document, [cell for cell in cells if cell])
+
+    @cached_property
+    def written_lines(self) -> list[str]:
+        """The same rows as `lines`, with the magics as their author wrote them."""
+        return [line for cell in self._cells for line in [*cell.written.lines[cell.skipped :], "\n"]]
+
+    def cell_and_row(self, row: int) -> tuple[int | None, int]:
+        if not self._cells:
+            return None, row
+        cell, row = self._locate(row)
+        return cell.number, row
+
+    def file_row(self, row: int) -> int:
+        """The row of the JSON file on which a row of code is spelled."""
+        if not self._cells:
+            return 1
+        cell, row = self._locate(row)
+        rows = self._file_rows[cell.number]
+        return rows[min(row, len(rows)) - 1]
+
+    def edit_in_cell(self, edit: Edit) -> tuple[int, Edit]:
+        """The number of the cell that an edit changes, and the edit in that cell's own rows."""
+        cell, row = self._locate(edit.start.row)
+        start, end = Position(row, edit.start.column), Position(edit.end.row + row - edit.start.row, edit.end.column)
+        lines = cell.written.lines
+        if end.row <= len(lines):
+            return cell.number, Edit(start, end, edit.content)
+        # The edit reaches the blank line after the cell, which the cell does not have.
+        content = edit.content.rstrip("\r\n")
+        if lines[-1].endswith("\n"):
+            end, content = Position(len(lines) + 1, 1), content and content + "\n"
+        else:
+            end = Position(len(lines), len(lines[-1]) + 1)
+            content = "\n" + content if content and start > end else content
+        return cell.number, Edit(min(start, end), end, content)
+
+    def edited_bytes(self, edits: Iterable[Edit]) -> bytes:
+        edits = list(edits)
+        by_cell: dict[int, list[Edit]] = {}
+        for number, edit in map(self.edit_in_cell, edits):
+            by_cell.setdefault(number, []).append(edit)
+        pieces: list[str] = []
+        done = 0
+        for cell in self._cells:
+            if cell.number in by_cell:
+                span, text = self._spans[cell.number], cell.written.edited_text(by_cell[cell.number])
+                pieces += self._document[done : span[0]], respelled(self._document, span, text)
+                done = span[1]
+        data = "".join([*pieces, self._document[done:]]).encode()
+        # The edits were checked against the joined cells, so what is saved must read back as that same code.
+        if _code_lines(Notebook.from_bytes(self.path, data)) != _code_lines(Source(self.path, self.edited_text(edits))):
+            raise FileError(self.path, "the fix does not fit the notebook's cells, so the file is left as it was")
+        return data
+
+    def _locate(self, row: int) -> tuple[_Cell, int]:
+        index = max(bisect_right(self._first_rows, row) - 1, 0)
+        return self._cells[index], row - self._first_rows[index] + self._cells[index].skipped + 1
+
+    @cached_property
+    def _spans(self) -> dict[int, Span]:
+        return {number: span for number, span in enumerate(source_spans(self._document), 1) if span}
+
+    @cached_property
+    def _file_rows(self) -> dict[int, list[int]]:
+        rows: dict[int, list[int]] = {}
+        row, counted = 1, 0
+        for cell in self._cells:
+            for start in line_starts(self._document, self._spans[cell.number]):
+                row, counted = row + self._document.count("\n", counted, start), start
+                rows.setdefault(cell.number, []).append(row)
+        return rows
+
+
+def _code_lines(source: Source) -> list[str]:
+    return [line for line in source.code.split("\n") if line.strip()]
+
+
+def _python_sources(path: str, content: Any) -> list[tuple[int, str]]:
+    cells = _lookup(content, "cells")
+    if not isinstance(cells, list):
+        is_old = _lookup(content, "worksheets") is not None
+        raise FileError(path, "a notebook older than format 4" if is_old else "not a notebook: it has no list of cells")
+    metadata = _lookup(content, "metadata")
+    if not _is_python(_lookup(metadata, "kernelspec", "language") or _lookup(metadata, "language_info", "name")):
+        return []
+    sources = []
+    for number, cell in enumerate(cells, 1):
+        if not isinstance(_lookup(cell, "cell_type"), str):
+            raise FileError(path, f"not a notebook: cell {number} has no type")
+        if cell["cell_type"] == "code" and _is_python(_lookup(cell, "metadata", "vscode", "languageId")):
+            source = cell.get("source")
+            if not isinstance(source, str | list) or not all(isinstance(line, str) for line in source):
+                raise FileError(path, f"not a notebook: the source of cell {number} is not text")
+            sources.append((number, "".join(source)))
+    return sources
+
+
+def _lookup(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _is_python(language: object) -> bool:
+    return not language or "python" in str(language).lower()
+
+
+def _cell(path: str, number: int, text: str) -> _Cell | None:
+    """None for a cell that has no Python to check."""
+    written = Source(path, text)
+    if not holds_python(text):
+        return None
+    magics = stand_ins(written.code)
+    lines = [
+        magics[index] + "\n" if index in magics else line if line.endswith("\n") else line + "\n"
+        for index, line in enumerate(written.lines)
+    ]
+    try:
+        tree = parse(Source(path, "".join(lines)).code, path)
+    except FileError as error:
+        # Notebooks keep notes, exercises and bare commands such as `pip install x` in code cells.
+        if "assert" not in text:
+            return None
+        raise FileError(path, f"cell {number}: {error.cause}") from None
+    if not tree.body:
+        return None
+    skipped = max((index + 1 for index in magics if index + 1 < tree.body[0].lineno), default=0)
+    return _Cell(number, written, skipped, lines[skipped:])
