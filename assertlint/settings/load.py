@@ -22,7 +22,7 @@ from assertlint.sources.read import read_bytes
 
 _SELECTION_KEYS = ("select", "extend-select", "ignore")
 # Only a folder with one of these can have other settings than its parent.
-_BOUNDARIES = (PYPROJECT, "ruff.toml", ".ruff.toml", "setup.py", "setup.cfg", ".git")
+BOUNDARIES = (PYPROJECT, "ruff.toml", ".ruff.toml", "setup.py", "setup.cfg", ".git")
 
 
 class _Configuration(NamedTuple):
@@ -59,7 +59,7 @@ class Resolver:
     def _is_boundary(self, folder: str) -> bool:
         if folder == os.path.dirname(folder) or (self._named and folder == os.path.dirname(self._named.path or "")):
             return True
-        return any(os.access(folder + os.sep + name, os.F_OK) for name in _BOUNDARIES)
+        return any(os.access(folder + os.sep + name, os.F_OK) for name in BOUNDARIES)
 
     def _resolve(self, folder: str) -> Settings:
         folders = [] if self._isolated else _upwards(folder)

@@ -1,0 +1,70 @@
+"""Chooses a command, imports only that one, and turns whatever it raises into a line and an exit code."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from assertlint import __version__
+from assertlint.cli.console import UsageError, discard, fail, fail_on
+from assertlint.findings import FileError
+
+_COMMANDS = {
+    "check": "Report the asserts that must survive python -O, and fix them.",
+    "explain": "Show the verdict and its evidence for each assert in a file.",
+    "rule": "Show a rule's documentation, or list the rules.",
+    "init": "Copy the runtime into your package, so that converted code does not depend on assertlint.",
+    "demo": "Show the reference runtime before and after conversion.",
+}
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return code
+    except KeyboardInterrupt:
+        fail("interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        discard(sys.stdout)
+        return 0
+    except FileError as error:
+        fail_on(error)
+    except UsageError as error:
+        fail(str(error))
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+    except Exception as error:
+        from assertlint.engine.job import internal_error
+
+        fail(internal_error(error))
+    return 2
+
+
+def _run(argv: list[str]) -> int:
+    try:
+        if not argv or argv[0] not in _COMMANDS:
+            parser = _top_parser()
+            parser.parse_args(argv)
+            parser.error("name a command first, as in `assertlint check`")
+        name, *rest = argv
+        command = import_module(f"assertlint.cli.{name}")
+        parser = argparse.ArgumentParser(prog=f"assertlint {name}", description=_COMMANDS[name], allow_abbrev=False)
+        command.add_arguments(parser)
+        # Intermixed parsing takes paths on both sides of a flag, but older Pythons get `--` wrong in it.
+        code: int = command.run(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return code
+
+
+def _top_parser() -> argparse.ArgumentParser:
+    description = "Finds the asserts that guard user input, and rewrites them so that they survive python -O."
+    parser = argparse.ArgumentParser(prog="assertlint", description=description, allow_abbrev=False)
+    parser.add_argument("-V", "--version", action="version", version=f"assertlint {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser

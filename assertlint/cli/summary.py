@@ -1,0 +1,68 @@
+"""What `check` says after its report."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from assertlint.cli.console import counted, display, warn
+from assertlint.engine.run import Run
+from assertlint.engine.upkeep import Stale
+from assertlint.facts.layout import package_root
+
+_MOST_STALE_ENTRIES_LISTED = 10
+
+
+def lines(run: Run, failures: int, *, diff: bool) -> Iterator[str]:
+    findings = run.findings
+    fixed = sum(change.fixed for change in run.changes)
+    left = len(findings) - fixed if diff else len(findings)
+    jobs = list(run.jobs.values())
+    if fixed:
+        changed = counted(len({change.path for change in run.changes}), "file")
+        yield f"{'Would fix' if diff else 'Fixed'} {counted(fixed, 'finding')} in {changed}; {left} left."
+    elif findings:
+        yield f"{counted(left, 'finding')} in {counted(len({finding.path for finding in findings}), 'file')}."
+    elif checked := len(jobs) - len(run.errors):
+        yield f"No findings in {counted(checked, 'file')}."
+    if failures:
+        yield f"{counted(failures, 'path')} had an error."
+    fixes = jobs[0].fixes if jobs else "none"
+    safety = [finding.fix.safe for finding in findings if finding.fix]
+    if fixes == "none" and any(safety):
+        yield f"{sum(safety)} can be fixed with --fix."
+    if fixes != "all" and not all(safety):
+        yield f"{safety.count(False)} can be fixed with --fix --unsafe-fixes, which may change behaviour."
+    if known := sum(len(outcome.findings) for outcome in run.outcomes.values()) - len(findings):
+        hint = "see them with --no-baseline" if fixes == "none" else "add --no-baseline to fix them"
+        yield f"The baseline hides {counted(known, 'known finding')}; {hint}."
+
+
+def after_baseline(path: str, total: int) -> str:
+    return f"Wrote {path}, with {counted(total, 'finding')}."
+
+
+def warn_of_nothing_to_check() -> None:
+    warn("nothing to check: no Python files outside test code, exclusions and what git ignores")
+
+
+def warn_of_stale_entries(stale: Sequence[Stale]) -> None:
+    for _, path, entry in stale[:_MOST_STALE_ENTRIES_LISTED]:
+        warn(f"stale baseline entry: {display(path)}: {entry.code} in {entry.scope or 'the module'}: {entry.subject}")
+    for baseline in dict.fromkeys(each.baseline for each in stale):
+        entries = counted(sum(each.baseline == baseline for each in stale), "stale entry", "stale entries")
+        warn(
+            f"{display(baseline)} has {entries}; update it with `assertlint check --write-baseline {display(baseline)}`"
+        )
+
+
+def warn_of_runtime(run: Run) -> None:
+    paths = [
+        change.path
+        for change in run.changes
+        if change.imports_bundled_runtime and not run.jobs[change.path].settings.runtime_is_chosen
+    ]
+    if paths:
+        package = next(filter(None, (package_root(os.path.dirname(path)) for path in paths)), None)
+        warn(
+            "the fixed code imports assertlint.runtime, so it needs assertlint installed. To avoid that, run "
+            f"`assertlint init {display(package) if package else 'PACKAGE_DIR'}`, which gives your package its own copy."
+        )

@@ -1,0 +1,85 @@
+"""Does the job for one file. It only computes: the main process writes, once nothing reads the package any more."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from assertlint.engine.job import Change, Job, Outcome, internal_error, without_refused_fixes
+from assertlint.facts.package import Packages
+from assertlint.findings import FileError, Finding
+from assertlint.lint import Linted, lint
+from assertlint.sources.read import decode, read_bytes
+from assertlint.sources.source import Source
+
+_OBJECTS_BETWEEN_COLLECTIONS = 400_000
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Trees are many small objects, which the garbage collector would otherwise visit again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def analyse(job: Job, packages: Packages) -> Outcome:
+    # Scopes hold reference cycles, so a package that is done with stays in memory until a collection.
+    if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+        gc.collect()
+    findings: list[Finding] = []
+    try:
+        data = read_bytes(job.path, job.settings.max_file_size) if job.data is None else job.data
+        source = decode(job.path, data)
+        linted = lint(source, job.settings, packages)
+        findings = linted.findings
+        return _with_fixes(job, data, source, linted)
+    except FileError as error:
+        cause = error.cause
+    except RecursionError:
+        cause = "the code nests too deep to check"
+    except MemoryError:
+        cause = "there is not enough memory to check it"
+    except Exception as error:
+        cause = internal_error(error)
+    return Outcome(findings, error=cause)
+
+
+def _with_fixes(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
+    outcome = _fixed(job, data, source, linted) if job.to_fix(linted.findings) else Outcome(linted.findings)
+    # A file that changes is checked again, and only those findings are printed.
+    if job.with_edits and linted.plans and not outcome.change:
+        return outcome._replace(findings=_with_edits(job, source, linted))
+    return outcome
+
+
+def _fixed(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
+    from assertlint.rewrite.apply import rewrite
+
+    # Some legacy encodings have two spellings for one character.
+    if source.edited_bytes([]) != data:
+        raise FileError(job.path, f"was not fixed: writing it as {source.encoding} would change other lines")
+    chosen = {finding.start: linted.plans[finding.start] for finding in job.to_fix(linted.findings)}
+    rewritten = rewrite(source, linted.tree, list(chosen.values()), job.settings)
+    if not rewritten.edits:
+        return Outcome(linted.findings, refused=rewritten.refused)
+    try:
+        new = source.edited_bytes(rewritten.edits)
+    except UnicodeEncodeError:
+        raise FileError(job.path, f"was not fixed: the new code cannot be written as {source.encoding}") from None
+    fixed = sum(finding.start in chosen and finding.start not in rewritten.refused for finding in linted.findings)
+    change = Change(job.path, data, new, fixed, rewritten.imports_bundled_runtime)
+    return Outcome(linted.findings, change, rewritten.refused)
+
+
+def _with_edits(job: Job, source: Source, linted: Linted) -> list[Finding]:
+    from assertlint.rewrite.apply import rewrite
+
+    rewritten = rewrite(source, linted.tree, list(linted.plans.values()), job.settings)
+    return [
+        finding._replace(fix=finding.fix._replace(edits=rewritten.edits_of[finding.start])) if finding.fix else finding
+        for finding in without_refused_fixes(linted.findings, rewritten.refused)
+    ]

@@ -1,0 +1,71 @@
+"""What is asked about one file, and what comes back. Both cross process boundaries."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from assertlint.engine.baseline import Known, unknown
+from assertlint.findings import Finding, Position
+from assertlint.settings.model import Settings
+
+Fixes = Literal["none", "safe", "all"]
+
+_ASSERT = re.compile(rb"assert(?!\w)")
+
+
+class Job(NamedTuple):
+    path: str
+    settings: Settings
+    known: Known  # the file's baseline entries, which are not fixed
+    fixes: Fixes
+    with_edits: bool  # whether to fill in `Fix.edits`
+    data: bytes | None = None  # stands in for the file on disk
+
+    def to_fix(self, findings: Sequence[Finding]) -> list[Finding]:
+        if self.fixes == "none":
+            return []
+        return [new for new in unknown(findings, self.known) if new.fix and (new.fix.safe or self.fixes == "all")]
+
+
+class Change(NamedTuple):
+    path: str
+    old: bytes
+    new: bytes
+    fixed: int  # findings
+    imports_bundled_runtime: bool
+
+
+class Outcome(NamedTuple):
+    findings: Sequence[Finding] = ()  # of the file as it was read, baselined or not
+    change: Change | None = None
+    refused: Mapping[Position, str] = {}  # fixes that were tried and dropped, and why
+    error: str = ""
+
+
+def codes_possible(data: bytes) -> str:
+    """The rules that could have a finding in these bytes, with `*` for all. Most files are never parsed."""
+    # Null bytes mean UTF-16 or no text at all, which is worth an error.
+    if _ASSERT.search(data) or b"\0" in data:
+        return "*"
+    possible = "ASL007 " if b"raise" in data else ""
+    return possible + ("ASL008" if b"assertlint" in data or b"ASL" in data else "")
+
+
+def is_worth_parsing(possible: str, settings: Settings) -> bool:
+    return bool(settings.codes) if possible == "*" else not settings.codes.isdisjoint(possible.split())
+
+
+def without_refused_fixes(findings: Sequence[Finding], refused: Mapping[Position, str]) -> list[Finding]:
+    return [
+        finding._replace(fix=None, fix_note=refused[finding.start]) if finding.start in refused else finding
+        for finding in findings
+    ]
+
+
+def internal_error(error: BaseException) -> str:
+    """One line that is enough to find the fault."""
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{frame.filename.rpartition('assertlint')[2].lstrip('/')}:{frame.lineno}"
+    return f"internal error in assertlint ({type(error).__name__} at {place}: {str(error)[:200]})"

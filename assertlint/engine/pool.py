@@ -1,0 +1,93 @@
+"""Worker processes.
+
+The standard pools will not do: they deal out files at random, so that every worker opens every package, and when a
+worker dies they hang or give up on all the files.
+"""
+
+import multiprocessing
+import signal
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+
+from assertlint.engine.analysis import analyse, collector_paused
+from assertlint.engine.job import Job, Outcome
+from assertlint.facts.package import Packages
+
+_FEWEST_JOBS_TO_TAKE_OVER = 3  # fewer are not worth opening their package for
+
+
+class _Worker:
+    """A process, and the run of neighbouring files that it works through."""
+
+    def __init__(self, jobs: deque[Job]) -> None:
+        self.jobs = jobs
+        self.connection, theirs = multiprocessing.Pipe()
+        self.process = multiprocessing.Process(target=_serve, args=(theirs, self.connection), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def begin_next(self) -> None:
+        self.current = self.jobs.popleft()
+        with suppress(OSError):  # its death shows when the answer is read
+            self.connection.send(self.current)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
+def in_workers(jobs: Sequence[Job], count: int) -> Iterator[tuple[Job, Outcome]]:
+    busy: list[_Worker] = []
+    try:
+        for number in range(count):
+            busy.append(_Worker(deque(jobs[number * len(jobs) // count : (number + 1) * len(jobs) // count])))
+            busy[-1].begin_next()
+        while busy:
+            ready = wait([worker.connection for worker in busy])
+            for worker in [worker for worker in busy if worker.connection in ready]:
+                yield _collect(worker, busy)
+    finally:
+        for worker in busy:
+            worker.stop()
+
+
+def _collect(worker: _Worker, busy: list[_Worker]) -> tuple[Job, Outcome]:
+    """Takes a worker's answer, and then feeds, replaces or ends it."""
+    job = worker.current
+    try:
+        outcome = worker.connection.recv()
+    except (EOFError, OSError):
+        worker.stop()
+        outcome = Outcome(error=f"was not checked: its worker process died (exit code {worker.process.exitcode})")
+        busy.remove(worker)
+        if not worker.jobs:
+            return job, outcome
+        worker = _Worker(worker.jobs)
+        busy.append(worker)
+    if not worker.jobs:
+        _take_half(max((other.jobs for other in busy), key=len), worker.jobs)
+    if worker.jobs:
+        worker.begin_next()
+    else:
+        worker.stop()
+        busy.remove(worker)
+    return job, outcome
+
+
+def _take_half(longest: deque[Job], empty: deque[Job]) -> None:
+    if len(longest) // 2 >= _FEWEST_JOBS_TO_TAKE_OVER:
+        empty.extendleft(longest.pop() for _ in range(len(longest) // 2))
+
+
+def _serve(connection: Connection, other_end: Connection) -> None:
+    # Ctrl-C reaches the whole group, and the main process answers for all.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A forked worker holds both ends, and would wait for ever if the main process were killed.
+    other_end.close()
+    packages = Packages()
+    with collector_paused(), suppress(EOFError, OSError):
+        while True:
+            connection.send(analyse(connection.recv(), packages))

@@ -1,0 +1,50 @@
+"""Keeping a baseline in step with the code. A run speaks only for the files and rules that it covered."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from assertlint.engine.baseline import Baseline, Entry, baseline_bytes, entry_for, read_baseline
+from assertlint.engine.run import Run
+from assertlint.settings.globs import is_within
+from assertlint.sources.write import write_file
+
+
+class Stale(NamedTuple):
+    baseline: str
+    path: str
+    entry: Entry
+
+
+def stale_entries(run: Run, folders: Sequence[str]) -> Iterator[Stale]:
+    """`folders` are those that the run walked."""
+    for baseline_path, baseline in run.baselines.items():
+        for path, known in baseline.items():
+            for entry in known - _current(run, folders, path, known):
+                yield Stale(baseline_path, path, entry)
+
+
+def existing_baseline(path: str) -> Baseline:
+    """Raises FileError for another kind of file, which a slip on the command line must not overwrite."""
+    return read_baseline(path) if os.path.exists(path) and os.path.getsize(path) else {}
+
+
+def write_baseline(path: str, old: Baseline, run: Run, folders: Sequence[str]) -> int:
+    """Returns how many findings the baseline now holds."""
+    new = {file: _current(run, folders, file, old.get(file, Counter())) for file in old.keys() | run.outcomes.keys()}
+    write_file(path, baseline_bytes(path, new))
+    return sum(known.total() for known in new.values())
+
+
+def _current(run: Run, folders: Sequence[str], path: str, known: Counter[Entry]) -> Counter[Entry]:
+    """A file's entries: what the run found where it looked, and the known ones elsewhere."""
+    outcome = run.outcomes.get(path)
+    if outcome is None:
+        is_gone = any(is_within(folder, path) for folder in folders) and not os.path.lexists(path)
+        return Counter() if is_gone else known
+    if outcome.error and not outcome.findings:
+        return known
+    codes = run.jobs[path].settings.codes
+    unchecked = Counter({entry: count for entry, count in known.items() if entry.code not in codes})
+    return unchecked + Counter(map(entry_for, outcome.findings))

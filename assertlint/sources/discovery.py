@@ -1,0 +1,122 @@
+"""From the paths that a user names to the files to check."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from assertlint.findings import FileError
+from assertlint.settings.globs import entries_below, is_within, matches_entry
+from assertlint.settings.load import BOUNDARIES, Resolver
+from assertlint.settings.model import Settings
+from assertlint.sources.gitignore import under_ignore_rules, unignored_paths
+from assertlint.sources.testcode import TEST_FOLDERS, is_test_file
+
+_SUFFIXES = (".py", ".pyw", ".ipynb")
+_EDITOR_LOCK = ".#"
+_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".assertlint_cache", ".ipynb_checkpoints", "__pycache__"})
+_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+TOOL_FOLDERS = frozenset(
+    {".direnv", ".eggs", ".mypy_cache", ".nox", ".pixi", ".pytest_cache", ".ruff_cache", ".tox", ".venv"}
+    | {"__pypackages__", "_build", "build", "dist", "node_modules", "site-packages", "venv"}
+)
+
+
+class Found(NamedTuple):
+    files: list[str]  # absolute and sorted
+    folders: list[str]  # those that were named and walked
+    errors: list[FileError]
+
+
+def discover(paths: Iterable[str], resolver: Resolver, *, force_exclude: bool) -> Found:
+    found = Found([], [], [])
+    links: list[str] = []
+    for path in dict.fromkeys(map(os.path.abspath, paths)):
+        is_folder = os.path.isdir(path)
+        if os.path.exists(path) and is_passed_over(path, resolver, force_exclude=force_exclude):
+            continue
+        if is_folder:
+            found.folders.append(path)
+            _walk(path, resolver, found, links)
+        else:
+            (links if os.path.islink(path) else found.files).append(path)
+    return found._replace(files=sorted(_each_once(found.files, links)))
+
+
+def is_passed_over(path: str, resolver: Resolver, *, force_exclude: bool) -> bool:
+    """For a path that was named: test code always is, and what a walk would leave out only with `force_exclude`."""
+    is_folder = os.path.isdir(path)
+    root = resolver.for_folder(path if is_folder else os.path.dirname(path)).root
+    if force_exclude and is_within(os.getcwd(), root):
+        root = os.getcwd()
+    for entry in entries_below(root, path) if path != root else ():
+        settings = resolver.for_folder(os.path.dirname(entry))
+        entry_is_folder = is_folder or entry != path
+        if _is_test(entry, entry_is_folder, settings):
+            return True
+        if force_exclude and (_is_excluded(entry, entry_is_folder, settings) or _is_environment(entry)):
+            return True
+    return False
+
+
+def _is_environment(path: str) -> bool:
+    return any(os.path.exists(os.path.join(path, marker)) for marker in _ENVIRONMENT_MARKERS)
+
+
+def _is_test(path: str, is_folder: bool, settings: Settings) -> bool:
+    if settings.test_paths is not None:
+        return matches_entry(settings.test_paths, path, settings.root)
+    name = path.rpartition(os.sep)[2]
+    return name in TEST_FOLDERS if is_folder else is_test_file(name)
+
+
+def _is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
+    name = path.rpartition(os.sep)[2]
+    if is_folder and name in _NEVER_ENTERED:
+        return True
+    if is_folder and settings.exclude is None and name in TOOL_FOLDERS:
+        # A subpackage may well be called `build`.
+        if not os.path.isfile(os.path.join(path, "__init__.py")):
+            return True
+    return matches_entry((settings.exclude or ()) + settings.extend_exclude, path, settings.root)
+
+
+def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
+    pending = [(top, resolver.for_folder(top), unignored_paths(top) if under_ignore_rules(top) else None)]
+    while pending:
+        folder, settings, unignored = pending.pop()
+        try:
+            entries = {entry.name: entry for entry in os.scandir(folder)}
+        except OSError as error:
+            found.errors.append(FileError(folder, f"cannot be read: {error.strerror}"))
+            continue
+        if folder != top and not entries.keys().isdisjoint(_ENVIRONMENT_MARKERS):
+            continue
+        if not entries.keys().isdisjoint(BOUNDARIES):
+            settings = resolver.for_folder(folder)
+        if unignored is None and (".gitignore" in entries or ".git" in entries):
+            unignored = unignored_paths(folder)
+        for name, entry in entries.items():
+            is_folder, path = entry.is_dir(follow_symlinks=False), entry.path
+            if not (is_folder or name.endswith(_SUFFIXES)) or (unignored is not None and path not in unignored):
+                continue
+            if _is_test(path, is_folder, settings) or _is_excluded(path, is_folder, settings):
+                continue
+            if is_folder:
+                pending.append((path, settings, unignored))
+            elif not entry.is_symlink():
+                found.files.append(path)
+            elif not (name.startswith(_EDITOR_LOCK) or os.path.isdir(path)):
+                links.append(path)
+
+
+def _each_once(files: list[str], links: list[str]) -> set[str]:
+    """Leaves out the links to a file that is checked anyway."""
+    chosen = set(files)
+    if links:
+        real_folders = {folder: os.path.realpath(folder) for folder in map(os.path.dirname, files)}
+        seen = {os.path.join(real_folders[folder], name) for folder, name in map(os.path.split, files)}
+        for link in sorted(links):
+            if (target := os.path.realpath(link)) not in seen:
+                seen.add(target)
+                chosen.add(link)
+    return chosen
