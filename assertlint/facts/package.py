@@ -56,7 +56,7 @@ class Package:
     def module_at(self, path: str) -> Module:
         if path not in self._modules:
             try:
-                code = decode_source(_read(path))
+                code = decode_source(read_neighbour(path))
             except (SyntaxError, ValueError, LookupError):
                 code = ""  # reported when that file is itself checked
             self._modules[path] = Module(self, path, self.module_name(path), code)
@@ -75,7 +75,7 @@ class Package:
 
     @cached_property
     def _contents(self) -> dict[str, bytes]:
-        return {path: _read(path) for path in self.paths.values()}
+        return {path: read_neighbour(path) for path in self.paths.values()}
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
@@ -153,7 +153,7 @@ def per_package(compute: Callable[[Package], T]) -> Callable[[Package], T]:
     return remembered
 
 
-def _read(path: str) -> bytes:
+def read_neighbour(path: str) -> bytes:
     """A neighbour's bytes. One that cannot be used is reported when it is itself checked."""
     try:
         if os.path.isfile(path) and os.path.getsize(path) <= _LARGEST_NEIGHBOUR:

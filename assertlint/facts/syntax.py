@@ -60,3 +60,8 @@ def statements(root: ast.AST, *, nested: bool) -> Iterator[tuple[ast.AST, tuple[
             inner = (*ancestors, node)
             children = [(child, inner) for field in _BLOCK_FIELDS for child in getattr(node, field, ())]
             pending += reversed(children)
+
+
+def conjuncts(test: ast.expr) -> list[ast.expr]:
+    """The `a` and `b` of `a and b`, or the test itself."""
+    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]

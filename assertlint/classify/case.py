@@ -1,0 +1,128 @@
+"""One assert under judgement, with the facts that several kinds of evidence share."""
+
+import ast
+from functools import cached_property
+from typing import NamedTuple
+
+from assertlint.facts.api import Access, access
+from assertlint.facts.flow import block_around, start_of
+from assertlint.facts.origins import MEASURES, Origin, instance_name, origins
+from assertlint.facts.provenance import Tracer, Trail, strongest
+from assertlint.facts.site import Site
+from assertlint.facts.syntax import dotted, last_name, walk
+from assertlint.findings import Place
+from assertlint.settings.model import Settings
+
+_MOST_SUBJECTS = 6
+_TYPE_TESTS = ("isinstance", "issubclass")
+
+
+class Cue(NamedTuple):
+    """Evidence before it is weighed."""
+
+    name: str
+    sentence: str
+    place: Place
+    amount: float = 1.0  # the share of the weight that applies
+    support: tuple[tuple[str, Place], ...] = ()  # further sentences that weigh nothing
+
+
+class Subject(NamedTuple):
+    """A value that the condition looks at."""
+
+    node: ast.expr
+    origins: list[Origin]
+    trail: Trail | None
+
+
+class Case:
+    def __init__(self, site: Site[ast.Assert], settings: Settings) -> None:
+        self.site = site
+        self.settings = settings
+        self.node = site.node
+        self.scope = site.scope
+        self.module = site.module
+        self.place = site.place
+        self.point = start_of(site.node)
+        self.tracer = Tracer(settings)
+
+    @cached_property
+    def access(self) -> Access:
+        return access(self.scope, self.settings.public_api)
+
+    @cached_property
+    def always_fails(self) -> bool:
+        return isinstance(self.node.test, ast.Constant) and not self.node.test.value
+
+    @cached_property
+    def tested(self) -> list[ast.expr]:
+        """The condition, or for `assert False` the tests of the branches that lead to it."""
+        if not self.always_fails:
+            return [self.node.test]
+        blocks = self.site.blocks
+        if blocks and isinstance(blocks[-1], ast.If):
+            return [blocks[-1].test]
+        if len(blocks) > 1 and isinstance(blocks[-2], ast.Match):
+            return [blocks[-2].subject]
+        if blocks and isinstance(blocks[-1], ast.ExceptHandler) and isinstance(blocks[-2], ast.Try):
+            return [node for node in ast.iter_child_nodes(blocks[-2].body[0]) if isinstance(node, ast.Call)]
+        block = block_around(self.site.ancestors[-1], self.point)
+        before = block[-2] if len(block) > 1 and block[-1] is self.node else None
+        return [before.test] if isinstance(before, ast.If) else []
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return [node for test in self.tested for node in walk(test)]
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        found = []
+        for node in _values_in(self.tested, instance_name(self.scope))[:_MOST_SUBJECTS]:
+            sources = origins(self.scope, node, self.settings.sources)
+            found.append(Subject(node, sources, self.tracer.best(sources)))
+        return found
+
+    @cached_property
+    def trail(self) -> Trail | None:
+        """The strongest way from the condition back to a user."""
+        return strongest([subject.trail for subject in self.subjects])
+
+    @cached_property
+    def own_parameters(self) -> list[Origin]:
+        """The function's parameters that the condition looks at, whole or in part."""
+        close = (origin for subject in self.subjects for origin in subject.origins if origin.closeness > 0.7)
+        return [origin for origin in close if origin.kind == "parameter" and origin.scope is self.scope]
+
+    @cached_property
+    def message(self) -> str:
+        """The literal text in the message."""
+        parts = walk(self.node.msg) if self.node.msg else []
+        return " ".join(part.value for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str))
+
+
+def _values_in(tests: list[ast.expr], instance: str | None) -> list[ast.expr]:
+    """The operands of a condition, looking through its operators and the predicates that it calls."""
+    values: dict[object, ast.expr] = {}
+    pending = list(tests)
+    looped: set[str] = set()
+    for node in pending:
+        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Await):
+            name = dotted(node)
+            root = next((inner.id for inner in walk(node) if isinstance(inner, ast.Name)), "")
+            if isinstance(node, ast.Attribute) and not name and node.attr in MEASURES:
+                pending.append(node.value)
+            elif root not in looped and name != instance:
+                values.setdefault(name or node, node)
+        elif isinstance(node, ast.Call):
+            is_type_test = last_name(node.func) in _TYPE_TESTS
+            pending += node.args[:1] if is_type_test else node.args
+            if isinstance(node.func, ast.Attribute):
+                pending.append(node.func.value)
+            if not is_type_test and last_name(node.func) not in ("len", "all", "any", "hasattr"):
+                values[node] = node
+        elif isinstance(node, ast.GeneratorExp | ast.ListComp | ast.SetComp):
+            looped |= {name.id for loop in node.generators for name in walk(loop.target) if isinstance(name, ast.Name)}
+            pending += [*(loop.iter for loop in node.generators), node.elt]
+        else:
+            pending += [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
+    return sorted(values.values(), key=lambda value: isinstance(value, ast.Call))

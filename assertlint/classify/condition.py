@@ -1,0 +1,82 @@
+"""Evidence from what kind of thing the condition asks."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from assertlint.classify.case import Case, Cue
+from assertlint.facts.calls import parameters
+from assertlint.facts.origins import MEASURES
+from assertlint.facts.syntax import conjuncts, dotted, last_name
+
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_TOLERANCE_CALLS = frozenset({"allclose", "isclose", "array_equal"})
+_OPTIONAL = re.compile(r"\b(?:Optional|None|Union)\b|\|")
+
+
+def condition_cues(case: Case) -> Iterator[Cue]:
+    if case.always_fails:
+        yield Cue("unreachable", "It marks a branch that is not meant to be reached.", case.place)
+    yield from _narrowing(case)
+    comparisons = [node for node in case.nodes if isinstance(node, ast.Compare)]
+    if any(last_name(node) in MEASURES for node in case.nodes if isinstance(node, ast.Attribute)):
+        yield Cue("shape-check", "It checks a shape, size or element type.", case.place)
+    if any(_is_choice(comparison) for comparison in comparisons):
+        yield Cue("choice-check", "It checks that a value is one of the allowed choices.", case.place)
+    if any(_is_limit(comparison) for comparison in comparisons):
+        yield Cue("range-check", "It checks that a number is in range.", case.place)
+    if any(_is_tolerance(node) for node in case.nodes):
+        yield Cue("tolerance-check", "It compares numbers within a tolerance, as checks of a result do.", case.place)
+    if any(isinstance(node, ast.Attribute) and re.match(r"_[^_]", node.attr) for node in case.nodes):
+        yield Cue("private-attribute", "It reads a private attribute.", case.place)
+
+
+def _narrowing(case: Case) -> Iterator[Cue]:
+    parts = [] if case.always_fails else conjuncts(case.node.test)
+    narrowed = [_narrowed(part) for part in parts]
+    if not parts or not all(narrowed):
+        return
+    name, is_type_test = dotted(narrowed[0]), isinstance(parts[0], ast.Call)
+    parameter = parameters(case.scope).get(name)
+    annotation = case.module.segment(parameter.annotation) if parameter and parameter.annotation else ""
+    if parameter and not _OPTIONAL.search(annotation):
+        return
+    if _is_annotated(case):
+        yield Cue("type-narrowing", "It narrows a type in annotated code, as a type checker asks for.", case.place)
+    if not is_type_test and not parameter:
+        yield Cue("presence-check", "It only asks that a value has been set.", case.place)
+
+
+def _narrowed(test: ast.expr) -> ast.expr | None:
+    match test:
+        case ast.UnaryOp(op=ast.Not(), operand=ast.Call(func=ast.Name(id="isinstance"), args=[subject, _])):
+            return subject
+        case ast.Call(func=ast.Name(id="isinstance" | "hasattr"), args=[subject, _]):
+            return subject
+        case ast.Compare(left=subject, ops=[ast.IsNot()], comparators=[ast.Constant(value=None)]):
+            return subject
+        case ast.Name() | ast.Attribute():
+            return test
+    return None
+
+
+def _is_annotated(case: Case) -> bool:
+    functions = filter(None, (scope.function for scope in case.scope.outwards()))
+    return any(node.returns or any(arg.annotation for arg in node.args.args) for node in functions)
+
+
+def _is_choice(comparison: ast.Compare) -> bool:
+    choices = comparison.comparators[0]
+    is_listed = isinstance(choices, ast.Tuple | ast.List | ast.Set) or last_name(choices).isupper()
+    return isinstance(comparison.ops[0], ast.In) and is_listed
+
+
+def _is_limit(comparison: ast.Compare) -> bool:
+    sides = (comparison.left, *comparison.comparators)
+    return isinstance(comparison.ops[0], _ORDERINGS) and any(isinstance(side, ast.Constant) for side in sides)
+
+
+def _is_tolerance(node: ast.AST) -> bool:
+    if isinstance(node, ast.Constant):
+        return isinstance(node.value, float) and 0 < node.value < 1e-3
+    return isinstance(node, ast.Call) and last_name(node.func) in _TOLERANCE_CALLS

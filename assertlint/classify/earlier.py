@@ -1,0 +1,97 @@
+"""Evidence that the same thing was checked before."""
+
+import ast
+from collections.abc import Iterator
+from itertools import islice
+
+from assertlint.classify.case import Case, Cue
+from assertlint.facts.api import Level, access
+from assertlint.facts.attributes import stores
+from assertlint.facts.bindings import reaching
+from assertlint.facts.calls import parameters
+from assertlint.facts.claims import Claim, claims, code_of
+from assertlint.facts.flow import END, start_of
+from assertlint.facts.guards import Guard, guards_on, names_at_call, proof, proof_at_call
+from assertlint.facts.hierarchy import enclosing_class
+from assertlint.facts.provenance import nearest_calls
+from assertlint.facts.references import CONSTRUCTORS, references
+from assertlint.facts.scope import Scope
+
+_CALLER_DEPTH = 2
+
+
+def earlier_cues(case: Case) -> Iterator[Cue]:
+    wanted = _wanted(case)
+    if not wanted:
+        return
+    if guard := proof(case.scope, wanted, case.point) or _in_constructor(case, wanted):
+        yield _cue("checked-before", "The same thing was already checked here.", guard)
+    elif case.own_parameters and (guard := _in_every_caller(case, case.scope, wanted, _CALLER_DEPTH)):
+        yield _cue("checked-by-callers", f"Every caller of `{case.scope.qualname}` has checked the same thing.", guard)
+
+
+def _cue(name: str, sentence: str, guard: Guard) -> Cue:
+    return Cue(name, sentence, guard.scope.module.place(guard.node))
+
+
+def _wanted(case: Case) -> list[Claim]:
+    """What the assert requires. At the end of a dispatch, that is for the option to be one of those handled."""
+    own = [] if case.always_fails else claims(case.module, case.node.test)
+    tested = [claim for test in case.tested for claim in claims(case.module, test)]
+    if len(tested) == 1 and tested[0].relation in ("==", "in"):
+        subject = tested[0].subject
+        ruled_out = [guard.claim for guard in guards_on(case.scope, subject, case.point)]
+        handled = [claim.other for claim in ruled_out if claim.relation in ("!=", "not in")]
+        if handled:
+            return [Claim(subject, "in", ",".join([*handled, *(claim.other for claim in own)]))]
+    return own
+
+
+def _in_every_caller(case: Case, function: Scope, wanted: list[Claim], depth: int) -> Guard | None:
+    if access(function, case.settings.public_api).level >= Level.PUBLIC:
+        return None
+    calls = nearest_calls(function)
+    if not calls or not _are_all_uses(function, len(calls)):
+        return None
+    guard = None
+    for call in calls:
+        guard = proof_at_call(function, wanted, call)
+        if guard is None and depth > 1:
+            names = names_at_call(function, call.scope, call.node)
+            renamed = [claim.renamed(names) for claim in wanted]
+            if all(_is_untouched_parameter(call.scope, claim.subject, call.node) for claim in renamed):
+                guard = _in_every_caller(case, call.scope, renamed, depth - 1)
+        if guard is None:
+            break
+    return guard
+
+
+def _is_untouched_parameter(scope: Scope, name: str, node: ast.AST) -> bool:
+    return name in parameters(scope) and not reaching(scope, name, start_of(node))[0]
+
+
+def _are_all_uses(function: Scope, count: int) -> bool:
+    others = (found for found in references(function) if found.scope is not function)
+    return len(list(islice(others, count + 1))) <= count
+
+
+def _in_constructor(case: Case, wanted: list[Claim]) -> Guard | None:
+    """A check by the only method that stores the attribute, of the attribute or of what goes into it."""
+    cls = enclosing_class(case.scope)
+    attributes = {origin.name for subject in case.subjects for origin in subject.origins if origin.kind == "attribute"}
+    if cls is None or len(attributes) != 1 or case.scope.name in CONSTRUCTORS:
+        return None
+    (name,) = attributes
+    guard = None
+    for method, binding in stores(cls, name):
+        given = code_of(method.module, binding.value) if binding.value else "?"
+        as_given = [
+            Claim(*(side.replace(f"self.{name}", given) for side in claim)) if binding.how == "whole" else claim
+            for claim in wanted
+        ]
+        at_exit = (END[0] - 1, 0)
+        guard = proof(method, as_given, binding.step.point) or proof(method, wanted, at_exit)
+        guard = guard or proof(method, as_given, at_exit)
+        if guard is None or guard.node is case.node:
+            return None
+    return guard

@@ -1,0 +1,141 @@
+"""What a function has already checked by the time it gets to a point."""
+
+import ast
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assertlint.facts.bindings import reaching
+from assertlint.facts.calls import Call, arguments_for, callee, parameters
+from assertlint.facts.claims import Claim, claims, code_of, implies
+from assertlint.facts.flow import END, Point, Step, end_of, start_of, steps
+from assertlint.facts.scope import Scope, per_scope
+from assertlint.facts.syntax import dotted, last_name
+
+_CHECKER_WORDS = ("check", "valid", "verify", "ensure", "require", "assert")
+_LEAVING = (ast.Raise, ast.Return, ast.Continue, ast.Break)
+_MOST_GUARDS = 12
+
+
+class Guard(NamedTuple):
+    claim: Claim
+    scope: Scope
+    node: ast.AST
+    start: Point
+    reach: Point
+
+
+@per_scope
+def _own_guards(scope: Scope) -> list[Guard]:
+    """A check counts alike as an assert, a `throw_unless` or a `raise`, so that fixing one changes no other verdict."""
+    return [
+        Guard(claim, scope, step.node, start, reach)
+        for step in steps(scope)
+        for test, holds, start, reach in _tests(step)
+        for claim in claims(scope.module, test, holds)
+    ]
+
+
+def _tests(step: Step) -> Iterator[tuple[ast.expr, bool, Point, Point]]:
+    """Each condition that a statement settles, whether it holds, and over what stretch."""
+    match step.node:
+        case ast.Assert(test=test):
+            yield test, True, end_of(step.node), step.reach
+        case ast.Expr(value=ast.Call(func=func, args=[test, *_])) if last_name(func).endswith("throw_unless"):
+            yield test, True, end_of(step.node), step.reach
+        case ast.If(test=test, body=body, orelse=orelse):
+            yield test, True, start_of(body[0]), step.reach if orelse and _leaves(orelse) else end_of(body[-1])
+            if _leaves(body) or orelse:
+                yield test, False, end_of(body[-1]), step.reach if _leaves(body) else end_of(step.node)
+        case ast.While(test=test, body=body):
+            yield test, True, start_of(body[0]), end_of(body[-1])
+
+
+def _leaves(block: list[ast.stmt]) -> bool:
+    last = block[-1]
+    exits = isinstance(last, ast.Expr) and isinstance(last.value, ast.Call) and last_name(last.value.func) == "exit"
+    return exits or isinstance(last, _LEAVING)
+
+
+def _established(function: Scope) -> list[Guard]:
+    """What holds once a function has got past its own checks."""
+    return [guard for guard in _own_guards(function) if guard.reach == END and not _returns(guard.node)]
+
+
+def _returns(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and isinstance(node.body[-1], ast.Return)
+
+
+def _through_checkers(scope: Scope) -> Iterator[Guard]:
+    for step in steps(scope):
+        call = step.node.value if isinstance(step.node, ast.Expr | ast.Assign) else None
+        is_checker = isinstance(call, ast.Call) and any(word in last_name(call.func) for word in _CHECKER_WORDS)
+        if isinstance(call, ast.Call) and is_checker and (checker := callee(scope, call)) and checker is not scope:
+            names = names_at_call(checker, scope, call)
+            for guard in _established(checker) if checker.kind == "function" else ():
+                yield guard._replace(claim=guard.claim.renamed(names), start=end_of(step.node), reach=step.reach)
+
+
+def _through_decorators(function: Scope) -> Iterator[Guard]:
+    """The checks of a decorator's wrapper, whose parameters stand for the function's own."""
+    own = list(parameters(function))
+    for name in function.decorators:
+        decorator = function.module.package.lookup_in(function.module, name.split("."))
+        wrappers = list(decorator.children) if decorator and decorator.kind == "function" else []
+        for wrapper in wrappers:
+            wrappers += wrapper.children
+            theirs = [parameter for parameter in parameters(wrapper) if parameter not in ("self", "cls")]
+            names = dict(zip(theirs, own, strict=False))
+            for guard in _established(wrapper) if wrapper.kind == "function" else ():
+                yield guard._replace(claim=guard.claim.renamed(names), start=(0, 0))
+
+
+def names_at_call(function: Scope, caller: Scope, call: ast.Call) -> dict[str, str]:
+    """The code that a call gives for each parameter."""
+    given = {name: arguments_for(function, call, name) for name in parameters(function)}
+    return {name: code_of(caller.module, values[0]) if len(values) == 1 else "?" for name, values in given.items()}
+
+
+@per_scope
+def _by_subject(scope: Scope) -> dict[str, list[Guard]]:
+    found: dict[str, list[Guard]] = {}
+    for guard in sorted(
+        [*_through_decorators(scope), *_own_guards(scope), *_through_checkers(scope)], key=lambda guard: guard.start
+    ):
+        found.setdefault(guard.claim.subject, []).append(guard)
+    return found
+
+
+def guards_on(scope: Scope, subject: str, point: Point) -> Iterator[Guard]:
+    """The checks of a subject that hold at a point, latest first."""
+    every = _by_subject(scope).get(subject, [])
+    before = bisect_left(every, (point[0], point[1] + 1), key=lambda guard: guard.start)
+    for guard in reversed(every[max(before - _MOST_GUARDS, 0) : before]):
+        if point < guard.reach and not any(_rebound(scope, name, guard.start, point) for name in _read_by(guard.claim)):
+            yield guard
+
+
+def _read_by(claim: Claim) -> list[str]:
+    return [claim.subject, *claim.names]
+
+
+def _rebound(scope: Scope, name: str, since: Point, point: Point) -> bool:
+    return any(binding.point > since for binding in reaching(scope, name, point)[0])
+
+
+def proof(scope: Scope, wanted: list[Claim], point: Point) -> Guard | None:
+    """An earlier check, if every wanted claim follows from one."""
+    found = None
+    for claim in wanted:
+        found = next((guard for guard in guards_on(scope, claim.subject, point) if implies(guard.claim, claim)), None)
+        if found is None:
+            break
+    return found
+
+
+def proof_at_call(function: Scope, wanted: list[Claim], call: Call) -> Guard | None:
+    """A check that the caller made before the call, of what the function wants."""
+    names = names_at_call(function, call.scope, call.node)
+    if isinstance(call.node.func, ast.Attribute) and (receiver := dotted(call.node.func.value)):
+        names.setdefault("self", receiver)
+    return proof(call.scope, [claim.renamed(names) for claim in wanted], start_of(call.statement))
