@@ -49,9 +49,8 @@ def warn_of_stale_entries(stale: Sequence[Stale]) -> None:
         warn(f"stale baseline entry: {display(path)}: {entry.code} in {entry.scope or 'the module'}: {entry.subject}")
     for baseline in dict.fromkeys(each.baseline for each in stale):
         entries = counted(sum(each.baseline == baseline for each in stale), "stale entry", "stale entries")
-        warn(
-            f"{display(baseline)} has {entries}; update it with `assertlint check --write-baseline {display(baseline)}`"
-        )
+        name = display(baseline)
+        warn(f"{name} has {entries}; update it with `assertlint check --write-baseline {name}`")
 
 
 def warn_of_runtime(run: Run) -> None:
@@ -62,7 +61,5 @@ def warn_of_runtime(run: Run) -> None:
     ]
     if paths:
         package = next(filter(None, (package_root(os.path.dirname(path)) for path in paths)), None)
-        warn(
-            "the fixed code imports assertlint.runtime, so it needs assertlint installed. To avoid that, run "
-            f"`assertlint init {display(package) if package else 'PACKAGE_DIR'}`, which gives your package its own copy."
-        )
+        command = f"assertlint init {display(package) if package else 'PACKAGE_DIR'}"
+        warn(f"fixed code imports assertlint.runtime, so it needs assertlint installed; `{command}` removes that need")

@@ -20,6 +20,7 @@ from assertlint.facts.layout import package_files, package_root, project_folder
 from assertlint.findings import Edit, Evidence, FileError, Finding, Fix, Place, Position
 from assertlint.settings.model import Settings
 from assertlint.sources.read import read_bytes
+from assertlint.sources.testcode import find_tests
 from assertlint.sources.write import write_file
 
 CACHE_FOLDER = ".assertlint_cache"
@@ -81,10 +82,9 @@ class Shelf:
         return self._stamps.setdefault(path, stamp)
 
     def findings(self, job: Job) -> list[Finding] | None:
-        key, findings = self._results.get(job.path, ("", []))
-        if key != self._key(job) or self._stored_context != self._context:
-            return None
-        return list(map(_finding, findings))
+        key, stored = self._results.get(job.path, ("", []))
+        findings = list(map(_finding, stored))
+        return findings if key == self._key(job, findings) and self._stored_context == self._context else None
 
     def expect(self, count: int) -> bool:
         """Call this before `count` files are analysed. It says whether their findings are worth storing."""
@@ -95,17 +95,27 @@ class Shelf:
         return bool(self._context)
 
     def store(self, job: Job, findings: Sequence[Finding]) -> None:
-        self._new_results[job.path] = self._key(job), findings
+        self._new_results[job.path] = self._key(job, findings), findings
 
-    def _key(self, job: Job) -> str:
-        return self._stamps[job.path].digest + _settings_digest(job.settings)
+    def _key(self, job: Job, findings: Sequence[Finding]) -> str:
+        tests = self._tests if _may_cite_tests(job.settings, findings) else ""
+        return self._stamps[job.path].digest + _settings_digest(job.settings) + tests
+
+    @cached_property
+    def _project(self) -> str | None:
+        return project_folder(os.path.join(self._root, "__init__.py"))
 
     @cached_property
     def _context(self) -> str:
         """A digest of all that a verdict can depend on, besides its own file and settings."""
-        paths = package_files(self._root) if self._is_package else []
-        if project := project_folder(os.path.join(self._root, "__init__.py")):
-            paths += [os.path.join(project, name) for name in _PACKAGING_FILES]
+        packaging = [os.path.join(self._project, name) for name in _PACKAGING_FILES] if self._project else []
+        return self._digest_of_all(packaging + (package_files(self._root) if self._is_package else []))
+
+    @cached_property
+    def _tests(self) -> str:
+        return self._digest_of_all(find_tests(self._root if self._is_package else None, self._project))
+
+    def _digest_of_all(self, paths: list[str]) -> str:
         return digest(ascii([(path, self._digest_of(path)) for path in paths]).encode())
 
     def _digest_of(self, path: str) -> str:
@@ -133,6 +143,13 @@ class Shelf:
         except FileError:
             return False
         return all((old.status, old.digest) == (new.status, new.digest) for old, new in pairs)
+
+
+def _may_cite_tests(settings: Settings, findings: Sequence[Finding]) -> bool:
+    """A fix that stops raising an AssertionError lists the tests that expect one."""
+    if settings.exceptions == "builtin" or any(rule.exception or rule.fix for rule in settings.rules):
+        return bool(findings)
+    return any(finding.code in ("ASL006", "ASL007") for finding in findings)
 
 
 def _sealed(payload: bytes) -> bytes:

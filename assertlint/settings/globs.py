@@ -36,7 +36,7 @@ def expansions(pattern: str) -> list[str]:
 def _compiled(patterns: tuple[str, ...], root: str) -> re.Pattern[str]:
     """One expression for an entry's name and for its absolute path."""
     inside = re.escape(_with_slashes(root).rstrip("/") + "/")
-    choices = []
+    choices: list[str] = []
     for pattern in patterns:
         for text in expansions(pattern):
             anchored = inside + fnmatch.translate(_with_slashes(os.path.normpath(text)).lstrip("/"))

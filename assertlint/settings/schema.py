@@ -30,7 +30,7 @@ def suggestion(name: str, valid: Collection[str]) -> str:
 
 def _expect(key: str, value: object, kind: type) -> None:
     if type(value) is not kind:
-        raise InvalidSetting(key, f"must be {_TOML_TYPES[kind]}, not {_TOML_TYPES.get(type(value), 'a date or time')}")
+        raise InvalidSetting(key, f"must be {_TOML_TYPES[kind]}, not {_TOML_TYPES.get(type(value), repr(value))}")
 
 
 def _text(key: str, value: Any) -> Any:

@@ -15,7 +15,7 @@ _SUFFIXES = (".py", ".pyw", ".ipynb")
 _EDITOR_LOCK = ".#"
 _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".assertlint_cache", ".ipynb_checkpoints", "__pycache__"})
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
-TOOL_FOLDERS = frozenset(
+_TOOL_FOLDERS = frozenset(
     {".direnv", ".eggs", ".mypy_cache", ".nox", ".pixi", ".pytest_cache", ".ruff_cache", ".tox", ".venv"}
     | {"__pypackages__", "_build", "build", "dist", "node_modules", "site-packages", "venv"}
 )
@@ -71,13 +71,13 @@ def _is_test(path: str, is_folder: bool, settings: Settings) -> bool:
 
 def _is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
     name = path.rpartition(os.sep)[2]
-    if is_folder and name in _NEVER_ENTERED:
+    patterns = (settings.exclude or ()) + settings.extend_exclude
+    if (is_folder and name in _NEVER_ENTERED) or matches_entry(patterns, path, settings.root):
         return True
-    if is_folder and settings.exclude is None and name in TOOL_FOLDERS:
+    if is_folder and settings.exclude is None and name in _TOOL_FOLDERS:
         # A subpackage may well be called `build`.
-        if not os.path.isfile(os.path.join(path, "__init__.py")):
-            return True
-    return matches_entry((settings.exclude or ()) + settings.extend_exclude, path, settings.root)
+        return not os.path.isfile(os.path.join(path, "__init__.py"))
+    return False
 
 
 def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:

@@ -1,0 +1,55 @@
+"""The name that a folder is imported by, which its path alone does not always tell."""
+
+import keyword
+import os
+import re
+from collections.abc import Iterator
+
+from assertlint.facts.layout import package_files, project_folder
+from assertlint.settings.globs import entries_below
+
+_SOURCE_FOLDERS = ("src", "lib", "python", "site-packages")
+
+
+def import_name(folder: str, distribution: str) -> list[str]:
+    """Its parts, or none for a folder that is no package and sits in none, such as `src`."""
+    top = project_folder(os.path.join(folder, "__init__.py")) or os.getcwd()
+    chain = list(_possible_packages(folder, top))
+    regular = [number for number, each in enumerate(chain, 1) if _is_regular(each)]
+    # Folders above the last __init__.py are namespace packages, or only where the package is kept.
+    names = [[os.path.basename(each) for each in chain[:length]][::-1] for length in range(len(chain) + 1)]
+    candidates = names[max(regular, default=1) :]
+    if len(candidates) < 2:
+        return names[-1]
+    text = "\n".join(_text(path) for path in package_files(chain[max(regular, default=1) - 1]))
+    for parts in reversed(candidates):
+        depth = len(parts) - len(candidates[0]) + 1
+        dotted = ".".join(parts[:depth])
+        is_imported = re.search(rf"^\s*(?:from|import)\s+{re.escape(dotted)}\b", text, re.MULTILINE)
+        if is_imported or re.sub("[-_.]", "", dotted).lower() == re.sub("[-_.]", "", distribution).lower():
+            return parts
+    in_source_folder = os.path.basename(os.path.dirname(chain[-1])) in _SOURCE_FOLDERS
+    return candidates[-1] if in_source_folder or not regular else candidates[0]
+
+
+def _possible_packages(folder: str, top: str) -> Iterator[str]:
+    """The folder and those above it, as far as each could be a package."""
+    for each in entries_below(top, folder):
+        name = os.path.basename(each)
+        if not name.isidentifier() or keyword.iskeyword(name):
+            return
+        is_inner = _is_regular(os.path.dirname(each))
+        if (each == top or (name in _SOURCE_FOLDERS and not is_inner)) and not _is_regular(each):
+            return
+        yield each
+
+
+def _is_regular(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "__init__.py"))
+
+
+def _text(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    with open(path, encoding="utf-8", errors="replace") as file:
+        return file.read()
