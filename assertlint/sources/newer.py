@@ -20,8 +20,11 @@ _MOST_CHARACTERS = 4_000
 _MOST_DEPTH = 40
 
 
-def parse_newer(code: str, parse_natively: Parser) -> ast.Module:
+def parse_newer(code: str, parse_natively: Parser) -> ast.Module | None:
+    """None if the code has no newer syntax."""
     lowering = _Lowering(code, parse_natively)
+    if not lowering.pieces:
+        return None
     tree = lowering.tree()
     for piece in lowering.pieces:
         if piece.kind in ("strings", "type parameters"):
@@ -57,7 +60,9 @@ class _Lowering:
             done = piece.end
         tree = self.parse_natively("".join([*kept, self.code[done:]]))
         waiting = {self.position(piece.start): piece for piece in self.pieces}
-        for parent in ast.walk(tree):
+        pending: list[ast.AST] = [tree]
+        while pending:
+            parent = pending.pop()
             for name, value in ast.iter_fields(parent):
                 if isinstance(value, list):
                     value[:] = [self._grafted(item, waiting) for item in value]
@@ -65,6 +70,10 @@ class _Lowering:
                     setattr(parent, name, self._grafted(value, waiting))
             if isinstance(parent, ast.Subscript) and isinstance(parent.slice, ast.Starred):
                 parent.slice = ast.copy_location(ast.Tuple([parent.slice], ast.Load()), parent.slice)
+            pending += ast.iter_child_nodes(parent)
+        for piece in waiting.values():
+            if piece.kind in ("strings", "alias"):
+                raise self._invalid(piece.start, "invalid syntax")
         return tree
 
     def _grafted(self, node: object, waiting: dict[tuple[int, int], Piece]) -> object:
@@ -76,7 +85,7 @@ class _Lowering:
             graft = self._joined(piece.literals, node)
         elif piece.kind == "exceptions":
             graft = self._expression(piece.start, piece.end)
-        elif piece.kind == "alias" and isinstance(node, ast.Assign):
+        elif piece.kind == "alias" and isinstance(node, ast.Assign) and len(node.targets) == 2:
             graft = ast.Assign(node.targets[1:], node.value)
         elif piece.kind == "starred index" and not isinstance(node, ast.Tuple | ast.Assign):
             graft = ast.Starred(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Load())
@@ -137,7 +146,7 @@ class _Lowering:
             raise self._invalid(literal.start, error.msg) from None
 
     def confirm(self, piece: Piece) -> None:
-        """Has libcst judge a piece's grammar, which its stand-in says nothing about."""
+        """Has libcst judge the grammar that a stand-in hides, if it is safe to ask."""
         import libcst
 
         if piece.kind == "strings":
@@ -148,7 +157,7 @@ class _Lowering:
             expressions = [self.code[piece.start : piece.end]]
             texts = [f"def _{expressions[0]}(): pass"]
         if any(map(_is_too_deep_for_libcst, expressions)):
-            raise RecursionError
+            return
         try:
             for text in texts:
                 libcst.parse_statement(text)

@@ -74,7 +74,7 @@ def _outermost_tokens(masked: str, offset: int) -> Iterator[re.Match[str]]:
         depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
         if depth < 0 or (token == "\n" and not depth):
             return
-        if token in ("def", "class", "except"):  # a bracket was left open, so give up before the end of the file
+        if token in ("def", "class", "except"):  # a bracket was left open
             return
         if not depth and token != "\\\n":
             yield found
@@ -84,9 +84,11 @@ def _signatures(masked: str) -> Iterator[Piece]:
     aliases = [found for found in _TYPE_ALIAS.finditer(masked) if not keyword.iskeyword(found[2])]
     for found in aliases:
         yield Piece("alias", *found.span(1))
-    for found in [*aliases, *_TYPE_PARAMETERS.finditer(masked)]:
+    for found in sorted([*aliases, *_TYPE_PARAMETERS.finditer(masked)], key=lambda found: found.start()):
         closing = next(_outermost_tokens(masked, found.end()), None)
-        if closing and closing[0] == "]":
+        if closing is None:
+            break
+        if closing[0] == "]":
             yield Piece("type parameters", found.end(), closing.end())
     for found in _STARRED_ANNOTATION.finditer(masked):
         yield Piece("star", *found.span(1))

@@ -44,11 +44,11 @@ def _parse_any_version(code: str) -> ast.Module:
     try:
         return _parse_natively(code)
     except SyntaxError:
-        if sys.version_info >= (3, 14):
-            raise
-    from assertlint.sources.newer import parse_newer
+        from assertlint.sources.newer import parse_newer
 
-    return parse_newer(code, _parse_natively)
+        if sys.version_info < (3, 14) and (tree := parse_newer(code, _parse_natively)):
+            return tree
+        raise
 
 
 def _parse_natively(code: str) -> ast.Module:
