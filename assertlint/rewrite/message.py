@@ -1,0 +1,82 @@
+"""The message for an assert that has none, and when `a and b` deserves two."""
+
+import ast
+import re
+
+from assertlint.facts.module import Module
+from assertlint.facts.scope import Scope, per_scope
+from assertlint.facts.site import Site
+from assertlint.facts.syntax import dotted, walk
+from assertlint.findings import BuiltinError
+from assertlint.rewrite.form import why_not_a_lambda
+from assertlint.rewrite.guard import Written, always_fails
+from assertlint.rewrite.names import is_rebound
+from assertlint.rewrite.obstacles import compiler_of, may_be_scripted
+from assertlint.rewrite.wording import Wording
+
+_MOST_PARTS = 4
+_TYPE_TESTS = ("isinstance", "issubclass", "callable", "hasattr")
+_STRING = re.compile(r"""#.*|"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|(")(?:[^"\\\n]|\\.)*"|(')(?:[^'\\\n]|\\.)*'""")
+_PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
+_F_STRING = re.compile(r"""[\s(=,]f["']""")
+
+
+def requirements(site: Site[ast.stmt], node: ast.Assert, builtin: BuiltinError) -> list[tuple[ast.expr, BuiltinError]]:
+    """The conditions to check one after another: the operands of an `and`, if they fail for different reasons."""
+    test = node.test
+    if node.msg or not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or) or len(test.values) > _MOST_PARTS:
+        return [(test, builtin)]
+    has_comments = any("#" in line for line in site.module.lines[node.lineno : (node.end_lineno or 0) + 1])
+    clauses = [Wording(site).clause(operand) for operand in test.values]
+    parts = [(operand, _suited(operand, builtin)) for operand in test.values]
+    reasons = {(clause and clause.subject, suited) for clause, (_, suited) in zip(clauses, parts, strict=True)}
+    constant = any(isinstance(operand, ast.Constant) or always_fails(operand) for operand in test.values)
+    return [(test, builtin)] if has_comments or constant or None in clauses or len(reasons) == 1 else parts
+
+
+def _suited(operand: ast.expr, builtin: BuiltinError) -> BuiltinError:
+    if builtin == "RuntimeError":
+        return builtin
+    tests = operand.values if isinstance(operand, ast.BoolOp) else [operand]
+    called = {
+        dotted(node.func)
+        for test in tests
+        for node in (test, getattr(test, "left", None))
+        if isinstance(node, ast.Call)
+    }
+    return "TypeError" if called and called <= {*_TYPE_TESTS, "type"} else "ValueError"
+
+
+def write_message(site: Site[ast.stmt], condition: ast.expr, *, lazy: bool) -> Written:
+    """`lazy` says that a computed message would stand in a lambda."""
+    text, measured = Wording(site).sentence(condition)
+    if measured is None or compiler_of(site.scope) or may_be_scripted(site.scope) or _is_old(site.module.top):
+        return Written(text)
+    reads_len = any(dotted(node) == "len" for node in walk(measured))
+    if (reads_len and is_rebound(site, "len")) or (lazy and why_not_a_lambda(site, measured)):
+        return Written(text)
+    return Written(text, site.module.segment(measured))
+
+
+@per_scope
+def _is_old(top: Scope) -> bool:
+    """Whether the module may still run on a Python without f-strings."""
+    return bool(_PYTHON_2.search(top.module.text)) and not _F_STRING.search(top.module.text)
+
+
+@per_scope
+def _quote(top: Scope) -> str:
+    quotes = [double or single for double, single in _STRING.findall(top.module.text[:20_000])]
+    return "'" if quotes.count("'") > quotes.count('"') else '"'
+
+
+def literal(module: Module, message: Written) -> str:
+    """The message as a string in the file's quotes. Its text marks quoted words with single quotes."""
+    quote = _quote(module.top)
+    text = message.text.replace("\\", "\\\\")
+    if quote == "'" and "'" in text:
+        quote = '"'
+    text = text.replace(quote, "\\" + quote)
+    if not message.detail:
+        return quote + text + quote
+    return f"f{quote}{text.replace('{', '{{').replace('}', '}}')}, got {{{message.detail}}}{quote}"

@@ -1,0 +1,43 @@
+"""A guard as plain text, for reports. It needs no libcst, and leaves layout to the real fix."""
+
+import ast
+import re
+
+from assertlint.facts.module import Module
+from assertlint.rewrite.guard import Guard, Written, always_fails, is_literal
+from assertlint.rewrite.message import literal
+
+_FLIPPED = {ast.Is: "is not", ast.IsNot: "is", ast.In: "not in", ast.NotIn: "in"}
+_LOOSE = (ast.BoolOp, ast.IfExp, ast.Lambda)
+_ALWAYS_BRACKETED = (ast.NamedExpr, ast.Yield, ast.YieldFrom)
+
+
+def preview(module: Module, guard: Guard, *, negated: bool) -> str:
+    """`negated` says that the guard's condition is that of failure, as an `if` has it."""
+    if isinstance(guard.message, Written):
+        message, lazy = literal(module, guard.message), bool(guard.message.detail)
+    else:
+        message, lazy = _text(module, guard.message), not is_literal(guard.message)
+    if guard.form == "call":
+        condition = _negation(module, guard.condition) if negated else _text(module, guard.condition)
+        arguments = [condition, "lambda: " * lazy + message, *filter(None, [guard.error])]
+        return f"{guard.helper}({', '.join(arguments)})"
+    failure = f"{guard.form} {guard.error}({message})" if guard.error else f"raise {message}"
+    return failure if always_fails(guard.condition) else f"if {_negation(module, guard.condition)}:\n    {failure}"
+
+
+def _text(module: Module, node: ast.expr, bracketed: tuple[type[ast.expr], ...] = ()) -> str:
+    text = module.segment(node)
+    if "\n" in text:
+        text = re.sub(r"(?<=[(\[{])\s*\n\s*|,?\s*\n\s*(?=[)\]}])", "", re.sub(r"  # .*", "", text))
+        text = re.sub(r"\s*\\?\n\s*", " ", text)
+    return f"({text})" if isinstance(node, _ALWAYS_BRACKETED + bracketed) else text
+
+
+def _negation(module: Module, test: ast.expr) -> str:
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        return _text(module, test.operand)
+    if isinstance(test, ast.Compare) and len(test.ops) == 1 and type(test.ops[0]) in _FLIPPED:
+        left, right = (_text(module, side, (*_LOOSE, ast.Compare)) for side in (test.left, *test.comparators))
+        return f"{left} {_FLIPPED[type(test.ops[0])]} {right}"
+    return f"not {_text(module, test, _LOOSE)}"

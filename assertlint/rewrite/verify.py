@@ -1,0 +1,184 @@
+"""Proves a change before it is written. It reads the new text afresh, and shares no code with what wrote it."""
+
+import ast
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from assertlint.findings import Edit, FileError, Position
+from assertlint.sources.source import Source
+from assertlint.sources.syntax import compile_error, parse
+
+_OPPOSITES = ({ast.Is, ast.IsNot}, {ast.In, ast.NotIn})
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_STRING_OR_COMMENT = re.compile(
+    r"""(#[^\r\n]*)|"{3}(?:\\.|.)*?"{3}|'{3}(?:\\.|.)*?'{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL
+)
+
+
+def fault(
+    source: Source, tree: ast.Module, edits: Sequence[Edit], changed: Collection[ast.stmt], imported: Collection[str]
+) -> str | None:
+    """What is wrong with the edits, or None. They may replace `changed` by guards and bind `imported`, and no more."""
+    ordered = sorted(edits)
+    if any(one.end > other.start for one, other in pairwise(ordered)):
+        return "two edits overlap"
+    # Parsing is the cost, so definitions that no edit touches are read as `pass`.
+    elided = dict(_untouched(source, tree, ordered))
+    text = source.edited_text([*edits, *elided.values()]).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        new_tree = parse(text, source.path)
+    except FileError as error:
+        return f"the result would not parse ({error.cause})"
+    if error_text := compile_error(text):
+        return f"the result would not compile ({error_text})"
+    new_tree.body = list(_without_imports(new_tree.body, imported))
+    return _Comparison(set(changed), set(elided)).difference(tree, new_tree)
+
+
+def lost_comment(old: str, new: str) -> str | None:
+    comments = filter(None, _STRING_OR_COMMENT.findall(old) if "#" in old else ())
+    return next((comment for comment in comments if comment.rstrip() not in new), None)
+
+
+def _untouched(source: Source, tree: ast.Module, edits: Sequence[Edit]) -> Iterator[tuple[ast.stmt, Edit]]:
+    ends = [edit.end.row for edit in edits]
+    pending = list(tree.body)
+    for node in pending:
+        if not isinstance(node, _DEFINITIONS):
+            continue
+        first, last = min(each.lineno for each in (node, *node.decorator_list)), node.end_lineno or 0
+        index = bisect_left(ends, first)
+        line = source.lines[first - 1]
+        if index < len(edits) and edits[index].start.row <= last:
+            pending += node.body if isinstance(node, ast.ClassDef) else ()
+        elif line.lstrip().startswith(("@", "def", "async", "class")):
+            start = Position(first, len(line) - len(line.lstrip()) + 1)
+            yield node, Edit(start, source.position(last, node.end_col_offset or 0), "pass")
+
+
+def _without_imports(body: list[ast.stmt], imported: Collection[str]) -> Iterator[ast.stmt]:
+    for node in body:
+        if isinstance(node, ast.ImportFrom):
+            node.names = [alias for alias in node.names if (alias.asname or alias.name) not in imported]
+        if not isinstance(node, ast.ImportFrom) or node.names:
+            yield node
+
+
+class _Comparison:
+    def __init__(self, changed: set[ast.stmt], elided: set[ast.stmt]) -> None:
+        self.changed, self.elided = changed, elided
+
+    def difference(self, old: ast.AST, new: ast.AST) -> str | None:
+        pending = [(old, new)]
+        for one, other in pending:
+            if type(one) is not type(other):
+                return _differs(one)
+            for field in one._fields:
+                mine, theirs = getattr(one, field, None), getattr(other, field, None)
+                if type(mine) is list and mine and isinstance(mine[0], ast.stmt):
+                    if problem := self._pair_statements(mine, theirs, pending):
+                        return problem
+                elif not _pair(mine, theirs, pending):
+                    return _differs(one)
+        return None
+
+    def _pair_statements(self, old: list[ast.stmt], new: Any, pending: list[tuple[ast.AST, ast.AST]]) -> str | None:
+        remaining = iter(new)
+        for node in old:
+            if node in self.changed:
+                if not _is_guarded(node, remaining):
+                    return f"the new check at line {node.lineno} would not mean the same"
+                continue
+            partner = next(remaining, None)
+            if partner is None or (node in self.elided and not isinstance(partner, ast.Pass)):
+                return _differs(node)
+            pending += [] if node in self.elided else [(node, partner)]
+        return _differs(old[-1]) if next(remaining, None) else None
+
+
+def _differs(node: ast.AST) -> str:
+    return f"other code would change, near line {getattr(node, 'lineno', 1)}"
+
+
+def _pair(mine: Any, theirs: Any, pending: list[tuple[ast.AST, ast.AST]]) -> bool:
+    if isinstance(mine, ast.AST):
+        pending.append((mine, theirs))
+        return True
+    if type(mine) is list:
+        return len(mine) == len(theirs) and all(_pair(a, b, pending) for a, b in zip(mine, theirs, strict=True))
+    return type(mine) is type(theirs) and bool(mine == theirs)
+
+
+def _same(one: ast.AST | None, other: ast.AST | None) -> bool:
+    return one is not None and other is not None and _Comparison(set(), set()).difference(one, other) is None
+
+
+def _opposite(one: ast.expr, other: ast.expr) -> bool:
+    for negation, plain in ((one, other), (other, one)):
+        if isinstance(negation, ast.UnaryOp) and isinstance(negation.op, ast.Not) and _same(negation.operand, plain):
+            return True
+    if not (isinstance(one, ast.Compare) and isinstance(other, ast.Compare) and len(one.ops) == len(other.ops) == 1):
+        return False
+    is_flipped = {type(one.ops[0]), type(other.ops[0])} in _OPPOSITES
+    return is_flipped and _same(one.left, other.left) and _same(one.comparators[0], other.comparators[0])
+
+
+def _is_guarded(old: ast.stmt, following: Iterator[ast.stmt]) -> bool:
+    first = next(following, None)
+    if isinstance(old, ast.If):
+        return _is_shortened(old, first)
+    if not isinstance(old, ast.Assert):
+        return False
+    if _guards(first, old.test, old.msg):
+        return True
+    if old.msg or not isinstance(old.test, ast.BoolOp) or not isinstance(old.test.op, ast.And):
+        return False
+    head, *tail = old.test.values
+    return _guards(first, head, None) and all(_guards(next(following, None), operand, None) for operand in tail)
+
+
+def _is_shortened(old: ast.If, new: ast.stmt | None) -> bool:
+    raised, call = getattr(old.body[0], "exc", None), getattr(new, "value", None)
+    if not isinstance(raised, ast.Call) or not isinstance(new, ast.Expr) or not isinstance(call, ast.Call):
+        return False
+    is_alone = len(old.body) == 1 and not old.orelse and not raised.keywords and not getattr(old.body[0], "cause", None)
+    if not is_alone or len(call.args) != 3:
+        return False
+    condition, message, error = call.args
+    return _opposite(old.test, condition) and _is_lazily(message, raised.args[0]) and _same(error, raised.func)
+
+
+def _guards(new: ast.stmt | None, condition: ast.expr, message: ast.expr | None) -> bool:
+    if isinstance(new, ast.Expr) and isinstance(call := new.value, ast.Call) and len(call.args) in (2, 3):
+        return _same(call.args[0], condition) and _is_lazily(call.args[1], message)
+    if isinstance(new, ast.If):
+        *imports, failure = new.body
+        only_fails = not new.orelse and all(isinstance(each, ast.ImportFrom) for each in imports)
+        return only_fails and _opposite(condition, new.test) and _fails_with(failure, message)
+    negated = isinstance(condition, ast.UnaryOp) and isinstance(condition.op, ast.Not)
+    constant = getattr(condition, "operand", None) if negated else condition
+    if isinstance(constant, ast.Constant) and bool(constant.value) == negated:
+        return _fails_with(new, message)
+    return False
+
+
+def _fails_with(new: ast.stmt | None, message: ast.expr | None) -> bool:
+    error = new.exc if isinstance(new, ast.Raise) else new.value if isinstance(new, ast.Return) else None
+    if isinstance(error, ast.Call) and len(error.args) == 1 and _is_message(error.args[0], message):
+        return True
+    return isinstance(new, ast.Raise) and _same(error, message)
+
+
+def _is_lazily(argument: ast.expr, message: ast.expr | None) -> bool:
+    if isinstance(argument, ast.Lambda):
+        suspends = any(isinstance(node, ast.Yield | ast.YieldFrom | ast.NamedExpr) for node in ast.walk(argument))
+        return not suspends and _is_message(argument.body, message)
+    pieces = argument.values if isinstance(argument, ast.JoinedStr) else [argument]
+    return all(isinstance(piece, ast.Constant) for piece in pieces) and _is_message(argument, message)
+
+
+def _is_message(new: ast.expr, old: ast.expr | None) -> bool:
+    return _same(new, old) if old else isinstance(new, ast.Constant | ast.JoinedStr)
