@@ -75,13 +75,10 @@ class Comments:
             return []
         return [suppression for row in self._by_row for suppression in self._suppressions_at(row)]
 
-    def column_at(self, row: int) -> int:
-        """Where the comment on a row begins."""
-        return len(self._module.lines[row]) - len(self._by_row.get(row, "")) + 1
-
     def _suppressions_at(self, row: int) -> list[Suppression]:
         suppressions = []
-        for found in _SUPPRESSION.finditer(self._module.lines[row], self.column_at(row) - 1):
+        line = self._module.lines[row]
+        for found in _SUPPRESSION.finditer(line, len(line) - len(self._by_row.get(row, ""))):
             listed = found["bracketed"] if found["ours"] else found["listed"]
             codes = None if listed is None else tuple(listed.replace(",", " ").split())
             suppressions.append(Suppression(Position(row, found.start() + 1), found[0], codes, not found["ours"]))

@@ -71,7 +71,9 @@ def check(assertion: Assertion) -> Problem | None:
         guarded = f"the argument{'s' * (len(names) > 1)} {listed} of {assertion.where}"
     else:
         guarded = f"input in {assertion.where}"
-    return Problem(f"Assert guards {guarded}, and `python -O` removes it", verdict.confidence, verdict.evidence, "check")
+    return Problem(
+        f"Assert guards {guarded}, and `python -O` removes it", verdict.confidence, verdict.evidence, "check"
+    )
 
 
 def _arguments_read(assertion: Assertion) -> list[str]:

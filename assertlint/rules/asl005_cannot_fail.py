@@ -62,7 +62,7 @@ def check(assertion: Assertion) -> Problem | None:
         return None
     kind = _true_kind(culprit)
     message = f"Assert cannot fail, because {kind} is always true"
-    sentence = f"{assertion.quote(culprit)} is {kind}{_advice(culprit, test)}"
+    sentence = f"{assertion.quote(culprit)} is {kind}{_advice(culprit, test)}."
     return Problem(message, "high", (assertion.evidence("always-true", sentence, culprit),), None, _NO_FIX)
 
 

@@ -6,8 +6,9 @@ from functools import cached_property
 from assertlint.classify.judge import judge
 from assertlint.classify.verdict import Verdict
 from assertlint.comments import Remarks
+from assertlint.facts.flow import end_of
 from assertlint.facts.site import Site
-from assertlint.facts.syntax import walk
+from assertlint.facts.syntax import dotted, walk
 from assertlint.findings import Evidence
 from assertlint.settings.model import Settings
 
@@ -29,6 +30,13 @@ class Assertion:
     def parts(self) -> list[ast.AST]:
         """Every node of the condition."""
         return walk(self.node.test)
+
+    @property
+    def is_debug_only(self) -> bool:
+        """Whether it stands under `if __debug__:`, so that its author meant `-O` to remove it."""
+        branches = (block for block in self.site.ancestors if isinstance(block, ast.If))
+        row = self.node.lineno
+        return any(dotted(branch.test) == "__debug__" and row <= end_of(branch.body[-1])[0] for branch in branches)
 
     @property
     def where(self) -> str:

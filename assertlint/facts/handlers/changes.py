@@ -15,7 +15,7 @@ from assertlint.facts.handlers.callbacks import (
     may_run_in,
     runs_later,
 )
-from assertlint.facts.handlers.classes import ASSERTION, with_bases
+from assertlint.facts.handlers.classes import ASSERTION, BLANKET, with_bases
 from assertlint.facts.handlers.frameworks import Framework, framework_given, frameworks_calling, telltale_words
 from assertlint.facts.handlers.guards import Guard, all_guards, guards_at, guards_of_site, may_catch, point_at
 from assertlint.facts.handlers.uses import POSSIBLE, SURE, Use, place_of, resolve, uses
@@ -46,7 +46,7 @@ def changed_catchers(site: Site[ast.stmt], raised: frozenset[str]) -> list[Catch
     """
     package, key = site.module.package, (changed_catchers, raised)
     if key not in package.memo:
-        package.memo[key] = _Change(package, with_bases(raised))
+        package.memo[key] = _Change(package, BLANKET | with_bases(raised))
     change: _Change = package.memo[key]
     if not change.differing:
         return []
@@ -75,9 +75,9 @@ class _Change:
             acting = [clause for clause in (new, old) if clause and not clause.only_reraises]
             if old is not new and acting:
                 effect = "catch the new error" if acting[0] is new else "stop catching it"
-                return _Outcome(Catcher(acting[0].place, f"{acting[0].description} would {effect}", True))
+                return _Outcome(Catcher(acting[0].place, f"{acting[0].description} would {effect}.", True))
             if acting and not acting[0].inspected.isdisjoint(self.differing):
-                sentence = f"{acting[0].description} would tell the classes apart with `isinstance()`"
+                sentence = f"{acting[0].description} would tell the classes apart with `isinstance()`."
                 return _Outcome(Catcher(acting[0].place, sentence, True))
             if acting and not acting[0].may_reraise:
                 return _Outcome(escapes=False)
@@ -111,7 +111,7 @@ class _Change:
                 if follow and total < least_doubt.get(use.scope, _MOST_DOUBT + 1):
                     least_doubt[use.scope] = total
                     heappush(pending, (total, next(order), use.scope))
-        return [Catcher(start.place, f"`{start.name}()` has too many callers to rule out a handler", False)]
+        return [Catcher(start.place, f"`{start.name}()` has too many callers to rule out a handler.", False)]
 
     @cached_property
     def _is_noticed_anywhere(self) -> bool:
@@ -134,13 +134,13 @@ class _Change:
             yield from self._by_framework(framework, function, function.place)
         for decorator, named in decorators_naming_classes(function):
             if not self.differing.isdisjoint(named):
-                yield Catcher(function.place, f"`@{decorator}` on `{function.name}()` acts on the error's class", True)
+                yield Catcher(function.place, f"`@{decorator}` on `{function.name}()` acts on the error's class.", True)
         for decorator in function.decorators:
             yield from self._in_wrapper(resolve(function, decorator))
 
     def _by_framework(self, framework: Framework | None, function: Scope, place: Place) -> Iterator[Catcher]:
         if framework and not self.differing.isdisjoint(framework.told_apart):
-            yield Catcher(place, framework.sentence.format(f"`{function.name}()`"), True)
+            yield Catcher(place, framework.sentence.format(f"`{function.name}()`") + ".", True)
 
     def _in_wrapper(self, wrapper: Scope | None) -> Iterator[Catcher]:
         """The catchers around the calls that a decorator or a runner makes of what it was given."""

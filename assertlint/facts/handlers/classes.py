@@ -13,7 +13,6 @@ ASSERTION = BLANKET | {"AssertionError"}
 
 _NAME = re.compile(r"[^\W\d][\w.]*")
 _VALUE = re.compile(r"[ \t]*(?::[^=\n]*)?\+?=(?!=)((?:[^\n()]|\([^()]*\))*)")
-_CLASS_SUFFIXES = ("Error", "Exception")
 _MOST_ALIASES = 20
 _BUILTIN_BASES = {
     name: frozenset(base.__name__ for base in value.__mro__[:-1])
@@ -23,7 +22,7 @@ _BUILTIN_BASES = {
 
 
 def with_bases(names: Iterable[str]) -> frozenset[str]:
-    return BLANKET.union(*(_BUILTIN_BASES.get(name, [name]) for name in names))
+    return frozenset().union(*(_BUILTIN_BASES.get(name, [name]) for name in names))
 
 
 def class_names(module: Module, written: str) -> frozenset[str]:
@@ -67,7 +66,3 @@ def _home(package: Package, qualified: str, name: str) -> Module | None:
     home = package.module(qualified.rpartition(".")[0])
     # One more step covers a re-export from an `__init__.py`.
     return (home and package.module(home.imports.get(name, "").rpartition(".")[0])) or home
-
-
-def looks_like_exception(name: str) -> bool:
-    return name in _BUILTIN_BASES or (name.lstrip("_")[:1].isupper() and name.endswith(_CLASS_SUFFIXES))

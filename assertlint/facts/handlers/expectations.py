@@ -12,7 +12,7 @@ from assertlint.facts.package import Package, per_package
 from assertlint.facts.scope import Scope
 from assertlint.facts.site import Site
 from assertlint.findings import Place
-from assertlint.sources.testcode import TEST_FOLDERS, is_test_file
+from assertlint.sources.testcode import find_tests
 
 _EXPECTATION = re.compile(
     r"^(?P<indent>[ \t]*)[^\n#]*\b(?:raises|assertRaises\w*|assert_raises\w*|assertFailure)\(\s*\(?AssertionError\b"
@@ -39,7 +39,8 @@ def _called_as(function: Scope) -> str:
 def _expectations(package: Package) -> dict[str, list[Place]]:
     """By each word in them."""
     by_word = defaultdict(list)
-    for path in _test_files(package):
+    project = project_folder(package.root if package.standalone else os.path.join(package.root, "__init__.py"))
+    for path in find_tests(None if package.standalone else package.root, project):
         try:
             text = Path(path).read_text(encoding="utf-8", errors="replace")
         except OSError:
@@ -49,18 +50,3 @@ def _expectations(package: Package) -> dict[str, list[Place]]:
             for word in set(_WORD.findall(found[0])):
                 by_word[word].append(place)
     return by_word
-
-
-def _test_files(package: Package) -> list[str]:
-    """Those inside the package, and in the test folders of its project."""
-    project = project_folder(package.root)
-    tops = [package.root, *(os.path.join(project, name) for name in sorted(TEST_FOLDERS) if project)]
-    paths = {
-        os.path.join(folder, name)
-        for top in tops
-        for folder, _, names in os.walk(top)
-        for name in names
-        if name.endswith(".py")
-        and (is_test_file(name) or TEST_FOLDERS & set(Path(folder[len(top) :]).parts) or top != package.root)
-    }
-    return sorted(filter(os.path.isfile, paths))

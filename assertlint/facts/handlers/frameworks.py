@@ -23,18 +23,18 @@ _PYDANTIC = _framework(
     "pydantic calls {}, reports a `ValueError` under another error type and lets other classes escape",
 )
 _OPTION_TYPE = _framework(
-    "ValueError TypeError", "the option parser calls {} and replaces the message of a `ValueError` or `TypeError`"
+    "ValueError TypeError", "The option parser calls {} and replaces the message of a `ValueError` or `TypeError`"
 )
 _MSGSPEC = _framework("ValueError TypeError", "msgspec calls {} and wraps a `ValueError` or `TypeError`")
-_CONVERTER = _framework("ValueError", "the URL router calls {} and takes a `ValueError` for no match")
+_CONVERTER = _framework("ValueError", "The URL router calls {} and takes a `ValueError` for no match")
 _FORM = _framework("ValueError", "WTForms calls {} and takes a `ValueError` for an invalid field")
 _ENUM = _framework("ValueError", "`Enum` calls {}, and its callers take a `ValueError` for an unknown value")
 _ATTRIBUTE = _framework("AttributeError", "`hasattr()` and `getattr()` swallow an `AttributeError` from {}")
 _SPECIAL_METHODS = {
     "__len__": _framework("TypeError", "`list()` and its kind swallow a `TypeError` from {}"),
     "__length_hint__": _framework("TypeError", "`list()` and its kind swallow a `TypeError` from {}"),
-    "__getitem__": _framework("IndexError KeyError", "loops and `get()` swallow a lookup error from {}"),
-    "__next__": _framework("StopIteration", "a `StopIteration` from {} ends the loop"),
+    "__getitem__": _framework("IndexError KeyError", "Loops and `get()` swallow a lookup error from {}"),
+    "__next__": _framework("StopIteration", "A `StopIteration` from {} ends the loop"),
     "__getattr__": _ATTRIBUTE,
     "__getattribute__": _ATTRIBUTE,
     "_missing_": _ENUM,

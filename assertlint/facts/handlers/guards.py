@@ -18,6 +18,7 @@ from assertlint.findings import Place
 _HEAD = re.compile(r"\n[ \t]*(?:except\b\*?([^:]*)|(?:async[ \t]+)?with\b([^:]*\([^:]*)):")
 _AS_NAME = re.compile(r"\bas\s+\w+")
 _CALLED = re.compile(r"([\w.]+)\s*\(")
+_STOPPING_CALL = re.compile(r"_?exit|quit|abort|_?(?:re)?raise_?\w*")
 _CATCHING_MANAGER = re.compile(r"suppress|ignor|catch|swallow|except|raises|silen|trap", re.IGNORECASE)
 
 
@@ -36,13 +37,27 @@ class Clause(NamedTuple):
         return f"`{self.label}` in `{self.scope.name}()`" if self.scope.kind == "function" else f"`{self.label}`"
 
     @property
-    def raises(self) -> list[ast.Raise]:
-        found = statements(ast.Module(self.body, []), nested=False)
-        return [node for node, _ in found if isinstance(node, ast.Raise)]
+    def statements(self) -> list[ast.AST]:
+        return [node for node, _ in statements(ast.Module(self.body, []), nested=False)]
 
     @property
     def may_reraise(self) -> bool:
-        return any(self._is_reraise(node) for node in self.raises)
+        return any(isinstance(node, ast.Raise) and self._is_reraise(node) for node in self.statements)
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the program can carry on from it, and does not always raise or exit."""
+        if not self.body or any(isinstance(node, ast.Return | ast.Continue | ast.Break) for node in self.statements):
+            return True
+        endings = [self.body[-1]]
+        for last in endings:
+            if isinstance(last, ast.If) and last.orelse:
+                endings += last.body[-1], last.orelse[-1]
+            elif isinstance(last, ast.With):
+                endings.append(last.body[-1])
+            elif not _stops(last):
+                return True
+        return False
 
     @property
     def only_reraises(self) -> bool:
@@ -59,7 +74,7 @@ class Clause(NamedTuple):
         """The classes that the body tells apart itself."""
         tests = [
             node.args[1]
-            for statement, _ in statements(ast.Module(self.body if self.bound else [], []), nested=False)
+            for statement in (self.statements if self.bound else ())
             for node in own_nodes(statement)
             if isinstance(node, ast.Call)
             and dotted(node.func) == "isinstance"
@@ -80,6 +95,12 @@ class Guard(NamedTuple):
 
     def protects(self, point: Point) -> bool:
         return start_of(self.body[0]) <= point <= end_of(self.body[-1])
+
+
+def _stops(statement: ast.stmt) -> bool:
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    exits = isinstance(call, ast.Call) and bool(_STOPPING_CALL.fullmatch(last_name(call.func)))
+    return exits or isinstance(statement, ast.Raise)
 
 
 def guards_around(scope: Scope, blocks: tuple[ast.AST, ...], point: Point) -> Iterator[Guard]:

@@ -8,8 +8,19 @@ from assertlint.facts.module import Module
 from assertlint.facts.scope import Scope
 
 _SYMBOLS = {
-    "add": "+", "sub": "-", "mul": "*", "matmul": "@", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
-    "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>",
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "matmul": "@",
+    "truediv": "/",
+    "floordiv": "//",
+    "mod": "%",
+    "pow": "**",
+    "and": "&",
+    "or": "|",
+    "xor": "^",
+    "lshift": "<<",
+    "rshift": ">>",
 }
 _ORDER = r"[<>]=?\s*X|X\s*[<>]|\b(?:sorted|min|max)\(X|X\.sort\("
 _EQUALITY = r"[=!]=\s*X|X\s*[=!]=|X\s+(?:not\s+)?in\b"

@@ -24,7 +24,7 @@ _ASSIGNED = re.compile(r"\s*(\w+)\s*(?::[^=\n]*|\[[^=\n]*)?=(?!=)")
 _STORED = re.compile(r"\s*(?:[-+*/|&%]|//)?=(?!=)")
 _OWN_CLASS = re.compile(r"\b(?:cls|type\(self\)|__class__)\(")
 _NOT_CALLERS = frozenset({"isinstance", "issubclass", "super", "cast", "hasattr", "getattr", "wraps", "import"})
-_COMMON_METHODS = frozenset(name for kind in (dict, list, set, str, bytes) for name in dir(kind)) | {
+COMMON_METHODS = frozenset(name for kind in (dict, list, set, str, bytes) for name in dir(kind)) | {
     *("read", "write", "close", "open", "load", "match", "search", "run", "start", "send", "parse", "name", "value")
 }
 
@@ -137,7 +137,7 @@ def _method_doubt(scope: Scope, receiver: str | None, method: Scope, owner: Scop
     imported = module.imports.get(receiver.partition(".")[0])
     if imported and imported.partition(".")[0] != module.package.name:
         return None
-    if called and method.name not in _COMMON_METHODS:
+    if called and method.name not in COMMON_METHODS:
         return LIKELY if _knows(module, owner) or _definitions(method) == 1 else POSSIBLE
     return POSSIBLE if _knows(module, owner) and _suggests(scope, receiver, owner) else None
 

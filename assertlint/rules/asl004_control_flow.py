@@ -1,0 +1,174 @@
+"""ASL004: an assert used as control flow."""
+
+import ast
+
+from assertlint.facts.handlers.classes import BLANKET
+from assertlint.facts.handlers.guards import Clause, guards_at, guards_of_site, may_catch, point_at
+from assertlint.facts.handlers.reach import Hop, Reach, caught_functions, taker
+from assertlint.facts.handlers.uses import POSSIBLE, SURE, place_of, uses
+from assertlint.facts.scope import Scope, per_scope
+from assertlint.facts.syntax import dotted
+from assertlint.findings import Confidence, Evidence
+from assertlint.rules.assertion import Assertion
+from assertlint.rules.rule import Problem, Rule
+
+RULE = Rule(
+    code="ASL004",
+    name="assert-as-control-flow",
+    summary="An assert is used as control flow",
+    default=True,
+    documentation="""\
+Finds an assert whose `AssertionError` is caught, by its own function or by a caller up to three calls away, after
+which the program goes on. Under `python -O` the handler never runs, so the program takes the path meant for success.
+Where the assert compares a password or a signature, every value is accepted.
+
+`except Exception` and a bare `except` count only where they plainly exist for the assert: around a few statements,
+or around a call of a function that does nothing but check.
+
+## Reported
+
+```python
+class Login:
+    def _verify(self, user, password):
+        assert self._passwords[user] == password, "wrong password"  # assertlint: invariant
+
+    def allows(self, user, password):
+        try:
+            self._verify(user, password)
+        except (AssertionError, KeyError):
+            return False
+        return True
+```
+
+## Fixed
+
+The error is still an `AssertionError`, so the handler works as before, and now under `-O` too.
+
+```python
+from assertlint.runtime import throw_unless
+
+
+class Login:
+    def _verify(self, user, password):
+        throw_unless(self._passwords[user] == password, "wrong password", AssertionError)  # assertlint: invariant
+
+    def allows(self, user, password):
+        try:
+            self._verify(user, password)
+        except (AssertionError, KeyError):
+            return False
+        return True
+```
+
+## Not reported
+
+A handler that always raises does not go on.
+
+```python
+def _flush(pool):
+    try:
+        assert pool.idle()
+    except AssertionError:
+        pool.dump()
+        raise
+```
+
+Nor does a handler count that only reports whatever went wrong.
+
+```python
+def _serve(job, log):
+    try:
+        result = job.run()
+        assert result.done
+    except Exception as error:
+        log.exception(error)
+```
+""",
+)
+
+_SHORT_BODY = 4  # statements
+_REPORTING = ("exception(", "traceback", "exc_info", "print_exc", "format_exc")
+
+
+def check(assertion: Assertion) -> Problem | None:
+    site = assertion.site
+    guards = list(guards_of_site(site))
+    if clause := taker(guards):
+        if "AssertionError" in clause.caught and clause.goes_on:
+            return _problem(assertion, Reach(clause, ()), "high")
+        body = next(guard.body for guard in guards if clause in guard.clauses)
+        steers = len(body) <= _SHORT_BODY and site.node in body and _is_fallback(clause) and not _narrows(assertion)
+        return _problem(assertion, Reach(clause, ()), "medium") if steers else None
+    if reach := caught_functions(site.module.package).get(site.scope):
+        return _problem(assertion, reach, _confidence(assertion, reach))
+    reach = _blanket_caller(site.scope)
+    return _problem(assertion, reach, "medium") if reach else None
+
+
+def _problem(assertion: Assertion, reach: Reach, confidence: Confidence) -> Problem | None:
+    if assertion.is_debug_only:
+        return None
+    clause = reach.clause
+    evidence = [Evidence("handler", f"{clause.description} catches the `AssertionError` and goes on.", clause.place)]
+    for hop in reach.hops:
+        caller = f"`{hop.caller.name}()`" if hop.caller.kind == "function" else "The module"
+        verb = "calls" if hop.certain else "may call"
+        evidence.append(Evidence("call", f"{caller} {verb} `{hop.callee.qualname}()` here.", hop.place))
+    message = f"Assert steers {clause.description}, and `python -O` removes it"
+    return Problem(message, confidence, tuple(evidence), "keep")
+
+
+def _confidence(assertion: Assertion, reach: Reach) -> Confidence:
+    """The further away the handler is, the likelier it is there for some other assert."""
+    is_direct = len(reach.hops) == 1
+    if is_direct and reach.hops[0].certain and not _narrows(assertion):
+        return "high"
+    is_meant = _only_checks(assertion.site.scope) or assertion.verdict.kind != "invariant"
+    return "medium" if is_meant or (is_direct and not _narrows(assertion)) else "low"
+
+
+def _narrows(assertion: Assertion) -> bool:
+    """Whether it is a bare `x is not None` or `isinstance()` that only a type checker needs."""
+    test = assertion.node.test
+    is_type_test = isinstance(test, ast.Call) and dotted(test.func) == "isinstance"
+    is_none_test = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.IsNot)
+    function = assertion.site.scope.function
+    is_typed = bool(function and function.returns)
+    return (is_type_test or is_none_test) and is_typed and assertion.verdict.kind == "invariant"
+
+
+def _is_fallback(clause: Clause) -> bool:
+    """Whether a blanket handler takes another way, and does not just report a failure."""
+    text = "\n".join(map(clause.scope.module.segment, clause.body))
+    return clause.goes_on and not clause.bound and not any(word in text for word in _REPORTING)
+
+
+@per_scope
+def _only_checks(scope: Scope) -> bool:
+    """Whether a function's one result is that it did not raise."""
+    body = scope.function.body if scope.function else []
+    if body and isinstance(body[-1], ast.Return) and isinstance(body[-1].value, ast.Constant | None):
+        body = body[:-1]
+    work = [node for node in body if not isinstance(node, ast.Assert) and not _is_docstring(node)]
+    binds = all(isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Tuple) for node in work)
+    return bool(body) and isinstance(body[-1], ast.Assert) and binds
+
+
+def _is_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+@per_scope
+def _blanket_caller(function: Scope) -> Reach | None:
+    if not _only_checks(function) or function.name.startswith("__"):
+        return None
+    for use in uses(function):
+        if use.called and use.doubt < POSSIBLE and may_catch(use.scope, BLANKET):
+            guards = list(guards_at(use.scope, use.offset))
+            clause = taker(guards)
+            body = next((guard.body for guard in guards if clause in guard.clauses), [])
+            row = point_at(use.scope.module, use.offset)[0]
+            is_plain = len(body) <= _SHORT_BODY and any(statement.lineno == row for statement in body)
+            if clause and is_plain and _is_fallback(clause):
+                return Reach(clause, (Hop(use.scope, function, place_of(use), use.doubt == SURE),))
+    return None

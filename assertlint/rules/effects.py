@@ -1,0 +1,148 @@
+"""The side effects of a condition that the rest of the program can see."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assertlint.facts.handlers.uses import resolve
+from assertlint.facts.scope import Scope
+from assertlint.facts.syntax import dotted, last_name, walk
+from assertlint.findings import Confidence, Evidence, Place
+from assertlint.rules.assertion import Assertion
+from assertlint.rules.liveness import is_fresh, later_read
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_TAKING = _words("pop popleft popitem get_nowait fetchone fetchmany fetchall __next__")
+_READING = _words("read read1 readline readlines readinto readexactly readuntil recv recv_into recvfrom")
+_CHANGING = _words("append appendleft extend insert remove discard setdefault seek put put_nowait")
+_ACTING = _words("write writelines write_text write_bytes send sendall sendto acquire communicate commit unlink mkdir")
+_ADVANCING_FUNCTIONS = _words("next anext heapq.heappop heapq.heappushpop heapq.heapreplace os.read")
+_ACTING_FUNCTIONS = _words(
+    "input os.system os.write os.remove os.unlink os.mkdir os.makedirs os.rmdir os.rename os.replace os.chdir "
+    "os.waitpid shutil.copy shutil.copy2 shutil.copyfile shutil.copytree shutil.move shutil.rmtree subprocess.call "
+    "subprocess.run subprocess.check_call cv2.imwrite requests.post requests.put requests.patch requests.delete"
+)
+_QUESTION = re.compile(r"_*(?:is|has|have|can|should|are|get|check|valid|verify|find|match|contains|to|as|num|all|any)")
+_STATE_CHANGE = re.compile(
+    r"\n[ \t]+(?:del +self\.(\w+)|self\.(\w+)(?:\[[^\n]*\])? *[-+|]?=(?!=)"
+    r"|(?:[^\n]*[ (])?self\.(\w+)\.(?:append|add|extend|update|clear|remove|pop|popleft|write|send|sendall)\("
+    r"|global +(\w+))"
+)
+
+
+class Effect(NamedTuple):
+    node: ast.expr
+    does: str  # as in "changes `stack`"
+    confidence: Confidence
+    evidence: tuple[Evidence, ...] = ()
+
+
+def needed_effects(assertion: Assertion) -> Iterator[Effect]:
+    unrun: set[ast.AST] = set()
+    for node in assertion.parts:
+        if node in unrun:
+            continue
+        if isinstance(node, ast.Lambda):
+            unrun.update(walk(node))
+        elif isinstance(node, ast.NamedExpr):
+            if read := _read_later(assertion, node.target.id):
+                yield Effect(node, f"binds `{node.target.id}`", "high", (read,))
+        elif isinstance(node, ast.Yield | ast.YieldFrom):
+            yield Effect(node, "hands control to the caller", "high")
+        elif isinstance(node, ast.Call) and (effect := _of_call(assertion, node)):
+            yield effect
+
+
+def _of_call(assertion: Assertion, call: ast.Call) -> Effect | None:
+    module, written = assertion.site.module, dotted(call.func)
+    qualified = module.qualify(written)
+    if qualified in _ACTING_FUNCTIONS and not (written == "input" and is_fresh(assertion.site.scope, written) is False):
+        return Effect(call, "acts outside the program", "high")
+    if qualified in _ADVANCING_FUNCTIONS and call.args:
+        return None if _expects_nothing(assertion, call) else _change(assertion, call, call.args[0], "advances")
+    if callee := resolve(assertion.site.scope, written):
+        if effect := _of_function(call, callee):
+            return effect
+        if last_name(call.func) not in _READING | _TAKING | _ACTING:
+            return None
+    if not isinstance(call.func, ast.Attribute) or _is_module(assertion, call.func.value):
+        return None
+    method, receiver = call.func.attr, call.func.value
+    if method in _ACTING:
+        return Effect(call, f"acts on {assertion.quote(receiver)}", "high")
+    if method in _READING or method in _TAKING:
+        verb = "consumes from" if method in _READING else "takes from"
+        return None if _expects_nothing(assertion, call) else _change(assertion, call, receiver, verb)
+    # Immutable types have methods of these names too, whose result is then compared.
+    is_compared = any(isinstance(part, ast.Compare) for part in assertion.parts) and method not in (
+        "setdefault",
+        "seek",
+    )
+    return _change(assertion, call, receiver, "changes") if method in _CHANGING and not is_compared else None
+
+
+def _is_module(assertion: Assertion, receiver: ast.expr) -> bool:
+    """As `np` is in `np.append(...)`."""
+    name = dotted(receiver)
+    module = assertion.site.module
+    return name in module.imports and (name == module.imports[name] or f" as {name}\n" in module.masked)
+
+
+def _change(assertion: Assertion, call: ast.Call, target: ast.expr, verb: str) -> Effect | None:
+    root = target
+    while isinstance(root, ast.Attribute | ast.Subscript):
+        if isinstance(root, ast.Subscript) and isinstance(root.slice, ast.Slice):
+            return None
+        root = root.value
+    if not isinstance(root, ast.Name):
+        return None  # a temporary, as in `next(iter(items))`
+    does = f"{verb} {assertion.quote(target)}"
+    if read := _read_later(assertion, root.id):
+        return Effect(call, does, "high", (read,) if root is target else ())
+    return None if is_fresh(assertion.site.scope, root.id) else Effect(call, f"{does}, which lives on", "high")
+
+
+def _read_later(assertion: Assertion, name: str) -> Evidence | None:
+    place = later_read(assertion.site, name)
+    return place and Evidence("read-later", f"`{name}` is used here.", place)
+
+
+def _expects_nothing(assertion: Assertion, call: ast.Call) -> bool:
+    """Whether the assert passes only if the call finds the source used up, and so changes nothing."""
+    test = assertion.node.test
+    is_pop = last_name(call.func) == "pop"
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        return not is_pop and _awaited(test.operand) is call
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Is | ast.Eq):
+        return False
+    left, right = _awaited(test.left), test.comparators[0]
+    if isinstance(left, ast.Call) and dotted(left.func) == "len" and left.args:
+        left = left.args[0]
+    is_default = len(call.args) == 2 and dotted(right) != "" and dotted(right) == dotted(call.args[1])
+    is_empty = isinstance(right, ast.Constant) and not right.value and not is_pop
+    is_end = last_name(call.func) in _READING or len(call.args) == 2 or last_name(call.func) == "fetchone"
+    return left is call and is_end and (is_default or is_empty)
+
+
+def _awaited(node: ast.expr) -> ast.expr:
+    return node.value if isinstance(node, ast.Await) else node
+
+
+def _of_function(call: ast.Call, function: Scope) -> Effect | None:
+    """The state that a function of the package changes, unless it is a cache of its answer."""
+    if function.kind != "function" or _QUESTION.match(function.name):
+        return None
+    module, text = function.module, function.masked
+    for found in _STATE_CHANGE.finditer(module.masked, function.header, function.end):
+        name = found[found.lastindex or 0]
+        if not re.search(rf"cache|memo|return +(?:self\.)?{name}\b(?!\.)", f"{name} {text}"):
+            start = found.end() - len(found[0].lstrip())
+            place = Place(module.path, module.row_at(start), start - found.start())
+            evidence = Evidence("changes-state", f"`{function.name}()` changes `{name}` here.", place)
+            return Effect(call, "changes state", "medium", (evidence,))
+    return None
