@@ -28,16 +28,19 @@ def _finding(finding: Finding, context: Context) -> list[str]:
 
 
 def detail_lines(finding: Finding, context: Context) -> list[str]:
-    return [*evidence_lines(finding.evidence, finding.path, context), *_fix_lines(finding, context.colour)]
+    reasons = evidence_lines(finding.evidence, finding.path, context, own_row=finding.start.row)
+    return [*reasons, *_fix_lines(finding, context.colour)]
 
 
-def evidence_lines(evidence: Iterable[Evidence], path: str, context: Context) -> list[str]:
+def evidence_lines(evidence: Iterable[Evidence], path: str, context: Context, own_row: int = 0) -> list[str]:
     """A line for each piece: what speaks for input, what speaks against it, and what only informs."""
     lines = []
     for piece in evidence:
         label = "why:" if piece.weight > 0 else "but:" if piece.weight < 0 else "see:"
-        place = paint(f"({printable(_short_place(piece.place, path, context))})", DIM, context.colour)
-        lines.append(f"{paint(label, CYAN, context.colour)} {printable(piece.sentence)} {place}")
+        line = f"{paint(label, CYAN, context.colour)} {printable(piece.sentence)}"
+        if (piece.place.path, piece.place.row) != (path, own_row):
+            line += " " + paint(f"({printable(_short_place(piece.place, path, context))})", DIM, context.colour)
+        lines.append(line)
     return lines
 
 

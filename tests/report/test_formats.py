@@ -64,6 +64,10 @@ def test_full():
     ]
 
 
+def test_evidence_on_the_statement_itself_needs_no_place():
+    assert "  why: A range\n" in shown("full", evidence=(Evidence("range", "A range", Place(PATH, 2, 12), 1.0),))
+
+
 def test_full_says_why_a_fix_is_missing_or_unsafe():
     assert "  no fix: It is in a kernel\n" in shown("full", fix=None, fix_note="It is in a kernel")
     unsafe = shown("full", fix=FINDING.fix._replace(safe=False), fix_note="It is caught")
