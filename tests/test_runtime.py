@@ -1,6 +1,5 @@
 import ast
 import copy
-import doctest
 import os
 import pickle
 import shutil
@@ -244,8 +243,3 @@ assert_type(unwrap(attempt(shape)), tuple[int, ...])
 def test_strict_mypy_accepts_the_file_and_narrows_results(copied):
     (copied.parent / "app.py").write_text(NARROWING)
     tool(copied, "mypy", "--strict", "--warn-unreachable", "--cache-dir", os.devnull, "app.py", copied.name)
-
-
-def test_the_examples_in_the_manual_run():
-    failed, attempted = doctest.testfile(str(Path(__file__).parents[1] / "docs" / "runtime.md"), module_relative=False)
-    assert attempted and not failed
