@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 
 from . import Session, load_model
 
@@ -15,4 +16,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    sys.tracebacklimit = 0  # an error is one line
     main()
