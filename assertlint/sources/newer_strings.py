@@ -4,12 +4,23 @@ A field may hold any expression, with the quotes of the string around it, so no 
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 OPENING = r"(?:(?<!\w)(?P<prefix>(?i:[bfrtu]|[bft]r|r[bft])))?(?P<quote>'''|\"\"\"|'|\")"
 COMMENT = r"#[^\n]*"
 
 _MOST_NESTED = 20
+_OPENING = re.compile(OPENING)
+_BY_OLDER_RULES = re.compile(
+    rf"{COMMENT}"
+    r'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""'
+    r"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*'''"
+    r'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
+    r"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?",
+    re.DOTALL,
+)
 _IN_TEXT = re.compile(r"\\N\{[\w -]*\}|\\[^{}]|[{}'\"\n]")
 _IN_RAW_TEXT = re.compile(r"\\[^{}]|[{}'\"\n]")
 _IN_FIELD = re.compile(rf"{OPENING}|{COMMENT}|[!=<>]=|\w+|\S")
@@ -37,6 +48,24 @@ class Literal(NamedTuple):
 
 class Unterminated(Exception):
     """The code ends, or the line does, inside a string."""
+
+
+def strings_and_comments(code: str) -> Iterator[tuple[int, int]]:
+    """The span of each comment, and of each string from its opening quote."""
+    end = 0
+    while found := _BY_OLDER_RULES.search(code, end):
+        start, end = found.span()
+        # The quick pattern is wrong only where it stops inside a field.
+        if code[start - 1] in "fFtTrR" and code[start] != "#" and _has_open_field(found[0]):
+            openings = _OPENING.finditer(code, max(start - 2, 0), start + 3)
+            if opening := next((each for each in openings if each.start("quote") == start), None):
+                with suppress(Unterminated, RecursionError):
+                    end = read_literal(code, opening).end
+        yield start, end
+
+
+def _has_open_field(text: str) -> bool:
+    return text.count("{") != text.count("}") or text.rfind("{") > text.rfind("}")
 
 
 def read_literal(code: str, opening: re.Match[str], depth: int = 0) -> Literal:

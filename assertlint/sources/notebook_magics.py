@@ -9,9 +9,10 @@ _RUN_AS_PYTHON = frozenset({"time", "capture", "prun"})
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w*)")
 _REST = r"(?:.*\\\n)*.*"
+_TARGET = r"""(?:[\w.,*]|\([\w, ]*\)|\[[\w,:'" -]*\])"""
 _MAGIC = re.compile(
     rf"(?P<indent>[ \t]*)(?:[%!?,;/]{_REST}"
-    rf"|(?P<targets>[\w.,()\[\]'\"*][\w.,()\[\]'\"* \t]*=)[ \t]*[%!]{_REST}"
+    rf"|(?P<targets>{_TARGET}(?:{_TARGET}|[ \t])*=)[ \t]*[%!]{_REST}"
     r"|[\w.*\[\]]+\?\??[ \t]*$)",
     re.MULTILINE,
 )

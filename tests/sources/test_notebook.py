@@ -80,6 +80,8 @@ def test_rows_lead_back_to_cells_and_to_the_file():
         ('b = """\n%text "\nwhy?\n"""', 'b = """\n%text "\nwhy?\n"""'),
         ("b = a  # why?", "b = a  # why?"),
         ("b %= 2", "b %= 2"),
+        ('print("a = %d" % a)', 'print("a = %d" % a)'),
+        ("b['k'] = !ls", "b['k'] = get_ipython()"),
     ],
 )
 def test_magics_become_plain_python(written, python):
