@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from assertlint.findings import Edit, FileError, Position
 from assertlint.sources.notebook_json import Span, line_starts, respelled, source_spans
-from assertlint.sources.notebook_magics import holds_python, stand_ins
+from assertlint.sources.notebook_magics import holds_python, installations, stand_ins
 from assertlint.sources.source import Source
 from assertlint.sources.syntax import parse
 
@@ -38,8 +38,11 @@ class Notebook(Source):
             content = json.loads(document.removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
             raise FileError(path, f"not a notebook, because it is not valid JSON: {error}") from None
-        cells = (_cell(path, number, text) for number, text in _python_sources(path, content))
-        return cls(path, document, [cell for cell in cells if cell])
+        cells: list[_Cell] = []
+        for number, text in _python_sources(path, content):
+            if cell := _cell(path, number, text, follows_code=bool(cells)):
+                cells.append(cell)
+        return cls(path, document, cells)
 
     @cached_property
     def written_lines(self) -> list[str]:
@@ -147,7 +150,7 @@ def _is_python(language: object) -> bool:
     return not language or "python" in str(language).lower()
 
 
-def _cell(path: str, number: int, text: str) -> _Cell | None:
+def _cell(path: str, number: int, text: str, *, follows_code: bool) -> _Cell | None:
     """None for a cell that has no Python to check."""
     written = Source(path, text)
     if not holds_python(text):
@@ -164,7 +167,11 @@ def _cell(path: str, number: int, text: str) -> _Cell | None:
         if "assert" not in text:
             return None
         raise FileError(path, f"cell {number}: {error.cause}") from None
-    if not tree.body:
-        return None
-    skipped = max((index + 1 for index in magics if index + 1 < tree.body[0].lineno), default=0)
-    return _Cell(number, written, skipped, lines[skipped:])
+    skipped = len(lines)
+    if tree.body:
+        skipped = max((index + 1 for index in magics if index + 1 < tree.body[0].lineno), default=0)
+    for index in installations(written.code):
+        # It changes what can be imported, as an edit of the path does, and a fix's import stays below those.
+        if index in magics and (follows_code or index >= skipped):
+            lines[index], skipped = "sys.path\n", min(skipped, index)
+    return _Cell(number, written, skipped, lines[skipped:]) if lines[skipped:] else None

@@ -16,6 +16,7 @@ _MAGIC = re.compile(
     r"|[\w.*\[\]]+\?\??[ \t]*$)",
     re.MULTILINE,
 )
+_CHANGES_IMPORTS = re.compile(rf"^[%!](?:cd\b|.*\b(?:pip3?|conda|mamba|uv)\b.* (?:install|add)\b){_REST}", re.MULTILINE)
 _TOKEN = re.compile(rf"{OPENING}|{COMMENT}|\\\n|[()\[\]{{}}\n]")
 
 
@@ -41,6 +42,11 @@ def stand_ins(cell: str) -> dict[int, str]:
         index += cell.count("\n", offset, end)
         offset = end
     return lines
+
+
+def installations(cell: str) -> list[int]:
+    """The index of the last line of each magic that installs a package or changes the folder."""
+    return [cell.count("\n", 0, found.end()) for found in _CHANGES_IMPORTS.finditer(cell)]
 
 
 def _end_of_logical_line(cell: str, offset: int) -> int:

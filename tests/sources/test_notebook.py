@@ -69,7 +69,7 @@ def test_rows_lead_back_to_cells_and_to_the_file():
     [
         ("%matplotlib inline", ""),
         ("!echo it's (", ""),
-        ("!pip install \\\n  numpy", "\n"),
+        ("!ls \\\n  data", "\n"),
         ("np.sum?", ""),
         ("??np.sum", ""),
         ("files = !ls", "files = get_ipython()"),

@@ -27,6 +27,11 @@ def code_lines(data):
         (["import os", GUARD], [f"import os\n{IMPORT}", FIXED]),
         (["!pip install a", "%%bash\nls", GUARD], ["!pip install a", "%%bash\nls", f"{IMPORT}\n{FIXED}"]),
         ([f"%%time\n{GUARD}"], [f"%%time\n{IMPORT}\n{FIXED}"]),
+        (
+            ["import os", "!pip install \\\n  a", "import re", GUARD],
+            ["import os", "!pip install \\\n  a", f"import re\n{IMPORT}", FIXED],
+        ),
+        (["import os\n%cd ..", GUARD], [f"import os\n%cd ..\n{IMPORT}", FIXED]),
         ([GUARD, "import os"], [f"{IMPORT}\n{FIXED}", "import os"]),
         (["import os", f"await os.a\n{GUARD}"], [f"import os\n{IMPORT}", f"await os.a\n{FIXED}"]),
     ],
