@@ -10,7 +10,7 @@ from assertlint.engine.run import Options, Run
 from assertlint.findings import FileError, Finding
 from assertlint.settings.load import Resolver
 from assertlint.settings.schema import InvalidSetting, read_table
-from assertlint.sources.discovery import discover, is_passed_over
+from assertlint.sources.discovery import discover, stand_in
 
 __all__ = ["FileError", "Finding", "Report", "check_paths", "check_source", "fix_source"]
 
@@ -26,10 +26,9 @@ def check_paths(paths: _Path | Iterable[_Path], *, settings: Mapping[str, Any] |
     """Checks files and folders. `settings` has the keys of `[tool.assertlint]`, and wins over pyproject.toml."""
     resolver = _resolver(settings)
     names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    found = discover(names, resolver, force_exclude=False)
-    run = Run(found.files, resolver, Options(workers=1))
+    run = Run(discover(names, resolver, force_exclude=False), resolver, Options(workers=1))
     run.execute()
-    return Report(run.findings, found.errors + run.errors)
+    return Report(run.findings, run.errors)
 
 
 def check_source(source: str, path: _Path = "-", *, settings: Mapping[str, Any] | None = None) -> list[Finding]:
@@ -58,7 +57,7 @@ def _run_on(source: str, path: _Path, settings: Mapping[str, Any] | None, option
         data = source.encode(_encoding_of(source))
     except (SyntaxError, LookupError, ValueError) as error:
         raise FileError(absolute, f"cannot be encoded: {error}") from None
-    run = Run([] if is_passed_over(absolute, resolver, force_exclude=False) else [absolute], resolver, options, data)
+    run = Run(stand_in(absolute, resolver, force_exclude=False), resolver, options, data)
     run.execute()
     if run.errors:
         raise run.errors[0]

@@ -1,7 +1,7 @@
 """Runs the examples in README.md and under docs/.
 
-Each page gets a new git repository as its working folder, with a copy of fixtures/ in it. The page's fenced blocks
-then count in order, by the words after the opening fence:
+Each page gets a new git repository as its working folder, with a copy of fixtures/ in it if the page mentions that
+folder. The page's fenced blocks then count in order, by the words after the opening fence:
 
 - `python title="pkg/a.py"`, or any other language with a title: the block is written to that file.
 - `console`: each line that starts with `$ ` runs in bash, where `assertlint` and `python` are the ones under test. The
@@ -70,7 +70,10 @@ def run_doctest(block, names, page):
 
 def run_page(page, environment):
     names = {"__name__": "__main__"}
-    for _, _, language, words, indented in BLOCK.findall(page.read_text(encoding="utf-8")):
+    text = page.read_text(encoding="utf-8")
+    if "fixtures/" in text:
+        shutil.copytree(REPOSITORY / "fixtures", "fixtures", ignore=shutil.ignore_patterns("__pycache__"))
+    for _, _, language, words, indented in BLOCK.findall(text):
         block = textwrap.dedent(indented)
         if title := re.search(r'title="([^"]+)"', words):
             Path(title[1]).parent.mkdir(parents=True, exist_ok=True)
@@ -92,7 +95,6 @@ def environment(tmp_path, monkeypatch):
     for name, arguments in {"python": "", "assertlint": "-m assertlint"}.items():
         (programs / name).write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} {arguments} "$@"\n')
         (programs / name).chmod(0o755)
-    shutil.copytree(REPOSITORY / "fixtures", folder / "fixtures", ignore=shutil.ignore_patterns("__pycache__"))
     subprocess.run(["git", "init", "-q", folder], check=True)
     monkeypatch.chdir(folder)
     monkeypatch.syspath_prepend(folder)

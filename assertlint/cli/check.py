@@ -14,7 +14,7 @@ from assertlint.report.context import Context
 from assertlint.report.render import FORMATS, NEEDS_EDITS, render
 from assertlint.report.terminal import wants_colour
 from assertlint.settings.load import Resolver
-from assertlint.sources.discovery import Found, discover, is_passed_over
+from assertlint.sources.discovery import Found, discover, stand_in
 from assertlint.sources.read import decode, read_source
 from assertlint.sources.source import Source
 
@@ -49,15 +49,15 @@ def run(arguments: argparse.Namespace) -> int:
     resolver = _resolver(arguments)
     old_baseline = existing_baseline(os.path.abspath(arguments.write_baseline)) if arguments.write_baseline else {}
     found, data = _inputs(arguments, resolver)
-    checked = Run(found.files, resolver, _options(arguments, resolver), data)
+    checked = Run(found, resolver, _options(arguments, resolver), data)
     checked.execute()
     if data is not None and _writes(arguments):
         # An editor replaces its buffer with this, so the source comes back whatever happened.
         emit_bytes((checked.changes[-1].new if checked.changes else data) + sys.stdin.buffer.read())
-    errors = [*found.errors, *checked.errors]
+    errors = checked.errors
     try:
         if arguments.write_baseline:
-            total = write_baseline(os.path.abspath(arguments.write_baseline), old_baseline, checked, found.folders)
+            total = write_baseline(os.path.abspath(arguments.write_baseline), old_baseline, checked)
             if not arguments.quiet:
                 say(sys.stderr, summary.after_baseline(arguments.write_baseline, total))
         elif arguments.diff:
@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         for error in errors:
             fail_on(error)
     if not arguments.quiet:
-        _print_summary(arguments, checked, found, len(errors))
+        _print_summary(arguments, checked)
     return 2 if errors else int(_fails(arguments, checked))
 
 
@@ -106,8 +106,7 @@ def _inputs(arguments: argparse.Namespace, resolver: Resolver) -> tuple[Found, b
         return discover(arguments.paths or ["."], resolver, force_exclude=arguments.force_exclude), None
     path = os.path.abspath(arguments.stdin_filename or "-")
     data = sys.stdin.buffer.read(resolver.for_file(path).max_file_size + 1)
-    passed_over = is_passed_over(path, resolver, force_exclude=arguments.force_exclude)
-    return Found([] if passed_over else [path], [], []), data
+    return stand_in(path, resolver, force_exclude=arguments.force_exclude), data
 
 
 def _options(arguments: argparse.Namespace, resolver: Resolver) -> Options:
@@ -150,18 +149,17 @@ def _print_report(arguments: argparse.Namespace, checked: Run) -> None:
         emit(stream, render(arguments.output_format, checked.findings, context))
 
 
-def _print_summary(arguments: argparse.Namespace, checked: Run, found: Found, failures: int) -> None:
+def _print_summary(arguments: argparse.Namespace, checked: Run) -> None:
     stdout_is_taken = arguments.diff or (arguments.fix and _reads_stdin(arguments))
     stream = sys.stdout if arguments.output_format in _FOR_PEOPLE and not stdout_is_taken else sys.stderr
-    if not (found.files or failures):
+    if not (checked.jobs or checked.errors):
         summary.warn_of_nothing_to_check()
     elif not arguments.write_baseline:
-        for line in summary.lines(checked, failures, diff=arguments.diff):
+        for line in summary.lines(checked):
             say(stream, line)
-    # A higher threshold hides findings that are still there.
-    if not (arguments.min_confidence or _reads_stdin(arguments)):
-        summary.warn_of_stale_entries(list(stale_entries(checked, found.folders)))
-    summary.warn_of_runtime(checked)
+    summary.warn_of_stale_entries(list(stale_entries(checked)))
+    summary.warn_of_bundled_runtime(checked)
+    summary.warn_of_missing_runtime(checked)
 
 
 def _fails(arguments: argparse.Namespace, checked: Run) -> bool:

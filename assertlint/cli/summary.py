@@ -11,21 +11,19 @@ from assertlint.facts.layout import package_root
 _MOST_STALE_ENTRIES_LISTED = 10
 
 
-def lines(run: Run, failures: int, *, diff: bool) -> Iterator[str]:
-    findings = run.findings
+def lines(run: Run) -> Iterator[str]:
+    findings, fixes, diff = run.findings, run.options.fixes, not run.options.write
     fixed = sum(change.fixed for change in run.changes)
     left = len(findings) - fixed if diff else len(findings)
-    jobs = list(run.jobs.values())
     if fixed:
         changed = counted(len({change.path for change in run.changes}), "file")
         yield f"{'Would fix' if diff else 'Fixed'} {counted(fixed, 'finding')} in {changed}; {left} left."
     elif findings:
         yield f"{counted(left, 'finding')} in {counted(len({finding.path for finding in findings}), 'file')}."
-    elif checked := len(jobs) - len(run.errors):
+    elif checked := sum(not outcome.error for outcome in run.outcomes.values()):
         yield f"No findings in {counted(checked, 'file')}."
-    if failures:
-        yield f"{counted(failures, 'path')} had an error."
-    fixes = jobs[0].fixes if jobs else "none"
+    if run.errors:
+        yield f"{counted(len(run.errors), 'path')} had an error."
     safety = [finding.fix.safe for finding in findings if finding.fix]
     if fixes == "none" and any(safety):
         yield f"{sum(safety)} can be fixed with --fix."
@@ -53,7 +51,7 @@ def warn_of_stale_entries(stale: Sequence[Stale]) -> None:
         warn(f"{name} has {entries}; update it with `assertlint check --write-baseline {name}`")
 
 
-def warn_of_runtime(run: Run) -> None:
+def warn_of_bundled_runtime(run: Run) -> None:
     paths = [
         change.path
         for change in run.changes
@@ -62,4 +60,18 @@ def warn_of_runtime(run: Run) -> None:
     if paths:
         package = next(filter(None, (package_root(os.path.dirname(path)) for path in paths)), None)
         command = f"assertlint init {display(package) if package else 'PACKAGE_DIR'}"
-        warn(f"fixed code imports assertlint.runtime, so it needs assertlint installed; `{command}` removes that need")
+        warn(f"the fixes import assertlint.runtime; to run without assertlint installed, run `{command}` before --fix")
+
+
+def warn_of_missing_runtime(run: Run) -> None:
+    """Only a runtime that is meant to be inside the fixed package can be looked for."""
+    missing = set()
+    for change in run.changes:
+        settings, package = run.jobs[change.path].settings, package_root(os.path.dirname(change.path))
+        top, *inside = settings.runtime_module.split(".")
+        if package and top == os.path.basename(package) and settings.style == "throw-unless":
+            stem = os.path.join(package, *inside)
+            if not (os.path.isdir(stem) or os.path.exists(stem + ".py")):
+                missing.add(stem + ".py")
+    for path in sorted(missing):
+        warn(f"runtime-module is set, but {display(path)} does not exist; `assertlint init` creates the runtime")

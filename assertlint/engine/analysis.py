@@ -63,7 +63,8 @@ def _fixed(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
     if source.edited_bytes([]) != data:
         raise FileError(job.path, f"was not fixed: writing it as {source.encoding} would change other lines")
     chosen = {finding.start: linted.plans[finding.start] for finding in job.to_fix(linted.findings)}
-    rewritten = rewrite(source, linted.tree, list(chosen.values()), job.settings)
+    plans = [(plan.unsafe_plan or plan) if job.fixes == "all" else plan for plan in chosen.values()]
+    rewritten = rewrite(source, linted.tree, plans, job.settings)
     if not rewritten.edits:
         return Outcome(linted.findings, refused=rewritten.refused)
     try:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -52,9 +51,9 @@ def _without_analysis(job: Job, cache: Cache | None) -> Outcome | None:
 def _analysed(jobs: Sequence[Job], cache: Cache | None, workers: int | None) -> Iterator[tuple[str, Outcome]]:
     from assertlint.engine.schedule import outcomes
 
-    counts = Counter(cache.shelf(job.path) for job in jobs if cache)
-    storing = {shelf for shelf, count in counts.items() if shelf.expect(count)}
+    if cache:
+        cache.prepare(jobs)
     for job, outcome in outcomes(jobs, workers):
-        if cache and not (outcome.error or outcome.change) and (shelf := cache.shelf(job.path)) in storing:
-            shelf.store(job, outcome.findings)
+        if cache and not (outcome.error or outcome.change):
+            cache.shelf(job.path).store(job, outcome.findings)
         yield job.path, outcome

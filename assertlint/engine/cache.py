@@ -34,8 +34,9 @@ _STAMPS_WORTH_ONE_RESULT = 50
 class Cache:
     """Serves one pass over the files, during which they are taken not to change."""
 
-    def __init__(self, folder: str, *, with_edits: bool) -> None:
+    def __init__(self, folder: str, *, with_edits: bool, named_files_only: bool) -> None:
         self._folder = folder
+        self._named_files_only = named_files_only
         self._with_edits = with_edits
         self._shelves: dict[tuple[str, bool], Shelf] = {}
         self._by_folder: dict[tuple[str, bool], Shelf] = {}
@@ -50,6 +51,13 @@ class Cache:
                 self._shelves[group] = Shelf(os.path.join(self._folder, f"{name}.json"), *group)
             self._by_folder[key] = self._shelves[group]
         return self._by_folder[key]
+
+    def prepare(self, jobs: Sequence[Job]) -> None:
+        """Call this before the jobs are analysed."""
+        for shelf in {self.shelf(job.path) for job in jobs}:
+            # In a commit, stamping a large package would cost more than checking the one edited file.
+            if not (self._named_files_only and shelf.is_mostly_unstamped):
+                shelf.open_for_results()
 
     def save(self) -> None:
         with suppress(OSError, FileError):
@@ -75,6 +83,7 @@ class Shelf:
         self._stored_context, stamps, self._results = _load(path)
         self._stored_stamps = {file: Stamp(*fields) for file, fields in stamps.items()}
         self._stamps: dict[str, Stamp] = {}
+        self._new_context = ""
         self._new_results: dict[str, tuple[str, Sequence[Finding]]] = {}
 
     def stamp(self, path: str, max_size: int = _LARGEST_FILE) -> Stamp:
@@ -86,16 +95,17 @@ class Shelf:
         findings = list(map(_finding, stored))
         return findings if key == self._key(job, findings) and self._stored_context == self._context else None
 
-    def expect(self, count: int) -> bool:
-        """Call this before `count` files are analysed. It says whether their findings are worth storing."""
-        # In a commit, stamping a large package would cost more than checking the one edited file.
-        if count * _STAMPS_WORTH_ONE_RESULT < len(self._stored_stamps) - len(self._stamps):
-            self._stamps = {}
-            return False
-        return bool(self._context)
+    @property
+    def is_mostly_unstamped(self) -> bool:
+        return len(self._stamps) * _STAMPS_WORTH_ONE_RESULT < len(self._stored_stamps)
+
+    def open_for_results(self) -> None:
+        """Stamps the package, which must come before the analysis that reads it."""
+        self._new_context = self._context
 
     def store(self, job: Job, findings: Sequence[Finding]) -> None:
-        self._new_results[job.path] = self._key(job, findings), findings
+        if self._new_context:
+            self._new_results[job.path] = self._key(job, findings), findings
 
     def _key(self, job: Job, findings: Sequence[Finding]) -> str:
         tests = self._tests if _may_cite_tests(job.settings, findings) else ""
@@ -125,15 +135,13 @@ class Shelf:
             return ""
 
     def to_save(self) -> bytes | None:
-        if not self._new_results and self._stamps.items() <= self._stored_stamps.items():
-            return None
         context, stamps, results = self._stored_context, self._stored_stamps | self._stamps, self._results
-        if self._new_results:
-            if not self._is_unchanged():
-                return None
-            results = (results if context == self._context else {}) | self._new_results
-            context = self._context
+        if self._new_results and self._is_unchanged():
             stamps = {path: stamp for path, stamp in stamps.items() if path in self._stamps or os.path.exists(path)}
+            kept = {path: results[path] for path in results.keys() & stamps} if context == self._new_context else {}
+            context, results = self._new_context, kept | self._new_results
+        elif stamps == self._stored_stamps or self.is_mostly_unstamped:
+            return None
         return _sealed(json.dumps([context, stamps, results], separators=(",", ":")).encode())
 
     def _is_unchanged(self) -> bool:

@@ -1,15 +1,16 @@
 """A whole run: check the files, write the fixes, and check again what the fixes touched."""
 
 import os
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from assertlint.engine.baseline import Baseline, read_baseline, unknown
+from assertlint.engine.baseline import read_baseline, unknown
 from assertlint.engine.batch import run_batch
 from assertlint.engine.job import Change, Fixes, Job, Outcome, without_refused_fixes
 from assertlint.facts.layout import package_root
 from assertlint.findings import FileError, Finding
 from assertlint.settings.load import Resolver
+from assertlint.settings.model import Settings
+from assertlint.sources.discovery import Found
 from assertlint.sources.write import write_file
 
 _MOST_FIX_PASSES = 4  # one fix can make room for another, as ASL006 does for ASL007
@@ -27,41 +28,40 @@ class Options(NamedTuple):
 class Run:
     """`data` stands in for the one file, and is what gets fixed. Raises FileError for a bad baseline or setting."""
 
-    def __init__(self, files: Sequence[str], resolver: Resolver, options: Options, data: bytes | None = None) -> None:
-        self._options = options
-        self.baselines: dict[str, Baseline] = {}
-        self.jobs = {path: self._job(path, resolver, data) for path in files}
+    def __init__(self, found: Found, resolver: Resolver, options: Options, data: bytes | None = None) -> None:
+        self.found = found
+        self.resolver = resolver
+        self.options = options
+        settings = {path: resolver.for_file(path) for path in found.files}
+        named = {each.baseline for each in [*settings.values(), *map(resolver.for_folder, found.folders)]}
+        self.baselines = {path: read_baseline(path) for path in sorted(filter(None, named))}
+        self.jobs = {path: self._job(path, settings[path], data) for path in found.files}
         self.outcomes: dict[str, Outcome] = {}
         self.changes: list[Change] = []  # with `write`, those that were written
 
-    def _job(self, path: str, resolver: Resolver, data: bytes | None) -> Job:
-        settings = resolver.for_file(path)
-        known = self.baseline(settings.baseline).get(path) if settings.baseline else None
-        return Job(path, settings, known or {}, self._options.fixes, self._options.with_edits, data)
-
-    def baseline(self, path: str) -> Baseline:
-        if path not in self.baselines:
-            self.baselines[path] = read_baseline(path)
-        return self.baselines[path]
+    def _job(self, path: str, settings: Settings, data: bytes | None) -> Job:
+        known = self.baselines[settings.baseline].get(path) if settings.baseline else None
+        return Job(path, settings, known or {}, self.options.fixes, self.options.with_edits, data)
 
     def execute(self) -> None:
         paths = list(self.jobs)
         for _ in range(_MOST_FIX_PASSES):
             changes = self._check([self.jobs[path] for path in paths])
-            if self._options.write:
+            if self.options.write:
                 changes = [change for change in changes if self._write(change)]
             self.changes += changes
-            if not (changes and self._options.write):
+            if not (changes and self.options.write):
                 return
             paths = self._affected_by(changes)
         self._check([self.jobs[path]._replace(fixes="none") for path in paths])
 
     def _check(self, jobs: list[Job]) -> list[Change]:
-        options, cache = self._options, None
+        options, cache = self.options, None
         if options.cache_near:
             from assertlint.engine.cache import CACHE_FOLDER, Cache
 
-            cache = Cache(os.path.join(options.cache_near, CACHE_FOLDER), with_edits=options.with_edits)
+            folder = os.path.join(options.cache_near, CACHE_FOLDER)
+            cache = Cache(folder, with_edits=options.with_edits, named_files_only=not self.found.folders)
         outcomes = run_batch(jobs, cache, options.workers, progress=options.progress)
         self.outcomes |= outcomes
         return [change for job in jobs if (change := outcomes[job.path].change)]
@@ -100,4 +100,5 @@ class Run:
 
     @property
     def errors(self) -> list[FileError]:
-        return [FileError(path, outcome.error) for path, outcome in sorted(self.outcomes.items()) if outcome.error]
+        failed = [FileError(path, outcome.error) for path, outcome in sorted(self.outcomes.items()) if outcome.error]
+        return self.found.errors + failed

@@ -2,10 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.engine.baseline import Baseline, Entry, baseline_bytes, entry_for, read_baseline
+from assertlint.engine.job import Outcome
 from assertlint.engine.run import Run
 from assertlint.settings.globs import is_within
 from assertlint.sources.write import write_file
@@ -17,11 +18,13 @@ class Stale(NamedTuple):
     entry: Entry
 
 
-def stale_entries(run: Run, folders: Sequence[str]) -> Iterator[Stale]:
-    """`folders` are those that the run walked."""
+def stale_entries(run: Run) -> Iterator[Stale]:
+    # A higher threshold hides findings that are still there.
+    if "min-confidence" in run.resolver.overrides:
+        return
     for baseline_path, baseline in run.baselines.items():
         for path, known in baseline.items():
-            for entry in known - _current(run, folders, path, known):
+            for entry in known - _current(run, path, known):
                 yield Stale(baseline_path, path, entry)
 
 
@@ -30,21 +33,20 @@ def existing_baseline(path: str) -> Baseline:
     return read_baseline(path) if os.path.exists(path) and os.path.getsize(path) else {}
 
 
-def write_baseline(path: str, old: Baseline, run: Run, folders: Sequence[str]) -> int:
+def write_baseline(path: str, old: Baseline, run: Run) -> int:
     """Returns how many findings the baseline now holds."""
-    new = {file: _current(run, folders, file, old.get(file, Counter())) for file in old.keys() | run.outcomes.keys()}
+    new = {file: _current(run, file, old.get(file, Counter())) for file in old.keys() | run.outcomes.keys()}
     write_file(path, baseline_bytes(path, new))
     return sum(known.total() for known in new.values())
 
 
-def _current(run: Run, folders: Sequence[str], path: str, known: Counter[Entry]) -> Counter[Entry]:
+def _current(run: Run, path: str, known: Counter[Entry]) -> Counter[Entry]:
     """A file's entries: what the run found where it looked, and the known ones elsewhere."""
     outcome = run.outcomes.get(path)
-    if outcome is None:
-        is_gone = any(is_within(folder, path) for folder in folders) and not os.path.lexists(path)
-        return Counter() if is_gone else known
-    if outcome.error and not outcome.findings:
+    if outcome is None and any(is_within(folder, path) for folder in run.found.folders) and not os.path.lexists(path):
+        outcome = Outcome()
+    if outcome is None or (outcome.error and not outcome.findings):
         return known
-    codes = run.jobs[path].settings.codes
+    codes = run.resolver.for_file(path).codes
     unchecked = Counter({entry: count for entry, count in known.items() if entry.code not in codes})
     return unchecked + Counter(map(entry_for, outcome.findings))

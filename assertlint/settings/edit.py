@@ -42,6 +42,6 @@ def _edits(text: str, key: str, value: str) -> Iterator[str]:
         yield f"{ended}{gap}[tool.assertlint]{newline}{line}"
     with suppress(tomlkit.exceptions.TOMLKitError):
         document = tomlkit.parse(text)
-        document["tool"].setdefault("assertlint", tomlkit.inline_table())[key] = value  # type: ignore[union-attr]
+        document["tool"].setdefault("assertlint", tomlkit.inline_table())[key] = value
         edited = tomlkit.dumps(document)
         yield re.sub(r"\r?\n", newline, edited) if text.count("\n") == text.count(newline) else edited

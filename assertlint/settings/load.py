@@ -37,7 +37,7 @@ class Resolver:
         self, overrides: Mapping[str, Any] | None = None, *, config_file: str | None = None, isolated: bool = False
     ) -> None:
         self._working_folder = os.getcwd()
-        self._overrides = dict(overrides or {})
+        self.overrides = dict(overrides or {})
         self._isolated = isolated
         self._named = _named_configuration(os.path.abspath(config_file)) if config_file else None
         self._by_folder: dict[str, Settings] = {}
@@ -68,8 +68,8 @@ class Resolver:
             root = project_folder(os.path.join(folder, PYPROJECT)) or self._working_folder
         else:
             root = os.path.dirname(path) if is_within(os.path.dirname(path), folder) else self._working_folder
-        settings = _apply(_apply(Settings(root, path), values), self._overrides)
-        given = values.keys() | self._overrides.keys()
+        settings = _apply(_apply(Settings(root, path), values), self.overrides)
+        given = values.keys() | self.overrides.keys()
         if "exceptions" not in given and settings.style == "raise":
             settings = settings._replace(exceptions="builtin")
         if "line-length" not in given and (length := next(filter(None, map(formatter_line_length, folders)), None)):

@@ -42,6 +42,11 @@ def discover(paths: Iterable[str], resolver: Resolver, *, force_exclude: bool) -
     return found._replace(files=sorted(_each_once(found.files, links)))
 
 
+def stand_in(path: str, resolver: Resolver, *, force_exclude: bool) -> Found:
+    """For text that stands for the file at an absolute path, which need not exist."""
+    return Found([] if is_passed_over(path, resolver, force_exclude=force_exclude) else [path], [], [])
+
+
 def is_passed_over(path: str, resolver: Resolver, *, force_exclude: bool) -> bool:
     """For a path that was named: test code always is, and what a walk would leave out only with `force_exclude`."""
     is_folder = os.path.isdir(path)

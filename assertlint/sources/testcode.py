@@ -13,7 +13,7 @@ def is_test_file(name: str) -> bool:
 def find_tests(package_root: str | None, project: str | None) -> list[str]:
     """The test modules inside a package, and in the test folders of its project."""
     tops = [os.path.join(project, name) for name in TEST_FOLDERS] if project else []
-    paths = set()
+    paths: set[str] = set()
     for top in filter(None, [package_root, *tops]):
         for folder, _, names in os.walk(top):
             all_tests = top in tops or not TEST_FOLDERS.isdisjoint(folder[len(top) :].split(os.sep))

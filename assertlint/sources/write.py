@@ -7,6 +7,8 @@ import stat
 
 from assertlint.findings import FileError
 
+_ANY_WRITE_BIT = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+
 
 def write_file(path: str, data: bytes, *, replacing: bytes | None = None, durable: bool = True) -> None:
     """Writes a sibling and renames it. With `replacing`, a file that holds anything else by now is left alone."""
@@ -33,7 +35,7 @@ def write_file(path: str, data: bytes, *, replacing: bytes | None = None, durabl
 def _copy_permissions(target: str, sibling: str) -> None:
     status = os.stat(target)
     # A rename would go round a read-only mode, and would replace a device.
-    if not os.access(target, os.W_OK):
+    if not (os.access(target, os.W_OK) and status.st_mode & _ANY_WRITE_BIT):
         raise OSError(errno.EACCES, "it is read-only")
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EINVAL, "it is not a regular file")

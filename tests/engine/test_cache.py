@@ -1,0 +1,182 @@
+import json
+import os
+import random
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from assertlint.engine import schedule, stamps
+
+GUARD = 'def area(width):\n    assert width > 0, "width must be positive"\n'
+EVERYTHING = "check", "--output-format", "json", "--min-confidence", "low", "--select", "ALL"
+
+# Each file has versions that change the verdicts, the evidence or the fixes in other files.
+VERSIONS = {
+    "pkg/core.py": [
+        "def _scale(n):\n    assert n > 0\n    return n\n\n\ndef size(n):\n    assert n < 9\n    return n\n",
+        "#\ndef _scale(n):\n    assert n > 1\n    return n\n\n\ndef size(n):\n    assert n\n    return n\n",
+    ],
+    "pkg/front.py": [
+        "from pkg.core import _scale\n\n\ndef scale(n):\n    return _scale(n)\n",
+        "from pkg.core import _scale\n\n\ndef scale(n):\n    return _scale(7)\n",
+        "from .core import size\ndef fit(n):\n    try:\n        size(n)\n    except ValueError:\n        pass\n",
+        "from .core import size\ndef fit(n):\n    try:\n        size(n)\n    except AssertionError:\n        pass\n",
+        "def broken(:\n",
+        None,
+    ],
+    "pkg/sub/more.py": ["from pkg.core import size\n\nsize(3)\n", GUARD, None],
+    "pkg/__init__.py": ["", "from .core import size\n", "__all__ = ['other']\n", None],
+    "tests/test_core.py": [
+        "with raises(AssertionError):\n    size(10)\n",
+        "#\nwith raises(AssertionError):\n size(9)\n",
+    ],
+    "pyproject.toml": [
+        "",
+        "[project.scripts]\nrun = 'pkg.core:size'\n",
+        "[tool.assertlint]\nexceptions = 'builtin'\n",
+        "[tool.assertlint]\nexceptions = 'builtin'\npublic-api = ['pkg.front.*']\n",
+        "[[tool.assertlint.rules]]\ncondition = '<'\nkind = 'invariant'\n",
+        "[[tool.assertlint.rules]]\ncondition = '>'\nkind = 'invariant'\n",
+    ],
+}
+
+
+@pytest.fixture
+def analysed(monkeypatch):
+    """The names of the files that were analysed, and not answered from their bytes or the cache."""
+    names = []
+    analyse = schedule.analyse
+    monkeypatch.setattr(schedule, "analyse", lambda job, rest: names.append(Path(job.path).name) or analyse(job, rest))
+    return names
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_cached_runs_agree_with_uncached_ones_through_random_edits(project, cli, seed):
+    generator = random.Random(seed)
+    root = project({name: versions[0] for name, versions in VERSIONS.items()})
+    reports = set()
+    for _ in range(40):
+        name = generator.choice(list(VERSIONS))
+        if (version := generator.choice(VERSIONS[name])) is None:
+            (root / name).unlink(missing_ok=True)
+        else:
+            project({name: version})
+        path = generator.choice([".", ".", "pkg/core.py"])
+        cached = cli(*EVERYTHING, path)
+        assert cached == cli(*EVERYTHING, path, "--no-cache")
+        assert "internal error" not in cached.err
+        reports.add(cached.out)
+    assert len(reports) > 5
+
+
+def test_tests_that_a_finding_cites_are_followed(project, cli):
+    project({name: versions[0] for name, versions in VERSIONS.items()})
+    before = cli(*EVERYTHING, "--exceptions", "builtin")
+    project({"tests/test_core.py": VERSIONS["tests/test_core.py"][1]})
+    assert before != cli(*EVERYTHING, "--exceptions", "builtin") == cli(*EVERYTHING, "--exceptions", "builtin", "-n")
+
+
+def test_only_the_edited_package_is_analysed_again(project, cli, analysed):
+    project({"one/__init__.py": "", "one/a.py": GUARD, "two/__init__.py": "", "two/b.py": GUARD, "c.py": GUARD})
+    first = cli("check")
+    assert sorted(analysed) == ["a.py", "b.py", "c.py"]
+    analysed.clear()
+    Path("one/a.py").touch()
+    assert (cli("check"), analysed) == (first, [])
+    project({"two/__init__.py": "x = 1\n"})
+    cli("check")
+    assert analysed == ["b.py"]
+
+
+def test_an_edit_within_one_clock_tick_is_seen(project, cli, monkeypatch):
+    root = project({"a.py": GUARD})
+    frozen, stat = os.stat("a.py"), os.stat
+    monkeypatch.setattr(os, "stat", lambda path, **kw: frozen if path == str(root / "a.py") else stat(path, **kw))
+    monkeypatch.setattr(stamps.time, "time_ns", lambda: frozen.st_ctime_ns + 1000)
+    assert cli("check").code == 1
+    project({"a.py": GUARD.replace("assert", "_, _ =")})
+    assert cli("check").code == 0
+
+
+def test_a_settled_file_is_not_read_again_until_it_changes(project, cli, monkeypatch):
+    project({"a.py": GUARD})
+    monkeypatch.setattr(stamps, "_SETTLED_AFTER", -(10**9))
+    cli("check")
+    read, read_bytes = [], stamps.read_bytes
+    monkeypatch.setattr(stamps, "read_bytes", lambda path, size: read.append(path) or read_bytes(path, size))
+    assert (cli("check").code, read) == (1, [])
+    project({"a.py": "x = 1\n"})
+    assert cli("check").code == 0
+
+
+def test_an_edit_during_the_run_is_not_cached_under_the_old_contents(project, cli, monkeypatch):
+    project({"a.py": GUARD})
+    analyse = schedule.analyse
+    with monkeypatch.context() as patch:
+        patch.setattr(schedule, "analyse", lambda *arguments: project({"a.py": "x = 1\n"}) and analyse(*arguments))
+        assert cli("check").code == 0
+    project({"a.py": GUARD})
+    assert cli("check").code == 1
+
+
+def test_one_edited_file_does_not_pay_for_stamping_a_large_package(project, cli, monkeypatch):
+    project({f"pkg/m{number}.py": "" for number in range(60)} | {"pkg/__init__.py": "", "pkg/a.py": GUARD})
+    cli("check")
+    project({"pkg/a.py": "#\n" + GUARD})
+    read, read_bytes = [], stamps.read_bytes
+    monkeypatch.setattr(stamps, "read_bytes", lambda path, size: read.append(Path(path).name) or read_bytes(path, size))
+    assert "pkg/a.py:3:5" in cli("check", "pkg/a.py").out
+    assert read == ["a.py"]
+    assert cli("check") == cli("check", "--no-cache")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: b"", lambda data: data[:-9], lambda data: b"[1, 2]", lambda data: data.replace(b"width", b"depth")],
+)
+def test_a_damaged_cache_is_replaced(project, cli, analysed, damage):
+    root = project({"a.py": GUARD})
+    first = cli("check")
+    (path,) = root.glob(".assertlint_cache/*.json")
+    assert json.loads(path.read_bytes())
+    path.write_bytes(damage(path.read_bytes()))
+    assert cli("check") == cli("check") == first
+    assert analysed == ["a.py", "a.py"]
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(project, cli):
+    project({"a.py": GUARD, ".assertlint_cache": "a file in the way"})
+    assert cli("check") == cli("check", "--no-cache")
+
+
+def test_no_cache_leaves_nothing_behind(project, cli):
+    root = project({"a.py": GUARD})
+    cli("check", "--no-cache")
+    assert os.listdir(root) == ["a.py"]
+
+
+def test_a_copied_project_does_not_report_the_original(project, cli, monkeypatch):
+    root = project({"first/setup.cfg": "", "first/a.py": GUARD})
+    monkeypatch.chdir(root / "first")
+    first = cli("check")
+    monkeypatch.chdir(shutil.copytree(root / "first", root / "second"))
+    assert cli("check") == first
+
+
+def test_runs_at_the_same_time_agree(project, cli_process):
+    project({name: versions[0] for name, versions in VERSIONS.items()})
+    with ThreadPoolExecutor(3) as threads:
+        results = set(threads.map(lambda _: cli_process("check"), range(4)))
+    assert results == {cli_process("check", "--no-cache")}
+
+
+def test_a_fully_cached_run_loads_no_analysis(project, cli_process):
+    project({"pkg/__init__.py": "", "pkg/a.py": GUARD})
+    setup = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    cold, warm = (set(cli_process("check", setup=setup).err.split()) for _ in range(2))
+    heavy = {"assertlint.lint", "assertlint.facts.package", "assertlint.rules.catalog", "assertlint.classify.judge"}
+    assert heavy <= cold
+    assert not heavy & warm
+    assert not {"libcst", "rich", "multiprocessing", "tomlkit"} & cold
