@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assertlint.facts.module import Module
-from assertlint.facts.outline import _STRING_OR_COMMENT
 from assertlint.findings import Kind, Position
+from assertlint.sources.newer_strings import strings_and_comments
 
 _KEYWORD = re.compile(r"assertlint|noqa|nosec", re.IGNORECASE)
 _STATED = re.compile(r"#\s*assertlint\s*:\s*(input|invariant)(?![\w-])")
@@ -50,8 +50,9 @@ class Comments:
 
     @cached_property
     def _by_row(self) -> dict[int, str]:
-        matches = _STRING_OR_COMMENT.finditer(self._module.text)
-        return {self._module.row_at(found.start()): found[0] for found in matches if found[0].startswith("#")}
+        text = self._module.text
+        spans = strings_and_comments(text)
+        return {self._module.row_at(start): text[start:end] for start, end in spans if text[start] == "#"}
 
     def on(self, statement: ast.stmt) -> Remarks:
         return self.between(statement.lineno, statement.end_lineno or statement.lineno)

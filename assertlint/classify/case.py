@@ -104,25 +104,24 @@ def _values_in(tests: list[ast.expr], instance: str | None) -> list[ast.expr]:
     """The operands of a condition, looking through its operators and the predicates that it calls."""
     values: dict[object, ast.expr] = {}
     pending = list(tests)
-    looped: set[str] = set()
     for node in pending:
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Await):
             name = dotted(node)
-            root = next((inner.id for inner in walk(node) if isinstance(inner, ast.Name)), "")
             if isinstance(node, ast.Attribute) and not name and node.attr in MEASURES:
                 pending.append(node.value)
-            elif root not in looped and name != instance:
+            elif isinstance(node, ast.Subscript) and isinstance(node.value, ast.Compare | ast.BinOp):
+                pending.append(node.value)
+            elif name != instance:
                 values.setdefault(name or node, node)
         elif isinstance(node, ast.Call):
             is_type_test = last_name(node.func) in _TYPE_TESTS
             pending += node.args[:1] if is_type_test else node.args
             if isinstance(node.func, ast.Attribute):
                 pending.append(node.func.value)
-            if not is_type_test and last_name(node.func) not in ("len", "all", "any", "hasattr"):
+            if not is_type_test and last_name(node.func) not in ("len", "all", "any", "hasattr", "type"):
                 values[node] = node
         elif isinstance(node, ast.GeneratorExp | ast.ListComp | ast.SetComp):
-            looped |= {name.id for loop in node.generators for name in walk(loop.target) if isinstance(name, ast.Name)}
-            pending += [*(loop.iter for loop in node.generators), node.elt]
+            pending.append(node.elt)
         else:
             pending += [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
-    return sorted(values.values(), key=lambda value: isinstance(value, ast.Call))
+    return sorted(values.values(), key=lambda value: (isinstance(value, ast.Call), start_of(value)))

@@ -19,7 +19,7 @@ def condition_cues(case: Case) -> Iterator[Cue]:
         yield Cue("unreachable", "It marks a branch that is not meant to be reached.", case.place)
     yield from _narrowing(case)
     comparisons = [node for node in case.nodes if isinstance(node, ast.Compare)]
-    if any(last_name(node) in MEASURES for node in case.nodes if isinstance(node, ast.Attribute)):
+    if any(last_name(node) in MEASURES - {"rank", "device"} for node in case.nodes if isinstance(node, ast.Attribute)):
         yield Cue("shape-check", "It checks a shape, size or element type.", case.place)
     if any(_is_choice(comparison) for comparison in comparisons):
         yield Cue("choice-check", "It checks that a value is one of the allowed choices.", case.place)

@@ -28,6 +28,22 @@ def earlier_cues(case: Case) -> Iterator[Cue]:
         yield _cue("checked-before", "The same thing was already checked here.", guard)
     elif case.own_parameters and (guard := _in_every_caller(case, case.scope, wanted, _CALLER_DEPTH)):
         yield _cue("checked-by-callers", f"Every caller of `{case.scope.qualname}` has checked the same thing.", guard)
+    elif guard := _of_same_aspect(case, wanted):
+        yield _cue("checked-on-the-way", "A check of the same kind is made on the value before it gets here.", guard)
+
+
+def _of_same_aspect(case: Case, wanted: list[Claim]) -> Guard | None:
+    """Short of a proof: an earlier bound in the same direction, an earlier test of the type, and so on."""
+    aspects = {claim.aspect for claim in wanted}
+    earlier = [*(case.trail.checks if case.trail else ())]
+    earlier += [
+        guard for claim in wanted for guard in guards_on(case.scope, claim.subject, case.point) if _is_branch(guard)
+    ]
+    return next((guard for guard in earlier if guard.claim.aspect and guard.claim.aspect in aspects), None)
+
+
+def _is_branch(guard: Guard) -> bool:
+    return isinstance(guard.node, ast.If)
 
 
 def _cue(name: str, sentence: str, guard: Guard) -> Cue:

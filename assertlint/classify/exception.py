@@ -1,11 +1,15 @@
 """The built-in exception that suits a check on input."""
 
 import ast
+import re
 
-from assertlint.facts.syntax import dotted
+from assertlint.facts.syntax import dotted, last_name
 from assertlint.findings import BuiltinError
 
-_TYPE_TESTS = frozenset({"isinstance", "issubclass", "callable", "hasattr", "isclass", "isfunction", "is_tensor"})
+_TYPE_TEST = re.compile(
+    r"callable|hasattr|_?is_?(?:instance\w*|subclass|subdtype|iterable|sequence|mapping|callable|class|function"
+    r"|tensor|dataclass|scalar|string|str|number|\w+_of|\w+_like)"
+)
 
 
 def suited_exception(tests: list[ast.expr]) -> BuiltinError:
@@ -32,4 +36,4 @@ def suited_exception(tests: list[ast.expr]) -> BuiltinError:
 def _is_type_test(node: ast.expr) -> bool:
     if isinstance(node, ast.Compare):
         return isinstance(node.left, ast.Call) and dotted(node.left.func) == "type"
-    return isinstance(node, ast.Call) and dotted(node.func).rpartition(".")[2] in _TYPE_TESTS
+    return isinstance(node, ast.Call) and bool(_TYPE_TEST.fullmatch(last_name(node.func)))

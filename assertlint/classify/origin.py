@@ -25,8 +25,8 @@ def origin_cues(case: Case) -> Iterator[Cue]:
         yield Cue("private-state", sentence, case.module.place(attribute.node))
     else:
         yield Cue("no-input", "Nothing that it checks comes from a user or from outside data.", case.place)
-    if computed := next((subject for subject in case.subjects if _is_computed_here(case, subject)), None):
-        sentence = f"`{dotted(computed.node)}` is a result that this code computed."
+    if case.subjects and _is_computed_here(case, computed := case.subjects[0]):
+        sentence = f"`{case.module.segment(computed.node)}` is a result that this code computed."
         yield Cue("computed-result", sentence, case.module.place(computed.node))
 
 
@@ -49,6 +49,6 @@ def _is_computed_here(case: Case, subject: Subject) -> bool:
     return (
         isinstance(node, ast.Name)
         and node.id in bindings(case.scope)
+        and not (subject.trail and subject.trail.level is None)
         and all(origin.closeness < 0.7 or origin.kind == "result" for origin in subject.origins)
-        and bool(dotted(subject.node))
     )

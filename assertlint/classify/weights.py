@@ -17,6 +17,7 @@ WEIGHTS = {
     "own-arguments": -1.0,
     "checked-before": -6.0,
     "checked-by-callers": -6.0,
+    "checked-on-the-way": -1.0,
     "unreachable": -0.5,
     "type-narrowing": -1.2,
     "presence-check": -0.7,

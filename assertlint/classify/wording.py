@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from assertlint.classify.case import Case, Cue
 
 _ASKS_OF_USER = re.compile(
-    r"\b(?:must|should|needs?|require[sd]?|expect(?:s|ed)?|invalid|illegal|unknown|unsupported|supports?|supported"
+    r"\b(?:must|should|takes|accepts|mismatch|malformed|too|failed|unexpected|wrong|incorrect|incompatible|"
+    r"needs?|require[sd]?|expect(?:s|ed)?|invalid|illegal|unknown|unsupported|supports?|supported"
     r"|please|only|cannot|can't|allowed|provided?|specif(?:y|ied)|installed|found|missing|ha(?:s|ve) to|exists?)\b",
     re.IGNORECASE,
 )
 _SPEAKS_OF_BUG = re.compile(
-    r"\b(?:internal(?:ly)?|bug|unreachable|impossible|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
-    r"|(?:should|can|must)(?: never| not|n't|'t|not) (?:happen|get here|reach|be reached|occur)|never happens?"
-    r"|please report|already (?:checked|validated)|guaranteed|post.?condition|for typing)\b",
+    r"\b(?:internal(?:ly)?|bug|unreachable|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
+    r"|(?:should|can|must)(?: never| not|n't|'t|not) (?:happen|get here|reach|be reached|occur)|never (?:happens?|go|get)"
+    r"|please report|already (?:checked|validated)|guaranteed|post.?condition|for typing|by now|at this point|computed an?)\b",
     re.IGNORECASE,
 )
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from assertlint.facts.hierarchy import foreign_bases, lineage, subclasses
 from assertlint.facts.module import Module
 from assertlint.facts.project import entry_points, is_application
-from assertlint.facts.references import CONSTRUCTORS, references
+from assertlint.facts.references import CONSTRUCTORS
 from assertlint.facts.scope import Scope, per_scope
 
 
@@ -44,6 +44,10 @@ def _is_private(name: str) -> bool:
     return name.startswith("_") and not name.endswith("__")
 
 
+def _is_hidden(module: Module) -> bool:
+    return any(_is_private(part) or part in _INTERNAL_FOLDERS for part in module.name.split(".")[1:])
+
+
 def _is_configured(scope: Scope, patterns: tuple[str, ...]) -> bool:
     """A pattern that names a module or class covers the public names inside it."""
     package = scope.module.package
@@ -73,6 +77,15 @@ def _inferred(scope: Scope) -> Access:
     for decorator in scope.decorators:
         if _FRAMEWORK_DECORATOR.search(decorator):
             return Access(Level.EXPORTED, f"is called through `@{decorator}`")
+        if decorator.endswith(".register") and scope.kind == "function":
+            dispatcher = scope.module.package.lookup_in(scope.module, decorator.split(".")[:-1])
+            if (
+                dispatcher
+                and dispatcher.kind == "function"
+                and dispatcher.name != scope.name
+                and not any(name.endswith(".register") for name in dispatcher.decorators)
+            ):
+                return Access(_inferred(dispatcher).level, f"is registered with `{dispatcher.name}`")
     if scope.parent.kind == "function":
         return _nested(scope, scope.parent)
     if scope.parent.kind == "class":
@@ -109,7 +122,7 @@ def _member(scope: Scope, cls: Scope) -> Access:
 def _top_level(scope: Scope) -> Access:
     module, name = scope.module, scope.name
     listed = module.dunder_all
-    is_hidden = any(_is_private(part) or part in _INTERNAL_FOLDERS for part in module.name.split(".")[1:])
+    is_hidden = _is_hidden(module)
     if listed and name in listed and not is_hidden:
         return Access(Level.EXPORTED, "is in `__all__`")
     for above in _packages_above(module):
@@ -145,7 +158,11 @@ def _reexports(facade: Module, scope: Scope) -> bool:
         return any(alias in facade.dunder_all for alias in facade.aliases.get(scope.name, ()))
     if scope.name in facade.imports or scope.name in facade.aliases:
         names = [scope.name, *facade.aliases.get(scope.name, ())]
-        return any(facade.package.lookup_in(facade, [name]) is scope for name in names if not _is_private(name))
+        return any(
+            facade.package.lookup_in(facade, [name]) is scope and (facade.dunder_all or not _uses(facade, name))
+            for name in names
+            if not _is_private(name)
+        )
     if facade.dunder_all and scope.name in facade.dunder_all and scope.name not in facade.top.members:
         return True  # through a star, or loaded lazily
     listed = scope.module.dunder_all
@@ -155,15 +172,20 @@ def _reexports(facade: Module, scope: Scope) -> bool:
     )
 
 
+def _uses(module: Module, name: str) -> bool:
+    """Whether a module imports a name for its own code, which is no export."""
+    return any(module.scope_at(offset) is not module.top for offset in module.mentions(name))
+
+
 def _behind_facade(scope: Scope) -> Access:
     """A name in a private module is public if a public module lists it, or imports it without using it."""
     package = scope.module.package
     for path in package.paths_mentioning(scope.name)[:20]:
         facade = package.module_at(path)
-        if any(map(_is_private, facade.name.split(".")[1:])) or scope.name not in facade.imports:
+        if _is_hidden(facade) or scope.name not in facade.imports:
             continue
-        is_offered = scope.name in (facade.dunder_all or ()) or not any(
-            reference.scope.module is facade for reference in references(scope)
+        is_offered = scope.name in (facade.dunder_all or ()) or facade.text.count(scope.name) == 1 + facade.text.count(
+            f" as {scope.name}"
         )
         if is_offered and package.lookup_in(facade, [scope.name]) is scope:
             return Access(Level.EXPORTED, f"is exported by `{facade.name}`")

@@ -5,13 +5,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from assertlint.facts.flow import Point, Step, end_of, own_nodes, steps
+from assertlint.facts.flow import Point, Step, end_of, index_at, own_nodes, start_of, steps
 from assertlint.facts.scope import Scope, per_scope
 from assertlint.facts.syntax import DEFINITIONS, dotted
 
 How = Literal["whole", "part", "added"]
 
-_FILLING_METHODS = frozenset({"append", "appendleft", "add", "extend", "update", "insert", "setdefault"})
+_FILLING_METHODS = frozenset({"append", "appendleft", "add", "extend", "update", "insert", "setdefault", "feed"})
 _MOST_BINDINGS = 8
 
 
@@ -84,22 +84,52 @@ def _bound(node: ast.AST) -> Iterator[tuple[str, ast.expr | None, How]]:
         case ast.AugAssign(target=target, value=value):
             yield from _targets(target, ast.copy_location(ast.UnaryOp(ast.UAdd(), value), value), "added")
         case ast.For(target=target, iter=value) | ast.AsyncFor(target=target, iter=value):
-            yield from loop_targets(target, value)
+            yield from _loop_targets(target, value)
         case ast.With(items=items) | ast.AsyncWith(items=items):
             for item in items:
                 yield from _targets(item.optional_vars, item.context_expr, "whole")
         case ast.Expr(value=ast.Call(func=ast.Attribute(value=target, attr=method), args=[*_, value])):
             if method in _FILLING_METHODS:
                 yield from _targets(target, value, "added")
-        case ast.Import(names=names) | ast.ImportFrom(names=names):
-            yield from ((alias.asname or alias.name, None, "whole") for alias in names)
-        case ast.ExceptHandler(name=str() as name):
-            yield name, None, "whole"
-        case _ if isinstance(node, DEFINITIONS):
-            yield node.name, None, "whole"
+        case _:
+            yield from ((name, None, "whole") for name in _defined(node))
 
 
-def loop_targets(target: ast.expr, iterable: ast.expr) -> Iterator[tuple[str, ast.expr | None, How]]:
+def _defined(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return [alias.asname or alias.name for alias in node.names]
+    return [node.name] if isinstance(node, (*DEFINITIONS, ast.ExceptHandler)) and node.name else []
+
+
+def comprehension_values(scope: Scope, node: ast.Name) -> list[ast.expr] | None:
+    """What a name ranges over, if it is the variable of a comprehension or, with no values, of a lambda."""
+    point = start_of(node)
+    index = index_at(scope, point)
+    key = comprehension_values, index
+    if key not in scope.memo:
+        scope.memo[key] = list(_inner_variables(steps(scope)[index].node)) if index >= 0 else []
+    inside = [
+        value
+        for name, value, owner in scope.memo[key]
+        if name == node.id and start_of(owner) <= point < end_of(owner) and not _holds(value, point)
+    ]
+    return list(filter(None, inside)) if inside else None
+
+
+def _holds(node: ast.AST | None, point: Point) -> bool:
+    return node is not None and start_of(node) <= point < end_of(node)
+
+
+def _inner_variables(statement: ast.AST) -> Iterator[tuple[str, ast.expr | None, ast.AST]]:
+    for node in own_nodes(statement):
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+            for loop in node.generators:
+                yield from ((name, value, node) for name, value, _ in _loop_targets(loop.target, loop.iter))
+        elif isinstance(node, ast.Lambda):
+            yield from ((parameter.arg, None, node) for parameter in node.args.args)
+
+
+def _loop_targets(target: ast.expr, iterable: ast.expr) -> Iterator[tuple[str, ast.expr | None, How]]:
     """Pairs the targets of `zip` and `enumerate` with their own sequences."""
     if isinstance(target, ast.Tuple) and isinstance(iterable, ast.Call) and iterable.args:
         zipped: dict[str, list[ast.expr | None]] = {"zip": [*iterable.args], "enumerate": [None, iterable.args[0]]}

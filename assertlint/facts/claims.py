@@ -36,6 +36,15 @@ class Claim(NamedTuple):
         return Claim(subject, self.relation, other)
 
     @property
+    def aspect(self) -> str:
+        """What it pins down about its subject. Two claims with one aspect are about the same thing."""
+        if self.relation[0] in "<>":
+            return self.relation[0]
+        if self.relation in ("==", "in"):
+            return "" if self.other == "None" else "value"
+        return "type" if self.relation == "isinstance" else ""
+
+    @property
     def names(self) -> list[str]:
         return _NAME.findall(f"{self.subject} {self.other}")
 

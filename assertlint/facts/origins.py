@@ -9,14 +9,14 @@ import re
 from collections.abc import Generator, Iterator
 from typing import Literal, NamedTuple
 
-from assertlint.facts.bindings import bindings, loop_targets, reaching
+from assertlint.facts.bindings import bindings, comprehension_values, reaching
 from assertlint.facts.calls import arguments_for, callee, parameters, receiver_name
 from assertlint.facts.flow import END, Point, start_of, steps
 from assertlint.facts.outside import is_configured_source, outside_call, outside_value
 from assertlint.facts.scope import Scope
-from assertlint.facts.syntax import dotted, last_name
+from assertlint.facts.syntax import dotted, last_name, words
 
-SAME, PART, FIELD, ARITHMETIC, FOREIGN_RESULT, OWN_RESULT = 0.97, 0.9, 0.8, 0.75, 0.6, 0.35
+SAME, PART, FIELD, ARITHMETIC, FOREIGN_RESULT, OWN_RESULT = 0.99, 0.96, 0.88, 0.75, 0.6, 0.35
 
 _FAINTEST = 0.2
 _MOST_STEPS = 120
@@ -24,12 +24,18 @@ _CALL_DEPTH = 2
 _LONGEST_FOLLOWED_FUNCTION = 2500  # characters; a longer one computes, and does not just pass a value on
 
 MEASURES = frozenset({"shape", "ndim", "dtype", "size", "dim", "ndimension", "numel", "rank", "columns", "device"})
-_CONVERSIONS = frozenset(
-    ["int", "float", "str", "bytes", "bool", "list", "tuple", "set", "frozenset", "dict", "sorted", "reversed", "iter", "next", "len", "abs", "type", "cast", "enumerate", "zip", "min", "max", "getattr", "bytearray", "memoryview", "ord", "Path", "fspath", "abspath", "expanduser", "copy", "deepcopy", "array", "asarray", "asanyarray", "ascontiguousarray", "atleast_1d", "atleast_2d", "as_tensor", "tensor", "from_numpy", "DataFrame", "Series", "shape", "ndim", "squeeze", "ravel", "broadcast_all", "urlparse", "urlsplit", "partial", "map", "filter"]
-)
-_VIEWS = MEASURES | frozenset(
-    ["get", "pop", "popleft", "items", "keys", "values", "copy", "lower", "upper", "strip", "lstrip", "rstrip", "split", "rsplit", "partition", "rpartition", "splitlines", "decode", "encode", "replace", "group", "groups", "astype", "to", "float", "long", "contiguous", "detach", "cpu", "numpy", "tolist", "item", "ravel", "flatten", "squeeze", "unsqueeze", "reshape", "view", "transpose", "permute", "resolve", "absolute", "expanduser", "to_numpy", "text"]
-)
+_CONVERSIONS = words("""
+    int float str bytes bool list tuple set frozenset dict sorted reversed iter next len abs type cast enumerate zip
+    min max getattr bytearray memoryview ord Path fspath abspath expanduser copy deepcopy array asarray asanyarray
+    ascontiguousarray atleast_1d atleast_2d as_tensor tensor from_numpy DataFrame Series shape ndim squeeze ravel
+    broadcast_all urlparse urlsplit parse_qs partial map filter unique
+""")
+_VIEWS = MEASURES | words("""
+    get pop popleft items keys values copy lower upper strip lstrip rstrip split rsplit partition rpartition
+    splitlines decode encode replace group groups astype to float long contiguous detach cpu numpy tolist item ravel
+    flatten squeeze unsqueeze reshape view transpose permute resolve absolute expanduser to_numpy text
+""")
+_MATCHERS = words("match search fullmatch findall finditer parse")
 _OUTSIDE_WORDS = r"\b(?:environ|getenv|argv|loads?|safe_load|parse_args)\b"
 
 
@@ -79,7 +85,6 @@ class _Search:
         self.sources = sources
         self.depth = depth
         self.found: dict[tuple[str, str, Scope], Origin] = {}
-        self.loop_variables: dict[tuple[Scope, str], tuple[ast.expr | None, ast.expr]] = {}
 
     def run(self, pending: list[_Value]) -> list[Origin]:
         seen: dict[ast.AST, float] = {}
@@ -108,15 +113,11 @@ class _Search:
         elif isinstance(node, ast.Call):
             yield from (_Value(part, scope, factor) for part, factor in self._call(node, scope, closeness))
         else:
-            for generator in getattr(node, "generators", ()):
-                for name, iterable, _ in loop_targets(generator.target, generator.iter):
-                    self.loop_variables[scope, name] = iterable, node
             yield from (_Value(part, scope, factor) for part, factor in _operands(node))
 
     def _name(self, node: ast.Name, scope: Scope, closeness: float) -> Iterator[_Value]:
-        iterable, comprehension = self.loop_variables.get((scope, node.id), (None, None))
-        if comprehension and comprehension.lineno <= node.lineno <= (comprehension.end_lineno or 0):
-            yield from [_Value(iterable, scope, PART)] if iterable else []
+        if (iterables := comprehension_values(scope, node)) is not None:
+            yield from (_Value(iterable, scope, PART) for iterable in iterables)
             return
         point = start_of(node)
         for outer in scope.outwards():
@@ -154,6 +155,8 @@ class _Search:
             self._note(Origin("result", target.qualname, scope, call, closeness))
             yield from self._own_call(call, target, scope, closeness)
             yield from ((argument, OWN_RESULT) for argument in arguments)
+        elif name in _MATCHERS:
+            yield from ((argument, FIELD) for argument in arguments)
         elif isinstance(func, ast.Attribute) and is_method:
             is_view = name in _VIEWS
             yield (func, FIELD) if dotted(func.value) == "self" else (func.value, PART if is_view else FOREIGN_RESULT)
@@ -208,7 +211,7 @@ def _operands(node: ast.expr) -> list[tuple[ast.expr, float]]:
         case ast.ListComp(elt=element) | ast.SetComp(elt=element) | ast.GeneratorExp(elt=element):
             return [(element, SAME), (node.generators[0].iter, FOREIGN_RESULT)]
         case ast.DictComp():
-            return [(node.key, SAME), (node.value, SAME)]
+            return [(node.key, SAME), (node.value, SAME), (node.generators[0].iter, FOREIGN_RESULT)]
         case ast.Lambda():
             return []
         case _:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-_STRING_OR_COMMENT = re.compile(
+STRING_OR_COMMENT = re.compile(
     r"#[^\n]*"
     r'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""'
     r"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*'''"
@@ -17,6 +17,7 @@ _STRING_OR_COMMENT = re.compile(
     r"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'",
     re.DOTALL,
 )
+_STRING_OR_COMMENT = STRING_OR_COMMENT
 _HEADER = re.compile(r"\n\f?([ \t]*)(?:@|(?:async[ \t]+)?(def|class)[ \t]+(\w+))")
 
 
@@ -32,7 +33,7 @@ class Block(NamedTuple):
 
 def mask(code: str) -> str:
     """`code` with its strings and comments blanked, at the same offsets."""
-    return _STRING_OR_COMMENT.sub(lambda found: " " * (found.end() - found.start()), code)
+    return STRING_OR_COMMENT.sub(lambda found: " " * (found.end() - found.start()), code)
 
 
 def blocks(masked: str) -> Iterator[Block]:

@@ -7,20 +7,25 @@ from typing import NamedTuple
 from assertlint.facts.api import Level, access
 from assertlint.facts.attributes import Declaration, declaration, stores
 from assertlint.facts.calls import Call, arguments_for, calls_at
+from assertlint.facts.claims import code_of
+from assertlint.facts.flow import start_of
+from assertlint.facts.guards import Guard, guards_on
 from assertlint.facts.hierarchy import enclosing_class, member
-from assertlint.facts.origins import PART, SAME, Origin, origins, returned
+from assertlint.facts.origins import FIELD, SAME, Origin, origins, returned
 from assertlint.facts.references import CONSTRUCTORS, references
 from assertlint.facts.scope import Scope, per_scope
 from assertlint.findings import Place
 from assertlint.settings.model import Settings
 
 _OPENNESS = {Level.PRIVATE: 0.0, Level.INTERNAL: 0.3, Level.PUBLIC: 0.8, Level.EXPORTED: 1.0}
-_DEPTH = 3
+_DEPTH = 4
 _MOST_CALLERS = 6
 _MOST_ORIGINS = 4
 _UNSURE_CALL = 0.8
 _LATER_STORE = 0.75  # by a method that is neither a constructor nor a setter
 _CLASS_SETTING = 0.7
+_STORED = 0.7
+_CHECKED = 0.9
 
 
 class Hop(NamedTuple):
@@ -37,13 +42,22 @@ class Trail(NamedTuple):
     entry: Scope
     passed: bool = False
     stored: bool = False
+    checks: tuple[Guard, ...] = ()  # of the value, on its way
 
     @property
     def strength(self) -> float:
-        return self.closeness * (1.0 if self.level is None else _OPENNESS[self.level])
+        openness = 1.0 if self.level is None else _OPENNESS[self.level]
+        return self.closeness * openness * (_STORED if self.stored else 1) * (_CHECKED if self.checks else 1)
 
-    def after(self, hop: Hop, factor: float) -> "Trail":
-        return self._replace(closeness=self.closeness * factor, hops=(hop, *self.hops))
+    def through(self, scope: Scope, value: ast.expr, sentence: str, factor: float) -> "Trail":
+        """One hop longer: `scope` hands `value` on."""
+        code, point = code_of(scope.module, value), start_of(value)
+        guards = (guard for subject in (code, f"len({code})") for guard in guards_on(scope, subject, point))
+        return self._replace(
+            closeness=self.closeness * factor,
+            hops=(Hop(sentence, scope.module.place(value)), *self.hops),
+            checks=(*(guard for guard in guards if guard.claim.aspect), *self.checks),
+        )
 
 
 def strongest(trails: list[Trail | None]) -> Trail | None:
@@ -63,7 +77,7 @@ class Tracer:
         self.public_api = settings.public_api
 
     def value(self, scope: Scope, node: ast.expr, depth: int = _DEPTH) -> Trail | None:
-        return self.best(origins(scope, node, self.sources, 2 if depth == _DEPTH else 1), depth)
+        return self.best(origins(scope, node, self.sources, 2 if depth >= _DEPTH - 1 else 1), depth)
 
     def best(self, found: list[Origin], depth: int = _DEPTH) -> Trail | None:
         best: Trail | None = None
@@ -71,7 +85,9 @@ class Tracer:
             if best and best.strength >= origin.closeness * _OPENNESS[Level.PUBLIC]:
                 break
             if trail := self._origin(origin, depth):
-                best = strongest([best, trail._replace(closeness=trail.closeness * origin.closeness)])
+                # What is worked out from outside data is still outside data: that is what parsing is.
+                closeness = origin.closeness ** (0.4 if trail.level is None else 1)
+                best = strongest([best, trail._replace(closeness=trail.closeness * closeness)])
         return best
 
     def _origin(self, origin: Origin, depth: int) -> Trail | None:
@@ -111,10 +127,11 @@ class Tracer:
                 if trail := self.value(call.scope, argument, depth - 1):
                     caller = f"`{call.scope.qualname}`" if call.scope.parent else "The module"
                     sentence = f"{caller} passes it to `{function.qualname}` as `{parameter}`."
-                    hop = Hop(sentence, call.scope.module.place(argument))
                     factor = SAME if call.certain else _UNSURE_CALL
-                    best = strongest([best, trail.after(hop, factor)._replace(passed=True)])
-            if best and best.strength > PART:
+                    best = strongest(
+                        [best, trail.through(call.scope, argument, sentence, factor)._replace(passed=True)]
+                    )
+            if best and best.strength > FIELD:
                 break
         return best
 
@@ -127,9 +144,9 @@ class Tracer:
         every = stores(cls, name)
         for method, binding in every:
             if binding.value and (trail := self.value(method, binding.value, depth - 1)):
-                hop = Hop(f"`{method.qualname}` stores it in `{name}`.", method.module.place(binding.step.node))
+                sentence = f"`{method.qualname}` stores it in `{name}`."
                 factor = SAME if trail.level is None or _is_setter(method) else _LATER_STORE
-                trails.append(trail.after(hop, factor * (1 if binding.how == "whole" else PART))._replace(stored=True))
+                trails.append(trail.through(method, binding.value, sentence, factor)._replace(stored=True))
         if (declared := declaration(cls, name)) and (declared.is_field or not every):
             trails.append(self._declared(declared, name))
         return strongest(trails)

@@ -65,3 +65,8 @@ def statements(root: ast.AST, *, nested: bool) -> Iterator[tuple[ast.AST, tuple[
 def conjuncts(test: ast.expr) -> list[ast.expr]:
     """The `a` and `b` of `a and b`, or the test itself."""
     return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+
+
+def words(listed: str) -> frozenset[str]:
+    """A set of names, from text that a formatter leaves compact."""
+    return frozenset(listed.split())

@@ -17,7 +17,7 @@ from assertlint.rewrite.statement import replacement
 from assertlint.settings.model import BUNDLED_RUNTIME, Settings
 from assertlint.sources.source import Source
 
-_TRAILING_COMMENT = re.compile(r"[ \t\f]*;?([ \t\f]*#[^\r\n]*)?")
+_TRAILING_COMMENT = re.compile(r"(?:[ \t\f]*;)?([ \t\f]*#[^\r\n]*)?")
 _INDENT_AFTER_HEADER = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\b[^\n]*:\n+([ \t]+)\S")
 
 

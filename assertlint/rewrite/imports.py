@@ -1,6 +1,7 @@
 """Adds imports where isort and ruff would put them, and in the file's own manner."""
 
 import ast
+import os
 import re
 import sys
 from collections.abc import Iterable
@@ -179,7 +180,11 @@ class Importer:
         package = self.module.package
         if package.without_namespace(spelled).partition(".")[0] == package.name:
             return _FIRST_PARTY
-        return _STANDARD if top in sys.stdlib_module_names else _THIRD_PARTY
+        if top in sys.stdlib_module_names:
+            return _STANDARD
+        beside = os.path.dirname(package.root)
+        is_sibling = os.path.basename(beside) != "site-packages" and os.path.isdir(os.path.join(beside, top))
+        return _FIRST_PARTY if is_sibling else _THIRD_PARTY
 
     def _line_section(self, line: _Line) -> int:
         return self._section(_spelled(line.statements[-1]))
@@ -229,7 +234,8 @@ class Importer:
         if after is None:
             wanted = 0
         elif after.is_import:
-            wanted = len(gap) * (self._line_section(after) != entries[-1][0])
+            is_comment = self.source.lines[row - 1].startswith("#")
+            wanted = is_comment or len(gap) * (self._line_section(after) != entries[-1][0])
         else:
             wanted = (2 if isinstance(after.statements[0], DEFINITIONS) else 1) * (not self.runs)
         following = self.source.lines[row - 1 : row - 1 + wanted]

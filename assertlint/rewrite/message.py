@@ -65,14 +65,14 @@ def _is_old(top: Scope) -> bool:
 
 
 @per_scope
-def _quote(top: Scope) -> str:
+def usual_quote(top: Scope) -> str:
     quotes = [double or single for double, single in _STRING.findall(top.module.text[:20_000])]
     return "'" if quotes.count("'") > quotes.count('"') else '"'
 
 
 def literal(module: Module, message: Written) -> str:
     """The message as a string in the file's quotes. Its text marks quoted words with single quotes."""
-    quote = _quote(module.top)
+    quote = usual_quote(module.top)
     text = message.text.replace("\\", "\\\\")
     if quote == "'" and "'" in text:
         quote = '"'

@@ -116,7 +116,7 @@ def negate(test: cst.BaseExpression) -> cst.BaseExpression:
     return cst.UnaryOperation(cst.Not(), test)
 
 
-def wrap_string(node: cst.BaseExpression, room: int) -> list[str]:
+def wrap_string(node: cst.BaseExpression, room: int, usual_quote: str) -> list[str]:
     """A one-line string as pieces that each fit in `room`, cut after spaces. Empty if it is not one, or cannot be."""
     if isinstance(node, cst.SimpleString):
         prefix, quote, runs = node.prefix, node.quote, [(node.raw_value, False)]
@@ -137,5 +137,9 @@ def wrap_string(node: cst.BaseExpression, room: int) -> list[str]:
         if pieces[-1] and len(prefix + pieces[-1] + word) + 2 > room:
             pieces.append("")
         pieces[-1] += word
-    plain = prefix.replace("f", "")
-    return [(prefix if "{" in piece or "}" in piece else plain) + quote + piece + quote for piece in pieces if piece]
+    needs_quote = any(usual_quote in piece for piece in pieces)
+    wrapped = []
+    for piece in filter(None, pieces):
+        mark = usual_quote if needs_quote and not re.search("['\"]", piece) else quote
+        wrapped.append((prefix if re.search("[{}]", piece) else prefix.replace("f", "")) + mark + piece + mark)
+    return wrapped

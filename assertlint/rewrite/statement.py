@@ -9,7 +9,7 @@ import libcst as cst
 from assertlint.rewrite.guard import Guard, Plan, Written, always_fails, is_literal
 from assertlint.rewrite.imports import import_line
 from assertlint.rewrite.layout import breaks_in_own_brackets, code, document
-from assertlint.rewrite.message import literal
+from assertlint.rewrite.message import literal, usual_quote
 from assertlint.rewrite.parts import Part, negate, operands, take_apart, wrap_string
 from assertlint.rewrite.printer import (
     SOFT,
@@ -66,7 +66,8 @@ def _with_comments(part: Part, content: Document, comma: Document = "") -> list[
 
 class _Writer:
     def __init__(self, plan: Plan, guard: Guard, condition: Part, message: Part, page: Page, text: str) -> None:
-        self.plan, self.guard, self.page = plan, guard, page
+        assert plan.module
+        self.plan, self.module, self.guard, self.page = plan, plan.module, guard, page
         # What follows `assert x, (` is on the condition's line.
         self.condition = condition._replace(beside=condition.beside + message.opening)
         self.message = message
@@ -109,7 +110,7 @@ class _Writer:
     def _message(self, room: int) -> Document:
         """Cuts a string that would make a line too long, unless the assert's own line was."""
         if width(code(self.message.node)) > room and (isinstance(self.guard.message, Written) or not self.was_too_long):
-            pieces = wrap_string(self.message.node, room)
+            pieces = wrap_string(self.message.node, room, usual_quote(self.module.top))
             if len(pieces) > 1:
                 rest: list[Document] = [[SPACE, piece] for piece in pieces[1:]]
                 return group(pieces[0], *rest, broken=True)
@@ -182,8 +183,7 @@ class _Writer:
 
     def _failure(self, page: Page, comment: str) -> str:
         guard, message = self.guard, self.message
-        assert self.plan.module
-        late = f"{import_line(self.plan.module, guard.late_import)}\n\n{page.indent}" if guard.late_import else ""
+        late = f"{import_line(self.module, guard.late_import)}\n\n{page.indent}" if guard.late_import else ""
         if not guard.error:
             content = document(message.node, bare=True) if isinstance(message.node, cst.Call) else code(message.node)
             return late + self._ended(page.print(["raise ", content]), comment, page)

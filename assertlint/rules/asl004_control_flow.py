@@ -5,7 +5,7 @@ import ast
 from assertlint.facts.handlers.classes import BLANKET
 from assertlint.facts.handlers.guards import Clause, guards_at, guards_of_site, may_catch, point_at
 from assertlint.facts.handlers.reach import Hop, Reach, caught_functions, taker
-from assertlint.facts.handlers.uses import POSSIBLE, SURE, place_of, uses
+from assertlint.facts.handlers.uses import POSSIBLE, SURE, nearby_uses, place_of
 from assertlint.facts.scope import Scope, per_scope
 from assertlint.facts.syntax import dotted
 from assertlint.findings import Confidence, Evidence
@@ -120,21 +120,24 @@ def _problem(assertion: Assertion, reach: Reach, confidence: Confidence) -> Prob
 
 def _confidence(assertion: Assertion, reach: Reach) -> Confidence:
     """The further away the handler is, the likelier it is there for some other assert."""
-    is_direct = len(reach.hops) == 1
-    if is_direct and reach.hops[0].certain and not _narrows(assertion):
-        return "high"
-    is_meant = _only_checks(assertion.site.scope) or assertion.verdict.kind != "invariant"
-    return "medium" if is_meant or (is_direct and not _narrows(assertion)) else "low"
+    first, *rest = reach.hops
+    if _narrows(assertion):
+        return "low"
+    if not rest:
+        return "high" if first.certain else "medium"
+    # Code that is called for its result, in another module, is a library to the handler's author.
+    is_near = all(hop.is_statement or hop.callee.module is hop.caller.module for hop in rest)
+    is_check = _only_checks(assertion.site.scope) or assertion.verdict.kind != "invariant"
+    return "medium" if is_near and is_check else "low"
 
 
 def _narrows(assertion: Assertion) -> bool:
-    """Whether it is a bare `x is not None` or `isinstance()` that only a type checker needs."""
-    test = assertion.node.test
+    """Whether it is an invariant with `is` or `isinstance()` in typed code, as written for a type checker."""
+    test, function = assertion.node.test, assertion.site.scope.function
     is_type_test = isinstance(test, ast.Call) and dotted(test.func) == "isinstance"
-    is_none_test = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.IsNot)
-    function = assertion.site.scope.function
-    is_typed = bool(function and function.returns)
-    return (is_type_test or is_none_test) and is_typed and assertion.verdict.kind == "invariant"
+    is_identity = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Is | ast.IsNot)
+    is_typed = bool(function and function.returns) and not _only_checks(assertion.site.scope)
+    return (is_type_test or is_identity) and is_typed and assertion.verdict.kind == "invariant"
 
 
 def _is_fallback(clause: Clause) -> bool:
@@ -162,7 +165,7 @@ def _is_docstring(node: ast.stmt) -> bool:
 def _blanket_caller(function: Scope) -> Reach | None:
     if not _only_checks(function) or function.name.startswith("__"):
         return None
-    for use in uses(function):
+    for use in nearby_uses(function):
         if use.called and use.doubt < POSSIBLE and may_catch(use.scope, BLANKET):
             guards = list(guards_at(use.scope, use.offset))
             clause = taker(guards)
@@ -170,5 +173,5 @@ def _blanket_caller(function: Scope) -> Reach | None:
             row = point_at(use.scope.module, use.offset)[0]
             is_plain = len(body) <= _SHORT_BODY and any(statement.lineno == row for statement in body)
             if clause and is_plain and _is_fallback(clause):
-                return Reach(clause, (Hop(use.scope, function, place_of(use), use.doubt == SURE),))
+                return Reach(clause, (Hop(use.scope, function, place_of(use), use.doubt == SURE, True),))
     return None

@@ -115,18 +115,17 @@ def _read_later(assertion: Assertion, name: str) -> Evidence | None:
 def _expects_nothing(assertion: Assertion, call: ast.Call) -> bool:
     """Whether the assert passes only if the call finds the source used up, and so changes nothing."""
     test = assertion.node.test
-    is_pop = last_name(call.func) == "pop"
     if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-        return not is_pop and _awaited(test.operand) is call
-    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Is | ast.Eq):
+        return last_name(call.func) != "pop" and _awaited(test.operand) is call
+    if not isinstance(test, ast.Compare) or not all(isinstance(op, ast.Is | ast.Eq) for op in test.ops):
         return False
-    left, right = _awaited(test.left), test.comparators[0]
-    if isinstance(left, ast.Call) and dotted(left.func) == "len" and left.args:
-        left = left.args[0]
-    is_default = len(call.args) == 2 and dotted(right) != "" and dotted(right) == dotted(call.args[1])
-    is_empty = isinstance(right, ast.Constant) and not right.value and not is_pop
-    is_end = last_name(call.func) in _READING or len(call.args) == 2 or last_name(call.func) == "fetchone"
-    return left is call and is_end and (is_default or is_empty)
+    *operands, expected = map(_awaited, [test.left, *test.comparators])
+    if isinstance(operands[0], ast.Call) and dotted(operands[0].func) == "len":
+        operands = [*map(_awaited, operands[0].args)]
+    if last_name(call.func) in _READING or last_name(call.func) == "fetchone":
+        return call in operands and isinstance(expected, ast.Constant) and not expected.value
+    segment = assertion.site.module.segment
+    return call in operands and len(call.args) == 2 and segment(call.args[1]) == segment(expected)
 
 
 def _awaited(node: ast.expr) -> ast.expr:

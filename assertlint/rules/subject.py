@@ -7,14 +7,13 @@ and `ast.unparse` differ between Python versions.
 import keyword
 import re
 
-from assertlint.facts.outline import _STRING_OR_COMMENT
+from assertlint.sources.newer_strings import strings_and_comments
 
 _TOKEN = re.compile(
-    rf"(?P<prefix>[rRbBuUfFtT]{{0,2}}(?=[\"']))?(?P<quoted>{_STRING_OR_COMMENT.pattern})"
-    r"|(?P<float>(?:\d[\d_]*\.[\d_]*|\.\d[\d_]*|\d[\d_]*(?=[eE]))(?:[eE][-+]?\d+)?[jJ]?)"
+    r"(?P<float>(?:\d[\d_]*\.[\d_]*|\.\d[\d_]*|\d[\d_]*(?=[eE]))(?:[eE][-+]?\d+)?[jJ]?)"
     r"|\w+|[^\s\\]",
-    re.DOTALL,
 )
+_PREFIX = re.compile(r"\b[rRbBuUfFtT]{0,2}$")
 _ESCAPE = re.compile(r"""\\(?:["']|[xuU][0-9a-fA-F]{2,8}|.)|"|\n""", re.DOTALL)
 _OPERATOR_WORDS = frozenset({"and", "async", "await", "else", "for", "from", "if", "in", "is", "lambda", "not", "or"})
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
@@ -22,7 +21,7 @@ _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 
 def subject(condition: str) -> str:
     """The same text however the condition is wrapped, spaced, quoted, commented or parenthesised."""
-    tokens = _without_grouping(_tokens(condition))
+    tokens = _without_grouping(_tokens(f" {condition}"))
     spaced = (f" {token} " if token in _OPERATOR_WORDS else token for token in tokens)
     text = ""
     for piece in spaced:
@@ -32,22 +31,30 @@ def subject(condition: str) -> str:
 
 def _tokens(text: str) -> list[str]:
     tokens: list[str] = []
-    for found in _TOKEN.finditer(text):
+    done = 0
+    for start, end in strings_and_comments(text):
+        is_comment = text[start] == "#"
+        prefix = None if is_comment else _PREFIX.search(text, max(start - 2, done), start)
+        _add_code(tokens, text[done : prefix.start() if prefix else start])
+        if not is_comment:
+            string = _string(prefix[0].lower() if prefix else "", text[start:end])
+            is_continued = bool(tokens) and tokens[-1].endswith('"')
+            tokens.append(tokens.pop()[:-1] + string.partition('"')[2] if is_continued else string)
+        done = end
+    _add_code(tokens, text[done:])
+    return tokens
+
+
+def _add_code(tokens: list[str], code: str) -> None:
+    for found in _TOKEN.finditer(code):
         token = found[0]
-        if token[0] == "#":
-            continue
-        if found["quoted"]:
-            token = _string((found["prefix"] or "").lower(), found["quoted"])
-            if tokens and tokens[-1].endswith('"'):
-                token = tokens.pop()[:-1] + token.partition('"')[2]
-        elif found["float"]:
+        if found["float"]:
             token = repr(float(token.rstrip("jJ").replace("_", ""))) + "j" * (token[-1] in "jJ")
         elif token[0].isdigit():
             token = token.lower().replace("_", "")
         elif token in _CLOSING and tokens and tokens[-1] == ",":
             tokens.pop()
         tokens.append(token)
-    return tokens
 
 
 def _string(prefix: str, quoted: str) -> str:

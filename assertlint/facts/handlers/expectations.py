@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from assertlint.facts.handlers.uses import SURE, uses
+from assertlint.facts.handlers.uses import SURE, nearby_uses
 from assertlint.facts.layout import project_folder
 from assertlint.facts.package import Package, per_package
 from assertlint.facts.scope import Scope
@@ -27,7 +27,7 @@ def tests_expecting_assertion(site: Site[ast.stmt]) -> list[Place]:
     expectations = _expectations(site.module.package)
     if not expectations or site.scope.kind != "function":
         return []
-    functions = [site.scope, *(use.scope for use in uses(site.scope) if use.doubt == SURE)]
+    functions = [site.scope, *(use.scope for use in nearby_uses(site.scope) if use.doubt == SURE)]
     return sorted({place for function in functions for place in expectations.get(_called_as(function), ())})
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assertlint.facts.hierarchy import enclosing_class, related
+from assertlint.facts.hierarchy import lineage
 from assertlint.facts.module import Module
 from assertlint.facts.scope import Scope
 
@@ -22,64 +22,72 @@ _SYMBOLS = {
     "lshift": "<<",
     "rshift": ">>",
 }
-_ORDER = r"[<>]=?\s*X|X\s*[<>]|\b(?:sorted|min|max)\(X|X\.sort\("
-_EQUALITY = r"[=!]=\s*X|X\s*[=!]=|X\s+(?:not\s+)?in\b"
-_ITERATION = r"\bin\s+X|\b(?:iter|next|list|tuple|set|sorted|sum|zip|enumerate)\(X|\*X"
-_TEXT = r"\b(?:str|repr|format|print)\(X"
-_WITH = r"\bwith\s+X"
-# X stands for the instance.
+_BUILTINS = ("len", "abs", "int", "float", "complex", "bytes", "hash", "round", "reversed")
+# `$` stands for the operand.
 _PATTERNS = {
     **{
-        f"__{side}{name}__": rf"X\s*{re.escape(s)}|{re.escape(s)}=?\s*X"
-        for name, s in _SYMBOLS.items()
-        for side in "ri"
+        f"__{side}{name}__": rf"\$ ?{re.escape(symbol)}|{re.escape(symbol)}=? ?\$(?![.\[])"
+        for name, symbol in _SYMBOLS.items()
+        for side in ("", "r", "i")
     },
-    **{f"__{name}__": rf"X\s*{re.escape(symbol)}|{re.escape(symbol)}=?\s*X" for name, symbol in _SYMBOLS.items()},
-    **{f"__{name}__": rf"\b{name}\(X" for name in ("len", "abs", "int", "float", "complex", "bytes", "hash", "round")},
-    **dict.fromkeys(("__lt__", "__le__", "__gt__", "__ge__"), _ORDER),
-    **dict.fromkeys(("__eq__", "__ne__"), _EQUALITY),
-    **dict.fromkeys(("__iter__", "__next__", "__aiter__", "__anext__"), _ITERATION),
-    **dict.fromkeys(("__str__", "__repr__", "__format__"), _TEXT),
-    **dict.fromkeys(("__enter__", "__exit__", "__aenter__", "__aexit__"), _WITH),
-    **dict.fromkeys(("__call__", "forward"), r"X\("),
-    "__getitem__": r"X\[|X\.get\(",
-    "__setitem__": r"X\[[^\n]*\]\s*[-+*/|]?=(?!=)|X\.(?:update|setdefault)\(",
-    "__delitem__": r"\bdel\s+X\[|X\.pop\(",
-    "__getattr__": r"X\.|\b(?:get|has)attr\(X",
-    "__setattr__": r"X\.\w+\s*=(?!=)|\bsetattr\(X",
-    "__contains__": r"\bin\s+X",
-    "__bool__": r"\b(?:if|while|not|and|or)\s+X(?![.\[(])|\bbool\(X",
-    "__neg__": r"-X",
-    "__invert__": r"~X",
+    **{f"__{name}__": rf"\b{name}\(\$[,)]" for name in _BUILTINS},
+    **dict.fromkeys(("__lt__", "__le__", "__gt__", "__ge__"), r"[<>]=? ?\$(?![.\[])|\$ ?[<>]|(?:sorted|min|max)\(\$"),
+    **dict.fromkeys(("__eq__", "__ne__"), r"[=!]= ?\$(?![.\[])|\$ ?[=!]=|\$ (?:not )?in\b"),
+    **dict.fromkeys(
+        ("__iter__", "__next__", "__aiter__", "__anext__"),
+        r"(?:\bin |\b(?:iter|next|list|tuple|set|sorted|sum|zip|enumerate)\(|\*)\$(?![.\[])",
+    ),
+    **dict.fromkeys(("__str__", "__repr__", "__format__"), r"\b(?:str|repr|format|print)\(\$[,)]"),
+    **dict.fromkeys(("__enter__", "__exit__", "__aenter__", "__aexit__"), r"\bwith \$(?!\.)"),
+    **dict.fromkeys(("__call__", "forward"), r"\$\("),
+    "__getitem__": r"\$\[|\$\.get\(",
+    "__setitem__": r"\$\[.*\] ?[-+*/|]?=(?!=)|\$\.(?:update|setdefault)\(",
+    "__delitem__": r"\bdel \$\[|\$\.pop\(",
+    "__getattr__": r"\$\.|\b(?:get|has)attr\(\$",
+    "__setattr__": r"\$\.\w+ ?=(?!=)|\bsetattr\(\$",
+    "__contains__": r"\bin \$(?![.\[])",
+    "__bool__": r"\b(?:if|while|not|and|or) \$(?::| and| or| else)|\bbool\(\$\)",
+    "__neg__": r"-\$(?![.\[])",
+    "__invert__": r"~\$(?![.\[])",
 }
-_SIGNATURE_NAME = re.compile(r"[(,]\s*([^\W\d]\w*)\s*(?=[,)=])")
+_CONTEXT = 80  # characters on each side of an operand
+_HOLDER = re.compile(r"(\w+)(?: ?= ?(?:\w+\.)*|: (?:Optional\[)?)$")
+_ARGUMENTS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
+_PARAMETER = re.compile(r"[(,]\s*([^\W\d]\w*)\s*(?=[,)=])")
+
+
+def has_operator(method: str) -> bool:
+    return method in _PATTERNS
 
 
 def operator_offsets(module: Module, cls: Scope, method: str) -> Iterator[tuple[int, bool]]:
-    """Each offset, with whether the operand is known to be of the class. Other operands are untyped parameters."""
-    if method not in _PATTERNS:
-        return
-    masked, name = module.masked, cls.name
-    holders = {found for pair in re.findall(_holder_pattern(name), masked) for found in pair if found}
-    typed = "|".join([rf"{name}\([^\n]*?\)", *(rf"{holder}\b" for holder in sorted(holders))])
-    for found in _matches(method, typed, masked, module.top):
-        yield found, True
-    for scope in module.scopes:
-        owner = scope.owner and enclosing_class(scope)
-        if owner and related(owner, cls):
-            yield from ((found, True) for found in _matches(method, r"self\b", masked, scope))
-        if scope.kind == "function" and (masked.find("except", scope.header, scope.end) > 0 or "with" in scope.masked):
-            signature = masked[scope.header : masked.find(":\n", scope.header, scope.end)]
-            names = "|".join(sorted(set(_SIGNATURE_NAME.findall(signature)) - {"self", "cls"}))
-            if names:
-                yield from ((found, False) for found in _matches(method, rf"(?:{names})\b", masked, scope))
+    """Each offset, with whether the operand is known to be of the class. The others are untyped parameters."""
+    pattern, masked = re.compile(_PATTERNS[method]), module.masked
+    for start, end, is_typed in _operands(module, cls):
+        before = masked[max(start - _CONTEXT, 0) : start].rpartition("\n")[2].removesuffix("self.")
+        after = masked[end : end + _CONTEXT].partition("\n")[0]
+        if pattern.search(f"{before}${after}"):
+            yield start, is_typed
 
 
-def _holder_pattern(name: str) -> str:
-    """Names that are assigned an instance, or annotated as one."""
-    return rf"\b(\w+) ?= ?(?:\w+\.)*{name}[(.]|\b(\w+): (?:Optional\[)?{name}\b"
-
-
-def _matches(method: str, operand: str, masked: str, scope: Scope) -> Iterator[int]:
-    pattern = re.compile(_PATTERNS[method].replace("X", rf"\b(?:\w+\.)?(?:{operand})"))
-    return (found.start() for found in pattern.finditer(masked, scope.header - 1, scope.end))
+def _operands(module: Module, cls: Scope) -> Iterator[tuple[int, int, bool]]:
+    masked = module.masked
+    holders: dict[tuple[str, Scope], None] = {}
+    for offset in module.mentions(cls.name):
+        scope = module.scope_at(offset)
+        if made := _ARGUMENTS.match(masked, offset + len(cls.name), offset + 5 * _CONTEXT):
+            yield offset, made.end(), True
+        line = masked[max(offset - _CONTEXT, 0) : offset].rpartition("\n")[2]
+        if scope.header == offset + len(cls.name) or (scope.kind == "class" and cls in lineage(scope)):
+            holders["self", scope] = None
+        elif holder := _HOLDER.search(line):
+            is_attribute = line[: holder.start()].endswith("self.")
+            holders[holder[1], (is_attribute and scope.owner) or scope] = None
+    for name, scope in holders:
+        yield from ((at, at + len(name), True) for at in module.mentions(name, scope.header, scope.end))
+    guarded = (module.scope_at(offset) for word in ("try", "suppress") for offset in module.mentions(word))
+    for scope in dict.fromkeys(scope for scope in guarded if scope.kind == "function"):
+        body = masked.find(":\n", scope.header, scope.end)
+        for name in _PARAMETER.findall(masked, scope.header, body) if body > 0 else ():
+            if name not in ("self", "cls"):
+                yield from ((at, at + len(name), False) for at in module.mentions(name, body, scope.end))

@@ -30,6 +30,7 @@ class Hop(NamedTuple):
     callee: Scope
     place: Place
     certain: bool
+    is_statement: bool  # so that its result is not used
 
 
 class Reach(NamedTuple):
@@ -90,7 +91,8 @@ def _hops(scope: Scope, step: Step, *, guess: bool = True) -> Iterator[Hop]:
             callees, certain = [found for found in _callees(scope, node) if "property" in found.decorators], True
         else:
             continue
-        yield from (Hop(scope, callee, scope.module.place(node), certain) for callee in callees)
+        is_statement = isinstance(step.node, ast.Expr)
+        yield from (Hop(scope, callee, scope.module.place(node), certain, is_statement) for callee in callees)
 
 
 def _callees(scope: Scope, named: ast.expr) -> list[Scope]:

@@ -4,11 +4,14 @@
 behaviour, so doubtful uses are kept and graded.
 """
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
-from assertlint.facts.handlers.operators import operator_offsets
+from assertlint.facts.handlers.operators import has_operator, operator_offsets
 from assertlint.facts.hierarchy import enclosing_class, lineage, member, related, subclasses
 from assertlint.facts.module import Module
 from assertlint.facts.references import CONSTRUCTORS
@@ -17,6 +20,7 @@ from assertlint.findings import Place
 
 SURE, LIKELY, POSSIBLE = 0, 1, 2
 
+_NEARBY = 8  # modules
 _LOOK_BACK = 200  # characters
 _REVERSED_RECEIVER = re.compile(r"\s*\.\s*(\)[\w ,]{0,60}\(repus|[\w.]*)")
 _REVERSED_NAME = re.compile(r"[\w.]*")
@@ -36,19 +40,37 @@ class Use(NamedTuple):
     called: bool  # and not just handed on
 
 
-def uses(function: Scope) -> Iterator[Use]:
-    """Nearest first. Each further module costs a read, so stop early where you can."""
+class Search(NamedTuple):
+    """One name to look for. Each module that holds it costs a read, so whoever asks chooses among `paths`."""
+
+    name: str
+    paths: list[str]  # nearest first
+    find: Callable[[Module], Iterable[Use]]
+
+    def uses_in(self, module: Module) -> list[Use]:
+        found = list(self.find(module))
+        return found + [alias for use in found for alias in _through_variable(use)]
+
+
+def searches(function: Scope) -> Iterator[Search]:
+    """Together they find every use."""
     owner, name = function.owner, function.name
     if function.parent and function.parent.kind == "function":
-        yield from _named(function.module, name, function.parent)
-    elif owner is None:
-        yield from _in_package(function)
-    elif name in CONSTRUCTORS:
+        yield _inside(function.parent, name)
+    elif owner and name in CONSTRUCTORS:
         yield from _constructions(owner, name)
+    elif owner and name.startswith("__") and name.endswith("__"):
+        yield Search(name, _paths(owner, owner.name), partial(_in_module, target=function))
     else:
-        yield from _in_package(function)
-        if name.startswith("__") or name == "forward":
-            yield from _operators(owner, name)
+        yield Search(name, _paths(function, name), partial(_in_module, target=function))
+    if owner and has_operator(name):
+        yield Search(owner.name, _paths(owner, owner.name), partial(_operators, cls=owner, method=name))
+
+
+def nearby_uses(function: Scope) -> Iterator[Use]:
+    for search in islice(searches(function), _NEARBY):
+        for path in search.paths[:_NEARBY]:
+            yield from search.uses_in(function.module.package.module_at(path))
 
 
 def resolve(scope: Scope, written: str) -> Scope | None:
@@ -67,22 +89,13 @@ def place_of(use: Use) -> Place:
 
 
 def _paths(target: Scope, name: str) -> list[str]:
-    own = target.module.path
-    return [own, *(path for path in target.module.package.paths_mentioning(name) if path != own)]
+    own, folder = target.module.path, os.path.dirname(target.module.path)
+    others = (path for path in target.module.package.paths_mentioning(name) if path != own)
+    return [own, *sorted(others, key=lambda path: not path.startswith(folder))]
 
 
-def _module_at(target: Scope, path: str) -> Module:
-    return target.module if path == target.module.path else target.module.package.module_at(path)
-
-
-def _in_package(target: Scope) -> Iterator[Use]:
-    memo = target.module.package.memo
-    for path in _paths(target, target.name):
-        key = (uses, target, path)
-        if key not in memo:
-            found = list(_in_module(_module_at(target, path), target))
-            memo[key] = found + [alias for use in found for alias in _through_variable(use)]
-        yield from memo[key]
+def _inside(scope: Scope, name: str) -> Search:
+    return Search(name, [scope.module.path], partial(_named, name=name, within=scope))
 
 
 def _in_module(module: Module, target: Scope) -> Iterator[Use]:
@@ -207,36 +220,32 @@ def _through_variable(use: Use) -> Iterator[Use]:
     if not assigned or assigned[1] == "__all__":
         return
     if scope.kind == "class" and assigned[1].startswith("__"):
-        yield from _operators(scope, assigned[1])
+        yield from _operators(module, scope, assigned[1])
         return
-    for path in _paths(scope, assigned[1]):
-        other = _module_at(scope, path)
+    for path in _paths(scope, assigned[1])[:_NEARBY]:
+        other = module.package.module_at(path)
         if other is module or assigned[1] in other.imports:
             named = _named(other, assigned[1], other.top)
             yield from (Use(found.scope, found.offset, LIKELY, True) for found in named if found.scope is not scope)
 
 
-def _constructions(cls: Scope, constructor: str) -> Iterator[Use]:
+def _constructions(cls: Scope, constructor: str) -> Iterator[Search]:
     family = [cls]
     for current in family:
-        yield from _in_package(current)
-        module = current.module
-        for found in _OWN_CLASS.finditer(module.masked, current.header, current.end):
-            yield Use(module.scope_at(found.start()), found.start(), SURE, True)
+        yield Search(current.name, _paths(current, current.name), partial(_constructed, cls=current))
         for subclass in subclasses(current):
             if constructor in subclass.members:
-                yield from _named(subclass.module, constructor, subclass.members[constructor])
+                yield _inside(subclass.members[constructor], constructor)
             elif subclass not in family:
                 family.append(subclass)
 
 
-def _operators(cls: Scope, method: str) -> Iterator[Use]:
-    """The operators and built-in calls that may run a special method."""
-    memo = cls.module.package.memo
-    for path in _paths(cls, cls.name):
-        key = (_operators, cls, method, path)
-        if key not in memo:
-            module = _module_at(cls, path)
-            graded = operator_offsets(module, cls, method)
-            memo[key] = [Use(module.scope_at(at), at, LIKELY if typed else POSSIBLE, True) for at, typed in graded]
-        yield from memo[key]
+def _constructed(module: Module, cls: Scope) -> Iterator[Use]:
+    yield from _in_module(module, cls)
+    for found in _OWN_CLASS.finditer(module.masked, cls.header, cls.end) if module is cls.module else ():
+        yield Use(module.scope_at(found.start()), found.start(), SURE, True)
+
+
+def _operators(module: Module, cls: Scope, method: str) -> Iterator[Use]:
+    for offset, is_typed in operator_offsets(module, cls, method) if has_operator(method) else ():
+        yield Use(module.scope_at(offset), offset, LIKELY if is_typed else POSSIBLE, True)

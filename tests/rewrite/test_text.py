@@ -1,0 +1,213 @@
+"""Comments, layout, and files as people save them."""
+
+import itertools
+import json
+import subprocess
+import sys
+
+import pytest
+
+BOTH = pytest.mark.parametrize("style", ["throw-unless", "raise"])
+
+
+@BOTH
+@pytest.mark.parametrize(
+    "body",
+    [
+        "log(1); assert n; log(2); return seen",
+        "assert n; assert n > 1;",
+        "if log(1): assert n\n    return seen",
+        "if n == 5: pass\n    elif n == 6: pass\n    else: assert n; log(2)\n    return seen",
+        "for _ in 1, 2: log(1); assert n\n    return seen",
+        "try: assert n\n    finally: log(1)\n    return seen",
+        "match n:\n        case 0 | 1: assert n; return 1",
+        "if log(1): \\\n  assert n\n    return seen",
+        "log(1); \\\n  assert n\n    return seen",
+        "log('é' * 2); assert n, 'ü'; return seen",
+    ],
+)
+def test_statements_that_share_a_line_keep_their_order(fix, body, style):
+    text = f"seen = []\ndef log(n): return seen.append(n) or 1\ndef f(n):\n    {body}\n"
+    fix.same(text, "f(0)", "f(1)", "f(2)", style=style, exceptions="compatible")
+
+
+def test_a_call_that_fits_stays_on_a_shared_line(fix):
+    assert fix.body("def f(n): assert n, 'a'; return 1\n") == "def f(n): throw_unless(n, 'a'); return 1\n"
+
+
+@BOTH
+def test_every_comment_survives(fix, style):
+    text = """
+        def f(a, b):
+            # 1
+            assert (  # 2
+                # 3
+                a  # 4
+                # 5
+                and not  # 6
+                b[  # 7
+                    0  # 8
+                ].real  # 9
+                # 10
+            ), (  # 11
+                "a"  # 12
+                f"{a}"  # 13
+            )  # 14
+            # 15
+        """
+    fixed = fix.same(text, "f(0, [0])", "f(1, [0])", "f(1, [1])", style=style, exceptions="compatible")
+    assert [fixed.count(f"# {n}\n") + fixed.count(f"# {n} ") for n in range(1, 16)] == [1] * 15
+
+
+@BOTH
+@pytest.mark.parametrize("pragma", ["# type: ignore[attr-defined]", "# noqa: F821"])
+@pytest.mark.parametrize("length", [1, 30, 60])
+def test_a_pragma_stays_with_its_code(fix, style, pragma, length):
+    fixed = fix(f'def f(n):\n    assert n.hidden > 0, "{"x" * length}"  {pragma}\n', style=style, line_length=60)
+    assert [line for line in fixed.splitlines() if pragma in line] == [
+        line for line in fixed.splitlines() if "n.hidden" in line
+    ]
+
+
+@BOTH
+def test_a_pragma_on_the_message_stays_there(fix, style):
+    text = f'def f(n):\n    assert n, (\n        f"{"x" * 70}{{n.hidden}}"  # type: ignore\n    )\n'
+    assert any("n.hidden" in line and "# type: ignore" in line for line in fix(text, style=style).splitlines())
+
+
+def test_a_comment_that_no_longer_fits_moves_above(fix):
+    text = "def f(n):\n    assert n > 0  # the caller counts from one, as the manual says\n"
+    assert fix.body(text, line_length=70).splitlines()[1:] == [
+        "    # the caller counts from one, as the manual says",
+        '    throw_unless(n > 0, "n must be positive")',
+    ]
+
+
+@BOTH
+@pytest.mark.parametrize("message", ['"""a\n  b\n"""', 'f"""{n}\n\tb"""', "'a \\\n b'", "'a\u2028b\x0cc'"])
+def test_the_inside_of_a_string_is_untouched(fix, style, message):
+    text = f"def f(n):\n    if 1:\n        assert n, {message}\n"
+    assert message in fix.same(text, "f(0)", style=style, exceptions="compatible")
+
+
+PLAIN = "import os\n\n\ndef f(n):\n    if n:\n        assert n > 1\n    return 'é'\n"
+SAVED_AS = {
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "Latin-1": lambda text: f"# coding: latin-1\n{text}".encode("latin-1"),
+    "tabs": lambda text: text.replace("    ", "\t").encode(),
+    "two spaces": lambda text: text.replace("    ", "  ").encode(),
+    "form feeds": lambda text: text.replace("\ndef", "\x0c\n\x0cdef").encode(),
+    "no final newline": lambda text: text.removesuffix("\n    return 'é'\n").encode(),
+    "mixed": lambda text: text.replace("\n", "\r\n").replace("'é'\r\n", "'é'\n").encode(),
+}
+
+
+@BOTH
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_a_file_is_fixed_as_it_was_saved(fix, project, cli, name, style):
+    save, marked = SAVED_AS[name], PLAIN.replace("n > 1", "n > 1  # assertlint: input")
+    folder = project({"my résumé/a b.py": save(marked)})
+    assert cli("check", "--fix", "--style", style).code == 0
+    assert (folder / "my résumé/a b.py").read_bytes() == save(fix(marked, style=style))
+
+
+def test_bytes_that_libcst_would_alter_are_kept(fix):
+    rest = 'def g(y):\n    try: y\n    except E :\n        f"{y!r }" if 0 else 1\n\x0c\n'
+    rest = rest if sys.version_info >= (3, 12) else rest.replace("!r ", " !r")
+    assert fix("def f(n):\n    assert n\n" + rest, style="raise").endswith(rest)
+
+
+@BOTH
+@pytest.mark.parametrize(
+    "text",
+    [
+        "type A[T = int] = list[T]\ndef f[T](n: T):\n    assert n, 'no'\n",
+        'def f(n):\n    assert n, f"{n["a"]!r:>{n["b"]}}"\n',
+        'def f(n):\n    assert n, t"{n} is bad"\n',
+        "def f(n):\n    try:\n        assert n, 'no'\n    except* KeyError, OSError:\n        pass\n",
+    ],
+)
+def test_syntax_newer_than_the_interpreter_is_fixed(fix, text, style):
+    fixed = fix(text, style=style)
+    message = text.partition("assert n, ")[2].partition("\n")[0]
+    assert "assert n" not in fixed
+    assert f"{message})\n" in fixed
+
+
+@pytest.mark.parametrize("condition", [" and ".join(["n"] * 8000), "n" + " + n" * 600, "n, " + "'a' " * 5000])
+def test_what_libcst_cannot_hold_is_left_and_the_rest_is_fixed(fix, condition):
+    fixed = fix(f"def f(n):\n    assert {condition}\n    assert n, 'zero'\n")
+    assert fixed.endswith(f"    assert {condition}\n    throw_unless(n, 'zero')\n")
+
+
+def test_a_deep_neighbour_does_not_stop_a_fix(fix):
+    assert "throw_unless(n, 'zero')" in fix("def f(n):\n    assert n, 'zero'\n    return n" + " + n" * 600 + "\n")
+
+
+def test_a_notebook_is_fixed(project, cli):
+    cell = '{"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": null, "source": [%s]}'
+    cells = [cell % r'"%time 1\n", "import os"', cell % r'"def f(n):\n", "    assert n  # assertlint: input"']
+    folder = project(
+        {"a.ipynb": '{"cells": [' + ", ".join(cells) + '], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'}
+    )
+    assert cli("check", "--fix").code == 0
+    first, second = ("".join(each["source"]) for each in json.loads((folder / "a.ipynb").read_text())["cells"])
+    assert first == "%time 1\nimport os\n\nfrom assertlint.runtime import throw_unless"
+    assert second == 'def f(n):\n    throw_unless(n, "n must be set")  # assertlint: input'
+
+
+CONDITIONS = [
+    "alpha",
+    "isinstance(alpha_beta_gamma, (DeltaEpsilon, ZetaEtaTheta, IotaKappa))",
+    "alpha_beta_gamma is not None and delta_epsilon > 0 or zeta_eta_theta(iota)",
+    "alpha_beta.gamma[delta_epsilon] == zeta_eta_theta(iota_kappa, lambda_mu=1)",
+    "alpha_beta in ('gamma', 'delta', 'epsilon', 'zeta', 'eta', 'theta', 'iota')",
+    "alpha_beta_gamma * delta_epsilon + zeta_eta_theta <= iota_kappa - lambda_mu",
+    "all(alpha_beta.gamma > delta for alpha_beta in zeta_eta_theta if iota_kappa)",
+    "alpha_beta.gamma(delta_epsilon).zeta_eta(theta_iota).kappa_lambda(mu_nu_xi)",
+    "not (alpha_beta_gamma_delta_epsilon or zeta_eta_theta_iota_kappa_lambda_mu)",
+    "alpha in {1: 2, 3: 4,}",
+]
+MESSAGES = [
+    "",
+    ", 'short'",
+    ", 'a message that is long enough to need a line of its own'",
+    ", f'a message about {alpha} that needs a line of its own'",
+    ", 'a message about {} and {}'.format(alpha_beta_gamma, delta_epsilon_zeta)",
+    ", 'a message about %s and about %s' % (alpha_beta_gamma, delta_epsilon_zeta)",
+    ", ('the first half of a message that is long, ' f'and {alpha}, which is the second half of it')",
+]
+
+
+@BOTH
+@pytest.mark.parametrize("length", [60, 79, 100])
+def test_formatted_code_stays_formatted(fix, style, length):
+    def formatted(text):
+        command = [sys.executable, "-m", "ruff", "format", "--isolated", f"--line-length={length}", "-"]
+        return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+
+    checks = "".join(f"    assert {test}{message}\n" for test, message in itertools.product(CONDITIONS, MESSAGES))
+    fixed = fix(formatted(f"def f():\n{checks}"), style=style, line_length=length)
+    assert "    assert " not in fixed
+    assert fixed == formatted(fixed)
+
+
+def test_a_message_that_would_overflow_is_cut_at_a_space(fix):
+    text = 'def f(n):\n    assert n, (\n        f"the number {n} is not one that we can take"\n    )\n'
+    fixed = fix.same(text, "f(0)", line_length=54, style="raise", exceptions="compatible")
+    assert max(map(len, fixed.splitlines())) <= 54
+
+
+def test_each_fix_alone_carries_its_import(project, cli):
+    project({"a.py": "def f(n):\n    assert n  # assertlint: input\n    assert n > 1  # assertlint: input\n"})
+    for finding in cli("check", "--output-format", "json").json:
+        assert [edit["content"].split()[0][:4] for edit in finding["fix"]["edits"]] == ["from", "thro"]
+
+
+def test_planning_does_not_load_libcst(fix):
+    check = "api.check_source('def f(n):\\n    assert n  # assertlint: input\\n')[0].fix.preview"
+    code = f"import sys; from assertlint import api; print({check}, 'libcst' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout == 'throw_unless(n, "n must be set") False\n'
