@@ -8,17 +8,18 @@ import zipfile
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
+MORE = DATA / "more"  # further packages, labelled in one pass, that only help to fit the weights
 STORE = Path.home() / ".cache" / "assertlint-corpus"
 
 
-def table(name):
-    return list(csv.DictReader((DATA / name).read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+def table(name, data=DATA):
+    return list(csv.DictReader((data / name).read_text(encoding="utf-8").splitlines(), delimiter="\t"))
 
 
-def packages(*names):
+def packages(*names, data=DATA):
     """The folder of each named package, or of all."""
     folders = {}
-    for row in table("packages.tsv"):
+    for row in table("packages.tsv", data):
         if not names or row["package"] in names:
             folder = folders[row["package"]] = STORE / f"{row['package']}-{row['version']}"
             if not folder.exists():
