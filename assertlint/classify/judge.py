@@ -22,6 +22,7 @@ from assertlint.settings.model import Settings
 THRESHOLDS: dict[Confidence, float] = {"high": 1.8, "medium": 0.0, "low": -0.7}
 
 _KINDS_OF_EVIDENCE = (origin_cues, caller_cues, earlier_cues, condition_cues, wording_cues, position_cues)
+_RULES_OUT_STATE = ("checked-before", "marked-invariant", "speaks-of-bug")
 
 
 def judge(
@@ -42,15 +43,20 @@ def judge(
     return Verdict(kind, confidence, evidence, exception, rule)
 
 
-def cues(case: Case) -> list[Cue]:
-    return [cue for gather in _KINDS_OF_EVIDENCE for cue in gather(case)]
+def cues(case: Case, marked_invariant: bool) -> list[Cue]:
+    found = [cue for gather in _KINDS_OF_EVIDENCE for cue in gather(case)]
+    if marked_invariant:
+        found.append(Cue("marked-invariant", "A comment keeps other linters off it, as for an invariant.", case.place))
+    return found
+
+
+def state_verdict(case: Case, found: list[Cue]) -> tuple[Confidence, tuple[Evidence, ...]] | None:
+    return None if any(cue.name in _RULES_OUT_STATE for cue in found) else call_order(case)
 
 
 def _infer(case: Case, marked_invariant: bool) -> tuple[Kind, Confidence, tuple[Evidence, ...]]:
-    found = cues(case)
-    if marked_invariant:
-        found.append(Cue("marked-invariant", "A comment keeps other linters off it, as for an invariant.", case.place))
-    elif not any(cue.name == "checked-before" for cue in found) and (order := call_order(case)):
+    found = cues(case, marked_invariant)
+    if order := state_verdict(case, found):
         return "state", *order
     score = WEIGHTS["base"] + sum(_weight(cue) for cue in found)
     confidence = next((name for name, least in THRESHOLDS.items() if score >= least), None)

@@ -9,15 +9,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-STRING_OR_COMMENT = re.compile(
-    r"#[^\n]*"
-    r'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""'
-    r"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*'''"
-    r'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
-    r"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'",
-    re.DOTALL,
-)
-_STRING_OR_COMMENT = STRING_OR_COMMENT
+from assertlint.sources.newer_strings import strings_and_comments
+
 _HEADER = re.compile(r"\n\f?([ \t]*)(?:@|(?:async[ \t]+)?(def|class)[ \t]+(\w+))")
 
 
@@ -33,7 +26,12 @@ class Block(NamedTuple):
 
 def mask(code: str) -> str:
     """`code` with its strings and comments blanked, at the same offsets."""
-    return STRING_OR_COMMENT.sub(lambda found: " " * (found.end() - found.start()), code)
+    pieces: list[str] = []
+    done = 0
+    for start, end in strings_and_comments(code):
+        pieces += code[done:start], " " * (end - start)
+        done = end
+    return "".join([*pieces, code[done:]])
 
 
 def blocks(masked: str) -> Iterator[Block]:

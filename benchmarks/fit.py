@@ -1,0 +1,95 @@
+"""Fits the weights of the evidence, and validates them by leaving out one whole package at a time.
+
+usage: python benchmarks/fit.py [--write]
+
+A logistic regression, drawn towards data/priors.tsv and kept to the sign of each prior, so that no piece of evidence
+can count against what its sentence says. The set-aside packages take no part.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from corpus import table
+from evidence import examples
+from figures import Answer, figures, print_table
+
+from assertlint.classify import weights
+from assertlint.classify.judge import THRESHOLDS
+
+PRIORS = {row["evidence"]: float(row["prior"]) for row in table("priors.tsv")}
+PULL_TO_PRIORS = 2.0
+MAINTAINER_ROW_WEIGHT = 0.15  # all are input, and they come from few packages
+NEWTON_STEPS = 12
+
+
+def matrix(chosen, names):
+    return np.array([[example.amounts.get(name, 0.0) for name in names] for example in chosen])
+
+
+def fit(amounts, is_input, row_weights, priors):
+    fitted, is_free = priors.copy(), np.ones(len(priors), dtype=bool)
+    for _ in range(NEWTON_STEPS):
+        chance = 1 / (1 + np.exp(-amounts @ fitted))
+        gradient = amounts.T @ (row_weights * (chance - is_input)) + PULL_TO_PRIORS * (fitted - priors)
+        curvature = (amounts.T * row_weights * chance * (1 - chance)) @ amounts + PULL_TO_PRIORS * np.eye(len(priors))
+        is_free = (fitted != 0) | (gradient * priors < 0)
+        step = np.linalg.solve(curvature[np.ix_(is_free, is_free)], gradient[is_free])
+        fitted[is_free] -= step / max(1.0, np.abs(step).max())
+        fitted[fitted * priors < 0] = 0.0
+    return fitted
+
+
+def fit_and_validate(training, priors):
+    """The weights by name, and each example's score under weights that never saw its package."""
+    amounts = matrix(training, priors)
+    is_input = np.array([example.is_input for example in training])
+    package = np.array([example.row["package"] for example in training])
+    row_weights = np.array([_row_weight(example) for example in training])
+    start, scores = np.array([*priors.values()]), np.zeros(len(training))
+    for name in set(package):
+        left_out = package == name
+        scores[left_out] = amounts[left_out] @ fit(amounts, is_input, row_weights * ~left_out, start)
+    return dict(zip(priors, fit(amounts, is_input, row_weights, start).round(1) + 0.0, strict=True)), scores
+
+
+def _row_weight(example):
+    if example.is_state:
+        return 0.0
+    return MAINTAINER_ROW_WEIGHT if example.row["source"] == "maintainer" else 1.0
+
+
+def figures_of(group, scored):
+    return figures(
+        [
+            (example.row, Answer(*(not example.is_state and score >= THRESHOLDS[name] for name in ("medium", "high"))))
+            for example, score in scored
+            if example.group == group
+        ]
+    )
+
+
+def write(fitted):
+    path = Path(weights.__file__)
+    head = path.read_text(encoding="utf-8").partition("WEIGHTS = {")[0]
+    entries = "".join(f'    "{name}": {weight},\n' for name, weight in fitted.items())
+    path.write_text(f"{head}WEIGHTS = {{\n{entries}}}\n", encoding="utf-8")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--write", action="store_true", help="put the weights in assertlint/classify/weights.py")
+    options = parser.parse_args()
+    training = [example for example in examples() if example.group != "set-aside"]
+    fitted, scores = fit_and_validate(training, PRIORS)
+    scored = list(zip(training, scores, strict=True))
+    print_table({f"{group}, each package left out": figures_of(group, scored) for group in ("development", "more")})
+    if options.write:
+        write(fitted)
+    else:
+        changed = {name: float(weight) for name, weight in fitted.items() if weights.WEIGHTS.get(name) != weight}
+        print(f"\nWeights that differ from those shipped: {changed or 'none'}")
+
+
+if __name__ == "__main__":
+    main()
