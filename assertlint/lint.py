@@ -122,6 +122,7 @@ class _Linter:
     def _check_suppressions(self) -> None:
         lines = self.module.lines
         row_ends = list(accumulate(len(line) + 1 for line in lines))
+        edited_to = Position(0, 0)
         for suppression in self._audited:
             row, column = suppression.start
             unused = unused_suppression.unused_codes(suppression, self._codes_under[suppression])
@@ -132,6 +133,9 @@ class _Linter:
             if edit.end.row >= len(lines):
                 edit = Edit(edit.start, Position(row, len(lines[row]) + 1), "")  # the last line has no line end
             plan = plan_comment_edit(suppression.start, edit, "Remove the unused suppression", edit.content.strip())
+            if edit.start < edited_to:
+                plan = Plan(suppression.start, None, "the comment before it has to go first")
+            edited_to = edit.end
             finding = Finding(
                 code="ASL008",
                 message=unused_suppression.message(unused),

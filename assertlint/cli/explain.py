@@ -21,6 +21,7 @@ from assertlint.report.full import detail_lines, evidence_lines
 from assertlint.report.terminal import BOLD, DIM, GREEN, RED, YELLOW, paint, printable, wants_colour
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.catalog import ASSERT_CHECKS
+from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import is_passed_over
 from assertlint.sources.read import read_source
 
@@ -47,8 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
         asserts = _at_line(asserts, path, cell, row, context)
     elif not asserts:
         say(sys.stdout, f"{context.display(path)} has no assert.")
-    exempt = "test code is never reported" if is_passed_over(path, resolver, force_exclude=False) else ""
-    exempt = "the runtime is never reported" if is_runtime(module, settings) else exempt
+    exempt = "the runtime is never reported" if is_runtime(module, settings) else _why_left_out(path, resolver)
     findings: defaultdict[Position, list[Finding]] = defaultdict(list)
     for finding in () if exempt else linted.findings:
         findings[finding.start].append(finding)
@@ -69,6 +69,12 @@ def _target(text: str) -> tuple[str, int | None, int | None]:
     if not os.path.lexists(path) and os.path.isfile(name):
         raise FileError(os.path.abspath(name), f"{suffix!r} is not a line number")
     return (path, int(found[2]) if found[2] else None, int(found[3])) if found else (path, None, None)
+
+
+def _why_left_out(path: str, resolver: Resolver) -> str:
+    if is_passed_over(path, resolver, force_exclude=False):
+        return "test code is never reported"
+    return "the file is excluded, unless you name it" if is_passed_over(path, resolver, force_exclude=True) else ""
 
 
 def _at_line(

@@ -1,13 +1,14 @@
 """ASL004: an assert used as control flow."""
 
 import ast
+from itertools import islice
 
 from assertlint.facts.handlers.classes import BLANKET
 from assertlint.facts.handlers.guards import Clause, guards_at, guards_of_site, may_catch, point_at
 from assertlint.facts.handlers.reach import Hop, Reach, caught_functions, taker
 from assertlint.facts.handlers.uses import POSSIBLE, SURE, nearby_uses, place_of
 from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import dotted
+from assertlint.facts.syntax import dotted, statements, walk
 from assertlint.findings import Confidence, Evidence
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
@@ -30,7 +31,7 @@ or around a call of a function that does nothing but check.
 ```python
 class Login:
     def _verify(self, user, password):
-        assert self._passwords[user] == password, "wrong password"  # assertlint: invariant
+        assert self._passwords[user] == password, "wrong password"
 
     def allows(self, user, password):
         try:
@@ -42,7 +43,7 @@ class Login:
 
 ## Fixed
 
-The error is still an `AssertionError`, so the handler works as before, and now under `-O` too.
+The runtime's error is also an `AssertionError`, so the handler works as before, and now under `-O` too.
 
 ```python
 from assertlint.runtime import throw_unless
@@ -50,7 +51,7 @@ from assertlint.runtime import throw_unless
 
 class Login:
     def _verify(self, user, password):
-        throw_unless(self._passwords[user] == password, "wrong password", AssertionError)  # assertlint: invariant
+        throw_unless(self._passwords[user] == password, "wrong password")
 
     def allows(self, user, password):
         try:
@@ -94,10 +95,13 @@ def check(assertion: Assertion) -> Problem | None:
     site = assertion.site
     guards = list(guards_of_site(site))
     if clause := taker(guards):
-        if "AssertionError" in clause.caught and clause.goes_on:
-            return _problem(assertion, Reach(clause, ()), "high")
         body = next(guard.body for guard in guards if clause in guard.clauses)
-        steers = len(body) <= _SHORT_BODY and site.node in body and _is_fallback(clause) and not _narrows(assertion)
+        if "AssertionError" in clause.caught and clause.goes_on:
+            # A `try` around nothing but `assert False` is there to find out whether asserts run.
+            is_probe = body == [site.node] and isinstance(site.node.test, ast.Constant)
+            return None if is_probe else _problem(assertion, Reach(clause, ()), "high")
+        is_plain = _is_short(body) and site.node in body and _is_fallback(clause)
+        steers = is_plain and not _narrows(assertion) and not _fails_anyway(site.node, body)
         return _problem(assertion, Reach(clause, ()), "medium") if steers else None
     if reach := caught_functions(site.module.package).get(site.scope):
         return _problem(assertion, reach, _confidence(assertion, reach))
@@ -123,8 +127,8 @@ def _confidence(assertion: Assertion, reach: Reach) -> Confidence:
     first, *rest = reach.hops
     if _narrows(assertion):
         return "low"
-    if not rest:
-        return "high" if first.certain else "medium"
+    if not rest and first.certain:
+        return "high"
     # Code that is called for its result, in another module, is a library to the handler's author.
     is_near = all(hop.is_statement or hop.callee.module is hop.caller.module for hop in rest)
     is_check = _only_checks(assertion.site.scope) or assertion.verdict.kind != "invariant"
@@ -138,6 +142,21 @@ def _narrows(assertion: Assertion) -> bool:
     is_identity = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Is | ast.IsNot)
     is_typed = bool(function and function.returns) and not _only_checks(assertion.site.scope)
     return (is_type_test or is_identity) and is_typed and assertion.verdict.kind == "invariant"
+
+
+def _is_short(body: list[ast.stmt]) -> bool:
+    return not any(islice(statements(ast.Module(body, []), nested=False), _SHORT_BODY, None))
+
+
+def _fails_anyway(node: ast.Assert, body: list[ast.stmt]) -> bool:
+    """Whether it rules out a None that the statements after it would trip over, into the same handler."""
+    test = node.test
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.IsNot) or not dotted(test.left):
+        return False
+    later = (part for statement in body[body.index(node) + 1 :] for part in walk(statement))
+    return any(
+        isinstance(part, ast.Attribute | ast.Subscript) and dotted(part.value) == dotted(test.left) for part in later
+    )
 
 
 def _is_fallback(clause: Clause) -> bool:
@@ -171,7 +190,7 @@ def _blanket_caller(function: Scope) -> Reach | None:
             clause = taker(guards)
             body = next((guard.body for guard in guards if clause in guard.clauses), [])
             row = point_at(use.scope.module, use.offset)[0]
-            is_plain = len(body) <= _SHORT_BODY and any(statement.lineno == row for statement in body)
+            is_plain = _is_short(body) and any(statement.lineno == row for statement in body)
             if clause and is_plain and _is_fallback(clause):
                 return Reach(clause, (Hop(use.scope, function, place_of(use), use.doubt == SURE, True),))
     return None

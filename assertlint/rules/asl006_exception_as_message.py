@@ -53,7 +53,9 @@ def check(assertion: Assertion) -> Problem | None:
     message = assertion.node.msg
     written = dotted(message.func if isinstance(message, ast.Call) else message)
     name = written.rpartition(".")[2]
-    if message is None or not name.lstrip("_")[:1].isupper() or not _is_exception(assertion, written):
+    if message is None or name == "AssertionError":  # which is the class that is raised anyway
+        return None
+    if not name.lstrip("_")[:1].isupper() or not _is_exception(assertion, written):
         return None
     sentence = f"{assertion.quote(message)} only becomes the text of an `AssertionError`."
     evidence = (assertion.evidence("exception-as-message", sentence, message),)

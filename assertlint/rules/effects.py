@@ -7,22 +7,19 @@ from typing import NamedTuple
 
 from assertlint.facts.handlers.uses import resolve
 from assertlint.facts.scope import Scope
-from assertlint.facts.syntax import dotted, last_name, walk
+from assertlint.facts.syntax import dotted, last_name, walk, words
 from assertlint.findings import Confidence, Evidence, Place
 from assertlint.rules.assertion import Assertion
-from assertlint.rules.liveness import is_fresh, later_read
+from assertlint.rules.liveness import is_fresh, is_reset_next, later_read
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_TAKING = _words("pop popleft popitem get_nowait fetchone fetchmany fetchall __next__")
-_READING = _words("read read1 readline readlines readinto readexactly readuntil recv recv_into recvfrom")
-_CHANGING = _words("append appendleft extend insert remove discard setdefault seek put put_nowait")
-_ACTING = _words("write writelines write_text write_bytes send sendall sendto acquire communicate commit unlink mkdir")
-_ADVANCING_FUNCTIONS = _words("next anext heapq.heappop heapq.heappushpop heapq.heapreplace os.read")
-_ACTING_FUNCTIONS = _words(
+_TAKING = words("pop popleft popitem get_nowait fetchone fetchmany fetchall __next__")
+_READING = words("read read1 readline readlines readinto readexactly readuntil recv recv_into recvfrom")
+_CHANGING = words("append appendleft extend insert remove discard setdefault seek put put_nowait")
+_CHANGING_OR_COPYING = words("add update clear sort")
+_ACTING = words("write writelines write_text write_bytes send sendall sendto acquire communicate commit unlink mkdir")
+_ADVANCING_FUNCTIONS = words("next anext heapq.heappop heapq.heappushpop heapq.heapreplace os.read")
+_ACTING_FUNCTIONS = words(
     "input os.system os.write os.remove os.unlink os.mkdir os.makedirs os.rmdir os.rename os.replace os.chdir "
     "os.waitpid shutil.copy shutil.copy2 shutil.copyfile shutil.copytree shutil.move shutil.rmtree subprocess.call "
     "subprocess.run subprocess.check_call cv2.imwrite requests.post requests.put requests.patch requests.delete"
@@ -78,12 +75,15 @@ def _of_call(assertion: Assertion, call: ast.Call) -> Effect | None:
     if method in _READING or method in _TAKING:
         verb = "consumes from" if method in _READING else "takes from"
         return None if _expects_nothing(assertion, call) else _change(assertion, call, receiver, verb)
-    # Immutable types have methods of these names too, whose result is then compared.
-    is_compared = any(isinstance(part, ast.Compare) for part in assertion.parts) and method not in (
-        "setdefault",
-        "seek",
-    )
-    return _change(assertion, call, receiver, "changes") if method in _CHANGING and not is_compared else None
+    return _change(assertion, call, receiver, "changes") if _works_in_place(assertion, call, method) else None
+
+
+def _works_in_place(assertion: Assertion, call: ast.Call, method: str) -> bool:
+    """Immutable types have methods of the same names, whose result is then compared with a value."""
+    comparisons = [part for part in assertion.parts if isinstance(part, ast.Compare)]
+    if any(part.left is call and getattr(part.comparators[0], "value", True) is None for part in comparisons):
+        return method in _CHANGING or method in _CHANGING_OR_COPYING
+    return method in ("setdefault", "seek") or (method in _CHANGING and not comparisons)
 
 
 def _is_module(assertion: Assertion, receiver: ast.expr) -> bool:
@@ -101,6 +101,8 @@ def _change(assertion: Assertion, call: ast.Call, target: ast.expr, verb: str) -
         root = root.value
     if not isinstance(root, ast.Name):
         return None  # a temporary, as in `next(iter(items))`
+    if is_reset_next(assertion.site, dotted(target)):
+        return None
     does = f"{verb} {assertion.quote(target)}"
     if read := _read_later(assertion, root.id):
         return Effect(call, does, "high", (read,) if root is target else ())
@@ -139,7 +141,9 @@ def _of_function(call: ast.Call, function: Scope) -> Effect | None:
     module, text = function.module, function.masked
     for found in _STATE_CHANGE.finditer(module.masked, function.header, function.end):
         name = found[found.lastindex or 0]
-        if not re.search(rf"cache|memo|return +(?:self\.)?{name}\b(?!\.)", f"{name} {text}"):
+        is_counter = found[0].endswith(("+=", "-="))
+        is_answer = not is_counter and re.search(rf"return +(?:self\.)?{name}\b(?!\.)", text)
+        if not is_answer and not re.search("cache|memo", text):
             start = found.end() - len(found[0].lstrip())
             place = Place(module.path, module.row_at(start), start - found.start())
             evidence = Evidence("changes-state", f"`{function.name}()` changes `{name}` here.", place)

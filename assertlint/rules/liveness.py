@@ -5,14 +5,16 @@ from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
-from assertlint.facts.flow import Point, Step, end_of, own_nodes, start_of, steps
+from assertlint.facts.flow import Point, Step, block_around, end_of, own_nodes, start_of, steps
 from assertlint.facts.scope import Scope, per_scope
 from assertlint.facts.site import Site
-from assertlint.facts.syntax import last_name
+from assertlint.facts.syntax import dotted, last_name, walk
 from assertlint.findings import Place
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _NEW_CONTAINERS = (ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_RESETS = ("clear", "close", "execute", "seek")
+_LOOK_AHEAD = 3  # statements
 _MAKERS = frozenset({"list", "set", "dict", "sorted", "deque", "iter", "open", "copy", "deepcopy", "split", "BytesIO"})
 
 
@@ -33,10 +35,25 @@ def later_read(site: Site[ast.Assert], name: str) -> Place | None:
     loop = next((block for block in site.blocks if isinstance(block, _LOOPS)), None)
     found = _first_read(variable, end_of(site.node)) or next(iter(variable.shared), None)
     if not found and loop:
-        found = _first_read(variable, start_of(loop), start_of(site.node))
+        # From just before the loop, so that its own test counts.
+        found = _first_read(variable, (loop.lineno, loop.col_offset - 1), start_of(site.node))
     if found:
         return scope.module.place(found.node)
     return _read_by_inner_function(scope, name)
+
+
+def is_reset_next(site: Site[ast.Assert], target: str) -> bool:
+    """Whether the next thing done to a stream, cursor or container wipes out what the assert did to it."""
+    point, root = start_of(site.node), target.partition(".")[0]
+    block = block_around(site.ancestors[-1], point)
+    following = bisect_right(block, point, key=start_of)
+    for statement in block[following : following + _LOOK_AHEAD]:
+        if any(isinstance(node, ast.Name) and node.id == root for node in walk(statement)):
+            call = statement.value if isinstance(statement, ast.Expr) else None
+            if not isinstance(call, ast.Call) or dotted(call.func) not in (f"{target}.{name}" for name in _RESETS):
+                return False
+            return last_name(call.func) != "seek" or [type(argument) for argument in call.args] == [ast.Constant]
+    return False
 
 
 def is_fresh(scope: Scope, name: str) -> bool | None:

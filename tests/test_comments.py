@@ -1,0 +1,128 @@
+"""Comments that state a verdict or suppress a finding, and ASL008, which finds the unused ones."""
+
+import pytest
+
+from assertlint.api import check_source, fix_source
+from assertlint.comments import Comments
+from assertlint.facts.package import Packages
+from assertlint.sources.read import decode
+
+GUARD = 'def area(width):\n    assert width > 0, "width must be positive"{}\n'
+INVARIANT = "def _halve(items):\n    half = len(items) // 2\n    assert half <= len(items){}\n    return half\n"
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(project):
+    project({})
+
+
+def codes(text, **settings):
+    return [finding.code for finding in check_source(text, settings={"extend-select": ["ASL008"], **settings})]
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "# assertlint: invariant",
+        "#assertlint:invariant",
+        "# assertlint: invariant, because the parser checked it",
+        "# assertlint: ignore",
+        "# assertlint: ignore[ASL001]",
+        "# assertlint: ignore[ASL001] hot loop",
+        "# noqa",
+        "# NOQA",
+        "# noqa:ASL001",
+        "# noqa: E501, ASL001",
+        "# noqa: E501 ASL001 hot loop",
+        "# type: ignore  # noqa: ASL001",
+    ],
+)
+def test_comments_that_silence_an_assert(comment):
+    text = GUARD.format(f"  {comment}")
+    assert codes(text) == []
+    assert fix_source(text) == text
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "# noqa: E501",
+        "# noqa: ASL0011",
+        "# noqa-like",
+        "# assertlint: ignore[ASL003]",
+        "# assertlint: ignore[]",
+        "# assertlint: ignore(ASL003)",
+        "# assertlint: ignore ASL003",
+        "# assertlint: invariants",
+        "\n    # noqa: ASL001",
+    ],
+)
+def test_comments_that_do_not(comment):
+    assert "ASL001" in codes(GUARD.format(f"  {comment}"))
+
+
+@pytest.mark.parametrize("row", range(3))
+def test_a_comment_counts_on_any_line_of_the_assert(row):
+    lines = ["    assert (", "        width > 0", '    ), "width must be positive"']
+    lines[row] += "  # noqa: ASL001"
+    assert codes("\n".join(["def area(width):", *lines])) == []
+
+
+@pytest.mark.parametrize(
+    "message", ['"# noqa"', '"""\n# noqa\n"""', 'f"{d["# noqa"]}"', 'f"{d["it\'s"]}"', "f'{d['\"']} # noqa'"]
+)
+def test_a_string_is_no_comment_and_hides_none(message):
+    text = f"def area(width, d):\n    assert width > 0, {message}  # assertlint: input"
+    assert codes(text + "\n") == ["ASL001"]
+    assert codes(text + "  # it's known  # noqa: ASL001\n") == []
+
+
+def test_a_comment_beats_a_configured_rule_which_beats_inference():
+    assert codes(INVARIANT.format("")) == []
+    assert codes(INVARIANT.format(""), rules=[{"function": "_halve", "kind": "input"}]) == ["ASL001"]
+    assert codes(INVARIANT.format("  # assertlint: invariant"), rules=[{"function": "_halve", "kind": "input"}]) == []
+    (stated,) = check_source(
+        INVARIANT.format("  # assertlint: input"), settings={"rules": [{"function": "*", "kind": "invariant"}]}
+    )
+    assert stated.confidence == "high"
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_evidence"),
+    [("# noqa: S101", True), ("# nosec", True), ("# nosec B101", True), ("# nosec B602", False), ("", False)],
+)
+def test_other_tools_excuses_are_evidence_of_an_invariant(comment, is_evidence):
+    module = Packages().module_for(decode("a.py", GUARD.format(f"  {comment}").encode()))
+    remarks = Comments(module).between(2, 2)
+    assert (remarks.marked_invariant, remarks.suppress("ASL001")) == (is_evidence, False)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("x = 1  # noqa: ASL001\n", "x = 1\n"),
+        ("x = 1  # noqa: ASL001\r\ny = 2\r\n", "x = 1\r\ny = 2\r\n"),
+        ("x = 'é'  # assertlint: ignore", "x = 'é'"),
+        ("x = 1  # noqa: ASL001, E501\n", "x = 1  # noqa: E501\n"),
+        ("x = 1  # noqa: ASL001 - hot loop\n", "x = 1  # hot loop\n"),
+        ("x = 1  # noqa: ASL001  # type: ignore\n", "x = 1  # type: ignore\n"),
+        ("x = 1  # type: ignore  # noqa: ASL001\n", "x = 1  # type: ignore\n"),
+        ("x = 1  # noqa: ASL001  # assertlint: ignore\n", "x = 1\n"),
+        ("x = 1  # noqa: ASL099\n", "x = 1\n"),
+        ("# assertlint: ignore[ASL001]\nx = 1\n", "x = 1\n"),
+        ("x = 1\n# assertlint: ignore[ASL001]", "x = 1\n"),
+        (GUARD.format("  # assertlint: ignore[ASL003, ASL001]"), GUARD.format("  # assertlint: ignore[ASL001]")),
+    ],
+)
+def test_an_unused_suppression_is_removed_and_nothing_else(before, after):
+    assert set(codes(before)) == {"ASL008"}
+    assert fix_source(before, settings={"select": ["ASL008"]}) == after
+
+
+@pytest.mark.parametrize("text", ["x = 1  # noqa\n", "x = '# noqa: ASL001'\n", "x = 1  # noqa: ASL001, ASL008\n"])
+def test_what_is_not_an_unused_suppression(text):
+    assert codes(text) == []
+
+
+def test_a_suppression_is_used_even_if_its_rule_is_not_selected():
+    assert codes(GUARD.format("  # noqa: ASL001"), ignore=["ASL001"]) == []
