@@ -23,7 +23,7 @@ class Suite(NamedTuple):
     package: str
     needs: str
     tests: list[str]
-    checks: tuple[list[str], ...] = ()  # more arguments for Python, which must succeed after the fix
+    checks: dict[str, list[str]]  # more runs of Python, which must succeed after the fix
 
 
 KINKS = """\
@@ -43,17 +43,22 @@ SUITES = {
         "anyio trio httpx httpx2[zstd] itsdangerous jinja2 python-multipart pyyaml opentelemetry-sdk blockbuster "
         "mypy types-PyYAML ruff",
         ["tests", "-k", "not invalid_dir_permissions"],
-        (
-            ["-m", "mypy", "starlette"],
-            ["-m", "ruff", "check", "starlette"],
-            ["-m", "ruff", "format", "--check", "starlette"],
-        ),
+        {
+            "mypy": ["-m", "mypy", "starlette"],
+            "ruff check": ["-m", "ruff", "check", "starlette"],
+            # The release's generated _version.py is unformatted to begin with.
+            "ruff format": ["-m", "ruff", "format", "--check", "--exclude", "_version.py", "starlette"],
+        },
     ),
     "svgpathtools": Suite(
-        "1.8.0", "svgpathtools", "numpy scipy svgwrite", ["test"], (["-c", KINKS], ["-O", "-c", KINKS])
+        "1.8.0",
+        "svgpathtools",
+        "numpy scipy svgwrite",
+        ["test"],
+        {"kinks": ["-c", KINKS], "kinks, -O": ["-O", "-c", KINKS]},
     ),
     "ecdsa": Suite(
-        "0.19.2", "src/ecdsa", "six hypothesis", ["--fast", *(f"src/ecdsa/test_{name}.py" for name in ECDSA_TESTS)]
+        "0.19.2", "src/ecdsa", "six hypothesis", ["--fast", *(f"src/ecdsa/test_{name}.py" for name in ECDSA_TESTS)], {}
     ),
 }
 
@@ -76,7 +81,8 @@ def passes(label, folder, command, environment=None):
     lines = (done.stdout.strip() or done.stderr.strip() or "no output").splitlines()
     print(f"  {label:14} {lines[-1]}", flush=True)
     if done.returncode and label != "before, -O":
-        print(*(f"      {line}" for line in lines[-25:-1]), sep="\n")
+        shown = [line for line in lines if line.startswith("FAILED")] or lines[-25:-1]
+        print(*(f"      {line}" for line in shown), sep="\n")
     return done.returncode == 0
 
 
@@ -84,7 +90,7 @@ def measure(name, suite, work, python, before):
     print(name, suite.version)
     folder = fetch(name, suite, work, python)
     environment = {**os.environ, "PYTHONPATH": str((folder / suite.package).parent)}
-    pytest = ["-m", "pytest", "-q", "-W", "ignore::pytest.PytestConfigWarning", *suite.tests]
+    pytest = ["-m", "pytest", "-q", "--tb=no", "-rf", "-W", "ignore::pytest.PytestConfigWarning", *suite.tests]
     if before:
         passes("before, -O", folder, [python, "-O", *pytest], environment)
     assertlint = [sys.executable, "-m", "assertlint"]
@@ -96,8 +102,7 @@ def measure(name, suite, work, python, before):
         passes("after", folder, [python, *pytest], environment),
         passes("after, -O", folder, [python, "-O", *pytest], environment),
     ]
-    for check in suite.checks:
-        label = " ".join(check[1:3]).removesuffix(f" {name}") if check[0] == "-m" else " ".join(check[:-1])
+    for label, check in suite.checks.items():
         results.append(passes(label, folder, [python, *check], environment))
     return all(results)
 

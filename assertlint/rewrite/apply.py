@@ -11,6 +11,7 @@ import libcst as cst
 from assertlint.findings import Edit, Position
 from assertlint.rewrite import verify
 from assertlint.rewrite.guard import Import, Plan, UnfixableError
+from assertlint.rewrite.habits import page_of
 from assertlint.rewrite.imports import Importer
 from assertlint.rewrite.printer import Page, width
 from assertlint.rewrite.statement import replacement
@@ -18,7 +19,6 @@ from assertlint.settings.model import BUNDLED_RUNTIME, Settings
 from assertlint.sources.source import Source
 
 _TRAILING_COMMENT = re.compile(r"(?:[ \t\f]*;)?([ \t\f]*#[^\r\n]*)?")
-_INDENT_AFTER_HEADER = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\b[^\n]*:\n+([ \t]+)\S")
 
 
 class Rewritten(NamedTuple):
@@ -53,8 +53,7 @@ def rewrite(source: Source, tree: ast.Module, plans: Sequence[Plan], settings: S
 class _File:
     def __init__(self, source: Source, tree: ast.Module, settings: Settings, plans: Sequence[Plan]) -> None:
         self.source, self.tree = source, tree
-        found = _INDENT_AFTER_HEADER.search("\n" + source.code)
-        self.page = Page(settings.line_length, found[1] if found else "    ", "", 0)
+        self.page = page_of(source, settings.line_length)
         self.first_importing = next((plan for plan in plans if plan.imports), None)
         self.changed_rows = {
             row
@@ -87,7 +86,8 @@ class _File:
         text = self._between(start, end)
         is_inline = self._follows_header(line[0])
         indent = self._indent(parent) + self.page.unit if is_inline else self._indent(line[0])
-        page = self.page._replace(unit=self._unit(parent, indent), indent=indent, column=width(indent))
+        is_strict = self.page.is_strict and all(width(each) <= self.page.limit for each in (indent + text).split("\n"))
+        page = Page(self.page.limit, self._unit(parent, indent), is_strict, indent, width(indent))
         try:
             above, new = replacement(plan, text, comment, page)
         except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from assertlint.facts import handlers
 from assertlint.facts.site import Site
 from assertlint.findings import BuiltinError, Evidence
-from assertlint.rewrite.obstacles import compiler_of
+from assertlint.rewrite.compilers import compiler_of
 from assertlint.rewrite.request import Request
 from assertlint.settings.model import Settings
 

@@ -12,14 +12,15 @@ from assertlint.facts.module import Module
 from assertlint.facts.syntax import DEFINITIONS
 from assertlint.findings import Edit, Position
 from assertlint.rewrite.guard import Import, UnfixableError
-from assertlint.rewrite.names import origin_of
+from assertlint.rewrite.names import foreign_star_rows, origin_of
 from assertlint.rewrite.printer import Page, width
+from assertlint.rewrite.spelling import spelling
 from assertlint.sources.source import Source
 
 _STANDARD, _THIRD_PARTY, _FIRST_PARTY, _RELATIVE = range(4)
 _PREPARES_IMPORTS = re.compile(r"sys\.path\b|addsitedir|monkey|patch_all|pyximport")
 _FILE_HEADER = re.compile(r"(?i)#!|coding[:=]|copyright|licen[sc]e|SPDX|///|(?:ruff|flake8|mypy|pyright|cython):")
-_RELATIVE_IMPORT = re.compile(r"\n[ \t]*from[ \t]+(\.+)")
+_SECTION_HEADING = re.compile(r"(?i)#+ *(?:\w+[ -]){0,3}(?:dependencies|imports|modules|local|internal|party)\W*")
 
 
 class _Line(NamedTuple):
@@ -32,39 +33,6 @@ class _Line(NamedTuple):
     @property
     def is_import(self) -> bool:
         return all(isinstance(statement, ast.Import | ast.ImportFrom) for statement in self.statements)
-
-
-def spelling(module: Module, origin: str) -> str:
-    """`origin` as this file would write it: relative, if that is how it imports from its package."""
-    package = module.package
-    inside = package.without_namespace(origin).split(".")
-    if package.standalone or inside[0] != package.name:
-        return origin
-    folder = module.name.split(".")[: None if module.is_init else -1]
-    shared = next(
-        (n for n, (a, b) in enumerate(zip(folder, inside, strict=False)) if a != b), min(len(folder), len(inside))
-    )
-    level = len(folder) - shared + 1
-    model = module
-    if not any(_own_imports(module)) and "__main__" not in module.text:
-        model = next((other for other in _neighbours(module) if any(_own_imports(other))), module)
-    levels, absolute = _own_imports(model)
-    # Some projects allow only siblings to be relative.
-    is_relative = len(levels) > absolute if level == 1 or max(levels, default=0) > 1 else levels and not absolute
-    return "." * level + ".".join(inside[shared:]) if is_relative else origin
-
-
-def _own_imports(module: Module) -> tuple[list[int], int]:
-    """The level of each relative import, and the number of absolute ones from the same package."""
-    absolute = re.findall(rf"\n[ \t]*from[ \t]+(?:\w+\.)*{re.escape(module.package.name)}\b", module.masked)
-    return [len(dots) for dots in _RELATIVE_IMPORT.findall(module.masked)], len(absolute)
-
-
-def _neighbours(module: Module) -> Iterable[Module]:
-    package = module.package
-    parent = module.name if module.is_init else module.name.rpartition(".")[0]
-    names = [name for name in package.paths if name.rpartition(".")[0] == parent][:8]
-    return (package.module_at(package.paths[name]) for name in (*names, parent, package.name) if name in package.paths)
 
 
 def import_line(module: Module, needed: Import) -> str:
@@ -99,10 +67,15 @@ class Importer:
     def __init__(self, source: Source, module: Module, tree: ast.Module, first_use: int, page: Page) -> None:
         self.source, self.module, self.page = source, module, page
         self.first_use = first_use
-        self.lines = _logical_lines(tree.body, first_use)
+        self.lines = _logical_lines(source, tree.body, first_use)
         self.floor = self._floor(tree)
         usable = [line for line in self.lines[self.floor :] if line.last < first_use]
         end = next((n for n, line in enumerate(usable) if isinstance(line.statements[0], DEFINITIONS)), len(usable))
+        # A star import may bind any name, so ours must come after it.
+        stars = foreign_star_rows(module.top)
+        self.last_star = max(
+            (line.last for line in usable if any(line.first <= row <= line.last for row in stars)), default=0
+        )
         self.runs = [list(run) for is_import, run in groupby(usable[:end], lambda line: line.is_import) if is_import]
 
     def _floor(self, tree: ast.Module) -> int:
@@ -135,7 +108,9 @@ class Importer:
                 new.append((spelled, self._statement(spelled, together)))
             new += [(spelled, self._statement(spelled, [member])) for member in apart]
         new.sort(key=lambda entry: (self._section(entry[0]), _module_order(entry[0])))
-        placed = [(self._place(spelled), self._section(spelled), text) for spelled, text in new]
+        placed = [
+            (max(self._place(spelled), self.last_star + 1), self._section(spelled), text) for spelled, text in new
+        ]
         for row, here in groupby(sorted(placed, key=lambda entry: entry[0]), lambda entry: entry[0]):
             edits.append(self._insert(row, [(section, text) for _, section, text in here]))
         return edits
@@ -153,7 +128,7 @@ class Importer:
         for each in self._imports():
             if isinstance(each, ast.ImportFrom) and origin_of(self.module, each) == wanted:
                 is_plain = not any(alias.asname or alias.name == "*" for alias in each.names)
-                if is_plain and "#" not in self.module.segment(each):
+                if is_plain and each.lineno > self.last_star and "#" not in self.module.segment(each):
                     return each
         return None
 
@@ -207,7 +182,10 @@ class Importer:
             if isinstance(statement, ast.ImportFrom) and _module_order(_spelled(statement)) > _module_order(spelled):
                 break
             earlier.append(line)
-        return earlier[-1].last + 1 if earlier else self._top_of(peers[0])
+        if earlier:
+            return earlier[-1].last + 1
+        has_heading = peers[0].first > 1 and _SECTION_HEADING.fullmatch(self.source.lines[peers[0].first - 2])
+        return peers[0].first if has_heading else self._top_of(peers[0])
 
     def _top_of(self, line: _Line) -> int:
         """Its first row, with the comments that belong to it and not to the file."""
@@ -252,16 +230,22 @@ class Importer:
         return not borders or any(other.first > one.last + 1 for one, other in borders)
 
 
-def _logical_lines(body: list[ast.stmt], last_row: int) -> list[_Line]:
+def _logical_lines(source: Source, body: list[ast.stmt], last_row: int) -> list[_Line]:
     """Up to the one that holds `last_row`."""
     lines: list[_Line] = []
     for statement in body:
         first = min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
         last = statement.end_lineno or first
-        if lines and (statement.col_offset or first <= lines[-1].last):
+        if lines and (first <= lines[-1].last or _is_continued(source, lines[-1].statements[-1])):
             lines[-1] = _Line(lines[-1].first, last, [*lines[-1].statements, statement])
         elif first > last_row:
             break
         else:
             lines.append(_Line(first, last, [statement]))
     return lines
+
+
+def _is_continued(source: Source, statement: ast.stmt) -> bool:
+    end = source.position(statement.end_lineno or 0, statement.end_col_offset or 0)
+    rest = source.lines[end.row - 1][end.column - 1 :]
+    return "\\" in rest and "#" not in rest

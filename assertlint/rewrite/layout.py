@@ -48,7 +48,9 @@ def _gap(space: _Space) -> str:
 
 
 def bracketed(pair: str, content: Document, after: _Space, before: _Space, *, broken: bool = False) -> Group:
-    return group(pair[0], Indented([*comments(after), SOFT, content, *comments(before)]), SOFT, pair[1], broken=broken)
+    padding = Break(" " * (isinstance(after, cst.SimpleWhitespace) and after.value == " "))
+    inside = Indented([*comments(after), padding, content, *comments(before)])
+    return group(pair[0], inside, padding, pair[1], broken=broken)
 
 
 def document(node: cst.BaseExpression, *, bare: bool = False) -> Document:
@@ -122,7 +124,10 @@ def _operation(chain: _Chain, bare: bool) -> Document:
             parts += [_operation(chain[start:index], bare), *comments(before, after)]
             parts += [_gap(before) if bare else Break(_gap(before)), word.strip("\\ ") + _gap(after)]
             start = index + 1
-    return group(*parts, _operation(chain[start:], bare))
+    parts.append(_operation(chain[start:], bare))
+    if len(chain) == 3 and isinstance(chain[0], cst.ConcatenatedString) and not chain[0].lpar:
+        return group(parts[0], group(*parts[1:]))  # `% values` may follow the last piece of a string on its line
+    return group(*parts)
 
 
 def _links(node: cst.BaseExpression) -> list[Any]:

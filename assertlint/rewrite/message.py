@@ -3,20 +3,23 @@
 import ast
 import re
 
+from assertlint.classify.exception import suited_exception
 from assertlint.facts.module import Module
 from assertlint.facts.scope import Scope, per_scope
 from assertlint.facts.site import Site
 from assertlint.facts.syntax import dotted, walk
 from assertlint.findings import BuiltinError
+from assertlint.rewrite.compilers import compiler_of, may_be_scripted
 from assertlint.rewrite.form import why_not_a_lambda
 from assertlint.rewrite.guard import Written, always_fails
 from assertlint.rewrite.names import is_rebound
-from assertlint.rewrite.obstacles import compiler_of, may_be_scripted
-from assertlint.rewrite.wording import Wording
+from assertlint.rewrite.wording.conditions import clause_for
+from assertlint.rewrite.wording.sentence import sentence
+from assertlint.rewrite.wording.terms import Terms
+from assertlint.sources.newer_strings import strings_and_comments
 
 _MOST_PARTS = 4
-_TYPE_TESTS = ("isinstance", "issubclass", "callable", "hasattr")
-_STRING = re.compile(r"""#.*|"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|(")(?:[^"\\\n]|\\.)*"|(')(?:[^'\\\n]|\\.)*'""")
+_SAMPLE = 20_000  # characters, which are enough to tell a file's habits
 _PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
 _F_STRING = re.compile(r"""[\s(=,]f["']""")
 
@@ -27,7 +30,7 @@ def requirements(site: Site[ast.stmt], node: ast.Assert, builtin: BuiltinError) 
     if node.msg or not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or) or len(test.values) > _MOST_PARTS:
         return [(test, builtin)]
     has_comments = any("#" in line for line in site.module.lines[node.lineno : (node.end_lineno or 0) + 1])
-    clauses = [Wording(site).clause(operand) for operand in test.values]
+    clauses = [clause_for(Terms(site, operand), operand) for operand in test.values]
     parts = [(operand, _suited(operand, builtin)) for operand in test.values]
     reasons = {(clause and clause.subject, suited) for clause, (_, suited) in zip(clauses, parts, strict=True)}
     constant = any(isinstance(operand, ast.Constant) or always_fails(operand) for operand in test.values)
@@ -35,21 +38,12 @@ def requirements(site: Site[ast.stmt], node: ast.Assert, builtin: BuiltinError) 
 
 
 def _suited(operand: ast.expr, builtin: BuiltinError) -> BuiltinError:
-    if builtin == "RuntimeError":
-        return builtin
-    tests = operand.values if isinstance(operand, ast.BoolOp) else [operand]
-    called = {
-        dotted(node.func)
-        for test in tests
-        for node in (test, getattr(test, "left", None))
-        if isinstance(node, ast.Call)
-    }
-    return "TypeError" if called and called <= {*_TYPE_TESTS, "type"} else "ValueError"
+    return builtin if builtin == "RuntimeError" else suited_exception([operand])
 
 
 def write_message(site: Site[ast.stmt], condition: ast.expr, *, lazy: bool) -> Written:
     """`lazy` says that a computed message would stand in a lambda."""
-    text, measured = Wording(site).sentence(condition)
+    text, measured = sentence(site, condition)
     if measured is None or compiler_of(site.scope) or may_be_scripted(site.scope) or _is_old(site.module.top):
         return Written(text)
     reads_len = any(dotted(node) == "len" for node in walk(measured))
@@ -66,7 +60,8 @@ def _is_old(top: Scope) -> bool:
 
 @per_scope
 def usual_quote(top: Scope) -> str:
-    quotes = [double or single for double, single in _STRING.findall(top.module.text[:20_000])]
+    text = top.module.text[:_SAMPLE]
+    quotes = [text[start] for start, _ in strings_and_comments(text) if not text.startswith(text[start] * 3, start)]
     return "'" if quotes.count("'") > quotes.count('"') else '"'
 
 

@@ -4,11 +4,12 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from assertlint.facts.module import Module
 from assertlint.facts.scope import Scope, per_scope
 from assertlint.facts.site import Site
-from assertlint.facts.syntax import DEFINITIONS, walk
+from assertlint.facts.syntax import DEFINITIONS, statements, walk
 from assertlint.rewrite.guard import Import, UnfixableError
 from assertlint.settings.model import BUNDLED_RUNTIME
 
@@ -146,12 +147,23 @@ class Names:
         ours = package.without_namespace(origin)
         if any(name in other.top.members and other.name != ours for other in defining):
             return bool(self.module.star_imports) or self.module.dunder_all is None
-        imports = _top_imports(self.module.top)
-        stars = [statement for statement in imports if statement.names[0].name == "*"]
-        # Stars among the opening imports sort before ours, unless they are the package's own, which were just read.
-        first_definition = min((scope.row for scope in self.module.top.children), default=self.site.node.lineno)
-        unknown = [star for star in stars if package.module(origin_of(self.module, star)) is None]
-        return any(star.lineno > first_definition or star.level for star in unknown)
+        # Our import goes below the stars that come before the first definition and the first check.
+        rows = [scope.row for scope in self.module.top.children[:1]]
+        rows += map(self.module.row_at, islice(self.module.mentions("assert"), 1))
+        return any(star >= min([*rows, self.site.node.lineno]) for star in foreign_star_rows(self.module.top))
+
+
+@per_scope
+def foreign_star_rows(top: Scope) -> list[int]:
+    """The rows of the star imports whose names cannot be read."""
+    module = top.module
+    stars = (node for node, _ in statements(top.node, nested=False)) if module.star_imports else ()
+    return [
+        star.lineno
+        for star in stars
+        if isinstance(star, ast.ImportFrom) and star.names[0].name == "*"
+        if module.package.module(origin_of(module, star)) is None
+    ]
 
 
 def _is_used(module: Module, name: str) -> bool:

@@ -1,28 +1,16 @@
-"""Places where an assert must stay, and compilers that take only a plain `raise`."""
+"""Places where an assert must stay."""
 
 import ast
-import re
 from collections import Counter
-from typing import Literal
 
-from assertlint.facts.package import Package, per_package
 from assertlint.facts.scope import Scope, per_scope
 from assertlint.facts.site import Site
 from assertlint.facts.syntax import last_name, statements, walk
+from assertlint.rewrite.compilers import compiler_of
 from assertlint.rewrite.guard import UnfixableError, always_fails
 from assertlint.rewrite.names import bindings, nodes_of
 
-Compiler = Literal["numba", "TorchScript", "Cython", "Triton", "torch.compile"]
-
 _SWITCHES = ("__debug__", "TYPE_CHECKING")
-_COMPILERS: tuple[tuple[re.Pattern[str], Compiler], ...] = (
-    (re.compile(r"\btriton\.(jit|autotune|heuristics)"), "Triton"),
-    (re.compile(r"\btorch\.(compile|_dynamo\.optimize)$"), "torch.compile"),
-    (re.compile(r"\bnumba\.|(^|\.)(njit|cuda\.jit)$"), "numba"),
-    (re.compile(r"\bjit\.(_?script\w*|export)$"), "TorchScript"),
-    (re.compile(r"^cython\."), "Cython"),
-)
-_WRAPPING_CALL = re.compile(r"([\w.]*(?:jit|script|compile|vectorize))(?:\([^()]*\))?\(\s*(\w+)\s*[,)]")
 _NEVER_FALSE = (ast.GeneratorExp, ast.Lambda)
 
 
@@ -116,41 +104,3 @@ def _bound_by_asserts(scope: Scope) -> dict[str, ast.AST]:
         for inner in walk(node)
         if isinstance(inner, ast.NamedExpr) and everywhere[inner.target.id] == 1
     }
-
-
-@per_scope
-def _wrapped(top: Scope) -> dict[str, str]:
-    """The functions that are compiled by a call, as in `fast = njit(slow)`."""
-    if not any(word in top.module.text for word in ("numba", "torch", "triton")):
-        return {}
-    return {function: wrapper for wrapper, function in _WRAPPING_CALL.findall(top.module.masked)}
-
-
-@per_scope
-def compiler_of(scope: Scope) -> Compiler | None:
-    module = scope.module
-    for outer in scope.outwards():
-        for decorator in filter(None, (*outer.decorators, _wrapped(module.top).get(outer.name))):
-            qualified = module.qualify(decorator)
-            if compiler := next((name for pattern, name in _COMPILERS if pattern.search(qualified)), None):
-                return compiler
-    return "Cython" if re.search(r"\n#\s*cython\s*:", module.text[:1000]) else None
-
-
-@per_package
-def _uses_torchscript(package: Package) -> bool:
-    return any("torch" in package.module_at(path).text for path in package.paths_mentioning("jit"))
-
-
-@per_scope
-def may_be_scripted(scope: Scope) -> bool:
-    """Whether `torch.jit.script` may reach this function. It compiles a `forward` and all that it calls, unmarked."""
-    module = scope.module
-    if scope.kind != "function" or scope.name == "__init__" or "torch" not in module.text:
-        return False
-    if not any(origin.partition(".")[0] == "torch" for origin in module.imports.values()):
-        return False
-    if scope.name.lstrip("_").startswith("forward"):
-        return True
-    in_reach = scope.parent is module.top or (scope.owner is not None and "forward" in scope.owner.members)
-    return in_reach and _uses_torchscript(module.package)

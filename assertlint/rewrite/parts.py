@@ -111,9 +111,22 @@ def negate(test: cst.BaseExpression) -> cst.BaseExpression:
             spaces = {side: getattr(target.operator, side) for side in ("whitespace_before", "whitespace_after")}
             spaces = {side: space for side, space in spaces.items() if "#" in code(space)}
             return test.with_changes(comparisons=[target.with_changes(operator=flipped(**spaces))])
+    if isinstance(test, cst.BooleanOperation) and "#" not in code(test) and (dual := _dual(test, type(test.operator))):
+        return dual
     if isinstance(test, _BINDS_LOOSER_THAN_NOT):
         test = test.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
     return cst.UnaryOperation(cst.Not(), test)
+
+
+def _dual(test: cst.BaseExpression, operator: type[cst.BaseBooleanOp]) -> cst.BaseExpression | None:
+    """`a is None or b is None` for `a is not None and b is not None`. None unless each operand can be flipped."""
+    if isinstance(test, cst.Comparison):
+        can_flip = len(test.comparisons) == 1 and type(test.comparisons[0].operator) in _FLIPPED
+        return negate(test) if can_flip else None
+    if not isinstance(test, cst.BooleanOperation) or not isinstance(test.operator, operator) or test.lpar:
+        return None
+    left, right = _dual(test.left, operator), _dual(test.right, operator)
+    return cst.BooleanOperation(left, cst.Or() if operator is cst.And else cst.And(), right) if left and right else None
 
 
 def wrap_string(node: cst.BaseExpression, room: int, usual_quote: str) -> list[str]:

@@ -5,8 +5,9 @@ import os
 
 from assertlint.facts import handlers
 from assertlint.facts.calls import callers
+from assertlint.facts.flow import own_nodes, steps
 from assertlint.facts.site import Site
-from assertlint.facts.syntax import dotted, last_name, statements, walk
+from assertlint.facts.syntax import dotted, last_name, walk
 from assertlint.findings import BuiltinError, Edit, Evidence, Fix, Position
 from assertlint.rewrite import errors
 from assertlint.rewrite.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
@@ -123,7 +124,7 @@ def _raise_message(request: Request, condition: ast.expr, message: ast.expr) -> 
     lineage = frozenset({last_name(message), *handlers.class_names(site.module, raised)} - {""})
     evidence = errors.handlers_in_the_way(request, lineage) + errors.tests_in_the_way(request, lineage)
     note = "code that expects an AssertionError, or catches the new class, would notice" if evidence else ""
-    if not isinstance(message, ast.Call) or not (_names_an_exception(lineage)):
+    if not isinstance(message, ast.Call) or not _names_an_exception(lineage):
         note = note or "the message may not be an exception at run time"
     plan = _plan(Names(site), [Guard("raise", condition, message, "")], "Raise the exception", note, safe=not note)
     return plan._replace(evidence=evidence)
@@ -139,7 +140,9 @@ def _return_failure(site: Site[ast.stmt], node: ast.Assert, settings: Settings) 
         raise UnfixableError("`return-failure` needs a function to return from")
     if function.name.startswith("__") and function.name.endswith("__") and function.name != "__call__":
         raise UnfixableError(f"Python calls `{function.name}`, and would not look at a returned failure")
-    if _is_generator(function):
+    if any(decorator.endswith((".setter", ".deleter")) for decorator in site.scope.decorators):
+        raise UnfixableError("an assignment would not look at a returned failure")
+    if any(isinstance(node, ast.Yield | ast.YieldFrom) for step in steps(site.scope) for node in own_nodes(step.node)):
         raise UnfixableError("a generator's callers would never see a returned failure")
     names = Names(site)
     failure = names.imported(settings.runtime_module, "Failure")
@@ -151,11 +154,6 @@ def _return_failure(site: Site[ast.stmt], node: ast.Assert, settings: Settings) 
         for call in callers(site.scope)
     )
     return _plan(names, [guard], "Return a `Failure`", note, safe=False)._replace(evidence=evidence)
-
-
-def _is_generator(function: ast.AST) -> bool:
-    simple = (node for node, _ in statements(function, nested=False) if not hasattr(node, "body"))
-    return any(isinstance(inner, ast.Yield | ast.YieldFrom) for node in simple for inner in walk(node))
 
 
 def _return_type_lacks(site: Site[ast.stmt], name: str) -> bool:

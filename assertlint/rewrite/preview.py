@@ -34,10 +34,18 @@ def _text(module: Module, node: ast.expr, bracketed: tuple[type[ast.expr], ...] 
     return f"({text})" if isinstance(node, _ALWAYS_BRACKETED + bracketed) else text
 
 
+def _can_flip(test: ast.expr) -> bool:
+    return isinstance(test, ast.Compare) and len(test.ops) == 1 and type(test.ops[0]) in _FLIPPED
+
+
 def _negation(module: Module, test: ast.expr) -> str:
     if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
         return _text(module, test.operand)
-    if isinstance(test, ast.Compare) and len(test.ops) == 1 and type(test.ops[0]) in _FLIPPED:
+    if isinstance(test, ast.BoolOp) and all(map(_can_flip, test.values)):
+        return (" or " if isinstance(test.op, ast.And) else " and ").join(
+            _negation(module, each) for each in test.values
+        )
+    if isinstance(test, ast.Compare) and _can_flip(test):
         left, right = (_text(module, side, (*_LOOSE, ast.Compare)) for side in (test.left, *test.comparators))
         return f"{left} {_FLIPPED[type(test.ops[0])]} {right}"
     return f"not {_text(module, test, _LOOSE)}"

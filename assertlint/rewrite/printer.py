@@ -57,11 +57,12 @@ def width(text: str) -> int:
 class Page(NamedTuple):
     limit: int
     unit: str  # one level of indentation
-    indent: str
-    column: int  # where the first line starts
+    is_strict: bool  # whether the file keeps to the limit even with its strings
+    indent: str = ""
+    column: int = 0  # where the first line starts
 
     def deeper(self) -> "Page":
-        return Page(self.limit, self.unit, self.indent + self.unit, width(self.indent + self.unit))
+        return self._replace(indent=self.indent + self.unit, column=width(self.indent + self.unit))
 
     def print(self, document: Document) -> str:
         pieces, column = [], self.column

@@ -72,7 +72,6 @@ class _Writer:
         self.condition = condition._replace(beside=condition.beside + message.opening)
         self.message = message
         self.displaced: list[str] = []
-        self.was_too_long = any(width(line) > page.limit for line in (page.indent + text).split("\n"))
         self.was_one_line = "\n" not in text
         written = guard.message
         self.is_computed = bool(written.detail) if isinstance(written, Written) else not is_literal(written)
@@ -108,8 +107,8 @@ class _Writer:
         return text + comment
 
     def _message(self, room: int) -> Document:
-        """Cuts a string that would make a line too long, unless the assert's own line was."""
-        if width(code(self.message.node)) > room and (isinstance(self.guard.message, Written) or not self.was_too_long):
+        """Cuts a string that would make a line too long. The author's stays whole where long lines are tolerated."""
+        if width(code(self.message.node)) > room and (isinstance(self.guard.message, Written) or self.page.is_strict):
             pieces = wrap_string(self.message.node, room, usual_quote(self.module.top))
             if len(pieces) > 1:
                 rest: list[Document] = [[SPACE, piece] for piece in pieces[1:]]
@@ -123,9 +122,6 @@ class _Writer:
             if is_header:
                 return self.page.print(self._call_document(self.condition._replace(opening=(comment,)), self.message))
             return self._ended(text, comment, self.page)
-        lines = text.split("\n")
-        if len(lines) == 3 and "#" not in lines[1] and lines[2].strip() == ")":
-            return "\n".join([lines[0], lines[1] + comment, lines[2]])
         on_test, on_message = self._share(comment)
         condition = self.condition._replace(beside=(*self.condition.beside, on_test))
         message = self.message._replace(beside=(*self.message.beside, on_message))
@@ -135,6 +131,10 @@ class _Writer:
         inner = self.page.deeper()
         room = self.page.limit - inner.column - len(",")
         content = self._lambda(room) if self.is_computed else self._message(room)
+        is_about_code = any(map(_ABOUT_THE_CODE.search, message.beside))
+        if self.is_computed and is_about_code and inner.print([content, ","]).startswith("lambda: (\n"):
+            body = [SOFT, self._lambda_body(room), *_beside(*message.beside)]
+            content, message = group("lambda: (", Indented(body), SOFT, ")"), message._replace(beside=())
         last: Document = "," if self.guard.error else IfBroken(",")
         arguments = [*_with_comments(condition, document(condition.node), ","), SPACE]
         arguments += _with_comments(message, content, last)
@@ -151,10 +151,13 @@ class _Writer:
             inner = self.page.deeper()
             if inner.column + width(inner.print([hugged, ","]).partition("\n")[0]) <= inner.limit:
                 return hugged
-        body = self._message(room + len(",") - width(self.page.unit))
+        body = self._lambda_body(room)
         if isinstance(body, str) and "\n" in body:
             return ["lambda: ", body]
         return group("lambda: ", IfBroken("("), Indented([SOFT, body]), SOFT, IfBroken(")"))
+
+    def _lambda_body(self, room: int) -> Document:
+        return self._message(room + len(",") - width(self.page.unit))
 
     def _if(self, comment: str) -> str:
         test = negate(self.condition.node)

@@ -1,21 +1,18 @@
 """Proves a change before it is written. It reads the new text afresh, and shares no code with what wrote it."""
 
 import ast
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 from assertlint.findings import Edit, FileError, Position
+from assertlint.sources.newer_strings import strings_and_comments
 from assertlint.sources.source import Source
 from assertlint.sources.syntax import compile_error, parse
 
 _OPPOSITES = ({ast.Is, ast.IsNot}, {ast.In, ast.NotIn})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_STRING_OR_COMMENT = re.compile(
-    r"""(#[^\r\n]*)|"{3}(?:\\.|.)*?"{3}|'{3}(?:\\.|.)*?'{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL
-)
 
 
 def fault(
@@ -39,8 +36,15 @@ def fault(
 
 
 def lost_comment(old: str, new: str) -> str | None:
-    comments = filter(None, _STRING_OR_COMMENT.findall(old) if "#" in old else ())
-    return next((comment for comment in comments if comment.rstrip() not in new), None)
+    if "#" not in old:
+        return None
+    # Two comments may now share a line, so each is looked for inside the new ones.
+    comments, kept = _comments(old), "\n".join(_comments(new))
+    return next((comment for comment in comments if kept.count(comment) < comments.count(comment)), None)
+
+
+def _comments(code: str) -> list[str]:
+    return [code[start:end].rstrip() for start, end in strings_and_comments(code) if code[start] == "#"]
 
 
 def _untouched(source: Source, tree: ast.Module, edits: Sequence[Edit]) -> Iterator[tuple[ast.stmt, Edit]]:
@@ -120,6 +124,9 @@ def _opposite(one: ast.expr, other: ast.expr) -> bool:
     for negation, plain in ((one, other), (other, one)):
         if isinstance(negation, ast.UnaryOp) and isinstance(negation.op, ast.Not) and _same(negation.operand, plain):
             return True
+    if isinstance(one, ast.BoolOp) and isinstance(other, ast.BoolOp):
+        is_dual = type(one.op) is not type(other.op) and len(one.values) == len(other.values)
+        return is_dual and all(map(_opposite, one.values, other.values))
     if not (isinstance(one, ast.Compare) and isinstance(other, ast.Compare) and len(one.ops) == len(other.ops) == 1):
         return False
     is_flipped = {type(one.ops[0]), type(other.ops[0])} in _OPPOSITES
@@ -132,6 +139,8 @@ def _is_guarded(old: ast.stmt, following: Iterator[ast.stmt]) -> bool:
         return _is_shortened(old, first)
     if not isinstance(old, ast.Assert):
         return False
+    if isinstance(first, ast.ImportFrom) and _is_false(old.test):
+        first = next(following, None)
     if _guards(first, old.test, old.msg):
         return True
     if old.msg or not isinstance(old.test, ast.BoolOp) or not isinstance(old.test.op, ast.And):
@@ -158,11 +167,13 @@ def _guards(new: ast.stmt | None, condition: ast.expr, message: ast.expr | None)
         *imports, failure = new.body
         only_fails = not new.orelse and all(isinstance(each, ast.ImportFrom) for each in imports)
         return only_fails and _opposite(condition, new.test) and _fails_with(failure, message)
+    return _is_false(condition) and _fails_with(new, message)
+
+
+def _is_false(condition: ast.expr) -> bool:
     negated = isinstance(condition, ast.UnaryOp) and isinstance(condition.op, ast.Not)
     constant = getattr(condition, "operand", None) if negated else condition
-    if isinstance(constant, ast.Constant) and bool(constant.value) == negated:
-        return _fails_with(new, message)
-    return False
+    return isinstance(constant, ast.Constant) and bool(constant.value) == negated
 
 
 def _fails_with(new: ast.stmt | None, message: ast.expr | None) -> bool:

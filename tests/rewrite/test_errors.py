@@ -8,13 +8,51 @@ import pytest
 from assertlint import api
 
 CAUGHT = {
-    "own handler": "def f(s):\n    try:\n        n = int(s)\n        assert n > 0\n    except ValueError:\n        n = 80\n    return n\n",
-    "suppress": "import contextlib\ndef f(s):\n    with contextlib.suppress(ValueError):\n        assert int(s) > 0\n",
-    "caller": "def g(n):\n    assert n > 0\ndef f(s):\n    try:\n        g(int(s))\n    except ValueError:\n        return 80\n",
-    "__len__": "class A:\n    def __init__(self, s):\n        self.s = s\n    def __iter__(self):\n        return iter([])\n"
-    "    def __len__(self):\n        assert isinstance(self.s, int)\n        return 0\ndef f(s):\n    return list(A(s))\n",
-    "argparse": "import argparse\ndef port(s):\n    assert int(s) > 0, 'low'\ndef f(s):\n"
-    "    p = argparse.ArgumentParser()\n    p.add_argument('n', type=port)\n    p.parse_args(['--', s])\n",
+    "own handler": """
+        def f(s):
+            try:
+                n = int(s)
+                assert n > 0
+            except ValueError:
+                n = 80
+            return n
+        """,
+    "suppress": """
+        import contextlib
+        def f(s):
+            with contextlib.suppress(ValueError):
+                assert int(s) > 0
+        """,
+    "caller": """
+        def g(n):
+            assert n > 0
+        def f(s):
+            try:
+                g(int(s))
+            except ValueError:
+                return 80
+        """,
+    "__len__": """
+        class A:
+            def __init__(self, s):
+                self.s = s
+            def __iter__(self):
+                return iter([])
+            def __len__(self):
+                assert isinstance(self.s, int)
+                return 0
+        def f(s):
+            return list(A(s))
+        """,
+    "argparse": """
+        import argparse
+        def port(s):
+            assert int(s) > 0, "low"
+        def f(s):
+            parser = argparse.ArgumentParser()
+            parser.add_argument("n", type=port)
+            parser.parse_args(["--", s])
+        """,
 }
 
 
@@ -44,7 +82,7 @@ def test_a_pydantic_validator_keeps_the_class(fix):
 
 
 def test_except_assertion_error_goes_on_catching(fix):
-    text = "def g(n):\n    assert n > 0\ndef f(n):\n    try:\n        g(n)\n    except AssertionError:\n        return 80\n"
+    text = CAUGHT["caller"].replace("ValueError", "AssertionError")
     assert "raise AssertionError(" in fix.same(text, "f(0)", style="raise")
     assert fix.same(text, "f(0)").count("AssertionError") == 1
 
@@ -166,7 +204,7 @@ def test_raising_the_message_is_unsafe_under_a_handler(fix):
     ("check", "call"),
     [
         ("if not n:\n        raise ValueError('zero')", "throw_unless(n, 'zero', ValueError)"),
-        ("if n < 1: raise TypeError(f'{n}')", "throw_unless(not n < 1, lambda: f'{n}', TypeError)"),
+        ("if not n > 0: raise TypeError(f'{n}')", "throw_unless(n > 0, lambda: f'{n}', TypeError)"),
         (
             "if n in (0,):  # a\n        # b\n        raise ValueError('z')  # c",
             "# a\n    # b\n    throw_unless(n not in (0,), 'z', ValueError)  # c",

@@ -161,6 +161,27 @@ def test_a_forward_stays_fit_for_torchscript(fix):
     assert fixed.endswith('if not x.dim() == 2:\n            raise InvalidValueError("x must have 2 dimensions")\n')
 
 
+SCRIPTED = "import torch\nimport os\nfast = torch.jit.script(Net())\n"
+NET = "class Net:\n    def forward(self, x):\n        return self.inner(x)\n"
+
+
+@pytest.mark.parametrize(
+    ("function", "is_in_reach"),
+    [
+        ("def f(x, size: int = 1):\n    assert x.size(0) == size\n", True),
+        (NET + "    def inner(self, x):\n        assert x.dim() == 2\n", True),
+        (NET + "    def configure(self, n):\n        assert n > 0\n", False),
+        (NET + "    @torch.jit.ignore\n    def inner(self, x):\n        assert x.dim() == 2\n", False),
+        ("def f(x, **options):\n    assert x.dim() == 2\n", False),
+        ("def f(x, train=False):\n    assert x.dim() == 2\n", False),
+        ("def f(path: str):\n    assert os.path.exists(path)\n", False),
+        ("def f(x):\n    assert x.dim() == 2\n    yield x\n", False),
+    ],
+)
+def test_the_call_is_avoided_only_where_torchscript_may_reach(fix, function, is_in_reach):
+    assert ("throw_unless(" not in fix(SCRIPTED + function)) == is_in_reach
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
@@ -170,10 +191,7 @@ def test_a_forward_stays_fit_for_torchscript(fix):
         ("import typing\ndef f(n):\n    if typing.TYPE_CHECKING:\n        assert n > 0\n", "`if TYPE_CHECKING:`"),
         ("def f(n):\n    if __debug__:\n        old = n\n    assert n == old\n", "`old`, which is bound only"),
         ("if __debug__:\n    import math\ndef f(n):\n    assert n, math.e\n", "`math`, which is bound only"),
-        (
-            "class A:\n    def f(self, n):\n        if __debug__:\n            self.m = n\n        assert n == self.m\n",
-            "`m`",
-        ),
+        ("def f(self, n):\n    if __debug__:\n        self.m = n\n    assert n == self.m\n", "`m`"),
         ("if TYPE_CHECKING:\n    from a import B\ndef f(n):\n    assert isinstance(n, B)\n", "`B`, which is bound"),
         ("def f(n):\n    assert n or not __debug__\n", "reads `__debug__`"),
     ],
@@ -190,7 +208,15 @@ def test_an_assert_that_cannot_fail_is_left(fix):
 
 
 def test_the_else_of_a_debug_switch_is_fixed(fix):
-    text = "from typing import TYPE_CHECKING\ndef f(n):\n    if TYPE_CHECKING:\n        m = 1\n    else:\n        m = 2\n        assert n > m\n"
+    text = """
+        from typing import TYPE_CHECKING
+        def f(n):
+            if TYPE_CHECKING:
+                m = 1
+            else:
+                m = 2
+                assert n > m
+        """
     fix.same(text, "f(0)", "f(3)")
 
 
@@ -234,6 +260,10 @@ def test_a_later_star_import_cannot_replace_the_helper(fix, tmp_path, monkeypatc
         ("a is not b", "a is b"),
         ("a in [b]", "a not in [b]"),
         ("a not in [b]", "a in [b]"),
+        ("a is not b and a not in [1]", "a is b or a in [1]"),
+        ("a is b or a in [1] or b in [1]", "a is not b and a not in [1] and b not in [1]"),
+        ("a is b or a in [1] and b in [1]", "not (a is b or a in [1] and b in [1])"),
+        ("a is not b and a > 0", "not (a is not b and a > 0)"),
         ("a > b", "not a > b"),
         ("a == b", "not a == b"),
         ("a is b is not None", "not a is b is not None"),

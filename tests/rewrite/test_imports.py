@@ -23,7 +23,6 @@ def above(fix, project):
     [
         "@\n\n",
         "#!/usr/bin/env python\n# coding: utf-8\n@\n\n",
-        "# Copyright\n\n@\n\n# About f.\n",
         '"a" "b"\n\n@\n\n',
         '"""Doc."""\n\nfrom __future__ import annotations\n\n@\n\n',
         "from __future__ import annotations; import os\n\n@\n\n",
@@ -41,6 +40,30 @@ def above(fix, project):
 def test_the_import_goes_where_isort_would_put_it(above, marked):
     before = marked.replace("\n\n@\n", "\n\n").replace("@from", "from").replace("@\n\n", "").replace("@", "")
     assert above(before).rstrip("\n") == marked.replace("@", OURS).rstrip("\n")
+
+
+def test_a_comment_stays_with_the_definition_below_it(above):
+    assert above("# Copyright\n\n# About f.\n") == f"# Copyright\n\n{OURS}\n\n# About f.\n"
+
+
+def test_the_import_goes_under_the_heading_of_its_section_and_above_other_comments(above):
+    start, own = "import os\n\n", "from .b import c\n"
+    assert above(f"{start}# Internal dependencies\n{own}") == f"{start}# Internal dependencies\n{RELATIVE}{own}"
+    assert above(f"{start}# c is slow\n{own}") == f"{start}{RELATIVE}\n# c is slow\n{own}"
+
+
+@pytest.mark.parametrize(
+    "stars", ["from .compiled import *\n", "import os\n\ntry:\n    from fast import *\nexcept ImportError:\n    pass\n"]
+)
+def test_the_import_follows_a_star_import_that_could_replace_it(above, stars):
+    fixed = above(stars)
+    assert fixed.startswith(stars)
+    assert fixed.rstrip().endswith("_checks import throw_unless")
+
+
+def test_a_parent_is_named_in_full_where_the_neighbours_do_so(above, project):
+    project({"pkg/sub/b.py": "from pkg.other import c\nfrom .c import d\n"})
+    assert above("from .b import c\n", "pkg/sub/a.py") == f"{OURS}\nfrom .b import c\n"
 
 
 @pytest.mark.parametrize(

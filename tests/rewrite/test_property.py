@@ -26,6 +26,7 @@ SHAPES = [
     "({}) == ({})",
     "0 <= ({}) < 2",
     "({}) is None",
+    "(({}) is not None and ({}) not in (0, 1))",
     "({}) not in (0, 1)",
     "isinstance({}, int)",
     "len([{},]) == 1",

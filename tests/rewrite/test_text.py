@@ -90,7 +90,7 @@ def test_the_inside_of_a_string_is_untouched(fix, style, message):
     assert message in fix.same(text, "f(0)", style=style, exceptions="compatible")
 
 
-PLAIN = "import os\n\n\ndef f(n):\n    if n:\n        assert n > 1\n    return 'é'\n"
+PLAIN = "import os\n\nos.sep = '/'\n\n\ndef f(n):\n    if n:\n        assert n > 1\n    return 'é'\n"
 SAVED_AS = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
@@ -125,6 +125,7 @@ def test_bytes_that_libcst_would_alter_are_kept(fix):
     [
         "type A[T = int] = list[T]\ndef f[T](n: T):\n    assert n, 'no'\n",
         'def f(n):\n    assert n, f"{n["a"]!r:>{n["b"]}}"\n',
+        """def f(n):\n    assert n, f"{n["it's"]} {n["#"]}"\n""",
         'def f(n):\n    assert n, t"{n} is bad"\n',
         "def f(n):\n    try:\n        assert n, 'no'\n    except* KeyError, OSError:\n        pass\n",
     ],
@@ -169,6 +170,7 @@ CONDITIONS = [
     "alpha_beta.gamma(delta_epsilon).zeta_eta(theta_iota).kappa_lambda(mu_nu_xi)",
     "not (alpha_beta_gamma_delta_epsilon or zeta_eta_theta_iota_kappa_lambda_mu)",
     "alpha in {1: 2, 3: 4,}",
+    "alpha_beta_gamma is not None and delta_epsilon_zeta not in eta_theta_iota_kappa",
 ]
 MESSAGES = [
     "",
@@ -177,6 +179,7 @@ MESSAGES = [
     ", f'a message about {alpha} that needs a line of its own'",
     ", 'a message about {} and {}'.format(alpha_beta_gamma, delta_epsilon_zeta)",
     ", 'a message about %s and about %s' % (alpha_beta_gamma, delta_epsilon_zeta)",
+    ", ('the first half of a message that is long, and goes on, ' 'and its end, %s' % alpha)",
     ", ('the first half of a message that is long, ' f'and {alpha}, which is the second half of it')",
 ]
 
@@ -192,6 +195,32 @@ def test_formatted_code_stays_formatted(fix, style, length):
     fixed = fix(formatted(f"def f():\n{checks}"), style=style, line_length=length)
     assert "    assert " not in fixed
     assert fixed == formatted(fixed)
+
+
+WIDE_LINE = "    print(alpha_beta_gamma, delta_epsilon_zeta, eta_theta_iota, kappa_lambda_mu, nu_xi_omicron)\n"
+WIDE_CHECK = '    assert n > 0, "a message of such a length that only a wider page has room for the call"\n'
+
+
+def test_a_file_that_is_wider_than_the_default_sets_its_own_width(fix):
+    def is_on_one_line(wide_lines, **settings):
+        return "throw_unless(n > 0" in fix("def f(n):\n" + WIDE_LINE * wide_lines + WIDE_CHECK, **settings)
+
+    assert is_on_one_line(3)
+    assert not is_on_one_line(1)
+    assert not is_on_one_line(3, line_length=80)
+
+
+def test_an_authors_string_stays_whole_where_long_strings_are_tolerated(fix):
+    message = '"' + "word " * 15 + 'end"'
+    check = f"def f(n):\n    assert n, (\n        {message}\n    )\n"
+    assert message not in fix(check)
+    assert message in fix(f'TEXT = "{"x" * 100}"\n' * 3 + check)
+
+
+def test_padding_inside_brackets_is_kept(fix):
+    assert "throw_unless(gcd( n, 2 ) == 1, 'gcd(n, 2) must be 1')" in fix(
+        "def f(n):\n  assert gcd( n, 2 ) == 1\n  ''\n"
+    )
 
 
 def test_a_message_that_would_overflow_is_cut_at_a_space(fix):

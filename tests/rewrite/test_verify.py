@@ -23,6 +23,13 @@ def fault(check, new, *others):
     [
         ("a and b, 'm'", "if not (a and b): raise E('m')", "if not a and b: raise E('m')"),
         ("a > 0", "if not a > 0: raise E('m')", "if a <= 0: raise E('m')"),
+        (
+            "a is b and b in a",
+            "if a is not b or b not in a: raise E('m')",
+            "if a is not b and b not in a: raise E('m')",
+        ),
+        ("a is b or a > 0", "if not (a is b or a > 0): raise E('m')", "if a is not b and a <= 0: raise E('m')"),
+        ("0", "from e import E; raise E('m')", "from e import E; pass"),
         ("a is b", "if a is not b: raise E('m')", "if a is b: raise E('m')"),
         ("a == 1", "t(a == 1, 'm')", "t(a == True, 'm')"),
         ("a, 'm'", "t(a, 'm')", "t(a, 'M')"),
@@ -58,6 +65,14 @@ def test_nothing_else_may_change(start, end, content):
 
 def test_a_lost_comment_is_noticed():
     assert verify.lost_comment("assert (a  # one\n), '# no'  # two", "t(a)  # two") == "# one"
+    assert verify.lost_comment("assert a  # one", "t(a, '# one')") == "# one"
+    assert verify.lost_comment("assert (a  # one\n)  # one", "t(a)  # one") == "# one"
+
+
+def test_quotes_inside_a_field_neither_hide_a_comment_nor_make_one():
+    old = """assert a, f"{d["it's"]} {d["#"]}"  # it's kept"""
+    assert verify.lost_comment(old, """t(a, lambda: f"{d["it's"]} {d["#"]}")""") == "# it's kept"
+    assert verify.lost_comment(old, """t(a, lambda: f"{d["it's"]} {d["#"]}")  # it's kept""") is None
 
 
 def test_a_faulty_rewrite_leaves_the_file_alone_and_is_reported(project, cli, monkeypatch):

@@ -24,7 +24,6 @@ from assertlint.findings import Place
 class Catcher(NamedTuple):
     place: Place
     sentence: str
-    certain: bool  # False if the way to it passes an object of unknown class
 
 
 class Outcome(NamedTuple):
@@ -48,10 +47,10 @@ class Change:
             acting = [clause for clause in (new, old) if clause and not clause.only_reraises]
             if old is not new and acting:
                 effect = "catch the new error" if acting[0] is new else "stop catching it"
-                return Outcome(Catcher(acting[0].place, f"{acting[0].description} would {effect}.", True))
+                return Outcome(Catcher(acting[0].place, f"{acting[0].description} would {effect}."))
             if acting and not acting[0].inspected.isdisjoint(self.differing):
                 sentence = f"{acting[0].description} would tell the classes apart with `isinstance()`."
-                return Outcome(Catcher(acting[0].place, sentence, True))
+                return Outcome(Catcher(acting[0].place, sentence))
             if acting and not acting[0].may_reraise:
                 return Outcome(escapes=False)
         return Outcome()
@@ -72,13 +71,13 @@ class Change:
             yield from self._by_framework(framework, function, function.place)
         for decorator, named in decorators_naming_classes(function):
             if not self.differing.isdisjoint(named):
-                yield Catcher(function.place, f"`@{decorator}` on `{function.name}()` acts on the error's class.", True)
+                yield Catcher(function.place, f"`@{decorator}` on `{function.name}()` acts on the error's class.")
         for decorator in function.decorators:
             yield from self._in_wrapper(resolve(function, decorator))
 
     def _by_framework(self, framework: Framework | None, function: Scope, place: Place) -> Iterator[Catcher]:
         if framework and not self.differing.isdisjoint(framework.told_apart):
-            yield Catcher(place, framework.sentence.format(f"`{function.name}()`") + ".", True)
+            yield Catcher(place, framework.sentence.format(f"`{function.name}()`") + ".")
 
     def _in_wrapper(self, wrapper: Scope | None) -> Iterator[Catcher]:
         """The catchers around the calls that a decorator or a runner makes of what it was given."""

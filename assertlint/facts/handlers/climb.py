@@ -108,7 +108,8 @@ class _Climber:
                 yield known[path]
 
     def _read(self, search: Search, path: str, function: Scope) -> _Callers:
-        catchers, passing_on = [], {}
+        catchers = []
+        passing_on: dict[tuple[int, Scope], None] = {}
         for use in search.uses_in(self._package.module_at(path)):
             catcher, escapes = self.change.at(use, function)
             if catcher:
@@ -145,4 +146,4 @@ def _guarded_block(text: str, offset: int) -> str:
 
 
 def _doubted(catcher: Catcher, doubt: int) -> Catcher:
-    return catcher if doubt == SURE else Catcher(catcher.place, catcher.sentence.replace(" would ", " may "), False)
+    return catcher if doubt == SURE else Catcher(catcher.place, catcher.sentence.replace(" would ", " may "))

@@ -1,0 +1,115 @@
+"""The message that an assert without one is given."""
+
+import ast
+
+import pytest
+
+HEADER = "class Box:\n    def f(self, a, b, c, name: str, flag: bool, **kwargs):\n"
+
+
+@pytest.fixture
+def written(fix):
+    def run(body, **settings):
+        tree = ast.parse(fix(HEADER + body, style="raise", line_length=300, **settings))
+        errors = sorted((node for node in ast.walk(tree) if isinstance(node, ast.Raise)), key=lambda node: node.lineno)
+        messages = [error.exc.args[0] for error in errors]
+        return " / ".join(getattr(each, "value", None) or ast.unparse(each)[2:-1] for each in messages)
+
+    return run
+
+
+MESSAGES = """
+a > 0                               => a must be positive
+0 <= a                              => a must not be negative
+a < 0                               => a must be negative
+0 <= a <= 1                         => a must be between 0 and 1
+1 > a >= 0                          => a must be at least 0 and less than 1
+a % 2                               => a must be odd
+a % b == 0                          => a must be divisible by b
+a != ""                             => a must not be empty
+a in ("x", "y", "z")                => a must be 'x', 'y' or 'z'
+"$" not in a                        => a must not contain '$'
+a == b == c                         => a, b and c must be equal
+not a == b == c                     => requirement not met: not a == b == c
+self._size > a                      => size must be greater than a
+a == self.a                         => a must equal self.a
+self != a                           => a must not equal this Box
+self.__curve == a.__curve           => a must have the same curve as this Box
+a.dtype == b.dtype                  => a and b must have the same dtype
+len(a) == len(b) == len(c)          => a, b and c must have the same length
+a.ndim == b.ndim == 2               => a and b must have 2 dimensions
+len(a) > 0                          => a must not be empty
+len(a) in (2, 3)                    => a must have length 2 or 3, got {len(a)}
+len(name) >= 8                      => name must have at least 8 characters, got {len(name)}
+len(a.size()) == 3                  => a must have 3 dimensions, got {len(a.size())}
+a.ndim == 2 or a.ndim == 3          => a must have 2 or 3 dimensions
+a.shape == (3, b)                   => a must have shape (3, b), got {a.shape}
+a.shape == b                        => the shape of a must equal b, got {a.shape}
+len(next(a)) == 2                   => next(a) must have length 2
+isinstance(a, (list, tuple))        => a must be a list or tuple
+isinstance(a, int | None)           => a must be an int or None
+isinstance(a, bytes)                => a must be bytes
+isinstance(a, b)                    => a must be an instance of b
+type(a) is URL                      => a must be a URL
+a is None or a > 0                  => a must be None or positive
+not a or a == "x"                   => a must be unset or 'x'
+a and "$" not in a                  => a must be set and must not contain '$'
+not (a == 1 or a == 2)              => a must not be 1 or 2
+a is None or b > 0                  => b must be positive unless a is None
+not (a == 1 and b == 0)             => b must not be 0 when a is 1
+a or b or c                         => at least one of a, b and c must be set
+not (a and b)                       => a and b must not both be set
+not flag                            => flag must be false
+name                                => name must not be empty
+not kwargs.pop("lazy", False)       => lazy must not be set
+a.startswith(b"\\x00")               => a must start with b'\\x00'
+self.space.contains(a)              => space must contain a
+os.path.isdir(a)                    => a must be an existing directory
+a.isclosed()                        => a must be closed
+is_valid_index(a)                   => a must be a valid index
+is_array_like(a)                    => a must be array-like
+all(x > 0 for x in a)               => every item of a must be positive
+not all(x > 0 for x in a)           => all(x > 0 for x in a) must be false
+(a >= 0).all()                      => the items of a must not be negative
+on_curve( a, b )                    => on_curve(a, b) must be true
+(a is None) ^ (b is None)           => requirement not met: (a is None) ^ (b is None)
+a in ("mean", "token")              => a must be 'mean' or 'token'
+self.num_tokens > 5                 => num_tokens must be greater than 5
+self.password == "hunter2"          => invalid input
+a["token"] == "abc"                 => invalid a
+os.getenv("API_KEY") == "abc"       => invalid input
+a.startswith("k3y0123456789abcdef") => invalid a
+"""
+
+
+@pytest.mark.parametrize("row", MESSAGES.strip().splitlines())
+def test_the_message_names_the_requirement(written, row):
+    condition, _, message = row.partition(" => ")
+    assert written(f"        assert {condition}\n") == message
+
+
+def test_a_condition_too_long_to_quote_names_its_parameters(written):
+    assert written(f"        assert check(a, b, {'padding, ' * 12})\n") == "invalid a or b"
+
+
+@pytest.mark.parametrize(
+    ("branches", "message"),
+    [
+        ("if isinstance(a, int): pass\nelif isinstance(a, str): pass\nelse:", "a must be an int or a str"),
+        ("if a == 1: pass\nelif check(a, b): pass\nelse:", "unsupported a or b"),
+        ("if a == 1: pass\nelse:\n    if b: return", "unsupported a"),
+        ("if a is None:", "a must not be None"),
+    ],
+)
+def test_assert_false_says_what_the_branches_would_have_taken(written, branches, message):
+    lines = [*branches.split("\n"), "    assert False"]
+    assert written("".join(f"        {line}\n" for line in lines)) == message
+
+
+def test_a_message_neither_shows_a_value_nor_repeats_a_call(fix):
+    text = "def f(items):\n    assert len(items.pop()) == 2\ndef g(word):\n    assert word == word.lower()\n"
+    calls = ["f([['a', 'b'], ['s3cret']])", "g('S3cret')"]
+    assert fix.outcomes(fix.same(text, *calls), calls, 1) == [
+        ("refused", "items.pop() must have length 2"),
+        ("refused", "word must equal word.lower()"),
+    ]
