@@ -5,7 +5,7 @@ import os
 import sys
 
 from assertlint.cli import summary
-from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail_on, say
+from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail_on, say, warn
 from assertlint.cli.flags import add_settings_arguments, resolver_for
 from assertlint.engine.run import Options, Run
 from assertlint.engine.upkeep import existing_baseline, stale_entries, write_baseline
@@ -153,8 +153,10 @@ def _print_summary(arguments: argparse.Namespace, checked: Run) -> None:
     stdout_is_taken = arguments.diff or (arguments.fix and _reads_stdin(arguments))
     stream = sys.stdout if arguments.output_format in _FOR_PEOPLE and not stdout_is_taken else sys.stderr
     if not (checked.jobs or checked.errors):
-        summary.warn_of_nothing_to_check()
-    elif not arguments.write_baseline:
+        warn("nothing to check: no Python files outside test code, exclusions and what git ignores")
+    elif checked.jobs and not any(job.settings.codes for job in checked.jobs.values()):
+        warn("nothing to check: no rule is selected for these files")
+    elif checked.changes or not arguments.write_baseline:
         for line in summary.lines(checked):
             say(stream, line)
     summary.warn_of_stale_entries(list(stale_entries(checked)))

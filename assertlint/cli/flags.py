@@ -56,7 +56,7 @@ def resolver_for(arguments: argparse.Namespace, **more: object) -> Resolver:
             try:
                 overrides[key] = KEYS[key](f"--{key}", value)
             except InvalidSetting as error:
-                raise UsageError(str(error)) from None
+                raise UsageError(re.sub(r"\[\d+\]`", "`", str(error), count=1)) from None
     for key in overrides.keys() & {"exclude", "extend-exclude"}:
         overrides[key] = tuple(map(_from_working_folder, overrides[key]))
     return Resolver(overrides | more, config_file=files[0] if files else None, isolated=arguments.isolated)

@@ -1,9 +1,11 @@
 """Chooses a command, imports only that one, and turns whatever it raises into a line and an exit code."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from assertlint import __version__
 from assertlint.cli.console import UsageError, discard, fail, fail_on
@@ -19,7 +21,15 @@ _COMMANDS = {
 _INTERRUPTED = 130
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
         code = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -51,7 +61,7 @@ def _run(argv: list[str]) -> int:
             parser.error("name a command first, as in `assertlint check`")
         name, *rest = argv
         command = import_module(f"assertlint.cli.{name}")
-        parser = argparse.ArgumentParser(prog=f"assertlint {name}", description=_COMMANDS[name], allow_abbrev=False)
+        parser = _Parser(prog=f"assertlint {name}", description=_COMMANDS[name], allow_abbrev=False)
         command.add_arguments(parser)
         # Intermixed parsing takes paths on both sides of a flag, but older Pythons get `--` wrong in it.
         code: int = command.run(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
@@ -62,7 +72,7 @@ def _run(argv: list[str]) -> int:
 
 def _top_parser() -> argparse.ArgumentParser:
     description = "Finds the asserts that guard user input, and rewrites them so that they survive python -O."
-    parser = argparse.ArgumentParser(prog="assertlint", description=description, allow_abbrev=False)
+    parser = _Parser(prog="assertlint", description=description, allow_abbrev=False)
     parser.add_argument("-V", "--version", action="version", version=f"assertlint {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in _COMMANDS.items():

@@ -1,6 +1,7 @@
 """What `check` says after its report."""
 
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 
 from assertlint.cli.console import counted, display, warn
@@ -38,17 +39,13 @@ def after_baseline(path: str, total: int) -> str:
     return f"Wrote {path}, with {counted(total, 'finding')}."
 
 
-def warn_of_nothing_to_check() -> None:
-    warn("nothing to check: no Python files outside test code, exclusions and what git ignores")
-
-
 def warn_of_stale_entries(stale: Sequence[Stale]) -> None:
     for _, path, entry in stale[:_MOST_STALE_ENTRIES_LISTED]:
         warn(f"stale baseline entry: {display(path)}: {entry.code} in {entry.scope or 'the module'}: {entry.subject}")
     for baseline in dict.fromkeys(each.baseline for each in stale):
         entries = counted(sum(each.baseline == baseline for each in stale), "stale entry", "stale entries")
         name = display(baseline)
-        warn(f"{name} has {entries}; update it with `assertlint check --write-baseline {name}`")
+        warn(f"{name} has {entries}; update it with `assertlint check --write-baseline {shlex.quote(name)}`")
 
 
 def warn_of_bundled_runtime(run: Run) -> None:
@@ -59,7 +56,7 @@ def warn_of_bundled_runtime(run: Run) -> None:
     ]
     if paths:
         package = next(filter(None, (package_root(os.path.dirname(path)) for path in paths)), None)
-        command = f"assertlint init {display(package) if package else 'PACKAGE_DIR'}"
+        command = f"assertlint init {shlex.quote(display(package)) if package else 'PACKAGE_DIR'}"
         warn(f"the fixes import assertlint.runtime; to run without assertlint installed, run `{command}` before --fix")
 
 

@@ -12,7 +12,6 @@ from assertlint.findings import Confidence, Evidence, Place
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.liveness import is_fresh, is_reset_next, later_read
 
-
 _TAKING = words("pop popleft popitem get_nowait fetchone fetchmany fetchall __next__")
 _READING = words("read read1 readline readlines readinto readexactly readuntil recv recv_into recvfrom")
 _CHANGING = words("append appendleft extend insert remove discard setdefault seek put put_nowait")

@@ -8,7 +8,7 @@ from assertlint.findings import FileError
 from assertlint.settings.globs import entries_below, is_within, matches_entry
 from assertlint.settings.load import BOUNDARIES, Resolver
 from assertlint.settings.model import Settings
-from assertlint.sources.gitignore import under_ignore_rules, unignored_paths
+from assertlint.sources.gitignore import is_ignored, under_ignore_rules, unignored_paths
 from assertlint.sources.testcode import TEST_FOLDERS, is_test_file
 
 _SUFFIXES = (".py", ".pyw", ".ipynb")
@@ -102,7 +102,7 @@ def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
             unignored = unignored_paths(folder)
         for name, entry in entries.items():
             is_folder, path = entry.is_dir(follow_symlinks=False), entry.path
-            if not (is_folder or name.endswith(_SUFFIXES)) or (unignored is not None and path not in unignored):
+            if not (is_folder or name.endswith(_SUFFIXES)) or is_ignored(path, unignored):
                 continue
             if _is_test(path, is_folder, settings) or _is_excluded(path, is_folder, settings):
                 continue

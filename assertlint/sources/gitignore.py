@@ -19,6 +19,13 @@ def under_ignore_rules(folder: str) -> bool:
     return in_repository(folder) or (project is not None and os.path.isfile(os.path.join(project, ".gitignore")))
 
 
+def is_ignored(path: str, unignored: set[str] | None) -> bool:
+    """rignore cannot name a path that is not UTF-8, which is better checked than lost."""
+    return (
+        unignored is not None and path not in unignored and "\ufffd" not in os.fsencode(path).decode(errors="replace")
+    )
+
+
 def unignored_paths(folder: str) -> set[str]:
     import rignore
 

@@ -37,6 +37,7 @@ def test_exit_codes(project, cli):
         (["check", "-", "a.py"], "standard input"),
         (["check", ""], "empty"),
         (["check", "--diff", "--write-baseline", "b.json"], "only one of"),
+        (["check", "--ignore", "ASL001,S101"], "`--ignore` names an unknown rule, `S101`"),
         (["check", "--statistics", "--output-format", "sarif"], "no sarif form"),
         (["check", "--config", "missing.toml"], "missing.toml: cannot be read"),
         (["check", "--config", "stile = 'raise'"], "`style`"),
@@ -47,8 +48,26 @@ def test_exit_codes(project, cli):
 def test_bad_usage(project, cli, arguments, words):
     project({"a.py": GUARD})
     code, out, err = cli(*arguments)
-    assert (code, out) == (2, "")
+    assert (code, out, err.count("\n")) == (2, "", 1)
     assert words in err
+
+
+def test_fixes_are_mentioned_when_a_baseline_is_written_too(project, cli):
+    project({"a.py": GUARD + TUPLE})
+    done = cli("check", "--fix", "--style", "raise", "--write-baseline", "b.json")
+    assert done == (0, "Fixed 1 finding in 1 file; 1 left.\n", "Wrote b.json, with 1 finding.\n")
+
+
+def test_an_empty_selection_does_not_pass_for_a_clean_run(project, cli):
+    project({"a.py": GUARD})
+    assert cli("check", "--select", "") == (0, "", "warning: nothing to check: no rule is selected for these files\n")
+
+
+@pytest.mark.parametrize(("descriptor", "path", "code"), [(0, "-", 0), (1, "a.py", 1), (2, "missing.py", 2)])
+def test_a_standard_stream_may_be_closed(project, cli_process, descriptor, path, code):
+    project({"a.py": GUARD})
+    done = cli_process("check", path, preexec_fn=lambda: os.close(descriptor))
+    assert (done.code, done.err) == (code, "")
 
 
 def test_summaries_stay_out_of_machine_formats_and_quiet_runs(project, cli):

@@ -12,7 +12,7 @@ NEEDED = {
     "pop of an option that is passed on": "assert not options.pop('raw', False)\nreturn dict(**options)",
     "own list, read later": "items = [1, 2]\nassert items.pop() == 2\nreturn items",
     "own list, read by the loop": "items = [1, 2]\nwhile items:\n    assert items.pop()",
-    "own list, read by a closure": "items = [1, 2]\ndef size():\n    return len(items)\nassert items.pop()\nreturn size",
+    "read by a closure": "items = [1, 2]\ndef size():\n    return len(items)\nassert items.pop()\nreturn size",
     "magic bytes": "with open(given) as file:\n    assert file.read(2) == 'P6'\n    return file.read()",
     "a relative seek": "assert given.read(2) == 'P6'\ngiven.seek(4, 1)",
     "a rewind that may not happen": "assert given.read(2) == 'P6'\nif options:\n    given.seek(0)",

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -106,3 +107,10 @@ def test_nothing_to_check_is_said(project, cli, output_format):
     code, out, err = cli("check", "--output-format", output_format)
     assert (code, out.strip()) == (0, "[]" if output_format == "json" else "")
     assert "nothing to check" in err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8_is_checked_in_a_repository(project, cli):
+    guard = "def area(width):\n    assert width > 0  # assertlint: input\n"
+    project({os.fsdecode(b"caf\xe9/men\xfc.py"): guard, "café/ignored.py": guard, ".gitignore": "ignored.py\n"})
+    assert "1 finding in 1 file" in cli("check").out
