@@ -7,6 +7,7 @@ can count against what its sentence says. The set-aside packages take no part.
 """
 
 import argparse
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +19,9 @@ from assertlint.classify import weights
 from assertlint.classify.judge import THRESHOLDS
 
 PRIORS = {row["evidence"]: float(row["prior"]) for row in table("priors.tsv")}
+FIXED = {row["evidence"] for row in table("priors.tsv") if row["fitted"] == "no"}
 PULL_TO_PRIORS = 2.0
-MAINTAINER_ROW_WEIGHT = 0.15  # all are input, and they come from few packages
+SOURCE_WEIGHTS = {"model": 1.0, "maintainer": 0.2}  # the maintainers' rows are all input, and from few packages
 NEWTON_STEPS = 12
 
 
@@ -27,13 +29,14 @@ def matrix(chosen, names):
     return np.array([[example.amounts.get(name, 0.0) for name in names] for example in chosen])
 
 
-def fit(amounts, is_input, row_weights, priors):
-    fitted, is_free = priors.copy(), np.ones(len(priors), dtype=bool)
+def fit(amounts, is_input, row_weights, named_priors):
+    priors, may_move = np.array([*named_priors.values()]), np.array([name not in FIXED for name in named_priors])
+    fitted = priors.copy()
     for _ in range(NEWTON_STEPS):
         chance = 1 / (1 + np.exp(-amounts @ fitted))
         gradient = amounts.T @ (row_weights * (chance - is_input)) + PULL_TO_PRIORS * (fitted - priors)
         curvature = (amounts.T * row_weights * chance * (1 - chance)) @ amounts + PULL_TO_PRIORS * np.eye(len(priors))
-        is_free = (fitted != 0) | (gradient * priors < 0)
+        is_free = may_move & ((fitted != 0) | (gradient * priors < 0))
         step = np.linalg.solve(curvature[np.ix_(is_free, is_free)], gradient[is_free])
         fitted[is_free] -= step / max(1.0, np.abs(step).max())
         fitted[fitted * priors < 0] = 0.0
@@ -45,18 +48,19 @@ def fit_and_validate(training, priors):
     amounts = matrix(training, priors)
     is_input = np.array([example.is_input for example in training])
     package = np.array([example.row["package"] for example in training])
-    row_weights = np.array([_row_weight(example) for example in training])
-    start, scores = np.array([*priors.values()]), np.zeros(len(training))
+    row_weights, scores = weigh_rows(training), np.zeros(len(training))
     for name in set(package):
         left_out = package == name
-        scores[left_out] = amounts[left_out] @ fit(amounts, is_input, row_weights * ~left_out, start)
-    return dict(zip(priors, fit(amounts, is_input, row_weights, start).round(1) + 0.0, strict=True)), scores
+        scores[left_out] = amounts[left_out] @ fit(amounts, is_input, row_weights * ~left_out, priors)
+    return dict(zip(priors, fit(amounts, is_input, row_weights, priors).round(1) + 0.0, strict=True)), scores
 
 
-def _row_weight(example):
-    if example.is_state:
-        return 0.0
-    return MAINTAINER_ROW_WEIGHT if example.row["source"] == "maintainer" else 1.0
+def weigh_rows(training):
+    """Asserts of one package with the same evidence are mostly copies of each other, and count for less."""
+    keys = [(example.row["package"], example.row["source"], *example.amounts) for example in training]
+    copies = Counter(keys)
+    by_source = [SOURCE_WEIGHTS[example.row["source"]] * (not example.is_state) for example in training]
+    return np.array(by_source) / np.sqrt([copies[key] for key in keys])
 
 
 def figures_of(group, scored):

@@ -5,15 +5,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assertlint.facts.api import Access, access
+from assertlint.facts.bindings import bindings, reaching
 from assertlint.facts.flow import block_around, start_of
 from assertlint.facts.origins import MEASURES, Origin, instance_name, origins
 from assertlint.facts.provenance import Tracer, Trail, strongest
+from assertlint.facts.scope import Scope
 from assertlint.facts.site import Site
-from assertlint.facts.syntax import dotted, last_name, walk
+from assertlint.facts.syntax import dotted, last_name, root_name, walk
 from assertlint.findings import Place
 from assertlint.settings.model import Settings
 
 _MOST_SUBJECTS = 6
+_AS_YARDSTICK = 0.55  # for a user's value that a result is only compared with
 _TYPE_TESTS = ("isinstance", "issubclass")
 
 
@@ -58,7 +61,7 @@ class Case:
     def tested(self) -> list[ast.expr]:
         """The condition, or for `assert False` the tests of the branches that lead to it."""
         if not self.always_fails:
-            return [self.node.test]
+            return [_spelled_out(self.scope, self.node.test)]
         blocks = self.site.blocks
         if blocks and isinstance(blocks[-1], ast.If):
             return [blocks[-1].test]
@@ -85,7 +88,20 @@ class Case:
     @cached_property
     def trail(self) -> Trail | None:
         """The strongest way from the condition back to a user."""
-        return strongest([subject.trail for subject in self.subjects])
+        trail = strongest([subject.trail for subject in self.subjects])
+        if trail and self.computed_subject and trail is not self.subjects[0].trail:
+            return trail._replace(closeness=trail.closeness * _AS_YARDSTICK)
+        return trail
+
+    @cached_property
+    def computed_subject(self) -> ast.expr | None:
+        """The first value in the condition, if it is a local variable that the function worked out."""
+        if not self.subjects:
+            return None
+        node, sources, trail = self.subjects[0]
+        is_local = root_name(node) in bindings(self.scope) and not isinstance(node, ast.Call)
+        is_worked_out = all(origin.closeness < 0.7 or origin.kind == "result" for origin in sources)
+        return node if is_local and is_worked_out and not (trail and trail.level is None) else None
 
     @cached_property
     def own_parameters(self) -> list[Origin]:
@@ -100,6 +116,28 @@ class Case:
         return " ".join(part.value for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str))
 
 
+def _spelled_out(scope: Scope, test: ast.expr) -> ast.expr:
+    """The condition behind `assert fits`, where `fits` was given one just before."""
+    found, from_entry = reaching(scope, test.id, start_of(test)) if isinstance(test, ast.Name) else ([], True)
+    value = found[0].value if len(found) == 1 and found[0].how == "whole" and not from_entry else None
+    return value if value and _is_condition(value) else test
+
+
+def _is_condition(node: ast.expr) -> bool:
+    match node:
+        case ast.Compare() | ast.UnaryOp(op=ast.Not()) | ast.Call(func=ast.Name(id="all" | "any" | "isinstance")):
+            return True
+        case ast.BoolOp(values=[*_, last]) | ast.IfExp(orelse=last):
+            return isinstance(last, ast.Compare)
+    return False
+
+
+def _is_about_its_operand(node: ast.expr) -> bool:
+    if isinstance(node, ast.Subscript):
+        return isinstance(node.value, ast.Compare | ast.BinOp)
+    return isinstance(node, ast.Attribute) and node.attr in MEASURES
+
+
 def _values_in(tests: list[ast.expr], instance: str | None) -> list[ast.expr]:
     """The operands of a condition, looking through its operators and the predicates that it calls."""
     values: dict[object, ast.expr] = {}
@@ -107,9 +145,7 @@ def _values_in(tests: list[ast.expr], instance: str | None) -> list[ast.expr]:
     for node in pending:
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Await):
             name = dotted(node)
-            if isinstance(node, ast.Attribute) and not name and node.attr in MEASURES:
-                pending.append(node.value)
-            elif isinstance(node, ast.Subscript) and isinstance(node.value, ast.Compare | ast.BinOp):
+            if not isinstance(node, ast.Name) and not name and _is_about_its_operand(node):
                 pending.append(node.value)
             elif name != instance:
                 values.setdefault(name or node, node)

@@ -27,14 +27,36 @@ def condition_cues(case: Case) -> Iterator[Cue]:
         yield Cue("range-check", "It checks that a number is in range.", case.place)
     if any(_is_tolerance(node) for node in case.nodes):
         yield Cue("tolerance-check", "It compares numbers within a tolerance, as checks of a result do.", case.place)
-    if any(isinstance(node, ast.Attribute) and re.match(r"_[^_]", node.attr) for node in case.nodes):
+    if any(map(_accepts_several_types, case.nodes)):
+        yield Cue("duck-type-check", "It accepts values of several types, as checks of arguments do.", case.place)
+    if not case.always_fails and len(conjuncts(case.tested[0])) > 1:
+        yield Cue("several-requirements", "It lists several requirements.", case.place)
+    if _reads_private_attribute(case) and not (case.trail and case.trail.stored and case.trail.share > 0.8):
         yield Cue("private-attribute", "It reads a private attribute.", case.place)
 
 
+def _reads_private_attribute(case: Case) -> bool:
+    called = {node.func for node in case.nodes if isinstance(node, ast.Call)}
+    attributes = (node for node in case.nodes if isinstance(node, ast.Attribute) and node not in called)
+    return any(re.match(r"_[^_]", node.attr) for node in attributes)
+
+
+def _accepts_several_types(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(func=ast.Name(id="callable" | "hasattr" | "issubclass")):
+            return True
+        case ast.Call(func=ast.Name(id="isinstance"), args=[_, ast.Tuple() | ast.BinOp()]):
+            return True
+    return False
+
+
 def _narrowing(case: Case) -> Iterator[Cue]:
-    parts = [] if case.always_fails else conjuncts(case.node.test)
+    parts = [] if case.always_fails else conjuncts(case.tested[0])
     narrowed = [_narrowed(part) for part in parts]
-    if not parts or not all(narrowed):
+    trail = case.trail
+    # No type checker can know what a file or a peer sent.
+    is_fresh_data = trail and trail.level is None and trail.share > 0.7 and not trail.stored
+    if not parts or not all(narrowed) or is_fresh_data:
         return
     name, is_type_test = dotted(narrowed[0]), isinstance(parts[0], ast.Call)
     parameter = parameters(case.scope).get(name)

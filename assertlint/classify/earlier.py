@@ -7,7 +7,7 @@ from itertools import islice
 from assertlint.classify.case import Case, Cue
 from assertlint.facts.api import Level, access
 from assertlint.facts.attributes import stores
-from assertlint.facts.bindings import reaching
+from assertlint.facts.bindings import bindings, reaching
 from assertlint.facts.calls import parameters
 from assertlint.facts.claims import Claim, claims, code_of
 from assertlint.facts.flow import END, start_of
@@ -36,14 +36,8 @@ def _of_same_aspect(case: Case, wanted: list[Claim]) -> Guard | None:
     """Short of a proof: an earlier bound in the same direction, an earlier test of the type, and so on."""
     aspects = {claim.aspect for claim in wanted}
     earlier = [*(case.trail.checks if case.trail else ())]
-    earlier += [
-        guard for claim in wanted for guard in guards_on(case.scope, claim.subject, case.point) if _is_branch(guard)
-    ]
+    earlier += [guard for claim in wanted for guard in guards_on(case.scope, claim.subject, case.point)]
     return next((guard for guard in earlier if guard.claim.aspect and guard.claim.aspect in aspects), None)
-
-
-def _is_branch(guard: Guard) -> bool:
-    return isinstance(guard.node, ast.If)
 
 
 def _cue(name: str, sentence: str, guard: Guard) -> Cue:
@@ -65,6 +59,8 @@ def _wanted(case: Case) -> list[Claim]:
 
 def _in_every_caller(case: Case, function: Scope, wanted: list[Claim], depth: int) -> Guard | None:
     if access(function, case.settings.public_api).level >= Level.PUBLIC:
+        return None
+    if any(name in bindings(function) for claim in wanted for name in claim.names):
         return None
     calls = nearest_calls(function)
     if not calls or not _are_all_uses(function, len(calls)):

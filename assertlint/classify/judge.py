@@ -2,11 +2,11 @@
 
 import ast
 
-from assertlint.classify.callers import caller_cues
 from assertlint.classify.case import Case, Cue
 from assertlint.classify.condition import condition_cues
 from assertlint.classify.configured import matching_rule
 from assertlint.classify.earlier import earlier_cues
+from assertlint.classify.entry import entry_cues
 from assertlint.classify.exception import suited_exception
 from assertlint.classify.order import call_order
 from assertlint.classify.origin import origin_cues
@@ -21,7 +21,7 @@ from assertlint.settings.model import Settings
 # The least score for each confidence that an assert guards input.
 THRESHOLDS: dict[Confidence, float] = {"high": 1.8, "medium": 0.0, "low": -0.7}
 
-_KINDS_OF_EVIDENCE = (origin_cues, caller_cues, earlier_cues, condition_cues, wording_cues, position_cues)
+_KINDS_OF_EVIDENCE = (origin_cues, entry_cues, earlier_cues, condition_cues, wording_cues, position_cues)
 _RULES_OUT_STATE = ("checked-before", "marked-invariant", "speaks-of-bug")
 
 

@@ -3,63 +3,89 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from assertlint.classify.case import Case, Cue
-from assertlint.facts.api import Level
 from assertlint.facts.bindings import reaching
 from assertlint.facts.flow import block_around, index_at, steps
+from assertlint.facts.guards import is_check
 from assertlint.facts.references import CONSTRUCTORS
 from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import dotted, last_name, walk
+from assertlint.facts.syntax import conjuncts, dotted, last_name
+from assertlint.findings import Place
 
 _VALIDATOR = re.compile(r"(?:^|_)(?:validat|verif|check(?:s|er)?(?:_|$))|Validat|Verifi", re.IGNORECASE)
 _SHAPE_CODE = re.compile(r"(?:infer|compute|output|calc)\w*shapes?$|shape_?infer", re.IGNORECASE)
 _SELF_TEST = re.compile(r"_*(?:test|selftest|self_test|debug|sanity)(?:_|$)|__main__$|\w*invariant")
-_DEBUG_FLAG = re.compile(r"_*(?:debug\w*|\w*_debug|TYPE_CHECKING|strict|paranoid)_*$", re.IGNORECASE)
+_READER = re.compile(r"(?:^|_)(?:i?read|pars|load|decod|decompil|deserial|unpack|from_|receiv|recv)")
+_READING = re.compile(r"\b(?:(?:unpack|read|recv|_?parse)\w*|loads?|decode|splitlines|from_?(?:string|buffer|bytes))\(")
+_DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|TYPE_CHECKING|paranoid)_*$", re.IGNORECASE)
+_DEBUG_FUNCTION = re.compile(r"\n\s+if not [\w.]*(?:DEBUG|debug__):\s+return\b")
 _LOOK_AHEAD = 3
+_OPENING_STEPS = 12
 
 
 def position_cues(case: Case) -> Iterator[Cue]:
-    scope = case.scope
-    names = [outer.name for outer in scope.outwards() if outer.parent]
-    if any(map(_SELF_TEST.match, names)):
-        yield Cue("self-test", f"`{scope.qualname}` tests the package's own work.", scope.place)
-    elif any(map(_VALIDATOR.search, names)):
-        yield Cue("validator-code", f"By its name, `{scope.qualname}` is there to validate.", scope.place)
-    elif any(map(_SHAPE_CODE.search, names)):
-        yield Cue("shape-code", f"By its name, `{scope.qualname}` works out shapes.", scope.place)
-    for block in case.site.blocks:
-        if isinstance(block, ast.If) and _is_debug_branch(block, case):
-            yield Cue("debug-only", "It runs only under a debugging switch.", case.module.place(block))
-            break
-    if case.own_parameters and case.node.lineno <= _end_of_opening(scope):
-        yield Cue("precondition", "It checks a parameter before the function starts its work.", case.place)
-    if scope.name in CONSTRUCTORS:
+    yield from _purpose(case)
+    if switch := _debug_switch(case):
+        yield Cue("debug-only", "It runs only under a debugging switch.", switch)
+    is_outside_data = case.trail and case.trail.level is None
+    if index_at(case.scope, case.point) > _end_of_opening(case.scope) and not is_outside_data:
+        yield Cue("mid-work", "It stands well inside the function's work, not where values arrive.", case.place)
+    if case.scope.name in CONSTRUCTORS:
         yield Cue("constructor", "It stands in a constructor, where settings arrive.", case.place)
-    if case.access.level >= Level.PUBLIC:
-        yield Cue("public-function", f"`{scope.qualname}` {case.access.reason}.", scope.place)
     if returned := _returned_subject(case):
         yield Cue("postcondition", "It checks a result just before that is returned.", case.module.place(returned))
 
 
-def _is_debug_branch(block: ast.If, case: Case) -> bool:
-    if block_around(block, case.point) is not block.body or isinstance(block.test, ast.UnaryOp):
+def _purpose(case: Case) -> Iterator[Cue]:
+    scope = case.scope
+    names = [outer.name for outer in scope.outwards() if outer.parent]
+    entry = case.trail.entry if case.trail else scope
+    if any(map(_SELF_TEST.match, names)):
+        yield Cue("self-test", f"`{scope.qualname}` tests the package's own work.", scope.place)
+    elif entry.name.startswith("assert_") or "testing" in case.module.name.split("."):
+        yield Cue("test-helper", "It is part of a helper for tests, which is meant to assert.", entry.place)
+    elif any(map(_VALIDATOR.search, names)):
+        yield Cue("validator-code", f"By its name, `{scope.qualname}` is there to validate.", scope.place)
+    elif any(map(_SHAPE_CODE.search, names)):
+        yield Cue("shape-code", f"By its name, `{scope.qualname}` works out shapes.", scope.place)
+    elif _is_reader(scope):
+        yield Cue("reader-code", f"`{scope.qualname}` reads or parses data.", scope.place)
+
+
+@per_scope
+def _is_reader(scope: Scope) -> bool:
+    if scope.kind != "function":
         return False
-    return any(_DEBUG_FLAG.match(last_name(node)) or dotted(node) == "__name__" for node in walk(block.test))
+    return bool(_READER.search(scope.name)) or len(_READING.findall(scope.module.masked, scope.header, scope.end)) > 1
+
+
+def _debug_switch(case: Case) -> Place | None:
+    for block in case.site.blocks:
+        if isinstance(block, ast.If) and _is_debug_branch(block, case):
+            return case.module.place(block)
+    return case.scope.place if _returns_unless_debugging(case.scope) else None
+
+
+@per_scope
+def _returns_unless_debugging(scope: Scope) -> bool:
+    masked = scope.masked if scope.kind == "function" else ""
+    return ("DEBUG:" in masked or "debug__:" in masked) and bool(_DEBUG_FUNCTION.search(masked))
+
+
+def _is_debug_branch(block: ast.If, case: Case) -> bool:
+    if block_around(block, case.point) is not block.body:
+        return False
+    main = isinstance(block.test, ast.Compare) and dotted(block.test.left) == "__name__"
+    return main or any(_DEBUG_FLAG.match(last_name(part)) for part in conjuncts(block.test))
 
 
 @per_scope
 def _end_of_opening(scope: Scope) -> int:
-    """The last row of the checks and light preparation that a function opens with."""
-    work = 0
-    for step in steps(scope):
-        node = step.node
-        value = getattr(node, "value", None)
-        is_check = isinstance(value, ast.Call) and last_name(value.func).endswith(("throw_unless", "__init__"))
-        work += isinstance(value, ast.Call | ast.Await) and not is_check or isinstance(node, ast.AugAssign)
-        if work > 2:
-            return step.point[0]
-    return scope.module.row_at(scope.end)
+    """The index of the step where the opening ends. Checks do not count, in any form, so a fix does not move it."""
+    work = (index for index, step in enumerate(steps(scope)) if not is_check(step.node))
+    return next(islice(work, _OPENING_STEPS, None), len(steps(scope)))
 
 
 def _returned_subject(case: Case) -> ast.AST | None:

@@ -5,19 +5,21 @@ import re
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue
+from assertlint.facts.syntax import root_name
 
 _ASKS_OF_USER = re.compile(
-    r"\b(?:must|should|takes|accepts|mismatch|malformed|too|failed|unexpected|wrong|incorrect|incompatible|"
-    r"needs?|require[sd]?|expect(?:s|ed)?|invalid|illegal|unknown|unsupported|supports?|supported"
-    r"|please|only|cannot|can't|allowed|provided?|specif(?:y|ied)|installed|found|missing|ha(?:s|ve) to|exists?)\b",
+    r"\b(?:please|must|(?:un)?support\w*|invalid|illegal|specif\w+|provide\w*|install\w*|your?|pass\w*|argument\w*"
+    r"|param\w*|only|cannot|can't|unknown|allowed|needs?|require[sd]?|ha(?:s|ve) to|malformed|takes|accepts)\b",
     re.IGNORECASE,
 )
 _SPEAKS_OF_BUG = re.compile(
-    r"\b(?:internal(?:ly)?|bug|unreachable|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
-    r"|(?:should|can|must)(?: never| not|n't|'t|not) (?:happen|get here|reach|be reached|occur)|never (?:happens?|go|get)"
-    r"|please report|already (?:checked|validated)|guaranteed|post.?condition|for typing|by now|at this point|computed an?)\b",
+    r"\b(?:internal(?:ly)?|bug|unreachable|impossible|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
+    r"|(?:should|can|must)(?: never| not|n't|'t|not) (?:happen|get here|reach|be reached|occur)"
+    r"|never (?:happens?|go|get)|please report|already (?:checked|validated)|guaranteed|post.?condition|for typing"
+    r"|by now|at this point)\b",
     re.IGNORECASE,
 )
+_NAMED_MESSAGE = re.compile(r"msg|message|^[A-Z_]+$")
 
 
 def wording_cues(case: Case) -> Iterator[Cue]:
@@ -27,10 +29,18 @@ def wording_cues(case: Case) -> Iterator[Cue]:
         yield Cue("speaks-of-bug", "The message speaks of a fault in the package.", place)
     elif _SPEAKS_OF_BUG.search(_comments(case)):
         yield Cue("speaks-of-bug", "A comment says that it is there for the developers.", case.place)
-    elif " " in case.message.strip() or (isinstance(message, ast.Name) and message.id.isupper()):
+    elif " " in case.message.strip() or _is_named_message(message):
         yield Cue("has-message", "It has a message that was written to be read.", place)
         if _ASKS_OF_USER.search(case.message):
             yield Cue("states-requirement", "The message tells a caller what is required.", place)
+        if not isinstance(message, ast.Constant):
+            yield Cue("tailored-message", "The message is put together for the case at hand.", place)
+
+
+def _is_named_message(message: ast.expr | None) -> bool:
+    """As in `msg`, `BAD_SIZE % size` and `msg.format(size)`."""
+    template = message.left if isinstance(message, ast.BinOp) else message
+    return template is not None and bool(_NAMED_MESSAGE.search(root_name(template)))
 
 
 def _comments(case: Case) -> str:

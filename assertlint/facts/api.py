@@ -79,18 +79,17 @@ def _inferred(scope: Scope) -> Access:
             return Access(Level.EXPORTED, f"is called through `@{decorator}`")
         if decorator.endswith(".register") and scope.kind == "function":
             dispatcher = scope.module.package.lookup_in(scope.module, decorator.split(".")[:-1])
-            if (
-                dispatcher
-                and dispatcher.kind == "function"
-                and dispatcher.name != scope.name
-                and not any(name.endswith(".register") for name in dispatcher.decorators)
-            ):
+            if dispatcher and dispatcher.kind == "function" and not _is_registered(dispatcher):
                 return Access(_inferred(dispatcher).level, f"is registered with `{dispatcher.name}`")
     if scope.parent.kind == "function":
         return _nested(scope, scope.parent)
     if scope.parent.kind == "class":
         return _member(scope, scope.parent)
     return _top_level(scope)
+
+
+def _is_registered(function: Scope) -> bool:
+    return any(name.endswith(".register") for name in function.decorators)
 
 
 def _nested(scope: Scope, outer: Scope) -> Access:
@@ -184,9 +183,8 @@ def _behind_facade(scope: Scope) -> Access:
         facade = package.module_at(path)
         if _is_hidden(facade) or scope.name not in facade.imports:
             continue
-        is_offered = scope.name in (facade.dunder_all or ()) or facade.text.count(scope.name) == 1 + facade.text.count(
-            f" as {scope.name}"
-        )
+        is_unused = facade.text.count(scope.name) == 1 + facade.text.count(f" as {scope.name}")
+        is_offered = is_unused or scope.name in (facade.dunder_all or ())
         if is_offered and package.lookup_in(facade, [scope.name]) is scope:
             return Access(Level.EXPORTED, f"is exported by `{facade.name}`")
     return Access(Level.INTERNAL, "is in a private module and is not exported")

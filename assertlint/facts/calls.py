@@ -77,6 +77,15 @@ def parameters(function: Scope) -> dict[str, ast.arg]:
     return {parameter.arg: parameter for parameter in listed if parameter and parameter.arg != receiver_name(function)}
 
 
+def default_of(function: Scope, name: str) -> ast.expr | None:
+    if not (node := function.function):
+        return None
+    args = node.args
+    positional = zip(reversed([*args.posonlyargs, *args.args]), reversed(args.defaults), strict=False)
+    pairs = [*positional, *zip(args.kwonlyargs, args.kw_defaults, strict=True)]
+    return next((default for parameter, default in pairs if parameter.arg == name), None)
+
+
 def arguments_for(function: Scope, call: ast.Call, name: str) -> list[ast.expr]:
     """The arguments of a call that may land in one parameter. There are none when its default applies."""
     if not (node := function.function):

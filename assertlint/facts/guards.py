@@ -51,6 +51,16 @@ def _tests(step: Step) -> Iterator[tuple[ast.expr, bool, Point, Point]]:
             yield test, True, start_of(body[0]), end_of(body[-1])
 
 
+def is_check(statement: ast.AST) -> bool:
+    """Whether a statement is an assert, or a part of what a fix turns one into."""
+    match statement:
+        case ast.Assert() | ast.Raise() | ast.If(body=[ast.Raise()], orelse=[]):
+            return True
+        case ast.Expr(value=ast.Call(func=func)):
+            return last_name(func).endswith("throw_unless")
+    return False
+
+
 def _leaves(block: list[ast.stmt]) -> bool:
     last = block[-1]
     exits = isinstance(last, ast.Expr) and isinstance(last.value, ast.Call) and last_name(last.value.func) == "exit"

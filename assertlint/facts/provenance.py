@@ -40,9 +40,15 @@ class Trail(NamedTuple):
     closeness: float
     hops: tuple[Hop, ...]  # the entry comes last
     entry: Scope
+    parameter: str = ""  # of the entry
     passed: bool = False
     stored: bool = False
     checks: tuple[Guard, ...] = ()  # of the value, on its way
+
+    @property
+    def share(self) -> float:
+        """How much of a weight it earns. The square keeps a faint trail from deciding a verdict."""
+        return self.closeness**2
 
     @property
     def strength(self) -> float:
@@ -115,7 +121,7 @@ class Tracer:
             f"`{origin.name}` is a parameter of `{function.qualname}`, which {reason}.",
             function.module.place(origin.node),
         )
-        own = Trail(level, 1.0, (hop,), function) if level else None
+        own = Trail(level, 1.0, (hop,), function, origin.name) if level else None
         if level is Level.EXPORTED or (level is Level.PUBLIC and depth < _DEPTH):
             return own
         return strongest([own, self.from_callers(function, origin.name, depth)])
@@ -128,9 +134,8 @@ class Tracer:
                     caller = f"`{call.scope.qualname}`" if call.scope.parent else "The module"
                     sentence = f"{caller} passes it to `{function.qualname}` as `{parameter}`."
                     factor = SAME if call.certain else _UNSURE_CALL
-                    best = strongest(
-                        [best, trail.through(call.scope, argument, sentence, factor)._replace(passed=True)]
-                    )
+                    passed = trail.through(call.scope, argument, sentence, factor)._replace(passed=True)
+                    best = strongest([best, passed])
             if best and best.strength > FIELD:
                 break
         return best

@@ -26,6 +26,13 @@ def last_name(node: ast.AST | None) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
+def root_name(node: ast.AST) -> str:
+    """The `a` of `a.b[0].c()`."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
 def walk(node: ast.AST) -> list[ast.AST]:
     """The nodes of `ast.walk` without contexts and operators, at about three times its speed."""
     nodes = [node]
