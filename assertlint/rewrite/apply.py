@@ -53,7 +53,8 @@ def rewrite(source: Source, tree: ast.Module, plans: Sequence[Plan], settings: S
 class _File:
     def __init__(self, source: Source, tree: ast.Module, settings: Settings, plans: Sequence[Plan]) -> None:
         self.source, self.tree = source, tree
-        self.page = page_of(source, settings.line_length)
+        module = next((plan.module for plan in plans if plan.module), None)
+        self.page = page_of(module, settings.line_length) if module else Page(settings.line_length, "    ", True)
         self.first_importing = next((plan for plan in plans if plan.imports), None)
         self.changed_rows = {
             row

@@ -2,30 +2,42 @@
 
 import re
 
-from assertlint.facts.outline import mask
-from assertlint.rewrite.printer import Page, width
+from assertlint.facts.module import Module
+from assertlint.facts.package import Package, per_package
+from assertlint.rewrite.printer import Page
 from assertlint.settings.model import Settings
-from assertlint.sources.source import Source
 
-_DEFAULT_LIMIT = Settings._field_defaults["line_length"]
+_DEFAULT_LIMIT: int = Settings._field_defaults["line_length"]
 _WIDER_LIMITS = (100, 120)
-_ENOUGH_LINES = 3  # to show a habit and not a slip
+_ENOUGH = 3  # lines, or modules, to show a habit and not a slip
+_SAMPLED_MODULES = 12
 _INDENT_AFTER_HEADER = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\b[^\n]*:\n+([ \t]+)\S")
 _SPLITTABLE = re.compile(r"[(\[].*,.*[)\]]|\bassert\b.*,")
+_WIDE_LINE = re.compile(rf"\n(.{{{_DEFAULT_LIMIT + 1},}})")
 
 
-def page_of(source: Source, limit: int) -> Page:
-    found = _INDENT_AFTER_HEADER.search("\n" + source.code)
-    long = [line for line in source.code.split("\n") if len(line) > limit and "#" not in line and "://" not in line]
-    if limit == _DEFAULT_LIMIT and len(long) >= _ENOUGH_LINES:
-        limit = _limit_in_use(source.code)
-    return Page(limit, found[1] if found else "    ", sum(width(line) > limit for line in long) < _ENOUGH_LINES)
+def page_of(module: Module, limit: int) -> Page:
+    """The default `limit` is a guess, which gives way if the code shows a wider one."""
+    if limit == _DEFAULT_LIMIT:
+        own = _wide_lines(module)
+        widest = max(own) if len(own) >= _ENOUGH else _widest_in(module.package)
+        limit = next((wider for wider in (limit, *_WIDER_LIMITS) if widest <= wider), _WIDER_LIMITS[-1])
+    found = _INDENT_AFTER_HEADER.search(module.text)
+    overlong = sum(len(line) > limit and "#" not in line and "://" not in line for line in module.lines)
+    return Page(limit, found[1] if found else "    ", overlong < _ENOUGH)
 
 
-def _limit_in_use(code: str) -> int:
-    """The default is a guess, and long lines that any formatter would have split show it to be wrong."""
-    masked = (line.rstrip() for line in mask(code).split("\n"))
-    widths = sorted(len(line) for line in masked if len(line) > _DEFAULT_LIMIT and _SPLITTABLE.search(line))
-    if len(widths) < _ENOUGH_LINES:
-        return int(_DEFAULT_LIMIT)
-    return next((limit for limit in _WIDER_LIMITS if widths[-1] <= limit), _WIDER_LIMITS[-1])
+def _wide_lines(module: Module) -> list[int]:
+    """The widths of the lines that a formatter would have split at the default limit."""
+    lines = (module.masked[slice(*found.span(1))].rstrip() for found in _WIDE_LINE.finditer(module.text))
+    return [
+        len(line) for line in lines if len(line) > _DEFAULT_LIMIT and _SPLITTABLE.search(line[: 2 * _DEFAULT_LIMIT])
+    ]
+
+
+@per_package
+def _widest_in(package: Package) -> int:
+    paths = sorted(package.paths.values())
+    sample = paths[:: len(paths) // _SAMPLED_MODULES + 1]
+    widths = [max(wide) for path in sample if (wide := _wide_lines(package.module_at(path)))]
+    return max(widths) if len(widths) >= _ENOUGH else 0

@@ -74,7 +74,7 @@ def _narrowed_by_comparison(scope: Scope, test: ast.Compare) -> Iterator[str]:
             "tuple" in annotation_of(scope, subject).lower() and "|" in annotation_of(scope, subject)
         ):
             yield subject
-    elif isinstance(operator, ast.Is | ast.IsNot):
+    elif isinstance(operator, ast.Is) or (isinstance(operator, ast.IsNot) and dotted(test.comparators[0]) != "self"):
         yield from filter(lambda subject: _may_be_none(scope, subject), [_subject(left)])
     elif isinstance(operator, ast.Eq | ast.NotEq | ast.In | ast.NotIn):
         # Comparing a tag narrows the union that holds it.

@@ -102,6 +102,7 @@ def test_annotated_code_stays_clean_under_mypy(fix, tmp_path):
     [
         "def f(x):\n    assert x is not None\n    return x.y\n",
         "def f(x: int | None) -> None:\n    assert x is not None\n",
+        "def f(self, x: A | None) -> None:\n    assert x is not self\n    print(x)\n",
         "def f(x: int) -> int:\n    assert isinstance(x, int)\n    return x\n",
         "def f(x: str) -> str:\n    assert x, f'{x} is empty'\n    return x\n",
     ],

@@ -210,6 +210,12 @@ def test_a_file_that_is_wider_than_the_default_sets_its_own_width(fix):
     assert not is_on_one_line(3, line_length=80)
 
 
+@pytest.mark.parametrize(("wide_modules", "is_on_one_line"), [(3, True), (1, False)])
+def test_a_file_takes_the_width_of_its_package(fix, project, wide_modules, is_on_one_line):
+    project({"pkg/__init__.py": "", **{f"pkg/m{n}.py": "if 1:\n" + WIDE_LINE for n in range(wide_modules)}})
+    assert ("throw_unless(n > 0" in fix("def f(n):\n" + WIDE_CHECK, path="pkg/a.py")) == is_on_one_line
+
+
 def test_an_authors_string_stays_whole_where_long_strings_are_tolerated(fix):
     message = '"' + "word " * 15 + 'end"'
     check = f"def f(n):\n    assert n, (\n        {message}\n    )\n"
