@@ -12,15 +12,14 @@ _WIDER_LIMITS = (100, 120)
 _ENOUGH = 3  # lines, or modules, to show a habit and not a slip
 _SAMPLED_MODULES = 12
 _INDENT_AFTER_HEADER = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\b[^\n]*:\n+([ \t]+)\S")
-_SPLITTABLE = re.compile(r"[(\[].*,.*[)\]]|\bassert\b.*,")
+_SPLITTABLE = re.compile(r"(?:[(\[]|\bassert\b)[^,\n]*,")
 _WIDE_LINE = re.compile(rf"\n(.{{{_DEFAULT_LIMIT + 1},}})")
 
 
 def page_of(module: Module, limit: int) -> Page:
     """The default `limit` is a guess, which gives way if the code shows a wider one."""
-    if limit == _DEFAULT_LIMIT:
-        own = _wide_lines(module)
-        widest = max(own) if len(own) >= _ENOUGH else _widest_in(module.package)
+    if limit == _DEFAULT_LIMIT and (own := _wide_lines(module)):
+        widest = max(max(own) if len(own) >= _ENOUGH else 0, _widest_in(module.package))
         limit = next((wider for wider in (limit, *_WIDER_LIMITS) if widest <= wider), _WIDER_LIMITS[-1])
     found = _INDENT_AFTER_HEADER.search(module.text)
     overlong = sum(len(line) > limit and "#" not in line and "://" not in line for line in module.lines)
@@ -29,9 +28,11 @@ def page_of(module: Module, limit: int) -> Page:
 
 def _wide_lines(module: Module) -> list[int]:
     """The widths of the lines that a formatter would have split at the default limit."""
-    lines = (module.masked[slice(*found.span(1))].rstrip() for found in _WIDE_LINE.finditer(module.text))
+    lines = (found for found in _WIDE_LINE.finditer(module.text) if "#" not in found[1])
     return [
-        len(line) for line in lines if len(line) > _DEFAULT_LIMIT and _SPLITTABLE.search(line[: 2 * _DEFAULT_LIMIT])
+        len(found[1])
+        for found in lines
+        if _SPLITTABLE.search(module.masked, found.start(1), found.start(1) + _DEFAULT_LIMIT)
     ]
 
 

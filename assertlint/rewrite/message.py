@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import islice
 
 from assertlint.classify.exception import suited_exception
 from assertlint.facts.module import Module
@@ -19,7 +20,7 @@ from assertlint.rewrite.wording.terms import Terms
 from assertlint.sources.newer_strings import strings_and_comments
 
 _MOST_PARTS = 4
-_SAMPLE = 20_000  # characters, which are enough to tell a file's habits
+_SAMPLED_STRINGS = 200
 _PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
 _F_STRING = re.compile(r"""[\s(=,]f["']""")
 
@@ -60,8 +61,9 @@ def _is_old(top: Scope) -> bool:
 
 @per_scope
 def usual_quote(top: Scope) -> str:
-    text = top.module.text[:_SAMPLE]
-    quotes = [text[start] for start, _ in strings_and_comments(text) if not text.startswith(text[start] * 3, start)]
+    text = top.module.text
+    starts = (start for start, _ in strings_and_comments(text) if not text.startswith(("#", '"""', "'''"), start))
+    quotes = [text[start] for start in islice(starts, _SAMPLED_STRINGS)]
     return "'" if quotes.count("'") > quotes.count('"') else '"'
 
 

@@ -216,11 +216,22 @@ def test_a_file_takes_the_width_of_its_package(fix, project, wide_modules, is_on
     assert ("throw_unless(n > 0" in fix("def f(n):\n" + WIDE_CHECK, path="pkg/a.py")) == is_on_one_line
 
 
+def test_a_file_that_keeps_to_the_default_does_so_whatever_its_package_does(fix, project):
+    project({"pkg/__init__.py": "", **{f"pkg/m{n}.py": "if 1:\n" + WIDE_LINE for n in range(3)}})
+    fixed = fix("def f(n):\n" + WIDE_CHECK.replace("such a ", ""), path="pkg/a.py")
+    assert "throw_unless(\n" in fixed
+
+
 def test_an_authors_string_stays_whole_where_long_strings_are_tolerated(fix):
     message = '"' + "word " * 15 + 'end"'
     check = f"def f(n):\n    assert n, (\n        {message}\n    )\n"
     assert message not in fix(check)
     assert message in fix(f'TEXT = "{"x" * 100}"\n' * 3 + check)
+
+
+def test_apostrophes_in_a_long_docstring_are_not_taken_for_quotes(fix):
+    docstring = '"""' + "it's\n" * 6000 + '"""\n'
+    assert '"n must be set"' in fix(docstring + "def f(n):\n    assert n\n")
 
 
 def test_padding_inside_brackets_is_kept(fix):

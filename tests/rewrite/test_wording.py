@@ -51,6 +51,7 @@ isinstance(a, int | None)           => a must be an int or None
 isinstance(a, bytes)                => a must be bytes
 isinstance(a, b)                    => a must be an instance of b
 type(a) is URL                      => a must be a URL
+type(a) is not type(b)              => a and b must not have the same type
 a is None or a > 0                  => a must be None or positive
 not a or a == "x"                   => a must be unset or 'x'
 a and "$" not in a                  => a must be set and must not contain '$'

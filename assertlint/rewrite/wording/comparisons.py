@@ -81,6 +81,8 @@ def _alike(terms: Terms, operands: list[ast.expr]) -> Clause | None:
 def _relation(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr) -> Clause:
     subject, other = terms.name(left), terms.name(right)
     match left:
+        case ast.Call(func=ast.Name(id="type"), args=[thing]) if isinstance(right, ast.Call) and _is_type_of(right):
+            return Clause(f"{terms.name(thing)} and {terms.name(right.args[0])}", "have the same type")
         case ast.Call(func=ast.Name(id="type"), args=[thing]) if not isinstance(right, ast.Call):
             return Clause(terms.name(thing), f"be {terms.instance_of(right)}")
         case ast.BinOp(op=ast.Mod()) if operator is ast.Eq and (clause := remainder(terms, left, other)):
@@ -96,6 +98,10 @@ def _relation(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr
         return Clause(subject, "be empty")
     is_plain = operator is ast.Is or isinstance(right, ast.Constant | ast.UnaryOp)
     return Clause(subject, f"be {other}" if is_plain else f"equal {other}")
+
+
+def _is_type_of(call: ast.Call) -> bool:
+    return dotted(call.func) == "type" and len(call.args) == 1
 
 
 def remainder(terms: Terms, division: ast.BinOp, value: str) -> Clause | None:
