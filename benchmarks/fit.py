@@ -2,8 +2,8 @@
 
 usage: python benchmarks/fit.py [--write]
 
-A logistic regression, drawn towards data/priors.tsv and kept to the sign of each prior, so that no piece of evidence
-can count against what its sentence says. The set-aside packages take no part.
+A logistic regression, drawn towards data/priors.tsv and kept to at least a quarter of each prior, so that no piece
+of evidence can count against what its sentence says. The set-aside packages take no part.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from assertlint.classify.judge import THRESHOLDS
 PRIORS = {row["evidence"]: float(row["prior"]) for row in table("priors.tsv")}
 FIXED = {row["evidence"] for row in table("priors.tsv") if row["fitted"] == "no"}
 PULL_TO_PRIORS = 2.0
+LEAST_SHARE_OF_PRIOR = 0.25
 SOURCE_WEIGHTS = {"model": 1.0, "maintainer": 0.2}  # the maintainers' rows are all input, and from few packages
 NEWTON_STEPS = 12
 
@@ -31,15 +32,15 @@ def matrix(chosen, names):
 
 def fit(amounts, is_input, row_weights, named_priors):
     priors, may_move = np.array([*named_priors.values()]), np.array([name not in FIXED for name in named_priors])
-    fitted = priors.copy()
+    fitted, least = priors.copy(), priors * LEAST_SHARE_OF_PRIOR
     for _ in range(NEWTON_STEPS):
         chance = 1 / (1 + np.exp(-amounts @ fitted))
         gradient = amounts.T @ (row_weights * (chance - is_input)) + PULL_TO_PRIORS * (fitted - priors)
         curvature = (amounts.T * row_weights * chance * (1 - chance)) @ amounts + PULL_TO_PRIORS * np.eye(len(priors))
-        is_free = may_move & ((fitted != 0) | (gradient * priors < 0))
+        is_free = may_move & ((fitted != least) | (gradient * priors < 0))
         step = np.linalg.solve(curvature[np.ix_(is_free, is_free)], gradient[is_free])
         fitted[is_free] -= step / max(1.0, np.abs(step).max())
-        fitted[fitted * priors < 0] = 0.0
+        fitted = np.where(fitted / priors < LEAST_SHARE_OF_PRIOR, least, fitted)
     return fitted
 
 
@@ -52,7 +53,7 @@ def fit_and_validate(training, priors):
     for name in set(package):
         left_out = package == name
         scores[left_out] = amounts[left_out] @ fit(amounts, is_input, row_weights * ~left_out, priors)
-    return dict(zip(priors, fit(amounts, is_input, row_weights, priors).round(1) + 0.0, strict=True)), scores
+    return dict(zip(priors, fit(amounts, is_input, row_weights, priors).round(1), strict=True)), scores
 
 
 def weigh_rows(training):

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assertlint.facts.api import Access, access
-from assertlint.facts.bindings import bindings, reaching
+from assertlint.facts.bindings import bindings, comprehension_values, reaching
 from assertlint.facts.flow import block_around, start_of
 from assertlint.facts.origins import MEASURES, Origin, instance_name, origins
 from assertlint.facts.provenance import Tracer, Trail, strongest
@@ -16,7 +16,7 @@ from assertlint.findings import Place
 from assertlint.settings.model import Settings
 
 _MOST_SUBJECTS = 6
-_AS_YARDSTICK = 0.55  # for a user's value that a result is only compared with
+_AS_YARDSTICK = 0.35  # for a user's value that a result is only compared with
 _TYPE_TESTS = ("isinstance", "issubclass")
 
 
@@ -99,6 +99,8 @@ class Case:
         if not self.subjects:
             return None
         node, sources, trail = self.subjects[0]
+        ranged_over = comprehension_values(self.scope, node) if isinstance(node, ast.Name) else None
+        node = ranged_over[0] if ranged_over else node
         is_local = root_name(node) in bindings(self.scope) and not isinstance(node, ast.Call)
         is_worked_out = all(origin.closeness < 0.7 or origin.kind == "result" for origin in sources)
         return node if is_local and is_worked_out and not (trail and trail.level is None) else None

@@ -23,6 +23,8 @@ def entry_cues(case: Case) -> Iterator[Cue]:
         if any(origin.partition(".")[0] in _ARRAY_LIBRARIES for origin in case.module.imports.values()):
             sentence = "It is in array code, where asserts are a usual way to check arguments."
             yield Cue("array-code", sentence, case.place, trail.share)
+    if case.settings.public_api is not None and not case.trail:
+        yield Cue("outside-public-api", "No value gets here from what `public-api` lists.", case.place)
     if case.own_parameters and case.access.level in (Level.INTERNAL, Level.PUBLIC):
         yield from _own_arguments(case)
 

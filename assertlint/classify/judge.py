@@ -19,7 +19,7 @@ from assertlint.findings import Confidence, Evidence, Kind
 from assertlint.settings.model import Settings
 
 # The least score for each confidence that an assert guards input.
-THRESHOLDS: dict[Confidence, float] = {"high": 1.8, "medium": 0.0, "low": -0.7}
+THRESHOLDS: dict[Confidence, float] = {"high": 1.65, "medium": 0.05, "low": -0.65}
 
 _KINDS_OF_EVIDENCE = (origin_cues, entry_cues, earlier_cues, condition_cues, wording_cues, position_cues)
 _RULES_OUT_STATE = ("checked-before", "marked-invariant", "speaks-of-bug")

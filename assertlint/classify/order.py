@@ -40,7 +40,8 @@ def call_order(case: Case) -> tuple[Confidence, tuple[Evidence, ...]] | None:
     if len(every) > len(at_first) and _SPEAKS_OF_ORDER.search(case.message):
         evidence.append(Evidence("speaks-of-order", "The message speaks of the order of calls.", case.place))
         return ("high" if changes else "medium"), tuple(evidence)
-    return ("medium", tuple(evidence)) if changes else None
+    # Without a message, most of these only narrow a type.
+    return ("medium" if case.message else "low", tuple(evidence)) if changes else None
 
 
 def _state_attribute(test: ast.expr) -> str:

@@ -2,12 +2,13 @@
 
 import ast
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import islice
+from operator import attrgetter
 
 from assertlint.classify.case import Case, Cue
 from assertlint.facts.bindings import reaching
-from assertlint.facts.flow import block_around, index_at, steps
+from assertlint.facts.flow import Step, block_around, end_of, steps
 from assertlint.facts.guards import is_check
 from assertlint.facts.references import CONSTRUCTORS
 from assertlint.facts.scope import Scope, per_scope
@@ -21,7 +22,7 @@ _READER = re.compile(r"(?:^|_)(?:i?read|pars|load|decod|decompil|deserial|unpack
 _READING = re.compile(r"\b(?:(?:unpack|read|recv|_?parse)\w*|loads?|decode|splitlines|from_?(?:string|buffer|bytes))\(")
 _DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|TYPE_CHECKING|paranoid)_*$", re.IGNORECASE)
 _DEBUG_FUNCTION = re.compile(r"\n\s+if not [\w.]*(?:DEBUG|debug__):\s+return\b")
-_LOOK_AHEAD = 3
+_LOOK_AHEAD = 4
 _OPENING_STEPS = 12
 
 
@@ -30,10 +31,14 @@ def position_cues(case: Case) -> Iterator[Cue]:
     if switch := _debug_switch(case):
         yield Cue("debug-only", "It runs only under a debugging switch.", switch)
     is_outside_data = case.trail and case.trail.level is None
-    if index_at(case.scope, case.point) > _end_of_opening(case.scope) and not is_outside_data:
+    work = _work(case.scope)
+    if len(work) > _OPENING_STEPS and work[_OPENING_STEPS].point < case.point and not is_outside_data:
         yield Cue("mid-work", "It stands well inside the function's work, not where values arrive.", case.place)
     if case.scope.name in CONSTRUCTORS:
         yield Cue("constructor", "It stands in a constructor, where settings arrive.", case.place)
+    if handler := _translating_handler(case):
+        sentence = "A handler turns its failure into another error, so it is expected to fail."
+        yield Cue("error-translated", sentence, case.module.place(handler))
     if returned := _returned_subject(case):
         yield Cue("postcondition", "It checks a result just before that is returned.", case.module.place(returned))
 
@@ -44,7 +49,7 @@ def _purpose(case: Case) -> Iterator[Cue]:
     entry = case.trail.entry if case.trail else scope
     if any(map(_SELF_TEST.match, names)):
         yield Cue("self-test", f"`{scope.qualname}` tests the package's own work.", scope.place)
-    elif entry.name.startswith("assert_") or "testing" in case.module.name.split("."):
+    elif entry.name.startswith("assert_"):
         yield Cue("test-helper", "It is part of a helper for tests, which is meant to assert.", entry.place)
     elif any(map(_VALIDATOR.search, names)):
         yield Cue("validator-code", f"By its name, `{scope.qualname}` is there to validate.", scope.place)
@@ -82,16 +87,26 @@ def _is_debug_branch(block: ast.If, case: Case) -> bool:
 
 
 @per_scope
-def _end_of_opening(scope: Scope) -> int:
-    """The index of the step where the opening ends. Checks do not count, in any form, so a fix does not move it."""
-    work = (index for index, step in enumerate(steps(scope)) if not is_check(step.node))
-    return next(islice(work, _OPENING_STEPS, None), len(steps(scope)))
+def _work(scope: Scope) -> list[Step]:
+    """The steps that are no checks, in any form, so that a fix changes no distance."""
+    return [step for step in steps(scope) if not is_check(step.node)]
+
+
+def _translating_handler(case: Case) -> ast.ExceptHandler | None:
+    blocks = (block for block in case.site.blocks if isinstance(block, ast.Try))
+    for handler in (each for block in blocks if case.point < end_of(block.body[-1]) for each in block.handlers):
+        last = handler.body[-1]
+        is_named = handler.type and "AssertionError" in case.module.segment(handler.type)
+        if is_named and isinstance(last, ast.Raise) and isinstance(last.exc, ast.Call):
+            return handler
+    return None
 
 
 def _returned_subject(case: Case) -> ast.AST | None:
-    roots = {dotted(subject.node).partition(".")[0] for subject in case.subjects}
-    index = index_at(case.scope, case.point)
-    for step in steps(case.scope)[index + 1 : index + 1 + _LOOK_AHEAD]:
+    checked = [case.computed_subject, *(subject.node for subject in case.subjects)]
+    roots = {dotted(node).partition(".")[0] for node in checked} - {""}
+    following = bisect_right(_work(case.scope), case.point, key=attrgetter("point"))
+    for step in _work(case.scope)[following : following + _LOOK_AHEAD]:
         if isinstance(step.node, ast.Return) and (name := dotted(step.node.value)) in roots:
             found, from_entry = reaching(case.scope, name, case.point)
             return step.node if found and not from_entry else None

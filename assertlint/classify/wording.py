@@ -9,7 +9,7 @@ from assertlint.facts.syntax import root_name
 
 _ASKS_OF_USER = re.compile(
     r"\b(?:please|must|(?:un)?support\w*|invalid|illegal|specif\w+|provide\w*|install\w*|your?|pass\w*|argument\w*"
-    r"|param\w*|only|cannot|can't|unknown|allowed|needs?|require[sd]?|ha(?:s|ve) to|malformed|takes|accepts)\b",
+    r"|param\w*|only|cannot|can't|unknown|allowed|needs?|ha(?:s|ve) to|malformed|takes|accepts)\b",
     re.IGNORECASE,
 )
 _SPEAKS_OF_BUG = re.compile(

@@ -50,7 +50,8 @@ def read_baseline(path: str) -> Baseline:
     try:
         document = json.loads(read_bytes(path, _LARGEST))
         if document["version"] != _FORMAT_VERSION:
-            raise FileError(path, f"has format version {document['version']}, and only {_FORMAT_VERSION} can be read")
+            version = json.dumps(document["version"])
+            raise FileError(path, f"has format version {version}, and only {_FORMAT_VERSION} can be read")
         return _from_json(document["entries"], os.path.dirname(path))
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error

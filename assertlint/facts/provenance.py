@@ -18,9 +18,9 @@ from assertlint.findings import Place
 from assertlint.settings.model import Settings
 
 _OPENNESS = {Level.PRIVATE: 0.0, Level.INTERNAL: 0.3, Level.PUBLIC: 0.8, Level.EXPORTED: 1.0}
-_DEPTH = 4
-_MOST_CALLERS = 6
-_MOST_ORIGINS = 4
+_DEPTH = 3
+_MOST_CALLERS = 4
+_MOST_ORIGINS = 3
 _UNSURE_CALL = 0.8
 _LATER_STORE = 0.75  # by a method that is neither a constructor nor a setter
 _CLASS_SETTING = 0.7

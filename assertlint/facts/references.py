@@ -11,7 +11,7 @@ from assertlint.facts.scope import Scope, per_scope
 
 CONSTRUCTORS = frozenset({"__init__", "__new__", "__post_init__", "__attrs_post_init__"})
 
-_MOST_MODULES = 30  # for one name; the nearest are read first
+_MOST_MODULES = 10  # for one name; the nearest are read first
 _REVERSED_RECEIVER = re.compile(r"\s*\.\s*(\)[\w ,]{0,60}\(repus|[\w.]*)")
 _IMPORT_LINE = re.compile(r"\s*(?:from\s+\S+\s+)?import\b|\s*\w+(?:\s+as\s+\w+)?\s*,?\s*$")
 _BUILTIN_METHODS = frozenset(name for kind in (dict, list, set, str, bytes) for name in dir(kind)) | {"read", "close"}
