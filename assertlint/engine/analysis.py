@@ -28,7 +28,7 @@ def collector_paused() -> Iterator[None]:
 
 def analyse(job: Job, packages: Packages) -> Outcome:
     # Scopes hold reference cycles, so a package that is done with stays in memory until a collection.
-    if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+    if packages.release_unless_for(job.path) and gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
         gc.collect()
     findings: list[Finding] = []
     try:

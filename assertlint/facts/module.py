@@ -16,7 +16,8 @@ from assertlint.findings import Place
 if TYPE_CHECKING:
     from assertlint.facts.package import Package
 
-_IMPORT = re.compile(r"\n[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:[^\n;\\]+|\\\n)+)")
+_IMPORT = re.compile(r"import\b[ \t]*(\([^)]*\)|(?:[^\n;\\]+|\\\n)+)")
+_BEFORE_IMPORT = re.compile(r"\n[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?")
 _DUNDER_ALL = re.compile(r"__all__\b[^\n\[(]*(?:\[[^\]]*\]|\([^)]*\))")
 _BASE_LIST = re.compile(r"class[ \t]+\w+[^\n(]*\(([^:]*)")
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
@@ -40,9 +41,10 @@ class Module:
         """The module's own scope, then every class and function in order."""
         scopes = [Scope(self, None, "module", self.name, (1, 1, len(self.text)))]
         for block in blocks(self.masked):
-            parent = next(scope for scope in scopes[-1].outwards() if block.start < scope.end)
-            kind = "class" if block.is_class else "function"
-            scope = Scope(self, parent, kind, block.name, (block.start, block.header, block.end))  # type: ignore[arg-type]
+            parent = scopes[-1]
+            while parent.parent and block.start >= parent.end:
+                parent = parent.parent
+            scope = Scope(self, parent, block.kind, block.name, (block.start, block.header, block.end))
             parent.children.append(scope)
             parent.members[scope.name] = scope
             scopes.append(scope)
@@ -57,8 +59,10 @@ class Module:
         return [scope.start for scope in self.scopes]
 
     def scope_at(self, offset: int) -> Scope:
-        nearest = self.scopes[bisect_right(self._starts, offset) - 1]
-        return next((scope for scope in nearest.outwards() if offset < scope.end), self.top)
+        scope = self.scopes[bisect_right(self._starts, offset) - 1]
+        while scope.parent and offset >= scope.end:
+            scope = scope.parent
+        return scope
 
     def row_at(self, offset: int) -> int:
         # Counting on from the last answer keeps a pass over the module linear.
@@ -102,7 +106,7 @@ class Module:
     def _imported(self) -> tuple[dict[str, str], list[str]]:
         names: dict[str, str] = {}
         stars = []
-        for origin, listed in _IMPORT.findall(self.masked):
+        for origin, listed in _import_statements(self.masked):
             prefix = self._absolute(origin) + "." if origin else ""
             for entry in listed.strip("()").replace("\\", " ").split(","):
                 words = entry.split()
@@ -157,3 +161,10 @@ class Module:
     def forget_trees(self) -> None:
         for scope in self.scopes:
             scope.memo = {}
+
+
+def _import_statements(masked: str) -> Iterator[tuple[str | None, str]]:
+    """What follows `from` and `import`. A search that starts with a word is much quicker than one line by line."""
+    for found in _IMPORT.finditer(masked):
+        if before := _BEFORE_IMPORT.fullmatch(masked, masked.rfind("\n", 0, found.start()), found.start()):
+            yield before[1], found[1]

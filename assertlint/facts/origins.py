@@ -13,7 +13,7 @@ from assertlint.facts.bindings import bindings, comprehension_values, reaching
 from assertlint.facts.calls import arguments_for, callee, parameters, receiver_name
 from assertlint.facts.flow import END, Point, start_of, steps
 from assertlint.facts.outside import is_configured_source, outside_call, outside_value
-from assertlint.facts.scope import Scope
+from assertlint.facts.scope import Scope, per_scope
 from assertlint.facts.syntax import dotted, last_name, words
 
 SAME, PART, FIELD, ARITHMETIC, FOREIGN_RESULT, OWN_RESULT = 0.99, 0.96, 0.88, 0.75, 0.6, 0.35
@@ -36,7 +36,8 @@ _VIEWS = MEASURES | words("""
     flatten squeeze unsqueeze reshape view transpose permute resolve absolute expanduser to_numpy text
 """)
 _MATCHERS = words("match search fullmatch findall finditer parse")
-_OUTSIDE_WORDS = r"\b(?:environ|getenv|argv|loads?|safe_load|parse_args)\b"
+_GLOBAL = re.compile(r"\n(\w+) =(.{,200})")
+_OUTSIDE_WORDS = re.compile(r"\b(?:environ|getenv|argv|loads?|safe_load|parse_args)\b")
 
 
 class Origin(NamedTuple):
@@ -185,11 +186,12 @@ class _Search:
 
 def _is_visible(outer: Scope, name: str) -> bool:
     """Whether to look for a free name in an enclosing scope. A module's names matter only if read from outside."""
-    if outer.kind != "module":
-        return outer.kind == "function"
-    masked = outer.module.masked
-    start = masked.find(f"\n{name} =")
-    return start >= 0 and bool(re.search(_OUTSIDE_WORDS, masked[start : start + 200].split("\n", 2)[1]))
+    return name in _read_from_outside(outer) if outer.kind == "module" else outer.kind == "function"
+
+
+@per_scope
+def _read_from_outside(top: Scope) -> frozenset[str]:
+    return frozenset(name for name, value in _GLOBAL.findall(top.module.masked) if _OUTSIDE_WORDS.search(value))
 
 
 def _bound_values(scope: Scope, name: str, point: Point) -> Generator[_Value, None, bool]:

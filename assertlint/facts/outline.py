@@ -7,17 +7,18 @@ and lets that function be parsed alone.
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from assertlint.sources.newer_strings import strings_and_comments
 
-_HEADER = re.compile(r"\n\f?([ \t]*)(?:@|(?:async[ \t]+)?(def|class)[ \t]+(\w+))")
+# The look-ahead takes the indentation in one bite. Without it, each line is tried again for each of its spaces.
+_HEADER = re.compile(r"\n\f?(?=([ \t]*))\1(?:@|(?:async[ \t]+)?(def|class)[ \t]+(\w+))")
 
 
 class Block(NamedTuple):
     """A class or function. Offsets index the module's text."""
 
-    is_class: bool
+    kind: Literal["class", "function"]
     name: str
     start: int  # of the line of its first decorator
     header: int  # just after its name
@@ -44,12 +45,13 @@ def blocks(masked: str) -> Iterator[Block]:
             decorated = indent, start
             continue
         decorated = None
-        yield Block(keyword == "class", name, start, found.end(), _end(masked, found.end(), len(indent)))
+        end = _end(masked, found.end(), len(indent))
+        yield Block("class" if keyword == "class" else "function", name, start, found.end(), end)
 
 
 @cache
 def _dedent(width: int) -> re.Pattern[str]:
-    return re.compile(rf"\n\f?[ \t]{{0,{width}}}(?:(def\s|class\s)|[^\s)\]}}])")
+    return re.compile(rf"\n(?! {{{width + 1}}})\f?[ \t]{{0,{width}}}(?:(def\s|class\s)|[^\s)\]}}])")
 
 
 def _end(masked: str, header: int, width: int) -> int:

@@ -127,6 +127,12 @@ class Packages:
     def __init__(self) -> None:
         self._current: Package | None = None
 
+    def release_unless_for(self, path: str) -> bool:
+        """Lets go of the current package if a file lies outside it, and says whether none is held."""
+        if self._current and not path.startswith(self._current.root + os.sep):
+            self._current = None
+        return self._current is None
+
     def module_for(self, source: Source) -> Module:
         root = package_root(os.path.dirname(source.path)) if source.path.endswith(".py") else None
         if root is None:
