@@ -4,11 +4,12 @@ import ast
 from functools import cached_property
 from typing import NamedTuple
 
+from assertlint.classify.narrowing import Narrowing, narrowing
 from assertlint.facts.api import Access, access
 from assertlint.facts.bindings import bindings, comprehension_values, reaching
 from assertlint.facts.flow import block_around, start_of
 from assertlint.facts.origins import MEASURES, Origin, instance_name, origins
-from assertlint.facts.provenance import Tracer, Trail, strongest
+from assertlint.facts.provenance import MOST_HOPS, Tracer, Trail, strongest
 from assertlint.facts.scope import Scope
 from assertlint.facts.site import Site
 from assertlint.facts.syntax import dotted, last_name, root_name, walk
@@ -50,6 +51,17 @@ class Case:
         self.tracer = Tracer(settings)
 
     @cached_property
+    def narrowing(self) -> Narrowing:
+        return Narrowing() if self.always_fails else narrowing(self.scope, self.tested[0])
+
+    @cached_property
+    def depth(self) -> int:
+        """How many calls and stores to follow a value through. A far origin never decides a terse assert."""
+        if self.message:
+            return MOST_HOPS
+        return 0 if self.narrowing.for_type_checker else MOST_HOPS - 1
+
+    @cached_property
     def access(self) -> Access:
         return access(self.scope, self.settings.public_api)
 
@@ -82,7 +94,7 @@ class Case:
         found = []
         for node in _values_in(self.tested, instance_name(self.scope))[:_MOST_SUBJECTS]:
             sources = origins(self.scope, node, self.settings.sources)
-            found.append(Subject(node, sources, self.tracer.best(sources)))
+            found.append(Subject(node, sources, self.tracer.best(sources, self.depth)))
         return found
 
     @cached_property

@@ -5,13 +5,11 @@ import re
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue
-from assertlint.facts.calls import parameters
 from assertlint.facts.origins import MEASURES
-from assertlint.facts.syntax import conjuncts, dotted, last_name
+from assertlint.facts.syntax import conjuncts, last_name
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _TOLERANCE_CALLS = frozenset({"allclose", "isclose", "array_equal"})
-_OPTIONAL = re.compile(r"\b(?:Optional|None|Union)\b|\|")
 
 
 def condition_cues(case: Case) -> Iterator[Cue]:
@@ -29,10 +27,14 @@ def condition_cues(case: Case) -> Iterator[Cue]:
         yield Cue("tolerance-check", "It compares numbers within a tolerance, as checks of a result do.", case.place)
     if any(map(_accepts_several_types, case.nodes)):
         yield Cue("duck-type-check", "It accepts values of several types, as checks of arguments do.", case.place)
-    if not case.always_fails and len(conjuncts(case.tested[0])) > 1:
+    if not case.always_fails and any(len(conjuncts(option)) > 1 for option in _options(case.tested[0])):
         yield Cue("several-requirements", "It lists several requirements.", case.place)
     if _reads_private_attribute(case) and not (case.trail and case.trail.stored and case.trail.share > 0.8):
         yield Cue("private-attribute", "It reads a private attribute.", case.place)
+
+
+def _options(test: ast.expr) -> list[ast.expr]:
+    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
 
 
 def _reads_private_attribute(case: Case) -> bool:
@@ -51,40 +53,14 @@ def _accepts_several_types(node: ast.AST) -> bool:
 
 
 def _narrowing(case: Case) -> Iterator[Cue]:
-    parts = [] if case.always_fails else conjuncts(case.tested[0])
-    narrowed = [_narrowed(part) for part in parts]
     trail = case.trail
     # No type checker can know what a file or a peer sent.
-    is_fresh_data = trail and trail.level is None and trail.share > 0.7 and not trail.stored
-    if not parts or not all(narrowed) or is_fresh_data:
+    if trail and trail.level is None and trail.share > 0.7 and not trail.stored:
         return
-    name, is_type_test = dotted(narrowed[0]), isinstance(parts[0], ast.Call)
-    parameter = parameters(case.scope).get(name)
-    annotation = case.module.segment(parameter.annotation) if parameter and parameter.annotation else ""
-    if parameter and not _OPTIONAL.search(annotation):
-        return
-    if _is_annotated(case):
+    if case.narrowing.for_type_checker:
         yield Cue("type-narrowing", "It narrows a type in annotated code, as a type checker asks for.", case.place)
-    if not is_type_test and not parameter:
+    if case.narrowing.of_presence:
         yield Cue("presence-check", "It only asks that a value has been set.", case.place)
-
-
-def _narrowed(test: ast.expr) -> ast.expr | None:
-    match test:
-        case ast.UnaryOp(op=ast.Not(), operand=ast.Call(func=ast.Name(id="isinstance"), args=[subject, _])):
-            return subject
-        case ast.Call(func=ast.Name(id="isinstance" | "hasattr"), args=[subject, _]):
-            return subject
-        case ast.Compare(left=subject, ops=[ast.IsNot()], comparators=[ast.Constant(value=None)]):
-            return subject
-        case ast.Name() | ast.Attribute():
-            return test
-    return None
-
-
-def _is_annotated(case: Case) -> bool:
-    functions = filter(None, (scope.function for scope in case.scope.outwards()))
-    return any(node.returns or any(arg.annotation for arg in node.args.args) for node in functions)
 
 
 def _is_choice(comparison: ast.Compare) -> bool:

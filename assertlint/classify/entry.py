@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue
-from assertlint.facts.api import Level
+from assertlint.facts.api import Level, foreign_receiver
 from assertlint.facts.calls import default_of
 from assertlint.facts.provenance import Trail, nearest_calls
 from assertlint.facts.references import CONSTRUCTORS, references
@@ -23,6 +23,9 @@ def entry_cues(case: Case) -> Iterator[Cue]:
         if any(origin.partition(".")[0] in _ARRAY_LIBRARIES for origin in case.module.imports.values()):
             sentence = "It is in array code, where asserts are a usual way to check arguments."
             yield Cue("array-code", sentence, case.place, trail.share)
+    if not case.trail and (receiver := foreign_receiver(case.scope)):
+        sentence = f"`{case.scope.name}` is handed to `{receiver}`, so other people's code decides when it runs."
+        yield Cue("callback", sentence, case.scope.place)
     if case.settings.public_api is not None and not case.trail:
         yield Cue("outside-public-api", "No value gets here from what `public-api` lists.", case.place)
     if case.own_parameters and case.access.level in (Level.INTERNAL, Level.PUBLIC):
@@ -53,7 +56,7 @@ def _is_documented(scope: Scope) -> bool:
 def _own_arguments(case: Case) -> Iterator[Cue]:
     function = case.scope
     if calls := nearest_calls(function):
-        trails = (case.tracer.from_callers(function, origin.name) for origin in case.own_parameters)
+        trails = (case.tracer.from_callers(function, origin.name, max(case.depth, 1)) for origin in case.own_parameters)
         if not any(trail and trail.strength > _CLEAR_TRAIL for trail in trails):
             sentence = f"The package calls `{function.qualname}` with values that it made itself."
             yield Cue("own-arguments", sentence, calls[0].scope.module.place(calls[0].node))

@@ -17,6 +17,10 @@ _NAMES = {
 def origin_cues(case: Case) -> Iterator[Cue]:
     if trail := case.trail:
         yield from _trail_cues(trail)
+        if _is_unchecked_neighbour(trail) and not any(case.narrowing):
+            yield Cue("unchecked", "It gets here as it was given, and nothing checks it on the way.", case.place)
+    elif not case.depth:
+        yield Cue("no-input", "It checks no public parameter and no outside data.", case.place)
     elif attribute := next((o for s in case.subjects for o in s.origins if o.kind == "attribute"), None):
         sentence = f"`{attribute.name}` is the object's own state, and nothing that a user gave is stored in it."
         yield Cue("private-state", sentence, case.module.place(attribute.node))
@@ -25,6 +29,11 @@ def origin_cues(case: Case) -> Iterator[Cue]:
     if computed := case.computed_subject:
         sentence = f"`{case.module.segment(computed)}` is a result that this code computed."
         yield Cue("computed-result", sentence, case.module.place(computed))
+
+
+def _is_unchecked_neighbour(trail: Trail) -> bool:
+    """Whether the value is one call or one store away from where it enters."""
+    return len(trail.hops) == 2 and trail.closeness > 0.9 and trail.level is not None and not trail.checks
 
 
 def _trail_cues(trail: Trail) -> Iterator[Cue]:

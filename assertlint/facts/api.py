@@ -1,15 +1,20 @@
 """How far a function or class is open to the package's users."""
 
+import ast
 import re
 from enum import IntEnum
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from assertlint.facts.attributes import stores
+from assertlint.facts.calls import parameters
+from assertlint.facts.flow import own_nodes, steps
 from assertlint.facts.hierarchy import foreign_bases, lineage, subclasses
 from assertlint.facts.module import Module
 from assertlint.facts.project import entry_points, is_application
 from assertlint.facts.references import CONSTRUCTORS
 from assertlint.facts.scope import Scope, per_scope
+from assertlint.facts.syntax import dotted
 
 
 class Level(IntEnum):
@@ -97,7 +102,32 @@ def _nested(scope: Scope, outer: Scope) -> Access:
     if re.search(rf"\breturn\s+(?:[\w.()]+\(\s*)?{scope.name}\b(?!\()", outer.masked):
         level = _inferred(outer).level
         return Access(min(level, Level.PUBLIC), f"is returned by `{outer.qualname}`")
+    if receiver := foreign_receiver(scope):
+        return Access(Level.PUBLIC, f"is handed to `{receiver}`, which the package was given")
     return Access(Level.PRIVATE, "is a nested function")
+
+
+@per_scope
+def foreign_receiver(function: Scope) -> str | None:
+    """The callable that gets a nested function as an argument, if it is a parameter or a stored one."""
+    outer = function.parent
+    if not outer or outer.kind != "function":
+        return None
+    handed = re.compile(rf"[(,]\s*(?:\w+=)?{function.name}\s*[,)]")
+    for step in (step for scope in (outer, *outer.children) if handed.search(scope.masked) for step in steps(scope)):
+        for call in (node for node in own_nodes(step.node) if isinstance(node, ast.Call)):
+            given = [*call.args, *(keyword.value for keyword in call.keywords)]
+            if function.name in map(dotted, given) and _was_given(outer, dotted(call.func)):
+                return dotted(call.func)
+    return None
+
+
+def _was_given(function: Scope, written: str) -> bool:
+    receiver, _, name = written.rpartition(".")
+    if receiver != "self" or not function.owner:
+        return written in parameters(function)
+    stored = stores(function.owner, name)
+    return any(dotted(store.binding.value) in parameters(store.method) for store in stored)
 
 
 def _member(scope: Scope, cls: Scope) -> Access:

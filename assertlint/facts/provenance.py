@@ -17,8 +17,9 @@ from assertlint.facts.scope import Scope, per_scope
 from assertlint.findings import Place
 from assertlint.settings.model import Settings
 
+MOST_HOPS = 3
+
 _OPENNESS = {Level.PRIVATE: 0.0, Level.INTERNAL: 0.3, Level.PUBLIC: 0.8, Level.EXPORTED: 1.0}
-_DEPTH = 3
 _MOST_CALLERS = 4
 _MOST_ORIGINS = 3
 _UNSURE_CALL = 0.8
@@ -82,10 +83,10 @@ class Tracer:
         self.sources = settings.sources
         self.public_api = settings.public_api
 
-    def value(self, scope: Scope, node: ast.expr, depth: int = _DEPTH) -> Trail | None:
-        return self.best(origins(scope, node, self.sources, 2 if depth >= _DEPTH - 1 else 1), depth)
+    def value(self, scope: Scope, node: ast.expr, depth: int) -> Trail | None:
+        return self.best(origins(scope, node, self.sources, depth=1), depth)
 
-    def best(self, found: list[Origin], depth: int = _DEPTH) -> Trail | None:
+    def best(self, found: list[Origin], depth: int) -> Trail | None:
         best: Trail | None = None
         for origin in [origin for origin in found if origin.kind != "result"][:_MOST_ORIGINS]:
             if best and best.strength >= origin.closeness * _OPENNESS[Level.PUBLIC]:
@@ -122,11 +123,11 @@ class Tracer:
             function.module.place(origin.node),
         )
         own = Trail(level, 1.0, (hop,), function, origin.name) if level else None
-        if level is Level.EXPORTED or (level is Level.PUBLIC and depth < _DEPTH):
+        if level >= Level.PUBLIC:
             return own
         return strongest([own, self.from_callers(function, origin.name, depth)])
 
-    def from_callers(self, function: Scope, parameter: str, depth: int = _DEPTH) -> Trail | None:
+    def from_callers(self, function: Scope, parameter: str, depth: int) -> Trail | None:
         best: Trail | None = None
         for call in nearest_calls(function) if depth else ():
             for argument in arguments_for(function, call.node, parameter):

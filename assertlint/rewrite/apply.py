@@ -11,7 +11,7 @@ import libcst as cst
 from assertlint.findings import Edit, Position
 from assertlint.rewrite import verify
 from assertlint.rewrite.guard import Import, Plan, UnfixableError
-from assertlint.rewrite.habits import page_of
+from assertlint.rewrite.habits import DEFAULT_LIMIT, page_of
 from assertlint.rewrite.imports import Importer
 from assertlint.rewrite.printer import Page, width
 from assertlint.rewrite.statement import replacement
@@ -54,7 +54,8 @@ class _File:
     def __init__(self, source: Source, tree: ast.Module, settings: Settings, plans: Sequence[Plan]) -> None:
         self.source, self.tree = source, tree
         module = next((plan.module for plan in plans if plan.module), None)
-        self.page = page_of(module, settings.line_length) if module else Page(settings.line_length, "    ", True)
+        width = settings.line_length
+        self.page = page_of(module, width) if module else Page(width or DEFAULT_LIMIT, "    ", True)
         self.first_importing = next((plan for plan in plans if plan.imports), None)
         self.changed_rows = {
             row

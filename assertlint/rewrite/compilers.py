@@ -19,6 +19,8 @@ _COMPILERS: tuple[tuple[re.Pattern[str], Compiler], ...] = (
     (re.compile(r"^cython\."), "Cython"),
 )
 _WRAPPING_CALL = re.compile(r"([\w.]*(?:jit|script|compile|vectorize))(?:\([^()]*\))?\(\s*(\w+)\s*[,)]")
+_COMPILING_WORD = re.compile(r"(?:jit|script|compile|vectorize)\(")
+_LONGEST_CALL = 500  # characters
 _LEFT_TO_PYTHON = ("jit.ignore", "jit.unused")
 _NOT_IN_TORCHSCRIPT = (ast.Try, ast.Lambda, ast.Yield, ast.YieldFrom, ast.Import, ast.ImportFrom, ast.Global, ast.Set)
 _FOREIGN_TO_TORCHSCRIPT = frozenset({"numpy", "os", "re", "json", "logging", "functools", "PIL"})
@@ -29,7 +31,11 @@ def _wrapped(top: Scope) -> dict[str, str]:
     """The functions that are compiled by a call, as in `fast = njit(slow)`."""
     if not any(word in top.module.text for word in ("numba", "torch", "triton")):
         return {}
-    return {function: wrapper for wrapper, function in _WRAPPING_CALL.findall(top.module.masked)}
+    masked = top.module.masked
+    # The whole pattern is slow, so it is tried only from the lines that hold its last word.
+    starts = (masked.rfind("\n", 0, found.start()) for found in _COMPILING_WORD.finditer(masked))
+    calls = (_WRAPPING_CALL.search(masked, start, start + _LONGEST_CALL) for start in starts)
+    return {call[2]: call[1] for call in calls if call}
 
 
 @per_scope

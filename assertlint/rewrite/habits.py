@@ -5,20 +5,20 @@ import re
 from assertlint.facts.module import Module
 from assertlint.facts.package import Package, per_package
 from assertlint.rewrite.printer import Page
-from assertlint.settings.model import Settings
 
-_DEFAULT_LIMIT: int = Settings._field_defaults["line_length"]
+DEFAULT_LIMIT = 88
 _WIDER_LIMITS = (100, 120)
 _ENOUGH = 3  # lines, or modules, to show a habit and not a slip
 _SAMPLED_MODULES = 12
 _INDENT_AFTER_HEADER = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\b[^\n]*:\n+([ \t]+)\S")
 _SPLITTABLE = re.compile(r"(?:[(\[]|\bassert\b)[^,\n]*,")
-_WIDE_LINE = re.compile(rf"\n(.{{{_DEFAULT_LIMIT + 1},}})")
+_WIDE_LINE = re.compile(rf"\n(.{{{DEFAULT_LIMIT + 1},}})")
 
 
-def page_of(module: Module, limit: int) -> Page:
-    """The default `limit` is a guess, which gives way if the code shows a wider one."""
-    if limit == _DEFAULT_LIMIT and (own := _wide_lines(module)):
+def page_of(module: Module, configured: int | None) -> Page:
+    """The default limit is a guess, which gives way if the code shows a wider one."""
+    limit = configured or DEFAULT_LIMIT
+    if not configured and (own := _wide_lines(module)):
         widest = max(max(own) if len(own) >= _ENOUGH else 0, _widest_in(module.package))
         limit = next((wider for wider in (limit, *_WIDER_LIMITS) if widest <= wider), _WIDER_LIMITS[-1])
     found = _INDENT_AFTER_HEADER.search(module.text)
@@ -32,7 +32,7 @@ def _wide_lines(module: Module) -> list[int]:
     return [
         len(found[1])
         for found in lines
-        if _SPLITTABLE.search(module.masked, found.start(1), found.start(1) + _DEFAULT_LIMIT)
+        if _SPLITTABLE.search(module.masked, found.start(1), found.start(1) + DEFAULT_LIMIT)
     ]
 
 

@@ -44,5 +44,5 @@ class Settings(NamedTuple):
     per_file_ignores: tuple[tuple[str, frozenset[str]], ...] = ()
     test_paths: tuple[str, ...] | None = None  # None: the conventional names
     baseline: str | None = None  # absolute
-    line_length: int = 88
+    line_length: int | None = None  # None: as the file shows
     max_file_size: int = 10_000_000

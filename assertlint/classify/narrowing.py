@@ -1,0 +1,55 @@
+"""Recognises a condition that only narrows a type, or asks that a value has been set."""
+
+import ast
+import re
+from typing import NamedTuple
+
+from assertlint.facts.bindings import bindings
+from assertlint.facts.calls import parameters
+from assertlint.facts.scope import Scope
+from assertlint.facts.syntax import conjuncts, dotted
+
+_OPTIONAL = re.compile(r"\b(?:Optional|None|Union)\b|\|")
+
+
+class Narrowing(NamedTuple):
+    for_type_checker: bool = False
+    of_presence: bool = False
+
+
+def narrowing(scope: Scope, test: ast.expr) -> Narrowing:
+    parts = conjuncts(test)
+    narrowed = [_narrowed(part) for part in parts]
+    if not all(narrowed):
+        return Narrowing()
+    name, is_type_test = dotted(narrowed[0]), isinstance(parts[0], ast.Call)
+    parameter = parameters(scope).get(name)
+    annotation = scope.module.segment(parameter.annotation) if parameter and parameter.annotation else ""
+    if (parameter and not _OPTIONAL.search(annotation)) or _is_flag(scope, name):
+        return Narrowing()
+    return Narrowing(_is_annotated(scope), not is_type_test and not parameter)
+
+
+def _narrowed(test: ast.expr) -> ast.expr | None:
+    match test:
+        case ast.UnaryOp(op=ast.Not(), operand=ast.Call(func=ast.Name(id="isinstance"), args=[subject, _])):
+            return subject
+        case ast.Call(func=ast.Name(id="isinstance" | "hasattr"), args=[subject, _]):
+            return subject
+        case ast.Compare(left=subject, ops=[ast.IsNot()], comparators=[ast.Constant(value=None)]):
+            return subject
+        case ast.Name() | ast.Attribute():
+            return test
+    return None
+
+
+def _is_flag(scope: Scope, name: str) -> bool:
+    """Whether a variable is set to `False` somewhere, so that testing it narrows no type."""
+    functions = (outer for outer in scope.outwards() if outer.kind == "function")
+    given = (binding.value for function in functions for binding in bindings(function).get(name, ()))
+    return any(isinstance(value, ast.Constant) and value.value is False for value in given)
+
+
+def _is_annotated(scope: Scope) -> bool:
+    functions = filter(None, (outer.function for outer in scope.outwards()))
+    return any(node.returns or any(arg.annotation for arg in node.args.args) for node in functions)
