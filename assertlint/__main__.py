@@ -1,4 +1,4 @@
-from assertlint.cli.main import main
+from assertlint.cli.main import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

@@ -6,6 +6,7 @@ Run it on a quiet machine. The commands take turns, so that a slow spell hits al
 """
 
 import argparse
+import compileall
 import os
 import random
 import shutil
@@ -18,6 +19,8 @@ from statistics import median
 from typing import NamedTuple
 
 from corpus import packages
+
+import assertlint
 
 PROGRAMS = Path(sys.executable).parent
 RUFF = "ruff check --isolated --no-cache --select S101 --exclude tests,test"
@@ -112,6 +115,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=7)
     repeats = parser.parse_args().repeats
+    # An installed package has its bytecode, and a checkout may not.
+    compileall.compile_dir(Path(assertlint.__file__).parent, quiet=1)
     print("| Run | Time | Ratio | Target | Largest process |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         tree = make_tree(Path(scratch) / "tree")

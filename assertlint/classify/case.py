@@ -9,6 +9,7 @@ from assertlint.facts.api import Access, access
 from assertlint.facts.bindings import bindings, comprehension_values, reaching
 from assertlint.facts.flow import block_around, start_of
 from assertlint.facts.origins import MEASURES, Origin, instance_name, origins
+from assertlint.facts.project import is_application
 from assertlint.facts.provenance import MOST_HOPS, Tracer, Trail, strongest
 from assertlint.facts.scope import Scope
 from assertlint.facts.site import Site
@@ -59,7 +60,9 @@ class Case:
         """How many calls and stores to follow a value through. A far origin never decides a terse assert."""
         if self.message:
             return MOST_HOPS
-        return 0 if self.narrowing.for_type_checker else MOST_HOPS - 1
+        if self.narrowing.for_type_checker:
+            return 0
+        return 1 if is_application(self.module.package) else 2
 
     @cached_property
     def access(self) -> Access:

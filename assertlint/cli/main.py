@@ -1,6 +1,7 @@
 """Chooses a command, imports only that one, and turns whatever it raises into a line and an exit code."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -24,6 +25,14 @@ _INTERRUPTED = 130
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
+def program() -> int:
+    """`main` for a process that ends with it, where collecting garbage, even on the way out, is time lost."""
+    gc.disable()
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -11,7 +11,7 @@ from assertlint.lint import Linted, lint
 from assertlint.sources.read import decode, read_bytes
 from assertlint.sources.source import Source
 
-_OBJECTS_BETWEEN_COLLECTIONS = 400_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 @contextmanager

@@ -107,7 +107,10 @@ def comprehension_values(scope: Scope, node: ast.Name) -> list[ast.expr] | None:
     index = index_at(scope, point)
     key = comprehension_values, index
     if key not in scope.memo:
-        scope.memo[key] = list(_inner_variables(steps(scope)[index].node)) if index >= 0 else []
+        statement = steps(scope)[index].node if index >= 0 else None
+        text = "".join(scope.module.lines[start_of(statement)[0] : end_of(statement)[0] + 1]) if statement else ""
+        may_have_any = "for" in text or "lambda" in text or isinstance(statement, ast.match_case)
+        scope.memo[key] = list(_inner_variables(statement)) if statement and may_have_any else []
     inside = [
         value
         for name, value, owner in scope.memo[key]

@@ -59,6 +59,7 @@ def callee(scope: Scope, call: ast.Call) -> Scope | None:
     return scope.module.package.lookup_in(scope.module, name.split(".")) if name else None
 
 
+@per_scope
 def receiver_name(function: Scope) -> str | None:
     """What a method calls its instance or class."""
     node = function.function

@@ -30,7 +30,7 @@ class Step(NamedTuple):
 
 
 def start_of(node: ast.AST) -> Point:
-    located = node.pattern if isinstance(node, ast.match_case) else node
+    located = node.pattern if type(node) is ast.match_case else node
     return getattr(located, "lineno", 0), getattr(located, "col_offset", 0)
 
 

@@ -40,14 +40,13 @@ def subclasses(cls: Scope) -> list[Scope]:
     """Its direct subclasses. A class with a great many gives only the first."""
     package = cls.module.package
     found: list[Scope] = []
-    for path in package.paths_mentioning(cls.name):
-        module = package.module_at(path)
-        if module.may_inherit_from(cls.name):
-            found += [
-                scope
-                for scope in module.scopes
-                if any(name.endswith(cls.name) and _base(scope, name) is cls for name in scope.bases)
-            ]
+    for path in package.paths_inheriting(cls.name):
+        found += [
+            scope
+            for scope in package.module_at(path).scopes
+            if scope.kind == "class"
+            and any(name.endswith(cls.name) and _base(scope, name) is cls for name in scope.bases)
+        ]
         if len(found) >= _MOST_RELATIVES:
             break
     return found

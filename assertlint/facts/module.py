@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 _IMPORT = re.compile(r"import\b[ \t]*(\([^)]*\)|(?:[^\n;\\]+|\\\n)+)")
 _BEFORE_IMPORT = re.compile(r"\n[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?")
 _DUNDER_ALL = re.compile(r"__all__\b[^\n\[(]*(?:\[[^\]]*\]|\([^)]*\))")
-_BASE_LIST = re.compile(r"class[ \t]+\w+[^\n(]*\(([^:]*)")
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 
 
@@ -31,6 +30,7 @@ class Module:
         self.is_init = path.endswith("__init__.py")
         self.text = "\n" + code  # so that every line follows a line feed, which patterns find quickly
         self._counted = (0, 0)
+        self._mentions: dict[str, list[int]] = {}
 
     @cached_property
     def masked(self) -> str:
@@ -87,20 +87,19 @@ class Module:
         lines[0] = lines[0][node.col_offset :]
         return b"\n".join(lines).decode(errors="ignore")
 
-    def mentions(self, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+    def mentions(self, name: str, start: int = 0, end: int | None = None) -> list[int]:
         """The offsets of an identifier, outside strings and comments."""
-        masked, offset = self.masked, start
-        while (offset := masked.find(name, offset + 1, end)) > 0:
+        if name not in self._mentions:
+            self._mentions[name] = list(self._find(name))
+        every = self._mentions[name]
+        return every[bisect_right(every, start) : bisect_right(every, end - len(name)) if end else None]
+
+    def _find(self, name: str) -> Iterator[int]:
+        masked, offset = self.masked, 0
+        while (offset := masked.find(name, offset + 1)) > 0:
             before, after = masked[offset - 1], masked[offset + len(name) : offset + len(name) + 1]
             if not (before.isalnum() or before == "_" or after.isalnum() or after == "_"):
                 yield offset
-
-    def may_inherit_from(self, name: str) -> bool:
-        return name in self._base_lists
-
-    @cached_property
-    def _base_lists(self) -> str:
-        return " ".join(_BASE_LIST.findall(self.text))
 
     @cached_property
     def _imported(self) -> tuple[dict[str, str], list[str]]:

@@ -1,7 +1,8 @@
 """A package's modules, read only as far as a verdict needs."""
 
 import os
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cached_property, wraps
 from importlib.util import decode_source
@@ -15,7 +16,10 @@ from assertlint.sources.source import Source
 T = TypeVar("T")
 
 _LARGEST_NEIGHBOUR = 10_000_000  # bytes
-_SEARCHES_WORTH_AN_INDEX = 24
+_SEARCHES_WORTH_AN_INDEX = 60
+_FILES_WORTH_AN_INDEX = 3
+_BASE_LIST = re.compile(rb"class[ \t]+\w+[^\n(]*\(([^:]*)")
+_DEFINED = re.compile(rb"def (\w+)\(")
 _WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
 _LONGEST_REEXPORT_CHAIN = 6
 
@@ -30,6 +34,7 @@ class Package:
         self.memo: dict[object, Any] = {}
         self._modules: dict[str, Module] = {}
         self._mentioning: dict[str, list[str]] = {}
+        self.checked_files = 0
 
     @cached_property
     def paths(self) -> dict[str, str]:
@@ -89,15 +94,31 @@ class Package:
         """The modules whose bytes hold an identifier, if only in a string or comment."""
         if name not in self._mentioning:
             word = name.encode()
-            if len(self._mentioning) < _SEARCHES_WORTH_AN_INDEX:
+            if len(self._mentioning) < _SEARCHES_WORTH_AN_INDEX and self.checked_files < _FILES_WORTH_AN_INDEX:
                 self._mentioning[name] = [path for path, data in self._contents.items() if _has_word(data, word)]
             else:
                 self._mentioning[name] = self._index.get(word, [])
         return self._mentioning[name]
 
-    def count(self, text: str, name: str) -> int:
-        """How often the package's bytes hold `text`, which contains the identifier `name`."""
-        return sum(self._contents[path].count(text.encode()) for path in self.paths_mentioning(name))
+    @cached_property
+    def _heirs(self) -> dict[bytes, list[str]]:
+        heirs = defaultdict(list)
+        for path, data in self._contents.items():
+            for word in set(b" ".join(_BASE_LIST.findall(data)).translate(_WORD_BYTES).split()):
+                heirs[word].append(path)
+        return heirs
+
+    def paths_inheriting(self, name: str) -> list[str]:
+        """The modules that seem to have an identifier among the bases of a class."""
+        return self._heirs.get(name.encode(), [])
+
+    @cached_property
+    def _definitions(self) -> Counter[bytes]:
+        return Counter(name for data in self._contents.values() for name in _DEFINED.findall(data))
+
+    def count_definitions(self, name: str) -> int:
+        """How many functions and methods have a name."""
+        return self._definitions[name.encode()]
 
     def lookup(self, name: str, hops: int = _LONGEST_REEXPORT_CHAIN) -> Scope | None:
         """The module, class or function that an absolute dotted name means, through re-exports."""
@@ -141,6 +162,7 @@ class Packages:
             self._current = Package(root, standalone=False)
         module = self._current.module_at(source.path)
         if module.text[1:] == source.code and self._current.paths.get(module.name) == source.path:
+            self._current.checked_files += 1
             return module
         # Standard input and the like get a package of their own, so that other files' verdicts do not depend on it.
         return Package(root, standalone=False).substitute(source)

@@ -108,12 +108,7 @@ def _means_method(scope: Scope, receiver: str | None, method: Scope, owner: Scop
         return (named.kind == "class" and related(named, owner)) or None
     if receiver in module.imports and not module.imports[receiver].startswith(module.package.name):
         return None
-    return method.name not in _BUILTIN_METHODS and _is_only_definition(method)
-
-
-@per_scope
-def _is_only_definition(method: Scope) -> bool:
-    return method.module.package.count(f"def {method.name}(", method.name) == 1
+    return method.name not in _BUILTIN_METHODS and module.package.count_definitions(method.name) == 1
 
 
 def _mentions_in(scope: Scope, name: str, skipped: Scope | None = None) -> Iterator[Reference]:

@@ -38,6 +38,7 @@ class Scope:
         self.start, self.header, self.end = span
         self.children: list[Scope] = []
         self.members: dict[str, Scope] = {}  # of a repeated name, the last, as for overloads
+        self.owner = parent if kind == "function" and parent and parent.kind == "class" else None  # of a method
         self.memo: dict[object, Any] = {}
 
     def __repr__(self) -> str:
@@ -56,11 +57,6 @@ class Scope:
     @cached_property
     def qualname(self) -> str:
         return ".".join(reversed([scope.name for scope in self.outwards() if scope.parent]))
-
-    @property
-    def owner(self) -> Scope | None:
-        """The class of a method."""
-        return self.parent if self.kind == "function" and self.parent and self.parent.kind == "class" else None
 
     def outwards(self) -> Iterator[Scope]:
         """This scope and those around it, up to the module."""

@@ -8,6 +8,7 @@ Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BLOCK_FIELDS = ("body", "handlers", "cases", "orelse", "finalbody")
+_SIMPLE_STATEMENTS = frozenset({ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr, ast.Return, ast.Raise, ast.Assert})
 
 
 def dotted(node: ast.AST | None) -> str:
@@ -56,17 +57,20 @@ def statements(root: ast.AST, *, nested: bool) -> Iterator[tuple[ast.AST, tuple[
 
     `nested` says whether to enter the functions and classes on the way.
     """
-    pending: list[tuple[ast.AST, tuple[ast.AST, ...]]] = [(root, ())]
+    pending: list[tuple[Iterator[ast.AST], tuple[ast.AST, ...]]] = [(_children(root), (root,))]
     while pending:
-        node, ancestors = pending.pop()
-        if ancestors:
+        children, ancestors = pending[-1]
+        for node in children:
             yield node, ancestors
-            if not nested and isinstance(node, DEFINITIONS):
-                continue
-        if hasattr(node, "body") or isinstance(node, ast.Match):
-            inner = (*ancestors, node)
-            children = [(child, inner) for field in _BLOCK_FIELDS for child in getattr(node, field, ())]
-            pending += reversed(children)
+            if type(node) not in _SIMPLE_STATEMENTS and (nested or not isinstance(node, DEFINITIONS)):
+                pending.append((_children(node), (*ancestors, node)))
+                break
+        else:
+            pending.pop()
+
+
+def _children(node: ast.AST) -> Iterator[ast.AST]:
+    return iter([child for field in _BLOCK_FIELDS for child in getattr(node, field, ())])
 
 
 def conjuncts(test: ast.expr) -> list[ast.expr]:

@@ -66,7 +66,7 @@ class _Climber:
         self._leads: dict[Scope, list[_Lead]] = {}
         self._guarded_words: dict[str, frozenset[str]] = {}
         self._naming_paths = {path for name in change.differing for path in self._package.paths_mentioning(name)}
-        self._class_names = re.compile("|".join(sorted(change.differing)))
+        self._class_names = [re.compile(rf"{name}(?<!raise {name})") for name in sorted(change.differing)]
 
     def catcher_above(self, function: Scope) -> Catcher | None:
         if function not in self._above:
@@ -126,7 +126,9 @@ class _Climber:
         """The words in the blocks that name one of the classes in their `except` or `with`, from the raw text."""
         if path not in self._guarded_words:
             text = self._package.module_at(path).text
-            blocks = (_guarded_block(text, found.start()) for found in self._class_names.finditer(text))
+            blocks = (
+                _guarded_block(text, found.start()) for name in self._class_names for found in name.finditer(text)
+            )
             self._guarded_words[path] = frozenset(_WORD.findall(" ".join(blocks)))
         return self._guarded_words[path]
 

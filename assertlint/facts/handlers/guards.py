@@ -15,7 +15,7 @@ from assertlint.facts.site import Site
 from assertlint.facts.syntax import Function, dotted, last_name, statements
 from assertlint.findings import Place
 
-_HEAD = re.compile(r"\n[ \t]*(?:except\b\*?([^:]*)|(?:async[ \t]+)?with\b([^:]*\([^:]*)):")
+_HEAD = re.compile(r"\n(?=(?P<indent>[ \t]*))(?P=indent)(?:except\b\*?([^:]*)|(?:async[ \t]+)?with\b([^:]*\([^:]*)):")
 _AS_NAME = re.compile(r"\bas\s+\w+")
 _CALLED = re.compile(r"([\w.]+)\s*\(")
 _STOPPING_CALL = re.compile(r"_?exit|quit|abort|_?(?:re)?raise_?\w*")
@@ -191,9 +191,10 @@ def _catchable(scope: Scope) -> frozenset[str]:
     module, key = scope.module, (_catchable, scope)
     if key not in module.package.memo:
         names: set[str] = set()
-        for found in _HEAD.finditer(module.masked, scope.header - 1, scope.end):
+        may_have_any = "except" in (masked := scope.masked) or "with" in masked
+        for found in _HEAD.finditer(module.masked, scope.header - 1, scope.end) if may_have_any else ():
             names |= _head_classes(module, found)
-            for written in _CALLED.findall(found[2] or ""):
+            for written in _CALLED.findall(found[3] or ""):
                 if manager := _context_manager(scope, written):
                     names.update(*(_head_classes(manager.module, head) for head in _HEAD.finditer(manager.masked)))
         module.package.memo[key] = frozenset(names)
@@ -202,7 +203,7 @@ def _catchable(scope: Scope) -> frozenset[str]:
 
 
 def _head_classes(module: Module, head: re.Match[str]) -> frozenset[str]:
-    excepted, managers = head.groups()
+    _, excepted, managers = head.groups()
     if excepted is not None and not excepted.strip():
         return BLANKET
     return named_classes(module, _AS_NAME.sub("", excepted or managers))

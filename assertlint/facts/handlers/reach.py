@@ -12,7 +12,7 @@ from assertlint.facts.flow import Step, own_nodes, steps
 from assertlint.facts.handlers.classes import ASSERTION
 from assertlint.facts.handlers.guards import Clause, Guard, guards_around, may_catch
 from assertlint.facts.handlers.uses import COMMON_METHODS, resolve
-from assertlint.facts.hierarchy import member, subclasses
+from assertlint.facts.hierarchy import lineage, member
 from assertlint.facts.package import Package, per_package
 from assertlint.facts.references import CONSTRUCTORS
 from assertlint.facts.scope import Scope
@@ -22,6 +22,7 @@ from assertlint.findings import Place
 _NAME = "AssertionError"
 _DEEPEST = 3  # calls between the handler and the assert
 _MOST_NAMESAKES = 4  # methods that one call on an object of unknown class may mean
+_MOST_OVERRIDES = 20
 _ALIAS = re.compile(rf"^(\w+)[^=\n]*= *(?:\([^)]*)?\b{_NAME}\b", re.MULTILINE)
 
 
@@ -101,18 +102,28 @@ def _callees(scope: Scope, named: ast.expr) -> list[Scope]:
         return []
     if found.kind == "class":
         return [constructor for name in sorted(CONSTRUCTORS) if (constructor := member(found, name))]
-    family = [found.owner] if found.owner and dotted(named).startswith(("self.", "cls.")) else []
-    for cls in family:
-        family += [child for child in subclasses(cls) if child not in family]
-    return [found, *(cls.members[found.name] for cls in family[1:] if found.name in cls.members)]
+    is_own_method = dotted(named).startswith(("self.", "cls."))
+    return [found, *(_overrides(found, found.owner) if found.owner and is_own_method else ())]
+
+
+def _overrides(method: Scope, owner: Scope) -> list[Scope]:
+    """A method with very many is a protocol of the whole package, and not a check that one handler waits for."""
+    if not 1 < method.module.package.count_definitions(method.name) <= _MOST_OVERRIDES:
+        return []
+    namesakes = _methods_named(method.module.package, method.name)
+    return [other for other in namesakes if other.owner and owner in lineage(other.owner)[1:]]
 
 
 def _namesakes(scope: Scope, method: ast.Attribute) -> list[Scope]:
     package, name = scope.module.package, method.attr
     imported = scope.module.imports.get(dotted(method).partition(".")[0], package.name)
     is_foreign = imported.partition(".")[0] != package.name
-    if is_foreign or name in COMMON_METHODS or not 0 < package.count(f"def {name}(", name) <= _MOST_NAMESAKES:
+    if is_foreign or name in COMMON_METHODS or not 0 < package.count_definitions(name) <= _MOST_NAMESAKES:
         return []
+    return _methods_named(package, name)
+
+
+def _methods_named(package: Package, name: str) -> list[Scope]:
     modules = (package.module_at(path) for path in package.paths_mentioning(name))
     defining = (module for module in modules if f"def {name}(" in module.text)
     return [found for module in defining for found in module.scopes if found.name == name and found.owner]

@@ -151,7 +151,7 @@ def _method_doubt(scope: Scope, receiver: str | None, method: Scope, owner: Scop
     if imported and imported.partition(".")[0] != module.package.name:
         return None
     if called and method.name not in COMMON_METHODS:
-        return LIKELY if _knows(module, owner) or _definitions(method) == 1 else POSSIBLE
+        return LIKELY if _knows(module, owner) or module.package.count_definitions(method.name) == 1 else POSSIBLE
     return POSSIBLE if _knows(module, owner) and _suggests(scope, receiver, owner) else None
 
 
@@ -162,13 +162,6 @@ def _own_method_doubt(cls: Scope, method: Scope, owner: Scope, *, through_super:
         return SURE
     # A mixin calls methods that only a subclass brings together with it.
     return LIKELY if definer is None and any(related(child, owner) for child in subclasses(cls)) else None
-
-
-def _definitions(method: Scope) -> int:
-    package, key = method.module.package, (_definitions, method.name)
-    if key not in package.memo:
-        package.memo[key] = package.count(f"def {method.name}(", method.name)
-    return int(package.memo[key])
 
 
 def _knows(module: Module, cls: Scope) -> bool:
