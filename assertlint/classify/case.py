@@ -9,7 +9,6 @@ from assertlint.facts.api import Access, access
 from assertlint.facts.bindings import bindings, comprehension_values, reaching
 from assertlint.facts.flow import block_around, start_of
 from assertlint.facts.origins import MEASURES, Origin, instance_name, origins
-from assertlint.facts.project import is_application
 from assertlint.facts.provenance import MOST_HOPS, Tracer, Trail, strongest
 from assertlint.facts.scope import Scope
 from assertlint.facts.site import Site
@@ -57,12 +56,8 @@ class Case:
 
     @cached_property
     def depth(self) -> int:
-        """How many calls and stores to follow a value through. A far origin never decides a terse assert."""
-        if self.message:
-            return MOST_HOPS
-        if self.narrowing.for_type_checker:
-            return 0
-        return 1 if is_application(self.module.package) else 2
+        """How many calls and stores to follow a value through. A far origin never decides a bare narrowing."""
+        return 0 if self.narrowing.for_type_checker and not self.message else MOST_HOPS
 
     @cached_property
     def access(self) -> Access:

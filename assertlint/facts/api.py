@@ -14,7 +14,7 @@ from assertlint.facts.module import Module
 from assertlint.facts.project import entry_points, is_application
 from assertlint.facts.references import CONSTRUCTORS
 from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import dotted
+from assertlint.facts.syntax import dotted, last_name
 
 
 class Level(IntEnum):
@@ -34,6 +34,8 @@ _FRAMEWORK_DECORATOR = re.compile(
     r"(?:\.(?:command|group|option|argument|route|get|post|put|patch|delete|websocket|task)|validator|^command)$"
 )
 _HOOKS_OF_FOREIGN_BASES = frozenset({"_call", "_fit", "_transform", "_predict", "_run", "_info", "_inverse"})
+# These call their first argument with the others.
+_RUNNERS = frozenset({"call", "call_soon", "partial", "run", "run_sync", "spawn", "start_soon", "submit", "to_thread"})
 _SUBCLASSES_TRIED = 6
 
 
@@ -117,8 +119,9 @@ def foreign_receiver(function: Scope) -> str | None:
     for step in (step for scope in (outer, *outer.children) if handed.search(scope.masked) for step in steps(scope)):
         for call in (node for node in own_nodes(step.node) if isinstance(node, ast.Call)):
             given = [*call.args, *(keyword.value for keyword in call.keywords)]
-            if function.name in map(dotted, given) and _was_given(outer, dotted(call.func)):
-                return dotted(call.func)
+            receiver = dotted(call.args[0] if call.args and last_name(call.func) in _RUNNERS else call.func)
+            if function.name in map(dotted, given) and _was_given(outer, receiver):
+                return receiver
     return None
 
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _IMPORT = re.compile(r"import\b[ \t]*(\([^)]*\)|(?:[^\n;\\]+|\\\n)+)")
 _BEFORE_IMPORT = re.compile(r"\n[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?")
 _DUNDER_ALL = re.compile(r"__all__\b[^\n\[(]*(?:\[[^\]]*\]|\([^)]*\))")
+_WORD = re.compile(r"\w+")
+_SEARCHES_WORTH_AN_INDEX = 200
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 
 
@@ -90,9 +92,17 @@ class Module:
     def mentions(self, name: str, start: int = 0, end: int | None = None) -> list[int]:
         """The offsets of an identifier, outside strings and comments."""
         if name not in self._mentions:
-            self._mentions[name] = list(self._find(name))
+            is_worth_an_index = len(self._mentions) > _SEARCHES_WORTH_AN_INDEX
+            self._mentions[name] = self._index.get(name, []) if is_worth_an_index else list(self._find(name))
         every = self._mentions[name]
         return every[bisect_right(every, start) : bisect_right(every, end - len(name)) if end else None]
+
+    @cached_property
+    def _index(self) -> dict[str, list[int]]:
+        index: dict[str, list[int]] = {}
+        for found in _WORD.finditer(self.masked):
+            index.setdefault(found[0], []).append(found.start())
+        return index
 
     def _find(self, name: str) -> Iterator[int]:
         masked, offset = self.masked, 0

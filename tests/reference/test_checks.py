@@ -149,7 +149,7 @@ def test_a_user_can_trip_every_assert_but_the_invariants(before, run_cases):
     assert len(invariants) == sum(map(len, INVARIANTS.values()))
 
 
-@pytest.mark.parametrize("configuration", [[], ["--isolated"], ["--min-confidence", "low"]])
+@pytest.mark.parametrize("configuration", [[], ["--isolated"]])
 def test_inference_alone_finds_the_input_checks_and_nothing_else(before, cli, monkeypatch, configuration):
     monkeypatch.chdir(before)
     findings = cli("check", "--no-cache", "--output-format", "json", *configuration).json

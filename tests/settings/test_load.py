@@ -58,12 +58,12 @@ def test_the_nearest_table_applies_and_inherits_nothing(project):
 @pytest.mark.parametrize(
     ("files", "length"),
     [
-        ({}, 88),
+        ({}, None),
         ({"pyproject.toml": "[tool.ruff]\nline-length = 100"}, 100),
         ({"pyproject.toml": "[tool.black]\nline_length = 79\n[tool.assertlint]"}, 79),
         ({"ruff.toml": "line-length = 110", "pyproject.toml": "[tool.black]\nline-length = 79"}, 110),
         ({"pyproject.toml": "[tool.ruff]\nline-length = 100\n[tool.assertlint]\nline-length = 70"}, 70),
-        ({"pyproject.toml": "[tool.ruff]\nline-length = true"}, 88),
+        ({"pyproject.toml": "[tool.ruff]\nline-length = true"}, None),
     ],
 )
 def test_line_length_follows_the_formatter(project, files, length):
