@@ -30,7 +30,7 @@ def references(function: Scope) -> Iterator[Reference]:
     if function.owner and function.name in CONSTRUCTORS:
         yield from _constructions(function.owner, function.name)
     elif function.parent and function.parent.kind == "function":
-        yield from _mentions_in(function.parent, function.name, function)
+        yield from _bare_mentions_in(function.parent, function.name, function)
     else:
         yield from _in_package(function)
 
@@ -119,11 +119,16 @@ def _mentions_in(scope: Scope, name: str, skipped: Scope | None = None) -> Itera
             yield Reference(module.scope_at(offset), offset, name, called, True)
 
 
+def _bare_mentions_in(scope: Scope, name: str, skipped: Scope | None = None) -> Iterator[Reference]:
+    """Of a local name, which `other.name` is not."""
+    return (found for found in _mentions_in(scope, name, skipped) if _receiver(scope.module, found.offset) is None)
+
+
 def _constructions(cls: Scope, constructor: str) -> Iterator[Reference]:
     inheriting = [cls]
     for current in inheriting:
         yield from (found for found in _in_package(current) if found.called)
-        yield from (found for found in _mentions_in(current, "cls") if found.called)
+        yield from (found for found in _bare_mentions_in(current, "cls") if found.called)
         for subclass in subclasses(current):
             if constructor in subclass.members:
                 yield from _mentions_in(subclass.members[constructor], constructor)
