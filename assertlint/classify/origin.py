@@ -33,7 +33,7 @@ def origin_cues(case: Case) -> Iterator[Cue]:
 
 def _is_unchecked_neighbour(trail: Trail) -> bool:
     """Whether the value is one call or one store away from where it enters."""
-    return len(trail.hops) == 2 and trail.closeness > 0.9 and trail.level is not None and not trail.checks
+    return len(trail.hops) == 2 and trail.closeness > 0.9 and not trail.checks
 
 
 def _trail_cues(trail: Trail) -> Iterator[Cue]:

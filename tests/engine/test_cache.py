@@ -72,8 +72,9 @@ def test_cached_runs_agree_with_uncached_ones_through_random_edits(project, cli,
 
 
 def test_tests_that_a_finding_cites_are_followed(project, cli):
-    project({name: versions[0] for name, versions in VERSIONS.items()})
+    project({name: VERSIONS[name][0] for name in VERSIONS if name != "pkg/sub/more.py"})
     before = cli(*EVERYTHING, "--exceptions", "builtin")
+    assert "tests/test_core.py" in before.out
     project({"tests/test_core.py": VERSIONS["tests/test_core.py"][1]})
     assert before != cli(*EVERYTHING, "--exceptions", "builtin") == cli(*EVERYTHING, "--exceptions", "builtin", "-n")
 

@@ -1,0 +1,132 @@
+"""Each piece of evidence is found in its example, and not in a near twin."""
+
+import ast
+
+import pytest
+
+from assertlint.classify.case import Case
+from assertlint.classify.exception import suited_exception
+from assertlint.classify.judge import cues
+from assertlint.classify.weights import WEIGHTS
+from assertlint.comments import Comments
+from assertlint.facts.package import Packages
+from assertlint.facts.site import sites
+from assertlint.settings.model import Settings
+from assertlint.sources.source import Source
+
+CHECK = "def f(x):\n    assert {}\n"
+NAMED = "def {}(x):\n    assert x\n"
+HELPER = "def _g(x):\n    assert x > 0\n"
+STORED = "class C:\n    def __init__(self, x):\n        self.x = {}\n    def f(self):\n        assert self.x > 0\n"
+NESTED = "def f(app, other):\n    def send(x):\n        assert other_thing\n    {}\n"
+HANDLED = "def f(x):\n    try:\n        assert x\n    except AssertionError:\n        {}\n"
+
+# evidence: (template, what fills it in the example, what fills it in the twin)
+EXAMPLES = {
+    "outside-data": ("import os\ndef _f():\n    x = {}\n    assert x\n", "os.environ['X']", "os.sep"),
+    "exported-parameter": ("{}\n" + NAMED.format("f"), "__all__ = ['f']", ""),
+    "public-parameter": (NAMED, "f", "_f"),
+    "internal-parameter": ("{}\n" + NAMED.format("f"), "__all__ = ['g']", ""),
+    "stored-value": (STORED, "x", "3"),
+    "private-state": (STORED, "3", "x"),
+    "passed-value": (HELPER + "def f(x):\n    _g({})\n", "x", "3"),
+    "unchecked": (HELPER + "def f(x):\n    {}\n    _g(x)\n", "pass", "if x > 9: raise ValueError"),
+    "no-input": (NAMED, "_f", "f"),
+    "computed-result": ("def f(x):\n    y = {}\n    assert y\n", "solve(3)", "x"),
+    "only-users-call": (NAMED.format("f") + "{}\n", "", "f(3)"),
+    "own-arguments": (NAMED.format("f") + "def g(y):\n    f({})\n", "3", "y"),
+    "checked-before": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "x <= 0", "x > 9"),
+    "checked-by-callers": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "x <= 0", "x > 9"),
+    "checked-on-the-way": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "x < -5", "x > 9"),
+    "unreachable": (CHECK, "False", "x"),
+    "type-narrowing": ("def f({}):\n    assert isinstance(x, int)\n", "x: int | str", "x"),
+    "presence-check": (CHECK, "x.peer is not None", "x.peer is None"),
+    "shape-check": (CHECK, "x.ndim == 2", "x.name == 2"),
+    "choice-check": (CHECK, "x in ('a', 'b')", "x in seen"),
+    "range-check": (CHECK, "x < 9", "x < limit"),
+    "tolerance-check": (CHECK, "abs(x) < 1e-9", "abs(x) < 0.5"),
+    "duck-type-check": (CHECK, "isinstance(x, (int, str))", "isinstance(x, int)"),
+    "several-requirements": (CHECK, "x.a and x.b", "x.a or x.b"),
+    "private-attribute": (CHECK, "x._ready", "x._ready()"),
+    "speaks-of-bug": (CHECK, "x, 'this should never happen'", "x, 'x is empty'"),
+    "has-message": (CHECK, "x, 'x is empty'", "x, x"),
+    "states-requirement": (CHECK, "x, 'x must be set'", "x, 'x is empty'"),
+    "tailored-message": (CHECK, "x, f'{x} is empty'", "x, 'x is empty'"),
+    "marked-invariant": (CHECK, "x  # noqa: S101", "x  # noqa: E501"),
+    "self-test": (NAMED, "self_test", "testify"),
+    "test-helper": (NAMED, "assert_sorted", "sorted_by"),
+    "validator-code": (NAMED, "check_size", "checkout"),
+    "shape-code": (NAMED, "infer_shape", "reshape"),
+    "reader-code": (NAMED, "read_header", "spread"),
+    "debug-only": ("def f(x):\n    if {}:\n        assert x\n", "DEBUG", "not DEBUG"),
+    "constructor": ("class C:\n    def {}(self, x):\n        assert x\n", "__init__", "update"),
+    "postcondition": ("def f(x):\n    y = solve(x)\n    assert y\n    return {}\n", "y", "x"),
+    "mid-work": ("def f(x):\n{}    assert x\n", "    work()\n" * 20, "    work()\n"),
+    "documented": ("def f(x):\n    '''{}'''\n    assert x\n", "Words. " * 60, "Words."),
+    "option": ("def f(x={}):\n    assert x\n", "3", "None"),
+    "array-code": ("import {}\n" + NAMED.format("f"), "numpy", "json"),
+    "error-translated": (HANDLED, "raise KeyError(x)", "raise"),
+    "callback": (NESTED, "app(send)", "print(send)"),
+}
+
+
+@pytest.fixture
+def evidence(project):
+    """The names of the evidence for the first assert in a public module."""
+
+    def find(text, **settings):
+        root = project({"pkg/__init__.py": "", "pkg/mod.py": text})
+        path = root / "pkg" / "mod.py"
+        source = Source.from_bytes(str(path), path.read_bytes())
+        module = Packages().module_for(source)
+        site = next(iter(sites(module, ast.parse(source.code), ast.Assert)))
+        case = Case(site, Settings(str(root), **settings))
+        return {cue.name for cue in cues(case, Comments(module).on(site.node).marked_invariant)}
+
+    return find
+
+
+@pytest.mark.parametrize("name", sorted(WEIGHTS.keys() - {"base", "outside-public-api"}))
+def test_example_and_twin(evidence, name):
+    template, example, twin = EXAMPLES[name]
+    assert name in evidence(template.format(example))
+    assert name not in evidence(template.format(twin))
+
+
+def test_public_api_replaces_the_guess_from_names(evidence):
+    assert "exported-parameter" in evidence(NAMED.format("_f"), public_api=("pkg.mod._f",))
+    unlisted = evidence(NAMED.format("f"), public_api=("pkg.other",))
+    assert unlisted == {"outside-public-api", "no-input"}
+
+
+def test_sources_name_more_outside_data(evidence):
+    text = "import bus\ndef _f():\n    x = bus.take()\n    assert x\n"
+    assert "outside-data" not in evidence(text)
+    assert "outside-data" in evidence(text, sources=("bus.take",))
+
+
+def test_a_callback_is_followed_through_a_runner(evidence):
+    assert "callback" in evidence(NESTED.format("pool.submit(app, send)"))
+    assert "callback" not in evidence(NESTED.format("pool.submit(print, send)"))
+
+
+def test_a_method_call_is_no_call_of_a_nested_function_with_its_name(evidence):
+    template = "def f(y, other):\n    def send(x):\n        assert x > 0\n    {}(y)\n"
+    assert "passed-value" in evidence(template.format("send"))
+    assert "passed-value" not in evidence(template.format("other.send"))
+
+
+@pytest.mark.parametrize(
+    ("condition", "exception"),
+    [
+        ("isinstance(x, int)", "TypeError"),
+        ("x is None or callable(x)", "TypeError"),
+        ("all(isinstance(item, str) for item in x)", "TypeError"),
+        ("type(x) is not bool", "TypeError"),
+        ("isinstance(x, int) and x > 0", "ValueError"),
+        ("x is not None", "ValueError"),
+        ("x.is_empty()", "ValueError"),
+    ],
+)
+def test_type_error_suits_a_condition_that_is_all_about_types(condition, exception):
+    assert suited_exception([ast.parse(condition, mode="eval").body]) == exception
