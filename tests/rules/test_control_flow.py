@@ -58,6 +58,9 @@ STEERS = {
     "a blanket around a mere check": CHECK + guarded("_check(value)", FALL_BACK),
     "a check on an object of unknown class": "class _Key:\n    def authorise(self):\n        assert self.ok\n\n\n"
     + guarded("value.authorise()"),
+    "an override of what the handler calls": "class _Base:\n    def _admit(self):\n        pass\n"
+    "    def _enter(self):\n        try:\n            self._admit()\n        except AssertionError:\n"
+    "            return None\nclass _Strict(_Base):\n    def _admit(self):\n        assert self.ok\n",
 }
 DOES_NOT = {
     "another class": guarded("assert value.ok", "except KeyError:\n        pass"),
