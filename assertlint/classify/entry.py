@@ -20,7 +20,7 @@ _ARRAY_LIBRARIES = ("numpy", "torch", "jax", "tensorflow", "pandas", "scipy")
 def entry_cues(case: Case) -> Iterator[Cue]:
     if (trail := case.trail) and trail.level is not None:
         yield from _made_for_users(trail)
-        if any(origin.partition(".")[0] in _ARRAY_LIBRARIES for origin in case.module.imports.values()):
+        if not case.module.imported_packages.isdisjoint(_ARRAY_LIBRARIES):
             sentence = "It is in array code, where asserts are a usual way to check arguments."
             yield Cue("array-code", sentence, case.place, trail.share)
     if not case.trail and (receiver := foreign_receiver(case.scope)):

@@ -132,6 +132,11 @@ class Module:
         return self._imported[0]
 
     @cached_property
+    def imported_packages(self) -> frozenset[str]:
+        """The top-level packages that its imported names come from."""
+        return frozenset(origin.partition(".")[0] for origin in self.imports.values())
+
+    @cached_property
     def aliases(self) -> dict[str, list[str]]:
         """The other names under which a name is imported."""
         aliases: dict[str, list[str]] = {}

@@ -55,15 +55,10 @@ def _uses_torchscript(package: Package) -> bool:
 
 
 @per_scope
-def _imports_torch(top: Scope) -> bool:
-    return any(origin.partition(".")[0] == "torch" for origin in top.module.imports.values())
-
-
-@per_scope
 def may_be_scripted(scope: Scope) -> bool:
     """Whether `torch.jit.script` may reach this function. It compiles a `forward` and all that it calls, unmarked."""
     module = scope.module
-    if scope.name == "__init__" or not _imports_torch(module.top) or not (function := scope.function):
+    if scope.name == "__init__" or "torch" not in module.imported_packages or not (function := scope.function):
         return False
     if any(module.qualify(decorator).endswith(_LEFT_TO_PYTHON) for decorator in scope.decorators):
         return False

@@ -79,7 +79,7 @@ def evidence(project):
         path = root / "pkg" / "mod.py"
         source = Source.from_bytes(str(path), path.read_bytes())
         module = Packages().module_for(source)
-        site = next(iter(sites(module, ast.parse(source.code), ast.Assert)))
+        site = next(sites(module, ast.parse(source.code), ast.Assert))
         case = Case(site, Settings(str(root), **settings))
         return {cue.name for cue in cues(case, Comments(module).on(site.node).marked_invariant)}
 
