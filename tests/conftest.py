@@ -1,5 +1,6 @@
 """Fixtures for tests that write a small project and run the command line in it."""
 
+import ast
 import io
 import json
 import os
@@ -10,6 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
+from assertlint.facts.package import Packages
+from assertlint.facts.site import sites
+from assertlint.sources.source import Source
 
 REPOSITORY = Path(__file__).parent.parent
 
@@ -50,6 +55,19 @@ def project(tmp_path, monkeypatch):
         return tmp_path
 
     return write
+
+
+@pytest.fixture
+def site(project):
+    """The first assert of pkg/a.py, in a package of the given files."""
+
+    def run(text, **others):
+        files = {f"pkg/{name}.py": content for name, content in {"__init__": "", "a": text, **others}.items()}
+        path = project(files) / "pkg/a.py"
+        source = Source(str(path), path.read_text())
+        return next(sites(Packages().module_for(source), ast.parse(source.code), ast.Assert))
+
+    return run
 
 
 @pytest.fixture

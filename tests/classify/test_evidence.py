@@ -9,10 +9,7 @@ from assertlint.classify.exception import suited_exception
 from assertlint.classify.judge import cues
 from assertlint.classify.weights import WEIGHTS
 from assertlint.comments import Comments
-from assertlint.facts.package import Packages
-from assertlint.facts.site import sites
 from assertlint.settings.model import Settings
-from assertlint.sources.source import Source
 
 CHECK = "def f(x):\n    assert {}\n"
 NAMED = "def {}(x):\n    assert x\n"
@@ -71,17 +68,13 @@ EXAMPLES = {
 
 
 @pytest.fixture
-def evidence(project):
+def evidence(site, tmp_path):
     """The names of the evidence for the first assert in a public module."""
 
     def find(text, **settings):
-        root = project({"pkg/__init__.py": "", "pkg/mod.py": text})
-        path = root / "pkg" / "mod.py"
-        source = Source.from_bytes(str(path), path.read_bytes())
-        module = Packages().module_for(source)
-        site = next(sites(module, ast.parse(source.code), ast.Assert))
-        case = Case(site, Settings(str(root), **settings))
-        return {cue.name for cue in cues(case, Comments(module).on(site.node).marked_invariant)}
+        first = site(text)
+        case = Case(first, Settings(str(tmp_path), **settings))
+        return {cue.name for cue in cues(case, Comments(first.module).on(first.node).marked_invariant)}
 
     return find
 
@@ -94,7 +87,7 @@ def test_example_and_twin(evidence, name):
 
 
 def test_public_api_replaces_the_guess_from_names(evidence):
-    assert "exported-parameter" in evidence(NAMED.format("_f"), public_api=("pkg.mod._f",))
+    assert "exported-parameter" in evidence(NAMED.format("_f"), public_api=("pkg.a._f",))
     unlisted = evidence(NAMED.format("f"), public_api=("pkg.other",))
     assert unlisted == {"outside-public-api", "no-input"}
 

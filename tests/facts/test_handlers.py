@@ -1,14 +1,10 @@
 """Who would notice that an assert raises another class."""
 
-import ast
 import textwrap
 
 import pytest
 
 from assertlint.facts import handlers
-from assertlint.facts.package import Packages
-from assertlint.facts.site import sites
-from assertlint.sources.source import Source
 
 COMPATIBLE_VALUE = frozenset({"InvalidValueError", "AssertionError", "ValueError"})
 COMPATIBLE_TYPE = frozenset({"InvalidTypeError", "AssertionError", "TypeError"})
@@ -18,19 +14,6 @@ class Box:
     def {}(self, n=0):
         assert n
 """
-
-
-@pytest.fixture
-def site(project):
-    """The first assert of pkg/a.py, in a package of the given files."""
-
-    def run(text, **others):
-        files = {f"pkg/{name}.py": content for name, content in {"__init__": "", "a": text, **others}.items()}
-        path = project(files) / "pkg/a.py"
-        source = Source(str(path), path.read_text())
-        return next(sites(Packages().module_for(source), ast.parse(source.code), ast.Assert))
-
-    return run
 
 
 @pytest.fixture
