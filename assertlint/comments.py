@@ -5,8 +5,8 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from assertlint.facts.module import Module
 from assertlint.findings import Kind, Position
+from assertlint.program.module import Module
 from assertlint.sources.newer_strings import strings_and_comments
 
 _KEYWORD = re.compile(r"assertlint|noqa|nosec", re.IGNORECASE)

@@ -6,12 +6,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from assertlint.comments import Comments, Remarks, Suppression
-from assertlint.facts.module import Module
 from assertlint.facts.package import Packages
-from assertlint.facts.site import Site, sites
 from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Place, Position
-from assertlint.rewrite.plan import Plan, plan_comment_edit, plan_fix
-from assertlint.rewrite.request import Request
+from assertlint.fix.plan.planner import Plan, plan_comment_edit, plan_fix
+from assertlint.fix.plan.request import Request
+from assertlint.program.module import Module
+from assertlint.program.site import Site, sites
 from assertlint.rules import asl007_handwritten_check as handwritten
 from assertlint.rules import asl008_unused_suppression as unused_suppression
 from assertlint.rules.assertion import Assertion

@@ -21,7 +21,7 @@ from pathlib import Path
 
 from corpus import packages
 
-from assertlint.sources.testcode import TEST_FOLDERS, is_test_file
+from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 
 LEAST_CONVERTED = 0.97
 FAULTS = ("crashes", "do not compile", "lost a comment", "changed again")

@@ -13,7 +13,7 @@ from assertlint.classify.case import Case
 from assertlint.classify.judge import cues, state_verdict
 from assertlint.comments import Comments
 from assertlint.facts.package import Packages
-from assertlint.facts.site import sites
+from assertlint.program.site import sites
 from assertlint.settings.model import Settings
 from assertlint.sources.read import read_source
 from assertlint.sources.syntax import parse

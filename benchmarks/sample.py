@@ -9,8 +9,8 @@ import sys
 
 from corpus import MORE, packages
 
-from assertlint.facts.syntax import DEFINITIONS, statements
-from assertlint.sources.testcode import TEST_FOLDERS, is_test_file
+from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
+from assertlint.summary.syntax import DEFINITIONS, statements
 
 SAMPLE_SIZE = 24
 ROWS_ABOVE, ROWS_BELOW = 14, 3

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 
 from assertlint.facts.package import Packages
-from assertlint.facts.site import sites
+from assertlint.program.site import sites
 from assertlint.sources.source import Source
 
 REPOSITORY = Path(__file__).parent.parent

@@ -10,11 +10,11 @@ from assertlint.facts.bindings import bindings, comprehension_values, reaching
 from assertlint.facts.flow import block_around, start_of
 from assertlint.facts.origins import MEASURES, Origin, instance_name, origins
 from assertlint.facts.provenance import MOST_HOPS, Tracer, Trail, strongest
-from assertlint.facts.scope import Scope
-from assertlint.facts.site import Site
-from assertlint.facts.syntax import dotted, last_name, root_name, walk
 from assertlint.findings import Place
+from assertlint.program.scope import Scope
+from assertlint.program.site import Site
 from assertlint.settings.model import Settings
+from assertlint.summary.syntax import dotted, last_name, root_name, walk
 
 _MOST_SUBJECTS = 6
 _AS_YARDSTICK = 0.35  # for a user's value that a result is only compared with

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue
 from assertlint.facts.origins import MEASURES
-from assertlint.facts.syntax import conjuncts, last_name
+from assertlint.summary.syntax import conjuncts, last_name
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _TOLERANCE_CALLS = frozenset({"allclose", "isclose", "array_equal"})

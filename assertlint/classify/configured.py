@@ -3,7 +3,7 @@
 import ast
 from fnmatch import fnmatchcase
 
-from assertlint.facts.site import Site
+from assertlint.program.site import Site
 from assertlint.settings.globs import matches
 from assertlint.settings.model import ConfiguredRule, Settings
 

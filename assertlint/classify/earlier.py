@@ -15,7 +15,7 @@ from assertlint.facts.guards import Guard, guards_on, names_at_call, proof, proo
 from assertlint.facts.hierarchy import enclosing_class
 from assertlint.facts.provenance import nearest_calls
 from assertlint.facts.references import CONSTRUCTORS, references
-from assertlint.facts.scope import Scope
+from assertlint.program.scope import Scope
 
 _CALLER_DEPTH = 2
 

@@ -9,7 +9,7 @@ from assertlint.facts.api import Level, foreign_receiver
 from assertlint.facts.calls import default_of
 from assertlint.facts.provenance import Trail, nearest_calls
 from assertlint.facts.references import CONSTRUCTORS, references
-from assertlint.facts.scope import Scope, per_scope
+from assertlint.program.scope import Scope, per_scope
 
 _CLEAR_TRAIL = 0.5
 _MANUAL_LENGTH = 300  # characters; a shorter docstring is as likely a note among developers

@@ -3,8 +3,8 @@
 import ast
 import re
 
-from assertlint.facts.syntax import dotted, last_name
 from assertlint.findings import BuiltinError
+from assertlint.summary.syntax import dotted, last_name
 
 _TYPE_TEST = re.compile(
     r"callable|hasattr|_?is_?(?:instance\w*|subclass|subdtype|iterable|sequence|mapping|callable|class|function"

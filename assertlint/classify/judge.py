@@ -14,8 +14,8 @@ from assertlint.classify.position import position_cues
 from assertlint.classify.verdict import Verdict
 from assertlint.classify.weights import WEIGHTS
 from assertlint.classify.wording import wording_cues
-from assertlint.facts.site import Site
 from assertlint.findings import Confidence, Evidence, Kind
+from assertlint.program.site import Site
 from assertlint.settings.model import Settings
 
 # The least score for each confidence that an assert guards input.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from assertlint.facts.bindings import bindings
 from assertlint.facts.calls import parameters
-from assertlint.facts.scope import Scope
-from assertlint.facts.syntax import conjuncts, dotted
+from assertlint.program.scope import Scope
+from assertlint.summary.syntax import conjuncts, dotted
 
 _OPTIONAL = re.compile(r"\b(?:Optional|None|Union)\b|\|")
 

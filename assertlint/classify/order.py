@@ -8,8 +8,8 @@ from assertlint.facts.api import Level, access
 from assertlint.facts.attributes import Store, declaration, stores
 from assertlint.facts.hierarchy import enclosing_class
 from assertlint.facts.references import CONSTRUCTORS
-from assertlint.facts.syntax import conjuncts, dotted
 from assertlint.findings import Confidence, Evidence
+from assertlint.summary.syntax import conjuncts, dotted
 
 _SPEAKS_OF_ORDER = re.compile(
     r"\b(?:first|before|after|already|yet|once|twice|again|been|closed"

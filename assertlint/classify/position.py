@@ -11,9 +11,9 @@ from assertlint.facts.bindings import reaching
 from assertlint.facts.flow import Step, block_around, end_of, steps
 from assertlint.facts.guards import is_check
 from assertlint.facts.references import CONSTRUCTORS
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import conjuncts, dotted, last_name
 from assertlint.findings import Place
+from assertlint.program.scope import Scope, per_scope
+from assertlint.summary.syntax import conjuncts, dotted, last_name
 
 _VALIDATOR = re.compile(r"(?:^|_)(?:validat|verif|check(?:s|er)?(?:_|$))|Validat|Verifi", re.IGNORECASE)
 _SHAPE_CODE = re.compile(r"(?:infer|compute|output|calc)\w*shapes?$|shape_?infer", re.IGNORECASE)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue
-from assertlint.facts.syntax import root_name
+from assertlint.summary.syntax import root_name
 
 _ASKS_OF_USER = re.compile(
     r"\b(?:please|must|(?:un)?support\w*|invalid|illegal|specif\w+|provide\w*|install\w*|your?|pass\w*|argument\w*"

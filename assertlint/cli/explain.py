@@ -12,9 +12,9 @@ from assertlint.cli.console import emit, say
 from assertlint.cli.flags import add_settings_arguments, resolver_for
 from assertlint.comments import Comments
 from assertlint.facts.package import Packages
-from assertlint.facts.site import Site, sites
 from assertlint.findings import FileError, Finding, Position
 from assertlint.lint import is_runtime, lint
+from assertlint.program.site import Site, sites
 from assertlint.report.context import Context
 from assertlint.report.frame import clipped
 from assertlint.report.full import detail_lines, evidence_lines

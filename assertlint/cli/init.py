@@ -8,15 +8,15 @@ from contextlib import suppress
 from importlib.resources import files
 
 from assertlint.cli.console import display, say, warn
-from assertlint.facts.layout import package_files
 from assertlint.findings import FileError
+from assertlint.paths.layout import package_files
+from assertlint.paths.read import read_bytes
+from assertlint.paths.write import write_file
 from assertlint.settings.edit import with_setting
 from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, lookup, parse_toml
 from assertlint.settings.load import settings_for
 from assertlint.settings.model import BUNDLED_RUNTIME, Settings
 from assertlint.sources.importname import import_name
-from assertlint.sources.read import read_bytes
-from assertlint.sources.write import write_file
 
 _MODULE = "_checks"
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from assertlint.cli.console import counted, display, warn
 from assertlint.engine.run import Run
 from assertlint.engine.upkeep import Stale
-from assertlint.facts.layout import package_root
+from assertlint.paths.layout import package_root
 
 _MOST_STALE_ENTRIES_LISTED = 10
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from assertlint.demo.copies import PACKAGE
 
 
-class Outcome(NamedTuple):
+class Observation(NamedTuple):
     """The values of the model's output, or else the error that ended the run."""
 
     values: list[float] | None
@@ -18,7 +18,7 @@ class Outcome(NamedTuple):
     message: str = ""
 
 
-def run_model(project: Path, model: Path, *, optimized: bool, debug: bool = False) -> Outcome:
+def run_model(project: Path, model: Path, *, optimized: bool, debug: bool = False) -> Observation:
     # -E keeps the user's PYTHONOPTIMIZE out of it, and with -S assertlint itself cannot be imported.
     flags = ["-E", "-S", "-B", *(["-O"] if optimized else [])]
     done = subprocess.run(
@@ -31,6 +31,6 @@ def run_model(project: Path, model: Path, *, optimized: bool, debug: bool = Fals
     )
     if done.returncode == 0:
         (output,) = json.loads(done.stdout).values()
-        return Outcome(output["data"])
+        return Observation(output["data"])
     error, _, message = done.stderr.rstrip().rpartition("\n")[2].partition(": ")
-    return Outcome(None, error.rpartition(".")[2], message)
+    return Observation(None, error.rpartition(".")[2], message)

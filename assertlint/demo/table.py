@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from assertlint.demo.runs import Outcome
+from assertlint.demo.runs import Observation
 
 _HEADINGS = (("", "before", "before", "after", "after"), ("model", "python", "python -O", "python", "python -O"))
 _REFUSALS = ("AssertionError", "ModelError")
@@ -12,10 +12,10 @@ _REFUSALS = ("AssertionError", "ModelError")
 class Row(NamedTuple):
     name: str
     good: bool
-    before: Outcome
-    before_optimized: Outcome
-    after: Outcome
-    after_optimized: Outcome
+    before: Observation
+    before_optimized: Observation
+    after: Observation
+    after_optimized: Observation
 
     @property
     def cured(self) -> bool:
@@ -34,7 +34,7 @@ def table(rows: Sequence[Row]) -> str:
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
-def _cell(outcome: Outcome, good: bool) -> str:
+def _cell(outcome: Observation, good: bool) -> str:
     if outcome.values is not None:
         values = " ".join(map(str, outcome.values))
         return values if good else f"WRONG: {values}"

@@ -8,7 +8,8 @@ from assertlint.engine.job import Change, Job, Outcome, internal_error, without_
 from assertlint.facts.package import Packages
 from assertlint.findings import FileError, Finding
 from assertlint.lint import Linted, lint
-from assertlint.sources.read import decode, read_bytes
+from assertlint.paths.read import read_bytes
+from assertlint.sources.read import decode
 from assertlint.sources.source import Source
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -57,7 +58,7 @@ def _with_fixes(job: Job, data: bytes, source: Source, linted: Linted) -> Outcom
 
 
 def _fixed(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
-    from assertlint.rewrite.apply import rewrite
+    from assertlint.fix.apply import rewrite
 
     # Some legacy encodings have two spellings for one character.
     if source.edited_bytes([]) != data:
@@ -77,7 +78,7 @@ def _fixed(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
 
 
 def _with_edits(job: Job, source: Source, linted: Linted) -> list[Finding]:
-    from assertlint.rewrite.apply import rewrite
+    from assertlint.fix.apply import rewrite
 
     rewritten = rewrite(source, linted.tree, list(linted.plans.values()), job.settings)
     return [

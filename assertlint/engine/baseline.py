@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from assertlint.findings import FileError, Finding
-from assertlint.sources.read import read_bytes
+from assertlint.paths.read import read_bytes
 
 _FORMAT_VERSION = 1
 _LARGEST = 100_000_000  # bytes

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from assertlint.engine.job import Job, Outcome, codes_possible, is_worth_parsing
 from assertlint.engine.progress import with_progress
 from assertlint.findings import FileError
-from assertlint.sources.read import read_bytes, refuse_if_too_large
+from assertlint.paths.read import read_bytes, refuse_if_too_large
 
 if TYPE_CHECKING:
     from assertlint.engine.cache import Cache

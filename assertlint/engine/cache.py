@@ -16,12 +16,12 @@ from typing import Any
 import assertlint
 from assertlint.engine.job import Job
 from assertlint.engine.stamps import Stamp, digest, take_stamp
-from assertlint.facts.layout import package_files, package_root, project_folder
 from assertlint.findings import Edit, Evidence, FileError, Finding, Fix, Place, Position
+from assertlint.paths.layout import package_files, package_root, project_folder
+from assertlint.paths.read import read_bytes
+from assertlint.paths.testcode import find_tests
+from assertlint.paths.write import write_file
 from assertlint.settings.model import Settings
-from assertlint.sources.read import read_bytes
-from assertlint.sources.testcode import find_tests
-from assertlint.sources.write import write_file
 
 CACHE_FOLDER = ".assertlint_cache"
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from assertlint.engine.baseline import read_baseline, unknown
 from assertlint.engine.batch import run_batch
 from assertlint.engine.job import Change, Fixes, Job, Outcome, without_refused_fixes
-from assertlint.facts.layout import package_root
 from assertlint.findings import FileError, Finding
+from assertlint.paths.layout import package_root
+from assertlint.paths.write import write_file
 from assertlint.settings.load import Resolver
 from assertlint.settings.model import Settings
 from assertlint.sources.discovery import Found
-from assertlint.sources.write import write_file
 
 _MOST_FIX_PASSES = 4  # one fix can make room for another, as ASL006 does for ASL007
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assertlint.engine.job import codes_possible
 from assertlint.findings import FileError
-from assertlint.sources.read import read_bytes, refuse_if_too_large
+from assertlint.paths.read import read_bytes, refuse_if_too_large
 
 # A file edited twice within one tick of the file system's clock keeps its times. FAT has the longest tick.
 _SETTLED_AFTER = 2_000_000_000  # nanoseconds

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from assertlint.engine.baseline import Baseline, Entry, baseline_bytes, entry_for, read_baseline
 from assertlint.engine.job import Outcome
 from assertlint.engine.run import Run
+from assertlint.paths.write import write_file
 from assertlint.settings.globs import is_within
-from assertlint.sources.write import write_file
 
 
 class Stale(NamedTuple):

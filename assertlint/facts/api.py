@@ -10,11 +10,11 @@ from assertlint.facts.attributes import stores
 from assertlint.facts.calls import parameters
 from assertlint.facts.flow import own_nodes, steps
 from assertlint.facts.hierarchy import foreign_bases, lineage, subclasses
-from assertlint.facts.module import Module
 from assertlint.facts.project import entry_points, is_application
 from assertlint.facts.references import CONSTRUCTORS
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import dotted, last_name
+from assertlint.program.module import Module
+from assertlint.program.scope import Scope, per_scope
+from assertlint.summary.syntax import dotted, last_name
 
 
 class Level(IntEnum):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from assertlint.facts.bindings import Binding, bindings
 from assertlint.facts.calls import receiver_name
 from assertlint.facts.hierarchy import foreign_bases, lineage
-from assertlint.facts.scope import Scope, per_scope
+from assertlint.program.scope import Scope, per_scope
 
 _ASSIGNED = re.compile(r"self\.(\w+)(?=[ \t]*(?:[-+|]?=[^=]|:[^\n]*=|,[\w., ]*=[^=]|\.(?:append|extend|update|add)\())")
 _RECORD_DECORATORS = frozenset({"dataclass", "define", "frozen", "mutable", "s", "attrs"})

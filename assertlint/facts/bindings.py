@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from assertlint.facts.flow import Point, Step, end_of, index_at, own_nodes, start_of, steps
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import DEFINITIONS, dotted
+from assertlint.program.scope import Scope, per_scope
+from assertlint.summary.syntax import DEFINITIONS, dotted
 
 How = Literal["whole", "part", "added"]
 

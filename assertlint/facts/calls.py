@@ -7,8 +7,8 @@ from typing import NamedTuple
 from assertlint.facts.flow import index_at, own_nodes, steps
 from assertlint.facts.hierarchy import enclosing_class, lineage, member
 from assertlint.facts.references import CONSTRUCTORS, Reference, references
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import dotted, last_name
+from assertlint.program.scope import Scope, per_scope
+from assertlint.summary.syntax import dotted, last_name
 
 
 class Call(NamedTuple):

@@ -4,8 +4,8 @@ import ast
 import re
 from typing import NamedTuple
 
-from assertlint.facts.module import Module
-from assertlint.facts.syntax import dotted
+from assertlint.program.module import Module
+from assertlint.summary.syntax import dotted
 
 _OPERATORS: dict[type[ast.cmpop], tuple[str, str]] = {
     ast.Eq: ("==", "!="),

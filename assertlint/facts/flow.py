@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import DEFINITIONS, statements, walk
+from assertlint.program.scope import Scope, per_scope
+from assertlint.summary.syntax import DEFINITIONS, statements, walk
 
 Point = tuple[int, int]  # row and column, as `ast` counts them
 

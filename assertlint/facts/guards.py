@@ -9,8 +9,8 @@ from assertlint.facts.bindings import reaching
 from assertlint.facts.calls import Call, arguments_for, callee, parameters
 from assertlint.facts.claims import Claim, claims, code_of, implies
 from assertlint.facts.flow import END, Point, Step, end_of, start_of, steps
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import dotted, last_name
+from assertlint.program.scope import Scope, per_scope
+from assertlint.summary.syntax import dotted, last_name
 
 _CHECKER_WORDS = ("check", "valid", "verify", "ensure", "require", "assert")
 _LEAVING = (ast.Raise, ast.Return, ast.Continue, ast.Break)

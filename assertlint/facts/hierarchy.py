@@ -1,6 +1,6 @@
 """How a package's classes inherit from each other."""
 
-from assertlint.facts.scope import Scope, per_scope
+from assertlint.program.scope import Scope, per_scope
 
 _MOST_RELATIVES = 40
 _EMPTY_BASES = frozenset({"object", "ABC", "Generic", "Protocol"})

@@ -13,8 +13,8 @@ from assertlint.facts.bindings import bindings, comprehension_values, reaching
 from assertlint.facts.calls import arguments_for, callee, parameters, receiver_name
 from assertlint.facts.flow import END, Point, start_of, steps
 from assertlint.facts.outside import is_configured_source, outside_call, outside_value
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import dotted, last_name, words
+from assertlint.program.scope import Scope, per_scope
+from assertlint.summary.syntax import dotted, last_name, words
 
 SAME, PART, FIELD, ARITHMETIC, FOREIGN_RESULT, OWN_RESULT = 0.99, 0.96, 0.88, 0.75, 0.6, 0.35
 

@@ -3,8 +3,8 @@
 import ast
 from fnmatch import fnmatchcase
 
-from assertlint.facts.module import Module
-from assertlint.facts.syntax import dotted, last_name
+from assertlint.program.module import Module
+from assertlint.summary.syntax import dotted, last_name
 
 _ENVIRONMENT, _COMMAND_LINE, _STREAM = "the environment", "the command line", "a file or stream"
 _PARSED, _REMOTE = "parsed data", "another program"

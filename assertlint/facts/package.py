@@ -8,9 +8,9 @@ from functools import cached_property, wraps
 from importlib.util import decode_source
 from typing import Any, TypeVar
 
-from assertlint.facts.layout import package_files, package_root
-from assertlint.facts.module import Module
-from assertlint.facts.scope import Scope
+from assertlint.paths.layout import package_files, package_root
+from assertlint.program.module import Module
+from assertlint.program.scope import Scope
 from assertlint.sources.source import Source
 
 T = TypeVar("T")

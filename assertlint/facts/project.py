@@ -3,9 +3,9 @@
 import os
 import re
 
-from assertlint.facts.layout import project_folder
 from assertlint.facts.package import Package, per_package, read_neighbour
-from assertlint.facts.scope import Scope
+from assertlint.paths.layout import project_folder
+from assertlint.program.scope import Scope
 
 _PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
 

@@ -13,8 +13,8 @@ from assertlint.facts.guards import Guard, guards_on
 from assertlint.facts.hierarchy import enclosing_class, member
 from assertlint.facts.origins import FIELD, SAME, Origin, origins, returned
 from assertlint.facts.references import CONSTRUCTORS, references
-from assertlint.facts.scope import Scope, per_scope
 from assertlint.findings import Place
+from assertlint.program.scope import Scope, per_scope
 from assertlint.settings.model import Settings
 
 MOST_HOPS = 3

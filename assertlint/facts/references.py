@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.facts.hierarchy import enclosing_class, lineage, member, related, subclasses
-from assertlint.facts.module import Module
-from assertlint.facts.scope import Scope, per_scope
+from assertlint.program.module import Module
+from assertlint.program.scope import Scope, per_scope
 
 CONSTRUCTORS = frozenset({"__init__", "__new__", "__post_init__", "__attrs_post_init__"})
 

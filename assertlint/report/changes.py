@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     """Half-open ranges of line indexes."""
 
     old_start: int
@@ -17,7 +17,7 @@ class Change(NamedTuple):
     new_end: int
 
 
-def changes(old: Sequence[bytes], new: Sequence[bytes]) -> list[Change]:
+def changes(old: Sequence[bytes], new: Sequence[bytes]) -> list[Difference]:
     found = []
     here = there = 0
     while here < len(old) or there < len(new):
@@ -27,7 +27,7 @@ def changes(old: Sequence[bytes], new: Sequence[bytes]) -> list[Change]:
         old_end, new_end = _next_agreement(old, here, new, there)
         while old_end > here and new_end > there and old[old_end - 1] == new[new_end - 1]:
             old_end, new_end = old_end - 1, new_end - 1
-        found.append(Change(here, old_end, there, new_end))
+        found.append(Difference(here, old_end, there, new_end))
         here, there = old_end, new_end
     return found
 

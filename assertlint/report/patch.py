@@ -7,7 +7,7 @@ import io
 import os
 from collections.abc import Iterator
 
-from assertlint.report.changes import Change, changes
+from assertlint.report.changes import Difference, changes
 
 _CONTEXT = 3
 
@@ -32,8 +32,8 @@ def patch(display_path: str, old: bytes, new: bytes) -> bytes:
     return b"".join(lines)
 
 
-def _hunks(ordered: list[Change]) -> list[list[Change]]:
-    hunks: list[list[Change]] = []
+def _hunks(ordered: list[Difference]) -> list[list[Difference]]:
+    hunks: list[list[Difference]] = []
     for change in ordered:
         if hunks and change.old_start - hunks[-1][-1].old_end <= 2 * _CONTEXT:
             hunks[-1].append(change)

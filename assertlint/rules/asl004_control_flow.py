@@ -7,11 +7,11 @@ from assertlint.facts.handlers.classes import BLANKET
 from assertlint.facts.handlers.guards import Clause, guards_at, guards_of_site, may_catch, point_at
 from assertlint.facts.handlers.reach import Hop, Reach, caught_functions, taker
 from assertlint.facts.handlers.uses import POSSIBLE, SURE, nearby_uses, place_of
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.syntax import dotted, statements, walk
 from assertlint.findings import Confidence, Evidence
+from assertlint.program.scope import Scope, per_scope
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
+from assertlint.summary.syntax import dotted, statements, walk
 
 RULE = Rule(
     code="ASL004",

@@ -3,10 +3,10 @@
 import ast
 
 from assertlint.facts.handlers import class_names
-from assertlint.facts.syntax import dotted
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.liveness import is_fresh
 from assertlint.rules.rule import Problem, Rule
+from assertlint.summary.syntax import dotted
 
 RULE = Rule(
     code="ASL006",

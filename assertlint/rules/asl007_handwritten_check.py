@@ -2,10 +2,10 @@
 
 import ast
 
-from assertlint.facts.site import Site
-from assertlint.facts.syntax import dotted
 from assertlint.findings import BuiltinError, Evidence
+from assertlint.program.site import Site
 from assertlint.rules.rule import Problem, Rule
+from assertlint.summary.syntax import dotted
 
 RULE = Rule(
     code="ASL007",

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Set
 
+from assertlint.codes import CODES
 from assertlint.comments import Suppression
 from assertlint.findings import Edit, Position
-from assertlint.rules.codes import CODES
 from assertlint.rules.rule import Rule
 
 RULE = Rule(

@@ -7,10 +7,10 @@ from assertlint.classify.judge import judge
 from assertlint.classify.verdict import Verdict
 from assertlint.comments import Remarks
 from assertlint.facts.flow import end_of
-from assertlint.facts.site import Site
-from assertlint.facts.syntax import dotted, walk
 from assertlint.findings import Evidence
+from assertlint.program.site import Site
 from assertlint.settings.model import Settings
+from assertlint.summary.syntax import dotted, walk
 
 _LONGEST_QUOTE = 48
 

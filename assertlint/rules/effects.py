@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.facts.handlers.uses import resolve
-from assertlint.facts.scope import Scope
-from assertlint.facts.syntax import dotted, last_name, walk, words
 from assertlint.findings import Confidence, Evidence, Place
+from assertlint.program.scope import Scope
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.liveness import is_fresh, is_reset_next, later_read
+from assertlint.summary.syntax import dotted, last_name, walk, words
 
 _TAKING = words("pop popleft popitem get_nowait fetchone fetchmany fetchall __next__")
 _READING = words("read read1 readline readlines readinto readexactly readuntil recv recv_into recvfrom")

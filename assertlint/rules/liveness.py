@@ -6,10 +6,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from assertlint.facts.flow import Point, Step, block_around, end_of, own_nodes, start_of, steps
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.site import Site
-from assertlint.facts.syntax import dotted, last_name, walk
 from assertlint.findings import Place
+from assertlint.program.scope import Scope, per_scope
+from assertlint.program.site import Site
+from assertlint.summary.syntax import dotted, last_name, walk
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _NEW_CONTAINERS = (ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

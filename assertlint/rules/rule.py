@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from assertlint.findings import Confidence, Evidence
 
 if TYPE_CHECKING:
-    from assertlint.rewrite.request import Purpose
+    from assertlint.fix.plan.request import Purpose
 
 
 class Rule(NamedTuple):

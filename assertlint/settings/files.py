@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from assertlint.findings import FileError
-from assertlint.sources.read import read_bytes
+from assertlint.paths.read import read_bytes
 
 PYPROJECT = "pyproject.toml"
 LARGEST_CONFIGURATION = 10_000_000  # bytes

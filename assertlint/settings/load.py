@@ -4,8 +4,9 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from assertlint.facts.layout import project_folder
 from assertlint.findings import FileError
+from assertlint.paths.layout import project_folder
+from assertlint.paths.read import read_bytes
 from assertlint.settings.files import (
     LARGEST_CONFIGURATION,
     PYPROJECT,
@@ -18,7 +19,6 @@ from assertlint.settings.globs import is_within
 from assertlint.settings.model import Settings
 from assertlint.settings.schema import InvalidSetting, read_table
 from assertlint.settings.selection import codes_of, select, with_per_file_ignores
-from assertlint.sources.read import read_bytes
 
 _SELECTION_KEYS = ("select", "extend-select", "ignore")
 # Only a folder with one of these can have other settings than its parent.

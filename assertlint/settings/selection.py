@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from assertlint.rules.codes import CODES
+from assertlint.codes import CODES
 from assertlint.settings.globs import matches
 from assertlint.settings.model import Settings
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from assertlint.findings import FileError
+from assertlint.paths.gitignore import is_ignored, under_ignore_rules, unignored_paths
+from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 from assertlint.settings.globs import entries_below, is_within, matches_entry
 from assertlint.settings.load import BOUNDARIES, Resolver
 from assertlint.settings.model import Settings
-from assertlint.sources.gitignore import is_ignored, under_ignore_rules, unignored_paths
-from assertlint.sources.testcode import TEST_FOLDERS, is_test_file
 
 _SUFFIXES = (".py", ".pyw", ".ipynb")
 _EDITOR_LOCK = ".#"

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from assertlint.facts.layout import package_files, project_folder
+from assertlint.paths.layout import package_files, project_folder
 from assertlint.settings.globs import entries_below
 
 _SOURCE_FOLDERS = ("src", "lib", "python", "site-packages")

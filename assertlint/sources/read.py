@@ -1,28 +1,8 @@
-"""A path to its bytes, and bytes to a Source."""
-
-import os
-import stat
+"""Bytes to a Source."""
 
 from assertlint.findings import FileError
+from assertlint.paths.read import read_bytes
 from assertlint.sources.source import Source
-
-
-def read_bytes(path: str, max_size: int) -> bytes:
-    try:
-        status = os.stat(path)
-        # Opening a named pipe would wait for a writer.
-        if not stat.S_ISREG(status.st_mode):
-            raise FileError(path, "cannot be read: it is not a regular file")
-        refuse_if_too_large(path, status.st_size, max_size)
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
-    except OSError as error:
-        raise FileError(path, f"cannot be read: {error.strerror}") from None
-
-
-def refuse_if_too_large(path: str, size: int, max_size: int) -> None:
-    if size > max_size:
-        raise FileError(path, f"is too large: over the max-file-size of {max_size:,} bytes")
 
 
 def decode(path: str, data: bytes) -> Source:

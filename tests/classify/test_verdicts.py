@@ -7,7 +7,7 @@ import pytest
 
 from assertlint.classify.judge import judge
 from assertlint.facts.package import Packages
-from assertlint.facts.site import sites
+from assertlint.program.site import sites
 from assertlint.settings.model import Settings
 from assertlint.sources.source import Source
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from assertlint.api import fix_source
+from assertlint.codes import CODES
 from assertlint.rules.catalog import RULES
-from assertlint.rules.codes import CODES
 from assertlint.settings.model import Settings
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from assertlint.api import fix_source
-from assertlint.rules.codes import CODES
+from assertlint.codes import CODES
 
 CROWDED = """\
 def load(stream, size, state):

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from assertlint.findings import FileError
-from assertlint.sources.write import write_file
+from assertlint.paths.write import write_file
 
 
 def test_the_mode_is_kept_and_a_link_is_followed(tmp_path):

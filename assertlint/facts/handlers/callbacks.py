@@ -9,7 +9,7 @@ from assertlint.facts.handlers.classes import named_classes
 from assertlint.facts.handlers.guards import Guard
 from assertlint.facts.handlers.uses import SURE, Use, passed_to
 from assertlint.facts.outline import mask
-from assertlint.facts.scope import Scope
+from assertlint.program.scope import Scope
 
 _SIGNATURE = re.compile(r"\bdef \w+\((.*?)\)\s*(?:->[^:]*)?:\s", re.DOTALL)
 _PARAMETER = re.compile(r"(?:^|,)\s*(\w+)")

@@ -17,8 +17,8 @@ from assertlint.facts.handlers.frameworks import Framework, framework_given, fra
 from assertlint.facts.handlers.guards import Guard, all_guards, guards_at, may_catch, point_at
 from assertlint.facts.handlers.uses import Use, place_of, resolve
 from assertlint.facts.package import Package
-from assertlint.facts.scope import Scope
 from assertlint.findings import Place
+from assertlint.program.scope import Scope
 
 
 class Catcher(NamedTuple):

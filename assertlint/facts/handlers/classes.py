@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 
 from assertlint.facts.hierarchy import foreign_bases, lineage
-from assertlint.facts.module import Module
 from assertlint.facts.package import Package
+from assertlint.program.module import Module
 
 BLANKET = frozenset({"Exception", "BaseException"})
 ASSERTION = BLANKET | {"AssertionError"}

@@ -15,8 +15,8 @@ from assertlint.facts.handlers.changes import Catcher, Change
 from assertlint.facts.handlers.classes import BLANKET, with_bases
 from assertlint.facts.handlers.guards import guards_of_site
 from assertlint.facts.handlers.uses import POSSIBLE, SURE, Search, searches
-from assertlint.facts.scope import Scope
-from assertlint.facts.site import Site
+from assertlint.program.scope import Scope
+from assertlint.program.site import Site
 
 _MOST_DOUBT = 2  # along one chain of calls
 _MOST_FUNCTIONS = 50

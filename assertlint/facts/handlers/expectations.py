@@ -7,12 +7,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from assertlint.facts.handlers.uses import SURE, nearby_uses
-from assertlint.facts.layout import project_folder
 from assertlint.facts.package import Package, per_package
-from assertlint.facts.scope import Scope
-from assertlint.facts.site import Site
 from assertlint.findings import Place
-from assertlint.sources.testcode import find_tests
+from assertlint.paths.layout import project_folder
+from assertlint.paths.testcode import find_tests
+from assertlint.program.scope import Scope
+from assertlint.program.site import Site
 
 _EXPECTATION = re.compile(
     r"^(?P<indent>[ \t]*)[^\n#]*\b(?:raises|assertRaises\w*|assert_raises\w*|assertFailure)\(\s*\(?AssertionError\b"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assertlint.facts.handlers.callbacks import Receiver
 from assertlint.facts.hierarchy import foreign_bases
-from assertlint.facts.scope import Scope
+from assertlint.program.scope import Scope
 
 
 class Framework(NamedTuple):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from assertlint.facts.flow import Point, end_of, index_at, own_nodes, start_of, steps
 from assertlint.facts.handlers.classes import BLANKET, named_classes
 from assertlint.facts.handlers.uses import resolve
-from assertlint.facts.module import Module
 from assertlint.facts.outline import mask
-from assertlint.facts.scope import Scope, per_scope
-from assertlint.facts.site import Site
-from assertlint.facts.syntax import Function, dotted, last_name, statements
 from assertlint.findings import Place
+from assertlint.program.module import Module
+from assertlint.program.scope import Scope, per_scope
+from assertlint.program.site import Site
+from assertlint.summary.syntax import Function, dotted, last_name, statements
 
 _HEAD = re.compile(r"\n(?=(?P<indent>[ \t]*))(?P=indent)(?:except\b\*?([^:]*)|(?:async[ \t]+)?with\b([^:]*\([^:]*)):")
 _AS_NAME = re.compile(r"\bas\s+\w+")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from assertlint.facts.hierarchy import lineage
-from assertlint.facts.module import Module
-from assertlint.facts.scope import Scope
+from assertlint.program.module import Module
+from assertlint.program.scope import Scope
 
 _SYMBOLS = {
     "add": "+",

@@ -15,9 +15,9 @@ from assertlint.facts.handlers.uses import COMMON_METHODS, resolve
 from assertlint.facts.hierarchy import lineage, member
 from assertlint.facts.package import Package, per_package
 from assertlint.facts.references import CONSTRUCTORS
-from assertlint.facts.scope import Scope
-from assertlint.facts.syntax import dotted
 from assertlint.findings import Place
+from assertlint.program.scope import Scope
+from assertlint.summary.syntax import dotted
 
 _NAME = "AssertionError"
 _DEEPEST = 3  # calls between the handler and the assert

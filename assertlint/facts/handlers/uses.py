@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from assertlint.facts.handlers.operators import has_operator, operator_offsets
 from assertlint.facts.hierarchy import enclosing_class, lineage, member, related, subclasses
-from assertlint.facts.module import Module
 from assertlint.facts.references import CONSTRUCTORS
-from assertlint.facts.scope import Scope
 from assertlint.findings import Place
+from assertlint.program.module import Module
+from assertlint.program.scope import Scope
 
 SURE, LIKELY, POSSIBLE = 0, 1, 2
 

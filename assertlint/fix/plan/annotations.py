@@ -1,0 +1,36 @@
+"""What a function declares about types."""
+
+import ast
+
+from assertlint.program.scope import Scope, per_scope
+
+
+@per_scope
+def _annotations(scope: Scope) -> dict[str, str]:
+    """The declared type of each parameter, with `None` added where that is its default."""
+    function = scope.function
+    if function is None:
+        return {}
+    arguments = function.args
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults, *arguments.kw_defaults]
+    declared = {}
+    for parameter, default in zip([*positional, *arguments.kwonlyargs], defaults, strict=True):
+        if parameter.annotation:
+            optional = isinstance(default, ast.Constant) and default.value is None
+            declared[parameter.arg] = scope.module.segment(parameter.annotation).strip("\"'") + " | None" * optional
+    return declared
+
+
+def annotation_of(scope: Scope, name: str) -> str:
+    return _annotations(scope).get(name, "")
+
+
+@per_scope
+def is_annotated(scope: Scope) -> bool:
+    """Whether a type checker looks into this scope."""
+    if function := scope.function:
+        starred = (function.args.vararg, function.args.kwarg)
+        annotated = function.returns or _annotations(scope) or any(each and each.annotation for each in starred)
+        return bool(annotated) or "# type: (" in scope.module.text[scope.start : scope.end]
+    return "->" in scope.module.masked or "typing" in scope.module.masked

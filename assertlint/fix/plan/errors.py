@@ -1,0 +1,72 @@
+"""Which class a guard raises, and who would notice the change."""
+
+import ast
+import builtins
+from typing import NamedTuple
+
+from assertlint.facts import handlers
+from assertlint.findings import BuiltinError, Evidence
+from assertlint.fix.plan.compilers import compiler_of
+from assertlint.fix.plan.request import Request
+from assertlint.program.site import Site
+from assertlint.settings.model import Settings
+
+DEFAULT_ERROR = "InvalidValueError"
+_COMPATIBLE = {"ValueError": DEFAULT_ERROR, "TypeError": "InvalidTypeError", "RuntimeError": "InvalidStateError"}
+
+
+class ErrorClass(NamedTuple):
+    origin: str  # the module to import it from; empty for a built-in
+    name: str
+    lineage: frozenset[str]  # its own name and those of its bases
+
+
+ASSERTION_ERROR = ErrorClass("", "AssertionError", frozenset({"AssertionError"}))
+
+
+def wanted_error(request: Request, builtin: BuiltinError, settings: Settings) -> ErrorClass:
+    """The class that suits the check, whoever catches it."""
+    if request.purpose == "keep":
+        return ASSERTION_ERROR
+    site = request.site
+    if request.rule and request.rule.exception:
+        origin, _, name = request.rule.exception.rpartition(".")
+        if origin in ("", "builtins") and hasattr(builtins, name):
+            return ErrorClass("", name, frozenset({name}))
+        return ErrorClass(origin or site.module.name, name, _lineage(site, origin, name, settings))
+    if settings.exceptions == "builtin" or must_stand_alone(site):
+        return ErrorClass("", builtin, frozenset({builtin}))
+    name = _COMPATIBLE[builtin]
+    return ErrorClass(settings.runtime_module, name, _lineage(site, settings.runtime_module, name, settings))
+
+
+def must_stand_alone(site: Site[ast.stmt]) -> bool:
+    """Whether the code cannot use the runtime: a compiler would refuse it, or the package is not yet installed."""
+    is_build_script = site.module.name == "setup" and "setup(" in site.module.masked
+    return is_build_script or compiler_of(site.scope) is not None
+
+
+def _lineage(site: Site[ast.stmt], origin: str, name: str, settings: Settings) -> frozenset[str]:
+    names = (
+        {name}
+        if origin == settings.runtime_module
+        else handlers.class_names(site.module, f"{origin}.{name}".lstrip("."))
+    )
+    for builtin, compatible in _COMPATIBLE.items():
+        if compatible in names:
+            names = {*names, builtin, "InputError", "AssertionError"}
+    return frozenset(names)
+
+
+def handlers_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidence, ...]:
+    if lineage == ASSERTION_ERROR.lineage:
+        return ()
+    catchers = handlers.changed_catchers(request.site, lineage)
+    return tuple(Evidence("handler", each.sentence, each.place) for each in catchers)
+
+
+def tests_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidence, ...]:
+    if "AssertionError" in lineage:
+        return ()
+    places = handlers.tests_expecting_assertion(request.site)
+    return tuple(Evidence("test", "this test expects an AssertionError", place) for place in places)

@@ -1,0 +1,79 @@
+"""The message for an assert that has none, and when `a and b` deserves two."""
+
+import ast
+import re
+from itertools import islice
+
+from assertlint.classify.exception import suited_exception
+from assertlint.findings import BuiltinError
+from assertlint.fix.plan.compilers import compiler_of, may_be_scripted
+from assertlint.fix.plan.form import why_not_a_lambda
+from assertlint.fix.plan.model import Written, always_fails
+from assertlint.fix.plan.names import is_rebound
+from assertlint.fix.plan.wording.conditions import clause_for
+from assertlint.fix.plan.wording.sentence import sentence
+from assertlint.fix.plan.wording.terms import Terms
+from assertlint.program.module import Module
+from assertlint.program.scope import Scope, per_scope
+from assertlint.program.site import Site
+from assertlint.sources.newer_strings import strings_and_comments
+from assertlint.summary.syntax import dotted, walk
+
+_MOST_PARTS = 4
+_SAMPLED_STRINGS = 200
+_PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
+_F_STRING = re.compile(r"""[\s(=,]f["']""")
+
+
+def requirements(site: Site[ast.stmt], node: ast.Assert, builtin: BuiltinError) -> list[tuple[ast.expr, BuiltinError]]:
+    """The conditions to check one after another: the operands of an `and`, if they fail for different reasons."""
+    test = node.test
+    if node.msg or not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or) or len(test.values) > _MOST_PARTS:
+        return [(test, builtin)]
+    has_comments = any("#" in line for line in site.module.lines[node.lineno : (node.end_lineno or 0) + 1])
+    clauses = [clause_for(Terms(site, operand), operand) for operand in test.values]
+    parts = [(operand, _suited(operand, builtin)) for operand in test.values]
+    reasons = {(clause and clause.subject, suited) for clause, (_, suited) in zip(clauses, parts, strict=True)}
+    constant = any(isinstance(operand, ast.Constant) or always_fails(operand) for operand in test.values)
+    return [(test, builtin)] if has_comments or constant or None in clauses or len(reasons) == 1 else parts
+
+
+def _suited(operand: ast.expr, builtin: BuiltinError) -> BuiltinError:
+    return builtin if builtin == "RuntimeError" else suited_exception([operand])
+
+
+def write_message(site: Site[ast.stmt], condition: ast.expr, *, lazy: bool) -> Written:
+    """`lazy` says that a computed message would stand in a lambda."""
+    text, measured = sentence(site, condition)
+    if measured is None or compiler_of(site.scope) or may_be_scripted(site.scope) or _is_old(site.module.top):
+        return Written(text)
+    reads_len = any(dotted(node) == "len" for node in walk(measured))
+    if (reads_len and is_rebound(site, "len")) or (lazy and why_not_a_lambda(site, measured)):
+        return Written(text)
+    return Written(text, site.module.segment(measured))
+
+
+@per_scope
+def _is_old(top: Scope) -> bool:
+    """Whether the module may still run on a Python without f-strings."""
+    return bool(_PYTHON_2.search(top.module.text)) and not _F_STRING.search(top.module.text)
+
+
+@per_scope
+def usual_quote(top: Scope) -> str:
+    text = top.module.text
+    starts = (start for start, _ in strings_and_comments(text) if not text.startswith(("#", '"""', "'''"), start))
+    quotes = [text[start] for start in islice(starts, _SAMPLED_STRINGS)]
+    return "'" if quotes.count("'") > quotes.count('"') else '"'
+
+
+def literal(module: Module, message: Written) -> str:
+    """The message as a string in the file's quotes. Its text marks quoted words with single quotes."""
+    quote = usual_quote(module.top)
+    text = message.text.replace("\\", "\\\\")
+    if quote == "'" and "'" in text:
+        quote = '"'
+    text = text.replace(quote, "\\" + quote)
+    if not message.detail:
+        return quote + text + quote
+    return f"f{quote}{text.replace('{', '{{').replace('}', '}}')}, got {{{message.detail}}}{quote}"

@@ -1,0 +1,62 @@
+"""What an assert is to become, before any text is made."""
+
+import ast
+from typing import Literal, NamedTuple
+
+from assertlint.findings import Edit, Evidence, Fix, Position
+from assertlint.program.module import Module
+
+Form = Literal["call", "raise", "return"]
+
+
+class Import(NamedTuple):
+    module: str
+    name: str
+    bound: str  # the name that the new code uses
+
+
+class Written(NamedTuple):
+    """A message of ours. `detail` is an expression for a shape, rank or length, shown after the text."""
+
+    text: str
+    detail: str = ""
+
+
+class Replacement(NamedTuple):
+    form: Form
+    condition: ast.expr
+    message: ast.expr | Written
+    error: str  # the class to raise or return; empty for the runtime's default, and for a message that is the error
+    helper: str = ""  # the name that throw_unless goes by
+    late_import: Import | None = None  # made just before raising, as at the top it would close a cycle
+
+
+class Plan(NamedTuple):
+    start: Position
+    fix: Fix | None
+    note: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    statement: ast.Assert | ast.If | None = None
+    parent: ast.AST | None = None
+    module: Module | None = None
+    guards: tuple[Replacement, ...] = ()  # several stand for the operands of one `and`
+    imports: frozenset[Import] = frozenset()
+    comment_edit: Edit | None = None
+    unsafe_plan: "Plan | None" = None  # to use with --unsafe-fixes: it changes the class despite a handler
+
+
+class UnfixableError(Exception):
+    """Says why a statement is left as it is."""
+
+
+def always_fails(condition: ast.expr) -> bool:
+    negated = isinstance(condition, ast.UnaryOp) and isinstance(condition.op, ast.Not)
+    value = condition.operand if isinstance(condition, ast.UnaryOp) and negated else condition
+    return isinstance(value, ast.Constant) and bool(value.value) == negated
+
+
+def is_literal(message: ast.expr) -> bool:
+    """Whether the message costs nothing to pass. `None` is left out, as throw_unless takes it for no message."""
+    if isinstance(message, ast.JoinedStr):
+        return all(isinstance(part, ast.Constant) for part in message.values)
+    return isinstance(message, ast.Constant) and message.value is not None

@@ -1,0 +1,181 @@
+"""Decides what a statement becomes, and whether that is safe. It works on `ast` alone, so a plain check stays fast."""
+
+import ast
+import os
+
+from assertlint.facts import handlers
+from assertlint.facts.calls import callers
+from assertlint.facts.flow import own_nodes, steps
+from assertlint.findings import BuiltinError, Edit, Evidence, Fix, Position
+from assertlint.fix.plan import errors
+from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
+from assertlint.fix.plan.form import why_not_a_call
+from assertlint.fix.plan.message import requirements, write_message
+from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError, always_fails
+from assertlint.fix.plan.names import Names, closes_cycle
+from assertlint.fix.plan.obstacles import refuse_if_it_must_stay
+from assertlint.fix.plan.request import Request
+from assertlint.fix.render.preview import preview
+from assertlint.program.site import Site
+from assertlint.settings.model import Settings
+from assertlint.summary.syntax import dotted, last_name, walk
+
+__all__ = ["Plan", "plan_comment_edit", "plan_fix"]
+
+_Parts = list[tuple[ast.expr, BuiltinError]]
+
+
+def plan_comment_edit(start: Position, edit: Edit, title: str, preview: str) -> Plan:
+    return Plan(start, Fix(True, title, preview), comment_edit=edit)
+
+
+def plan_fix(request: Request, settings: Settings) -> Plan:
+    site, node = request.site, request.site.node
+    try:
+        if isinstance(node, ast.If):
+            return _shorten(site, node, settings)
+        read = [*walk(node.test), *(walk(node.msg) if node.msg else ())]
+        refuse_if_it_must_stay(site, node.test, read)
+        if request.purpose == "raise-message" and node.msg:
+            return _raise_message(request, node.test, node.msg)
+        if request.purpose == "check" and request.rule and request.rule.fix == "return-failure":
+            return _return_failure(site, node, settings)
+        return _check(request, node, settings)
+    except UnfixableError as reason:
+        return Plan(Position(*site.place[1:]), None, str(reason))
+
+
+def _plan(names: Names, guards: list[Replacement], title: str, note: str = "", *, safe: bool = True) -> Plan:
+    site = names.site
+    statement = site.node if isinstance(site.node, ast.Assert | ast.If) else None
+    shown = "\n".join(preview(site.module, guard, negated=isinstance(statement, ast.If)) for guard in guards)
+    return Plan(
+        Position(*site.place[1:]),
+        Fix(safe, title, shown),
+        note,
+        statement=statement,
+        parent=site.ancestors[-1],
+        module=site.module,
+        guards=tuple(guards),
+        imports=frozenset(names.imports),
+    )
+
+
+def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
+    whole: _Parts = [(node.test, request.exception)]
+    parts = requirements(request.site, node, request.exception) if request.purpose == "check" else whole
+    wanted = [errors.wanted_error(request, builtin, settings) for _, builtin in parts]
+    lineages = list(dict.fromkeys(error.lineage for error in wanted))
+    catching = tuple(dict.fromkeys(found for each in lineages for found in errors.handlers_in_the_way(request, each)))
+    tests = tuple(dict.fromkeys(found for each in lineages for found in errors.tests_in_the_way(request, each)))
+    plan = _raising(request, node, parts, wanted, settings)._replace(evidence=catching + tests)
+    # Only a user who chose the class has agreed to update the tests.
+    chosen = settings.exceptions == "builtin" or bool(request.rule and request.rule.exception)
+    if not catching and (chosen or not tests):
+        return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
+    place = (catching + tests)[0].place
+    where = f"the {'handler' if catching else 'test'} at {os.path.basename(place.path)}:{place.row}"
+    change = f"{where} would treat {wanted[0].name} differently from AssertionError"
+    unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)
+    safe = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
+    return safe._replace(note=f"it keeps raising AssertionError: {change}", evidence=plan.evidence, unsafe_plan=unsafe)
+
+
+def _raising(request: Request, node: ast.Assert, parts: _Parts, classes: list[ErrorClass], settings: Settings) -> Plan:
+    site, names = request.site, Names(request.site)
+    style = request.rule.fix if request.rule and request.rule.fix else settings.style
+    guards, note = [], ""
+    for (condition, _), error in zip(parts, classes, strict=True):
+        reason = "" if style == "raise" else why_not_a_call(site, condition, node.msg)
+        late = None
+        if error.origin and error.origin != settings.runtime_module and closes_cycle(site.module, error.origin):
+            late, reason = _late_import(names, error), f"importing {error.origin} at the top would close a cycle"
+        elif reason is None and errors.must_stand_alone(site):
+            reason = "this script runs before the package is installed"
+        is_call = reason is None
+        message = node.msg or write_message(site, condition, lazy=is_call)
+        if is_call:
+            is_default = error[:2] == (settings.runtime_module, DEFAULT_ERROR)
+            helper = names.imported(settings.runtime_module, "throw_unless")
+            guards.append(Replacement("call", condition, message, "" if is_default else _name(names, error), helper))
+        else:
+            guards.append(
+                Replacement("raise", condition, message, late.bound if late else _name(names, error), "", late)
+            )
+            note = note or (f"it becomes a plain `raise`: {reason}" if reason and not always_fails(condition) else "")
+    title = "Replace with `throw_unless`" if guards[0].form == "call" else f"Raise `{classes[0].name}`"
+    return _plan(names, guards, title, note)
+
+
+def _name(names: Names, error: ErrorClass) -> str:
+    return names.imported(error.origin, error.name) if error.origin else names.builtin(error.name)
+
+
+def _late_import(names: Names, error: ErrorClass) -> Import | None:
+    """None if the module has the class already."""
+    trial = Names(names.site)
+    trial.imported(error.origin, error.name)
+    if trial.imports and names.site.scope.kind != "function":
+        raise UnfixableError(f"importing {error.origin} here would close an import cycle")
+    return next(iter(trial.imports), None)
+
+
+def _raise_message(request: Request, condition: ast.expr, message: ast.expr) -> Plan:
+    site = request.site
+    raised = dotted(message.func if isinstance(message, ast.Call) else message)
+    lineage = frozenset({last_name(message), *handlers.class_names(site.module, raised)} - {""})
+    evidence = errors.handlers_in_the_way(request, lineage) + errors.tests_in_the_way(request, lineage)
+    note = "code that expects an AssertionError, or catches the new class, would notice" if evidence else ""
+    if not isinstance(message, ast.Call) or not _names_an_exception(lineage):
+        note = note or "the message may not be an exception at run time"
+    plan = _plan(
+        Names(site), [Replacement("raise", condition, message, "")], "Raise the exception", note, safe=not note
+    )
+    return plan._replace(evidence=evidence)
+
+
+def _names_an_exception(lineage: frozenset[str]) -> bool:
+    return any(name.endswith(("Error", "Exception")) for name in lineage)
+
+
+def _return_failure(site: Site[ast.stmt], node: ast.Assert, settings: Settings) -> Plan:
+    function = site.scope.function
+    if function is None:
+        raise UnfixableError("`return-failure` needs a function to return from")
+    if function.name.startswith("__") and function.name.endswith("__") and function.name != "__call__":
+        raise UnfixableError(f"Python calls `{function.name}`, and would not look at a returned failure")
+    if any(decorator.endswith((".setter", ".deleter")) for decorator in site.scope.decorators):
+        raise UnfixableError("an assignment would not look at a returned failure")
+    if any(isinstance(node, ast.Yield | ast.YieldFrom) for step in steps(site.scope) for node in own_nodes(step.node)):
+        raise UnfixableError("a generator's callers would never see a returned failure")
+    names = Names(site)
+    failure = names.imported(settings.runtime_module, "Failure")
+    guard = Replacement("return", node.test, node.msg or write_message(site, node.test, lazy=False), failure)
+    note = f"callers of `{function.name}` must now look at its result"
+    note += ", and its return type must admit `Failure`" if _return_type_lacks(site, "Failure") else ""
+    evidence = tuple(
+        Evidence("caller", "this call must now look at the result", call.scope.module.place(call.node))
+        for call in callers(site.scope)
+    )
+    return _plan(names, [guard], "Return a `Failure`", note, safe=False)._replace(evidence=evidence)
+
+
+def _return_type_lacks(site: Site[ast.stmt], name: str) -> bool:
+    returns = site.scope.function and site.scope.function.returns
+    return bool(returns and name not in site.module.segment(returns))
+
+
+def _shorten(site: Site[ast.stmt], node: ast.If, settings: Settings) -> Plan:
+    raised = node.body[0].exc if isinstance(node.body[0], ast.Raise) else None
+    if not isinstance(raised, ast.Call) or len(raised.args) != 1 or isinstance(raised.args[0], ast.Starred):
+        raise UnfixableError("it does not raise an error with one message")
+    if site.module.lines[node.lineno].lstrip().startswith("elif"):
+        raise UnfixableError("it is a branch of a longer `if`")
+    if errors.must_stand_alone(site) or isinstance(node.test, ast.Constant):
+        raise UnfixableError("a call cannot stand here")
+    if reason := why_not_a_call(site, node.test, raised.args[0]):
+        raise UnfixableError(reason)
+    names = Names(site)
+    helper = names.imported(settings.runtime_module, "throw_unless")
+    guard = Replacement("call", node.test, raised.args[0], dotted(raised.func), helper)
+    return _plan(names, [guard], "Replace with `throw_unless`")

@@ -1,0 +1,98 @@
+"""What a message calls the things in a condition."""
+
+import ast
+import re
+
+from assertlint.fix.plan.annotations import annotation_of
+from assertlint.fix.plan.wording.clause import listed
+from assertlint.program.site import Site
+from assertlint.summary.syntax import dotted, last_name, walk
+
+LONGEST_QUOTE = 90  # characters of code in a message
+UNSAYABLE = "\0"  # stands for code that does not suit a message, and spoils the clause that holds it
+
+_CLASS_NAME = re.compile(
+    r"[A-Z]\w*[a-z]\w*|[A-Z]{2,5}|str|bytes|bytearray|memoryview|int|float|complex|bool|list|tuple|dict|set|frozenset"
+    r"|slice|range|ndarray|type|date|datetime|timedelta"
+)
+_OWN_ATTRIBUTE = re.compile(r"(?<![\w.'])(?:self|cls)\._*(\w+)")
+_PADDING = re.compile(r"(?<=[(\[{])\s+|,\s*\n\s*(?=[)\]}])|\s+(?=[)\]}])")
+_LINE_BREAK = re.compile(r"\s*\\?\n\s*")
+_STRING = re.compile(r"""('[^'\n]*'|"[^"\n]*")""")
+
+
+class Terms:
+    def __init__(self, site: Site[ast.stmt], condition: ast.expr) -> None:
+        self.site = site
+        self._others = {
+            last_name(node).lstrip("_")
+            for node in walk(condition)
+            if dotted(getattr(node, "value", None)) not in ("self", "cls")
+        }
+
+    def name(self, node: ast.expr) -> str:
+        """A user knows `size`, and not `self._size`, so long as nothing else here is called `size`."""
+        match node:
+            case ast.Name(id="self" | "cls"):
+                return f"this {self.site.scope.owner.name}" if self.site.scope.owner else "this object"
+            case ast.Subscript(value=whole, slice=ast.Slice(lower=None, upper=None, step=None)):
+                return self.name(whole)
+            case ast.NamedExpr(target=target):
+                return target.id
+            case (
+                ast.Call(
+                    func=ast.Attribute(value=ast.Name(id="kwargs"), attr="get" | "pop"),
+                    args=[ast.Constant(value=str(key)), *_],
+                )
+                | ast.Subscript(value=ast.Name(id="kwargs"), slice=ast.Constant(value=str(key)))
+            ) if key.isidentifier():
+                return key
+        shortened = _OWN_ATTRIBUTE.sub(lambda own: own[own[1] not in self._others], self.code(node))
+        return shortened or UNSAYABLE
+
+    def code(self, node: ast.expr) -> str:
+        """The node's text on one line, or nothing if it does not suit a message."""
+        text = self.site.module.segment(node)
+        if len(text) > 4 * LONGEST_QUOTE or ("#" in text and "\n" in text):
+            return ""
+        pieces = _STRING.split(text)
+        pieces[::2] = [_LINE_BREAK.sub(" ", _PADDING.sub("", piece)) for piece in pieces[::2]]
+        text = "".join(pieces)
+        text = text if "'" in text else text.replace('"', "'")
+        return text if len(text) <= LONGEST_QUOTE and text.isprintable() else ""
+
+    def choices(self, node: ast.expr) -> str:
+        if isinstance(node, ast.Tuple | ast.List | ast.Set) and node.elts:
+            return listed([self.name(each) for each in node.elts], "or")
+        return self.name(node)
+
+    def instance_of(self, classes: ast.expr) -> str:
+        """As in `a list or tuple`."""
+        members = _members(classes)
+        names = ["None" if self.code(each) in ("type(None)", "None") else last_name(each) for each in members]
+        if not names or not all(_CLASS_NAME.fullmatch(name) for name in names):
+            return f"an instance of {self.classes(classes)}"
+        return listed([names[0] if names[0] in ("None", "bytes") else with_article(names[0]), *names[1:]], "or")
+
+    def classes(self, classes: ast.expr) -> str:
+        return listed([self.name(each) for each in _members(classes)], "or") or UNSAYABLE
+
+    def declared_type(self, node: ast.expr) -> str:
+        return annotation_of(self.site.scope, dotted(node))
+
+    def parameters_in(self, condition: ast.expr) -> str:
+        function = self.site.scope.function
+        parameters = [node.arg for node in walk(function.args) if isinstance(node, ast.arg)] if function else []
+        read = {last_name(node) for node in walk(condition)} - {"self", "cls"}
+        return listed([name for name in parameters if name in read][:3], "or") or "input"
+
+
+def with_article(noun: str) -> str:
+    return ("an " if re.match(r"[AEIOaeio]|[Uu]n(?!i)|nd|[FHLMNRSX][A-Z]", noun) else "a ") + noun
+
+
+def _members(classes: ast.expr) -> list[ast.expr]:
+    members = classes.elts if isinstance(classes, ast.Tuple | ast.List | ast.Set) else [classes]
+    while members and isinstance(first := members[0], ast.BinOp) and isinstance(first.op, ast.BitOr):
+        members = [first.left, first.right, *members[1:]]
+    return members

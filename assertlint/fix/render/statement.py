@@ -1,0 +1,198 @@
+"""The text that replaces one statement, laid out for its place in the file."""
+
+import ast
+import re
+from collections import Counter
+
+import libcst as cst
+
+from assertlint.fix.plan.message import literal, usual_quote
+from assertlint.fix.plan.model import Plan, Replacement, Written, always_fails, is_literal
+from assertlint.fix.render.imports import import_line
+from assertlint.fix.render.layout import breaks_in_own_brackets, code, document
+from assertlint.fix.render.parts import Part, negate, operands, take_apart, wrap_string
+from assertlint.fix.render.printer import (
+    SOFT,
+    SPACE,
+    Comment,
+    Document,
+    IfBroken,
+    Indented,
+    Page,
+    group,
+    must_break,
+    width,
+)
+
+_PRAGMA = re.compile(
+    r"(?i)#\s*(?:noqa|nosec|pragma|(?:type|pyright|pylint|pyre\w*|ty|mypy|ruff|flake8|fmt|assertlint):)"
+)
+_ABOUT_THE_CODE = re.compile(r"(?i)#\s*(?:noqa(?!:\s*(?:S101|ASL\d+)\s*(?:#|$))|(?:type|pyright|pylint|pyre\w*|ty):)")
+_ABOUT_LENGTH = re.compile(r"E501|line-too-long")
+
+
+def replacement(plan: Plan, text: str, comment: str, page: Page) -> tuple[list[str], str]:
+    """The comments to put above, and the new statements. `comment` follows `text`, with the blanks before it."""
+    assert plan.statement and plan.module
+    parts = take_apart(text, plan.statement)
+    conditions = operands(parts.condition.node, len(plan.guards)) if len(plan.guards) > 1 else [parts.condition]
+    above: list[str] = []
+    statements = []
+    for guard, condition in zip(plan.guards, conditions, strict=True):
+        if isinstance(guard.message, Written):
+            message = Part(cst.parse_expression(literal(plan.module, guard.message)))
+        else:
+            assert parts.message
+            message = parts.message
+        writer = _Writer(plan, guard, condition, message, page, text)
+        statements.append(writer.write(comment))
+        above += writer.displaced
+        comment = comment if _ABOUT_THE_CODE.search(comment) else ""
+    new = f"\n{page.indent}".join(statements)
+    # A comment in a place that the layout has no counterpart for goes above the statement.
+    above += [each for each, count in Counter(parts.comments).items() for _ in range(count - new.count(each))]
+    return above, new
+
+
+def _beside(*comments: str) -> list[Document]:
+    return [Comment("  " + comment.strip()) for comment in comments if comment]
+
+
+def _with_comments(part: Part, content: Document, comma: Document = "") -> list[Document]:
+    above: list[Document] = [[Comment(comment), SOFT] for comment in part.above]
+    below: list[Document] = [[SOFT, Comment(comment)] for comment in part.below]
+    return [*above, content, comma, *_beside(*part.beside), *below]
+
+
+class _Writer:
+    def __init__(self, plan: Plan, guard: Replacement, condition: Part, message: Part, page: Page, text: str) -> None:
+        assert plan.module
+        self.plan, self.module, self.guard, self.page = plan, plan.module, guard, page
+        # What follows `assert x, (` is on the condition's line.
+        self.condition = condition._replace(beside=condition.beside + message.opening)
+        self.message = message
+        self.displaced: list[str] = []
+        self.was_one_line = "\n" not in text
+        written = guard.message
+        self.is_computed = bool(written.detail) if isinstance(written, Written) else not is_literal(written)
+
+    def write(self, comment: str) -> str:
+        if self.guard.form == "call":
+            return self._call(comment)
+        if always_fails(self.guard.condition):
+            return self._failure(self.page, comment)
+        on_test, on_failure = self._share(comment)
+        inner = self.page.deeper()
+        return f"{self._if(on_test)}\n{inner.indent}{self._failure(inner, on_failure)}"
+
+    def _share(self, comment: str) -> tuple[str, str]:
+        """A trailing comment as it goes to the condition and to the message, which may now be on different lines."""
+        own = self.guard.message
+        if isinstance(own, Written) or not _ABOUT_THE_CODE.search(comment):
+            return comment, ""
+        on_last_line = self.plan.statement and self.guard.condition.end_lineno == self.plan.statement.end_lineno
+        if not on_last_line or (_ABOUT_LENGTH.search(comment) and len(code(self.message.node)) > self.page.limit / 2):
+            return "", comment
+        is_plain = not any(
+            isinstance(node, ast.Attribute | ast.Call | ast.Subscript | ast.BinOp) for node in ast.walk(own)
+        )
+        return comment, "" if is_plain else comment
+
+    def _ended(self, text: str, comment: str, page: Page) -> str:
+        """Formatters would split the code to make room for an ordinary comment, so a long one moves above."""
+        last = (" " * page.column + text).rpartition("\n")[2]
+        if comment and not _PRAGMA.search(comment) and width(last + comment) > page.limit:
+            self.displaced.append(comment.strip())
+            return text
+        return text + comment
+
+    def _message(self, room: int) -> Document:
+        """Cuts a string that would make a line too long. The author's stays whole where long lines are tolerated."""
+        if width(code(self.message.node)) > room and (isinstance(self.guard.message, Written) or self.page.is_strict):
+            pieces = wrap_string(self.message.node, room, usual_quote(self.module.top))
+            if len(pieces) > 1:
+                rest: list[Document] = [[SPACE, piece] for piece in pieces[1:]]
+                return group(pieces[0], *rest, broken=True)
+        return document(self.message.node)
+
+    def _call(self, comment: str) -> str:
+        text = self.page.print(self._call_document(self.condition, self.message))
+        if "\n" not in text or not _ABOUT_THE_CODE.search(comment):
+            is_header = "\n" in text and _PRAGMA.search(comment) and not self.condition.opening
+            if is_header:
+                return self.page.print(self._call_document(self.condition._replace(opening=(comment,)), self.message))
+            return self._ended(text, comment, self.page)
+        on_test, on_message = self._share(comment)
+        condition = self.condition._replace(beside=(*self.condition.beside, on_test))
+        message = self.message._replace(beside=(*self.message.beside, on_message))
+        return self.page.print(self._call_document(condition, message))
+
+    def _call_document(self, condition: Part, message: Part) -> Document:
+        inner = self.page.deeper()
+        room = self.page.limit - inner.column - len(",")
+        content = self._lambda(room) if self.is_computed else self._message(room)
+        is_about_code = any(map(_ABOUT_THE_CODE.search, message.beside))
+        if self.is_computed and is_about_code and inner.print([content, ","]).startswith("lambda: (\n"):
+            body = [SOFT, self._lambda_body(room), *_beside(*message.beside)]
+            content, message = group("lambda: (", Indented(body), SOFT, ")"), message._replace(beside=())
+        last: Document = "," if self.guard.error else IfBroken(",")
+        arguments = [*_with_comments(condition, document(condition.node), ","), SPACE]
+        arguments += _with_comments(message, content, last)
+        arguments += [SPACE, self.guard.error, IfBroken(",")] if self.guard.error else []
+        opening = _beside(*condition.opening)
+        return group(self.guard.helper, "(", Indented([*opening, SOFT, group(*arguments)]), SOFT, ")")
+
+    def _lambda(self, room: int) -> Document:
+        node = self.message.node
+        if isinstance(node, cst.Call | cst.Subscript | cst.List | cst.Dict | cst.Tuple) and breaks_in_own_brackets(
+            node
+        ):
+            hugged: Document = ["lambda: ", document(node, bare=True)]
+            inner = self.page.deeper()
+            if inner.column + width(inner.print([hugged, ","]).partition("\n")[0]) <= inner.limit:
+                return hugged
+        body = self._lambda_body(room)
+        if isinstance(body, str) and "\n" in body:
+            return ["lambda: ", body]
+        return group("lambda: ", IfBroken("("), Indented([SOFT, body]), SOFT, IfBroken(")"))
+
+    def _lambda_body(self, room: int) -> Document:
+        return self._message(room + len(",") - width(self.page.unit))
+
+    def _if(self, comment: str) -> str:
+        test = negate(self.condition.node)
+        if isinstance(test, cst.NamedExpr):
+            test = test.with_changes(lpar=(), rpar=()) if not must_break(document(test)) else test
+        condition, page = self.condition, self.page
+        if not any(condition[1:]) and breaks_in_own_brackets(test):
+            text = page.print(["if ", document(test, bare=True), ":"])
+            lines = (" " * page.column + text).split("\n")
+            outer = [line for line in lines if not line.startswith(page.indent + page.unit)]
+            breaks_outside = "#" in text and must_break(document(test)) and not isinstance(test, cst.UnaryOperation)
+            if not breaks_outside and (
+                getattr(test, "expression", test).lpar or all(width(line) <= page.limit for line in outer)
+            ):
+                return self._header(text, comment)
+        content = [*_beside(*condition.opening), SOFT, *_with_comments(condition, document(test))]
+        return self._header(
+            page.print(group("if ", IfBroken("("), Indented(content), SOFT, IfBroken(")"), ":")), comment
+        )
+
+    def _header(self, text: str, comment: str) -> str:
+        lines = text.split("\n")
+        if len(lines) == 3 and self.was_one_line and _ABOUT_THE_CODE.search(comment):
+            return "\n".join([lines[0], lines[1] + comment, lines[2]])
+        return self._ended(text, comment, self.page)
+
+    def _failure(self, page: Page, comment: str) -> str:
+        guard, message = self.guard, self.message
+        late = f"{import_line(self.module, guard.late_import)}\n\n{page.indent}" if guard.late_import else ""
+        if not guard.error:
+            content = document(message.node, bare=True) if isinstance(message.node, cst.Call) else code(message.node)
+            return late + self._ended(page.print(["raise ", content]), comment, page)
+        argument = _with_comments(message, self._message(page.limit - page.deeper().column))
+        text = page.print(group(f"{guard.form} {guard.error}(", Indented([SOFT, *argument]), SOFT, ")"))
+        lines = text.split("\n")
+        if len(lines) > 2 and _ABOUT_THE_CODE.search(comment):
+            return late + "\n".join([*lines[:-2], lines[-2] + comment, lines[-1]])
+        return late + self._ended(text, comment, page)

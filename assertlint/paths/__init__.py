@@ -1,0 +1,1 @@
+"""Files and folders: reading, writing, and where a file sits in its project."""

@@ -1,0 +1,1 @@
+"""Source text as immutable records. Nothing here looks beyond one file."""
