@@ -38,6 +38,7 @@ class Settings(NamedTuple):
     runtime_is_chosen: bool = False  # by a setting, and not by default
     public_api: tuple[str, ...] | None = None
     sources: tuple[str, ...] = ()
+    plain_decorators: tuple[str, ...] = ()  # globs for dotted names
     rules: tuple[ConfiguredRule, ...] = ()
     exclude: tuple[str, ...] | None = None  # None: the folders that tools make
     extend_exclude: tuple[str, ...] = ()

@@ -143,6 +143,7 @@ KEYS: dict[str, Reader] = {
     "line-length": _positive,
     "public-api": _list_of(_glob),
     "sources": _list_of(_glob),
+    "plain-decorators": _list_of(_glob),
     "rules": _rules,
 }
 
