@@ -1,4 +1,4 @@
-"""assertlint from Python. Nothing here prints, writes a file, starts a process or reads a baseline."""
+"""assertlint from Python. Nothing here prints, writes a file, starts a worker or reads a baseline."""
 
 import io
 import os

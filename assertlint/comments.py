@@ -1,10 +1,11 @@
-"""The comments that state a verdict or suppress a finding."""
+"""The comments that state a verdict, suppress a finding or accept a fix."""
 
 import ast
 import re
 from functools import cached_property
 from typing import NamedTuple
 
+from assertlint.excuses import is_nosec, rows_excused_from_ruff
 from assertlint.findings import Kind, Position
 from assertlint.program.module import Module
 from assertlint.sources.newer_strings import strings_and_comments
@@ -15,8 +16,8 @@ _SUPPRESSION = re.compile(
     r"#\s*(?:assertlint\s*:\s*(?P<ours>ignore)(?![\w-])(?:\s*\[(?P<bracketed>[^\]#]*)\]|(?!\s*[\[(]|:?\s*ASL))"
     r"|(?i:noqa)(?![\w-])(?:\s*:\s*(?P<listed>[A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*)|(?!\s*:)))"
 )
-_NOSEC = re.compile(r"#\s*nosec\b([^#]*)")
-_BANDIT_ID = re.compile(r"\bB\d{3}\b")
+_UNSAFE_FIX = re.compile(r"#\s*assertlint\s*:\s*unsafe-fix(?![\w-])")
+_RUFF_DIRECTIVE = re.compile(r"#\s*(?:ruff|flake8)\s*:.*(?:S101|assert)")
 
 
 class Suppression(NamedTuple):
@@ -37,6 +38,7 @@ class Remarks(NamedTuple):
     stated: Kind | None = None
     marked_invariant: bool = False
     suppressions: tuple[Suppression, ...] = ()
+    accepts_unsafe_fix: bool = False
 
     def suppress(self, code: str) -> bool:
         return any(suppression.covers(code) for suppression in self.suppressions)
@@ -54,20 +56,28 @@ class Comments:
         spans = strings_and_comments(text)
         return {self._module.row_at(start): text[start:end] for start, end in spans if text[start] == "#"}
 
+    @cached_property
+    def _excused_from_ruff(self) -> set[int]:
+        if not _RUFF_DIRECTIVE.search(self._module.text):
+            return set()
+        return rows_excused_from_ruff(self._module.lines, self._by_row)
+
     def on(self, statement: ast.stmt) -> Remarks:
         return self.between(statement.lineno, statement.end_lineno or statement.lineno)
 
     def between(self, first_row: int, last_row: int) -> Remarks:
         rows = [row for row in range(first_row, last_row + 1) if _KEYWORD.search(self._module.lines[row])]
+        is_excused = first_row in self._excused_from_ruff
         if not rows:
-            return Remarks()
+            return Remarks(marked_invariant=is_excused)
         text = "".join(self._by_row.get(row, "") for row in rows)
         suppressions = tuple(suppression for row in rows for suppression in self._suppressions_at(row))
         stated = _STATED.search(text)
         return Remarks(
             stated and ("input" if stated[1] == "input" else "invariant"),
-            any("S101" in (suppression.codes or ()) for suppression in suppressions) or _excuses_assert(text),
+            is_excused or is_nosec(text) or any("S101" in (suppression.codes or ()) for suppression in suppressions),
             suppressions,
+            bool(_UNSAFE_FIX.search(text)),
         )
 
     def suppressions(self) -> list[Suppression]:
@@ -84,8 +94,3 @@ class Comments:
             codes = None if listed is None else tuple(listed.replace(",", " ").split())
             suppressions.append(Suppression(Position(row, found.start() + 1), found[0], codes, not found["ours"]))
         return suppressions
-
-
-def _excuses_assert(comment: str) -> bool:
-    """Whether a `# nosec` covers Bandit's check for asserts, and not only other checks."""
-    return any("B101" in tail or not _BANDIT_ID.search(tail) for tail in _NOSEC.findall(comment))

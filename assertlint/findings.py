@@ -60,6 +60,13 @@ class Finding(NamedTuple):
     fix_note: str  # why there is no fix, why it is unsafe, or why it has an unusual form
     scope: str  # the qualified name of the enclosing function or class
     subject: str  # the checked condition, without its layout; with `scope`, what a baseline remembers
+    surroundings: str = ""  # tells it from others with the same `scope` and `subject`
+    fix_is_accepted: bool = False  # by a comment, so that it is applied even if it is unsafe
+
+    @property
+    def is_fixable(self) -> bool:
+        """Whether `--fix` alone fixes it."""
+        return self.fix is not None and (self.fix.safe or self.fix_is_accepted)
 
 
 class FileError(Exception):

@@ -21,6 +21,7 @@ from assertlint.rules.subject import subject
 from assertlint.settings.model import Settings
 from assertlint.sources.source import Source
 from assertlint.sources.syntax import parse
+from assertlint.summary.surroundings import surroundings
 
 
 class Linted(NamedTuple):
@@ -81,6 +82,8 @@ class _Linter:
         plan = Plan(Position(*site.place[1:]), None, first.no_fix_because)
         if first.purpose:
             plan = plan_fix(Request(site, first.purpose, verdict.exception, verdict.rule), self.settings)
+        if remarks.accepts_unsafe_fix:
+            plan = plan.unsafe_plan or plan
         for code in selected.intersection(problems):
             self._report(code, problems[code], site, verdict.exception, plan)
 
@@ -116,6 +119,8 @@ class _Linter:
             fix_note=plan.note,
             scope=site.scope.qualname,
             subject=subject(self.module.segment(node.test)),
+            surroundings=surroundings(node, site.ancestors[-1]),
+            fix_is_accepted=self.comments.on(node).accepts_unsafe_fix,
         )
         self._add(finding, plan)
 

@@ -1,5 +1,7 @@
 """Comments that state a verdict or suppress a finding, and ASL008, which finds the unused ones."""
 
+import ast
+
 import pytest
 
 from assertlint.api import check_source, fix_source
@@ -89,7 +91,18 @@ def test_a_comment_beats_a_configured_rule_which_beats_inference():
 
 @pytest.mark.parametrize(
     ("comment", "is_evidence"),
-    [("# noqa: S101", True), ("# nosec", True), ("# nosec B101", True), ("# nosec B602", False), ("", False)],
+    [
+        ("# noqa: S101", True),
+        ("# nosec", True),
+        ("# nosec B101", True),
+        ("# nosec: assert_used", True),
+        ("# nosec B602, assert_used", True),
+        ("# nosec checked by read_header", True),
+        ("# nosec B602", False),
+        ("# nosec hardcoded_password_string", False),
+        ("# nosec: pickle, eval", False),
+        ("", False),
+    ],
 )
 def test_other_tools_excuses_are_evidence_of_an_invariant(comment, is_evidence):
     module = Packages().module_for(decode("a.py", GUARD.format(f"  {comment}").encode()))
@@ -126,3 +139,48 @@ def test_what_is_not_an_unused_suppression(text):
 
 def test_a_suppression_is_used_even_if_its_rule_is_not_selected():
     assert codes(GUARD.format("  # noqa: ASL001"), ignore=["ASL001"]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("assert a  # why  # ruff: ignore[E501, S101] so\nassert b", [1]),
+        ("assert a  # ruff: ignore[assert]\nassert b  # ruff: ignore[assert-false]", [1]),
+        ("# ruff:ignore[S101]\n# more\n\nassert (\n  a\n)\nassert b", [4]),
+        ("assert (\n  a  # ruff: ignore[S101]\n)", []),
+        ("# ruff: ignore[S101]\nif a:\n  assert b", []),
+        ("assert a\nif a:\n  # ruff: noqa: E501, S101\n  assert b", [1, 4]),
+        ("# flake8: noqa: S101\nassert a", [2]),
+        ("# ruff: file-ignore[S101]\nassert a\nassert b", [2, 3]),
+        ("assert a  # ruff: noqa: S101", []),
+        ("# ruff: noqa: E501\n# ruff: noqa\nassert a", []),
+        ("'''\n# ruff: noqa: S101\n'''\nassert a", []),
+        ("# ruff: disable[S101]\nassert a\n# ruff: enable[S101]\nassert b", [2]),
+        ("if a:\n  # ruff: disable[S101]\n  assert a\nassert b", [3]),
+    ],
+)
+def test_ruffs_comments_count_where_ruff_takes_them(text, rows):
+    comments = Comments(Packages().module_for(decode("a.py", text.encode())))
+    asserts = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Assert)]
+    assert [node.lineno for node in asserts if comments.on(node).marked_invariant] == rows
+
+
+def test_a_comment_accepts_one_unsafe_fix(project, cli):
+    config = '[[tool.assertlint.rules]]\nkind = "input"\nfix = "return-failure"'
+    other = GUARD.format("").replace("area", "volume")
+    root = project({"pyproject.toml": config, "a.py": GUARD.format("  # assertlint: unsafe-fix") + other})
+    for _ in "analysed", "cached":
+        report = cli("check").out
+        assert "1 can be fixed with --fix.\n1 can be fixed with --fix --unsafe-fixes" in report
+        assert report.count("write `# assertlint: unsafe-fix`") == 1
+    assert "[*]" in cli("check", "--output-format", "concise").out
+    assert cli("check", "--fix").code == 1
+    text = (root / "a.py").read_text()
+    assert (text.count("return Failure("), text.endswith(other)) == (1, True)
+
+
+def test_a_comment_accepts_the_change_of_class():
+    text = "def port(n):\n    try:\n        assert n > 0{}\n    except ValueError:\n        return 80\n"
+    settings = {"style": "raise", "rules": [{"kind": "input"}]}
+    assert "raise AssertionError" in fix_source(text.format(""), settings=settings)
+    assert "raise ValueError" in fix_source(text.format("  # assertlint: unsafe-fix"), settings=settings)

@@ -25,7 +25,7 @@ def lines(run: Run) -> Iterator[str]:
         yield f"No findings in {counted(checked, 'file')}."
     if run.errors:
         yield f"{counted(len(run.errors), 'path')} had an error."
-    safety = [finding.fix.safe for finding in findings if finding.fix]
+    safety = [finding.is_fixable for finding in findings if finding.fix]
     if fixes == "none" and any(safety):
         yield f"{sum(safety)} can be fixed with --fix."
     if fixes != "all" and not all(safety):

@@ -24,7 +24,7 @@ class Job(NamedTuple):
     def to_fix(self, findings: Sequence[Finding]) -> list[Finding]:
         if self.fixes == "none":
             return []
-        return [new for new in unknown(findings, self.known) if new.fix and (new.fix.safe or self.fixes == "all")]
+        return [new for new in unknown(findings, self.known) if new.is_fixable or (new.fix and self.fixes == "all")]
 
 
 class Change(NamedTuple):
@@ -60,6 +60,13 @@ def without_refused_fixes(findings: Sequence[Finding], refused: Mapping[Position
         finding._replace(fix=None, fix_note=refused[finding.start]) if finding.start in refused else finding
         for finding in findings
     ]
+
+
+def left_alone(outcome: Outcome, reason: str) -> Outcome:
+    """The outcome for a file that is reported but must not be rewritten."""
+    note = f"{reason}; to fix it all the same, name it on the command line without --force-exclude"
+    findings = [finding._replace(fix=None, fix_note=note) if finding.fix else finding for finding in outcome.findings]
+    return Outcome(findings, error=outcome.error)
 
 
 def internal_error(error: BaseException) -> str:

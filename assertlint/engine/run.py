@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assertlint.engine.baseline import read_baseline, unknown
 from assertlint.engine.batch import run_batch
-from assertlint.engine.job import Change, Fixes, Job, Outcome, without_refused_fixes
+from assertlint.engine.job import Change, Fixes, Job, Outcome, left_alone, without_refused_fixes
 from assertlint.findings import FileError, Finding
 from assertlint.paths.layout import package_root
 from assertlint.paths.write import write_file
@@ -64,7 +64,16 @@ class Run:
             cache = Cache(folder, with_edits=options.with_edits, named_files_only=not self.found.folders)
         outcomes = run_batch(jobs, cache, options.workers, progress=options.progress)
         self.outcomes |= outcomes
-        return [change for job in jobs if (change := outcomes[job.path].change)]
+        self._leave_foreign_files([path for path in outcomes if any(found.fix for found in outcomes[path].findings)])
+        return [change for job in jobs if (change := self.outcomes[job.path].change)]
+
+    def _leave_foreign_files(self, paths: list[str]) -> None:
+        """This comes after the cache, as it depends on which paths were named."""
+        if unnamed := {path: self.jobs[path].data for path in paths if path not in self.found.named}:
+            from assertlint.sources.foreign import foreign_files
+
+            for path, reason in foreign_files(unnamed, self.found.named, self.resolver).items():
+                self.outcomes[path] = left_alone(self.outcomes[path], reason)
 
     def _write(self, change: Change) -> bool:
         job = self.jobs[change.path]

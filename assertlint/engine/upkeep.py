@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assertlint.engine.baseline import Baseline, Entry, baseline_bytes, entry_for, read_baseline
+from assertlint.engine.baseline import Baseline, Entry, anywhere, baseline_bytes, entry_for, read_baseline
 from assertlint.engine.job import Outcome
 from assertlint.engine.run import Run
 from assertlint.paths.write import write_file
@@ -24,7 +24,7 @@ def stale_entries(run: Run) -> Iterator[Stale]:
         return
     for baseline_path, baseline in run.baselines.items():
         for path, known in baseline.items():
-            for entry in known - _current(run, path, known):
+            for entry in anywhere(known) - anywhere(_current(run, path, known)):
                 yield Stale(baseline_path, path, entry)
 
 

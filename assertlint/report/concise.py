@@ -13,5 +13,5 @@ def render(findings: Sequence[Finding], context: Context) -> str:
 
 def _line(finding: Finding, context: Context) -> str:
     where = paint(printable(context.where(Place(finding.path, *finding.start))), BOLD, context.colour)
-    fixable = paint(" [*]", CYAN, context.colour) if finding.fix and finding.fix.safe else ""
+    fixable = paint(" [*]", CYAN, context.colour) if finding.is_fixable else ""
     return f"{where}: {paint(finding.code, RED, context.colour)}{fixable} {printable(finding.message)}\n"

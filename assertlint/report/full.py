@@ -8,6 +8,8 @@ from assertlint.report.frame import clipped, frame
 from assertlint.report.terminal import BLUE, BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, printable
 
 _MOST_PREVIEW_ROWS = 8
+_TO_ACCEPT = "to have --fix apply it, write `# assertlint: unsafe-fix` on the statement"
+_ACCEPTED = "--fix applies it, because of `# assertlint: unsafe-fix`"
 
 
 def render(findings: Sequence[Finding], context: Context) -> str:
@@ -60,4 +62,8 @@ def _fix_lines(finding: Finding, colour: bool) -> list[str]:
     if len(rows) > _MOST_PREVIEW_ROWS:
         rows[_MOST_PREVIEW_ROWS - 2 : -1] = ["..."]
     lines = [f"{label} {printable(fix.title)}", *(paint(f"+ {clipped(row)}".rstrip(), GREEN, colour) for row in rows)]
-    return [*lines, f"{paint('note:', CYAN, colour)} {note}"] if note else lines
+    if note:
+        lines.append(f"{paint('note:', CYAN, colour)} {note}")
+    if not fix.safe:
+        lines.append(f"{paint('help:', CYAN, colour)} {_ACCEPTED if finding.fix_is_accepted else _TO_ACCEPT}")
+    return lines

@@ -38,7 +38,7 @@ def statistics(findings: Sequence[Finding], output_format: str, context: Context
 def _tallies(findings: Sequence[Finding], key: Callable[[Finding], str]) -> list[_Tally]:
     groups: dict[str, list[bool]] = {}
     for finding in findings:
-        groups.setdefault(key(finding), []).append(bool(finding.fix and finding.fix.safe))
+        groups.setdefault(key(finding), []).append(finding.is_fixable)
     tallies = [_Tally(name, len(fixable), sum(fixable)) for name, fixable in groups.items()]
     return sorted(tallies, key=lambda tally: (-tally.total, tally.key))
 

@@ -25,12 +25,14 @@ class Found(NamedTuple):
     files: list[str]  # absolute and sorted
     folders: list[str]  # those that were named and walked
     errors: list[FileError]
+    named: frozenset[str] = frozenset()  # the paths that a person chose; `force_exclude` says that a tool did
 
 
 def discover(paths: Iterable[str], resolver: Resolver, *, force_exclude: bool) -> Found:
-    found = Found([], [], [])
+    absolute = dict.fromkeys(map(os.path.abspath, paths))
+    found = Found([], [], [], frozenset(() if force_exclude else absolute))
     links: list[str] = []
-    for path in dict.fromkeys(map(os.path.abspath, paths)):
+    for path in absolute:
         is_folder = os.path.isdir(path)
         if os.path.exists(path) and is_passed_over(path, resolver, force_exclude=force_exclude):
             continue
@@ -44,7 +46,8 @@ def discover(paths: Iterable[str], resolver: Resolver, *, force_exclude: bool) -
 
 def stand_in(path: str, resolver: Resolver, *, force_exclude: bool) -> Found:
     """For text that stands for the file at an absolute path, which need not exist."""
-    return Found([] if is_passed_over(path, resolver, force_exclude=force_exclude) else [path], [], [])
+    files = [] if is_passed_over(path, resolver, force_exclude=force_exclude) else [path]
+    return Found(files, [], [], frozenset(() if force_exclude else files))
 
 
 def is_passed_over(path: str, resolver: Resolver, *, force_exclude: bool) -> bool:

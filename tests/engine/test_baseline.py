@@ -129,3 +129,37 @@ def test_a_baseline_saved_on_windows_still_counts(adopted, cli):
     path = adopted / "known.json"
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     assert cli("check", "-q") == (0, "", "")
+
+
+def _function(*lines):
+    body = [line.replace("ASSERT", "assert width > 0") + "  # assertlint: input" * ("ASSERT" in line) for line in lines]
+    return "def area(width):\n" + "".join(f"    {line}\n" for line in body)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "new_rows"),
+    [
+        (['ASSERT, "old"'], ['ASSERT, "new"', 'ASSERT, "old"'], [2]),
+        (["width -= 1", "ASSERT", "return width"], ["ASSERT", "width -= 1", "ASSERT", "return width"], [2]),
+        (["ASSERT", "width -= 1", "print(1)"], ["ASSERT", "width -= 1", "ASSERT", "print(1)"], [4]),
+        (["ASSERT", "return width"], ["if width:", "    ASSERT", "ASSERT", "return width"], [3]),
+        (["if width:", "    pass", "else:", "    ASSERT"], ["if width:", "    ASSERT", "else:", "    ASSERT"], [3]),
+        (['ASSERT, "a"', 'ASSERT, "b"'], ['ASSERT, "c"', 'ASSERT, "b"', 'ASSERT, "d"', 'ASSERT, "a"'], [2, 4]),
+        (['ASSERT, "old"'], ["for _ in 1, 2:", "    print(1)", '    ASSERT, "new"', "    print(2)"], []),
+    ],
+)
+def test_the_new_one_of_equal_asserts_is_told_by_its_surroundings(project, cli, before, after, new_rows):
+    project({"a.py": _function(*before)})
+    cli("check", "--write-baseline", "known.json")
+    project({"a.py": _function(*after)})
+    for _ in "analysed", "cached":
+        result = cli("check", "--baseline", "known.json", "--output-format", "json")
+        assert [item["location"]["row"] for item in result.json] == new_rows
+        assert "stale" not in result.err
+
+
+def test_without_surroundings_the_later_copy_is_new(project, cli):
+    entry = {"path": "a.py", "scope": "area", "code": "ASL001", "subject": "width>0", "count": 2}
+    project({"a.py": _function(*["ASSERT"] * 3), "known.json": json.dumps({"version": 1, "entries": [entry]})})
+    result = cli("check", "--baseline", "known.json", "--output-format", "json")
+    assert [item["location"]["row"] for item in result.json] == [4]

@@ -71,7 +71,10 @@ def test_evidence_on_the_statement_itself_needs_no_place():
 def test_full_says_why_a_fix_is_missing_or_unsafe():
     assert "  no fix: It is in a kernel\n" in shown("full", fix=None, fix_note="It is in a kernel")
     unsafe = shown("full", fix=FINDING.fix._replace(safe=False), fix_note="It is caught")
-    assert unsafe.endswith("  unsafe fix: Use throw_unless\n  + throw_unless(n > 0)\n  note: It is caught\n\n")
+    assert unsafe.endswith(
+        "  unsafe fix: Use throw_unless\n  + throw_unless(n > 0)\n  note: It is caught\n"
+        "  help: to have --fix apply it, write `# assertlint: unsafe-fix` on the statement\n\n"
+    )
 
 
 def test_the_underline_allows_for_tabs_wide_and_escaped_characters():
