@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from assertlint.comments import Comments, Remarks, Suppression
 from assertlint.facts.package import Packages
-from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Place, Position
+from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Place, Position
 from assertlint.fix.plan.planner import Plan, plan_comment_edit, plan_fix
 from assertlint.fix.plan.request import Request
+from assertlint.fix.render.preview import preview
 from assertlint.program.module import Module
 from assertlint.program.site import Site, sites
 from assertlint.rules import asl007_handwritten_check as handwritten
@@ -115,7 +116,7 @@ class _Linter:
             confidence=problem.confidence,
             evidence=problem.evidence + tuple(found for found in plan.evidence if not _shows(problem, found.place)),
             exception=exception,
-            fix=plan.fix,
+            fix=_previewed(plan),
             fix_note=plan.note,
             scope=site.scope.qualname,
             subject=subject(self.module.segment(node.test)),
@@ -137,7 +138,7 @@ class _Linter:
             edit = unused_suppression.removal(suppression, unused, lines[row])
             if edit.end.row >= len(lines):
                 edit = Edit(edit.start, Position(row, len(lines[row]) + 1), "")  # the last line has no line end
-            plan = plan_comment_edit(suppression.start, edit, "Remove the unused suppression", edit.content.strip())
+            plan = plan_comment_edit(suppression.start, edit, "Remove the unused suppression")
             if edit.start < edited_to:
                 plan = Plan(suppression.start, None, "the comment before it has to go first")
             edited_to = edit.end
@@ -150,7 +151,7 @@ class _Linter:
                 confidence="high",
                 evidence=(),
                 exception="ValueError",
-                fix=plan.fix,
+                fix=_previewed(plan),
                 fix_note=plan.note,
                 scope=self.module.scope_at(row_ends[row - 1] + column - 1).qualname,
                 subject=",".join(sorted(unused)),
@@ -161,6 +162,10 @@ class _Linter:
         self.findings.append(finding)
         if plan.fix:
             self.plans[finding.start] = plan
+
+
+def _previewed(plan: Plan) -> Fix | None:
+    return plan.fix and plan.fix._replace(preview=preview(plan))
 
 
 def _shows(problem: Problem, place: Place) -> bool:

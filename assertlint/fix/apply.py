@@ -14,6 +14,7 @@ from assertlint.fix.plan.model import Import, Plan, UnfixableError
 from assertlint.fix.render.habits import DEFAULT_LIMIT, page_of
 from assertlint.fix.render.imports import Importer
 from assertlint.fix.render.printer import Page, width
+from assertlint.fix.render.spent import without_spent_comments
 from assertlint.fix.render.statement import replacement
 from assertlint.settings.model import BUNDLED_RUNTIME, Settings
 from assertlint.sources.source import Source
@@ -55,7 +56,7 @@ class _File:
         self.source, self.tree = source, tree
         module = next((plan.module for plan in plans if plan.module), None)
         width = settings.line_length
-        self.page = page_of(module, width) if module else Page(width or DEFAULT_LIMIT, "    ", True)
+        self.page = page_of(module, width) if module else Page(width or DEFAULT_LIMIT, "    ")
         self.first_importing = next((plan for plan in plans if plan.imports), None)
         self.changed_rows = {
             row
@@ -84,12 +85,15 @@ class _File:
         start, end = self._start(node), self._end(node)
         line = self._logical_line(parent, node)
         trailing = _TRAILING_COMMENT.match(self.source.lines[end.row - 1], end.column - 1)
-        comment = trailing[1] if trailing and trailing[1] and line[-1] is node else ""
-        text = self._between(start, end)
+        text, comment = self._between(start, end), ""
+        if trailing and trailing[1] and line[-1] is node:
+            comment, end = trailing[1], Position(end.row, trailing.end() + 1)
+        # A comment speaks for every assert on its line.
+        if [each for each in line if isinstance(each, ast.Assert)] == [node]:
+            text, comment = without_spent_comments(text), without_spent_comments(comment)
         is_inline = self._follows_header(line[0])
         indent = self._indent(parent) + self.page.unit if is_inline else self._indent(line[0])
-        is_strict = self.page.is_strict and all(width(each) <= self.page.limit for each in (indent + text).split("\n"))
-        page = Page(self.page.limit, self._unit(parent, indent), is_strict, indent, width(indent))
+        page = Page(self.page.limit, self._unit(parent, indent), indent, width(indent))
         try:
             above, new = replacement(plan, text, comment, page)
         except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError):
@@ -97,8 +101,6 @@ class _File:
         new = "".join(f"{each}\n{indent}" for each in above) + new
         if lost := verify.lost_comment(text + comment, new):
             raise UnfixableError(f"the comment `{lost}` would be lost")
-        if comment and trailing:
-            end = Position(end.row, trailing.end() + 1)
         edits = [Edit(start, end, new)]
         if "\n" in new:
             edits += self._one_statement_a_line(line, indent, is_inline=is_inline)

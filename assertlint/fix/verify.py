@@ -2,17 +2,22 @@
 
 import ast
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from assertlint.findings import Edit, FileError, Position
+from assertlint.fix.verify_operands import Operands
 from assertlint.sources.newer_strings import strings_and_comments
 from assertlint.sources.source import Source
 from assertlint.sources.syntax import compile_error, parse
 
 _OPPOSITES = ({ast.Is, ast.IsNot}, {ast.In, ast.NotIn})
+_OPPOSITES_IF_PLAIN = ({ast.Eq, ast.NotEq}, {ast.Lt, ast.GtE}, {ast.Gt, ast.LtE})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+_IsPlain = Callable[[ast.expr], bool]
 
 
 def fault(
@@ -32,7 +37,10 @@ def fault(
     if error_text := compile_error(text):
         return f"the result would not compile ({error_text})"
     new_tree.body = list(_without_imports(new_tree.body, imported))
-    return _Comparison(set(changed), set(elided)).difference(tree, new_tree)
+    operands = Operands(tree)
+    return _Comparison({node: partial(operands.is_plain, node) for node in changed}, set(elided)).difference(
+        tree, new_tree
+    )
 
 
 def lost_comment(old: str, new: str) -> str | None:
@@ -72,7 +80,7 @@ def _without_imports(body: list[ast.stmt], imported: Collection[str]) -> Iterato
 
 
 class _Comparison:
-    def __init__(self, changed: set[ast.stmt], elided: set[ast.stmt]) -> None:
+    def __init__(self, changed: dict[ast.stmt, _IsPlain], elided: set[ast.stmt]) -> None:
         self.changed, self.elided = changed, elided
 
     def difference(self, old: ast.AST, new: ast.AST) -> str | None:
@@ -93,7 +101,7 @@ class _Comparison:
         remaining = iter(new)
         for node in old:
             if node in self.changed:
-                if not _is_guarded(node, remaining):
+                if not _is_guarded(node, remaining, self.changed[node]):
                     return f"the new check at line {node.lineno} would not mean the same"
                 continue
             partner = next(remaining, None)
@@ -117,39 +125,44 @@ def _pair(mine: Any, theirs: Any, pending: list[tuple[ast.AST, ast.AST]]) -> boo
 
 
 def _same(one: ast.AST | None, other: ast.AST | None) -> bool:
-    return one is not None and other is not None and _Comparison(set(), set()).difference(one, other) is None
+    return one is not None and other is not None and _Comparison({}, set()).difference(one, other) is None
 
 
-def _opposite(one: ast.expr, other: ast.expr) -> bool:
+def _opposite(one: ast.expr, other: ast.expr, is_plain: _IsPlain) -> bool:
     for negation, plain in ((one, other), (other, one)):
         if isinstance(negation, ast.UnaryOp) and isinstance(negation.op, ast.Not) and _same(negation.operand, plain):
             return True
     if isinstance(one, ast.BoolOp) and isinstance(other, ast.BoolOp):
         is_dual = type(one.op) is not type(other.op) and len(one.values) == len(other.values)
-        return is_dual and all(map(_opposite, one.values, other.values))
+        return is_dual and all(_opposite(a, b, is_plain) for a, b in zip(one.values, other.values, strict=True))
     if not (isinstance(one, ast.Compare) and isinstance(other, ast.Compare) and len(one.ops) == len(other.ops) == 1):
         return False
-    is_flipped = {type(one.ops[0]), type(other.ops[0])} in _OPPOSITES
+    operators = {type(one.ops[0]), type(other.ops[0])}
+    is_flipped = operators in _OPPOSITES or (
+        operators in _OPPOSITES_IF_PLAIN and is_plain(one.left) and is_plain(one.comparators[0])
+    )
     return is_flipped and _same(one.left, other.left) and _same(one.comparators[0], other.comparators[0])
 
 
-def _is_guarded(old: ast.stmt, following: Iterator[ast.stmt]) -> bool:
+def _is_guarded(old: ast.stmt, following: Iterator[ast.stmt], is_plain: _IsPlain) -> bool:
     first = next(following, None)
     if isinstance(old, ast.If):
-        return _is_shortened(old, first)
+        return _is_shortened(old, first, is_plain)
     if not isinstance(old, ast.Assert):
         return False
     if isinstance(first, ast.ImportFrom) and _is_false(old.test):
         first = next(following, None)
-    if _guards(first, old.test, old.msg):
+    if _guards(first, old.test, old.msg, is_plain):
         return True
     if old.msg or not isinstance(old.test, ast.BoolOp) or not isinstance(old.test.op, ast.And):
         return False
     head, *tail = old.test.values
-    return _guards(first, head, None) and all(_guards(next(following, None), operand, None) for operand in tail)
+    return _guards(first, head, None, is_plain) and all(
+        _guards(next(following, None), operand, None, is_plain) for operand in tail
+    )
 
 
-def _is_shortened(old: ast.If, new: ast.stmt | None) -> bool:
+def _is_shortened(old: ast.If, new: ast.stmt | None, is_plain: _IsPlain) -> bool:
     raised, call = getattr(old.body[0], "exc", None), getattr(new, "value", None)
     if not isinstance(raised, ast.Call) or not isinstance(new, ast.Expr) or not isinstance(call, ast.Call):
         return False
@@ -157,16 +170,18 @@ def _is_shortened(old: ast.If, new: ast.stmt | None) -> bool:
     if not is_alone or len(call.args) != 3:
         return False
     condition, message, error = call.args
-    return _opposite(old.test, condition) and _is_lazily(message, raised.args[0]) and _same(error, raised.func)
+    return (
+        _opposite(old.test, condition, is_plain) and _is_lazily(message, raised.args[0]) and _same(error, raised.func)
+    )
 
 
-def _guards(new: ast.stmt | None, condition: ast.expr, message: ast.expr | None) -> bool:
+def _guards(new: ast.stmt | None, condition: ast.expr, message: ast.expr | None, is_plain: _IsPlain) -> bool:
     if isinstance(new, ast.Expr) and isinstance(call := new.value, ast.Call) and len(call.args) in (2, 3):
         return _same(call.args[0], condition) and _is_lazily(call.args[1], message)
     if isinstance(new, ast.If):
         *imports, failure = new.body
         only_fails = not new.orelse and all(isinstance(each, ast.ImportFrom) for each in imports)
-        return only_fails and _opposite(condition, new.test) and _fails_with(failure, message)
+        return only_fails and _opposite(condition, new.test, is_plain) and _fails_with(failure, message)
     return _is_false(condition) and _fails_with(new, message)
 
 

@@ -154,7 +154,7 @@ def test_a_message_that_a_lambda_would_change_is_raised(fix, name):
 )
 def test_compiled_code_raises_a_builtin_with_a_constant_message(fix, header):
     fixed = fix(header + "def f(x):\n    assert len(x) == 2\n")
-    assert fixed == header + 'def f(x):\n    if not len(x) == 2:\n        raise ValueError("x must have length 2")\n'
+    assert fixed == header + 'def f(x):\n    if len(x) != 2:\n        raise ValueError("x must have length 2")\n'
 
 
 def test_a_forward_stays_fit_for_torchscript(fix):
@@ -270,6 +270,20 @@ def test_a_later_star_import_cannot_replace_the_helper(fix, tmp_path, monkeypatc
         ("a is b is not None", "not a is b is not None"),
         ("(c := a)", "not (c := a)"),
         ("(a == b).real", "not (a == b).real"),
+        ("len(str(a)) == 3", "len(str(a)) != 3"),
+        ("len(str(a)) != 3", "len(str(a)) == 3"),
+        ("len(str(a)) % 2 < 1", "len(str(a)) % 2 >= 1"),
+        ("len(str(a)) <= 2 ** 1", "len(str(a)) > 2 ** 1"),
+        ("str(a) > '0'", "str(a) <= '0'"),
+        ("(ord(f'{a}'[0]))>=(-1 + 50)", "(ord(f'{a}'[0])) < (-1 + 50)"),
+        ("a is not b and max(len(str(a)), 2) == 2", "a is b or max(len(str(a)), 2) != 2"),
+        ("len(str(a)) > b", "not len(str(a)) > b"),
+        ("len(str(a)) * b > 0", "not len(str(a)) * b > 0"),
+        ("len(str(a)) / 2 > 1", "not len(str(a)) / 2 > 1"),
+        ("len(str(a)) > 1.5", "not len(str(a)) > 1.5"),
+        ("max(a, 0) > 0", "not max(a, 0) > 0"),
+        ("{a} <= {1}", "not {a} <= {1}"),
+        ("0 < len(str(a)) < 2", "not 0 < len(str(a)) < 2"),
     ],
 )
 def test_negation(fix, condition, negated):
@@ -278,6 +292,25 @@ def test_negation(fix, condition, negated):
     text = f"def f(a, b):\n    assert {condition}, 'no'\n"
     assert f"    if {negated}:\n" in fix.same(text, *calls, style="raise", exceptions="compatible")
     assert fix.finding(text, style="raise").fix.preview.startswith(f"if {negated}:\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "is_flipped"),
+    [
+        ("def f(a, len):", False),
+        ("from lazy import len\ndef f(a):", False),
+        ("from lazy import *\ndef f(a):", False),
+        ("def len(a): ...\ndef f(a):", False),
+        ("def g():\n global len\n len = 1\ndef f(a):", False),
+        ("def g(len):\n def f(a):", False),
+        ("def g(len): ...\ndef f(a):", True),
+        ("sizes = [len for len in (1, 2)]\ndef f(a):", True),
+        ("class C:\n def len(self): ...\n def f(a):", True),
+    ],
+)
+def test_only_the_builtin_is_known_to_give_an_integer(fix, header, is_flipped):
+    fixed = fix(f"{header}\n    assert len(a) > 2\n", style="raise")
+    assert ("if len(a) <= 2:" if is_flipped else "if not len(a) > 2:") in fixed
 
 
 def test_requirements_that_fail_for_different_reasons_are_split(fix):

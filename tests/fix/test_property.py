@@ -30,6 +30,7 @@ SHAPES = [
     "({}) not in (0, 1)",
     "isinstance({}, int)",
     "len([{},]) == 1",
+    "len(str({})) < 2",
     "all(x for x in [a, b])",
 ]
 MESSAGES = [

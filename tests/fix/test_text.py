@@ -156,7 +156,7 @@ def test_a_notebook_is_fixed(project, cli):
     assert cli("check", "--fix").code == 0
     first, second = ("".join(each["source"]) for each in json.loads((folder / "a.ipynb").read_text())["cells"])
     assert first == "%time 1\nimport os\n\nfrom assertlint.runtime import throw_unless"
-    assert second == 'def f(n):\n    throw_unless(n, "n must be set")  # assertlint: input'
+    assert second == 'def f(n):\n    throw_unless(n, "n must be set")'
 
 
 CONDITIONS = [
@@ -216,17 +216,54 @@ def test_a_file_takes_the_width_of_its_package(fix, project, wide_modules, is_on
     assert ("throw_unless(n > 0" in fix("def f(n):\n" + WIDE_CHECK, path="pkg/a.py")) == is_on_one_line
 
 
-def test_a_file_that_keeps_to_the_default_does_so_whatever_its_package_does(fix, project):
+def test_a_file_without_wide_lines_takes_the_width_of_its_package(fix, project):
     project({"pkg/__init__.py": "", **{f"pkg/m{n}.py": "if 1:\n" + WIDE_LINE for n in range(3)}})
-    fixed = fix("def f(n):\n" + WIDE_CHECK.replace("such a ", ""), path="pkg/a.py")
-    assert "throw_unless(\n" in fixed
+    assert "throw_unless(n > 0" in fix("def f(n):\n" + WIDE_CHECK.replace("such a ", ""), path="pkg/a.py")
 
 
-def test_an_authors_string_stays_whole_where_long_strings_are_tolerated(fix):
-    message = '"' + "word " * 15 + 'end"'
-    check = f"def f(n):\n    assert n, (\n        {message}\n    )\n"
-    assert message not in fix(check)
-    assert message in fix(f'TEXT = "{"x" * 100}"\n' * 3 + check)
+def test_one_wide_file_does_not_set_the_width_even_for_itself(fix, project):
+    text = "def f(n):\n" + WIDE_LINE * 9 + WIDE_CHECK
+    project({"pkg/__init__.py": "", "pkg/a.py": text, **{f"pkg/m{n}.py": "" for n in range(9)}})
+    assert "throw_unless(\n" in fix(text, path="pkg/a.py")
+
+
+@BOTH
+@pytest.mark.parametrize("converted", [False, True])
+def test_converting_other_files_does_not_change_the_width(fix, project, style, converted):
+    other = f"def f(n):\n    assert n in (1, 2), '{'x' * 90}'\n    assert n in ({'1000, ' * 12}0)\n"
+    other = fix(other, style=style, line_length=120) if converted else other
+    project({"pkg/__init__.py": "", **{f"pkg/m{n}.py": other for n in range(3)}})
+    assert "throw_unless(\n" in fix("def f(n):\n" + WIDE_CHECK, path="pkg/a.py")
+
+
+@BOTH
+@pytest.mark.parametrize("prefix", ["", "f"])
+def test_an_authors_string_stays_whole(fix, style, prefix):
+    message = prefix + '"{n} ' + "word " * 14 + 'end"'
+    assert message in fix(f"def f(n):\n    assert n, (\n        {message}\n    )\n", style=style)
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("check", "left"),
+    [
+        ("assert n  # assertlint: input", []),
+        ("assert n  #assertlint:unsafe-fix", []),
+        ("assert n  # assertlint: input  # assertlint: unsafe-fix", []),
+        ("assert n  # why  # assertlint: input", ["# why"]),
+        ("assert n  # assertlint: input  # type: ignore", ["# type: ignore"]),
+        ("assert n  # assertlint: input - from argv", ["# from argv"]),
+        ("assert (  # assertlint: input\n        n\n    )", []),
+        ("assert n in (\n        # assertlint: input\n        1,  # one\n    )", ["# one"]),
+        ("assert n  # assertlint: inputs", ["# assertlint: inputs"]),
+        ("assert n, '# assertlint: input'", ["# assertlint: input')"]),
+        ("assert 1; assert n  # assertlint: input", ["# assertlint: input"]),
+    ],
+)
+def test_a_spent_comment_goes(fix, style, check, left):
+    lines = fix(f"def f(n):\n    {check}\n", style=style).splitlines()
+    assert not any("assert n" in line or line != line.rstrip() for line in lines)
+    assert [line[line.index("#") :] for line in lines if "#" in line] == left
 
 
 def test_apostrophes_in_a_long_docstring_are_not_taken_for_quotes(fix):
@@ -240,10 +277,11 @@ def test_padding_inside_brackets_is_kept(fix):
     )
 
 
-def test_a_message_that_would_overflow_is_cut_at_a_space(fix):
-    text = 'def f(n):\n    assert n, (\n        f"the number {n} is not one that we can take"\n    )\n'
-    fixed = fix.same(text, "f(0)", line_length=54, style="raise", exceptions="compatible")
-    assert max(map(len, fixed.splitlines())) <= 54
+def test_a_message_of_ours_that_would_overflow_is_cut_at_a_space(fix):
+    text = "def f(first_number, second):\n    assert first_number > second\n"
+    fixed = fix.same(text, "f(0, 1)", line_length=50, style="raise", exceptions="compatible")
+    assert 'than "\n' in fixed
+    assert max(map(len, fixed.splitlines())) <= 50
 
 
 def test_each_fix_alone_carries_its_import(project, cli):

@@ -29,11 +29,12 @@ class Replacement(NamedTuple):
     error: str  # the class to raise or return; empty for the runtime's default, and for a message that is the error
     helper: str = ""  # the name that throw_unless goes by
     late_import: Import | None = None  # made just before raising, as at the top it would close a cycle
+    flippable: frozenset[ast.expr] = frozenset()  # the comparisons that the opposite operator negates
 
 
 class Plan(NamedTuple):
     start: Position
-    fix: Fix | None
+    fix: Fix | None  # without its preview and edits, which a later stage makes
     note: str = ""
     evidence: tuple[Evidence, ...] = ()
     statement: ast.Assert | ast.If | None = None

@@ -14,8 +14,8 @@ from assertlint.fix.plan.message import requirements, write_message
 from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError, always_fails
 from assertlint.fix.plan.names import Names, closes_cycle
 from assertlint.fix.plan.obstacles import refuse_if_it_must_stay
+from assertlint.fix.plan.plain import flippable
 from assertlint.fix.plan.request import Request
-from assertlint.fix.render.preview import preview
 from assertlint.program.site import Site
 from assertlint.settings.model import Settings
 from assertlint.summary.syntax import dotted, last_name, walk
@@ -25,8 +25,8 @@ __all__ = ["Plan", "plan_comment_edit", "plan_fix"]
 _Parts = list[tuple[ast.expr, BuiltinError]]
 
 
-def plan_comment_edit(start: Position, edit: Edit, title: str, preview: str) -> Plan:
-    return Plan(start, Fix(True, title, preview), comment_edit=edit)
+def plan_comment_edit(start: Position, edit: Edit, title: str) -> Plan:
+    return Plan(start, Fix(True, title, ""), comment_edit=edit)
 
 
 def plan_fix(request: Request, settings: Settings) -> Plan:
@@ -48,15 +48,14 @@ def plan_fix(request: Request, settings: Settings) -> Plan:
 def _plan(names: Names, guards: list[Replacement], title: str, note: str = "", *, safe: bool = True) -> Plan:
     site = names.site
     statement = site.node if isinstance(site.node, ast.Assert | ast.If) else None
-    shown = "\n".join(preview(site.module, guard, negated=isinstance(statement, ast.If)) for guard in guards)
     return Plan(
         Position(*site.place[1:]),
-        Fix(safe, title, shown),
+        Fix(safe, title, ""),
         note,
         statement=statement,
         parent=site.ancestors[-1],
         module=site.module,
-        guards=tuple(guards),
+        guards=tuple(guard._replace(flippable=flippable(site, guard.condition)) for guard in guards),
         imports=frozenset(names.imports),
     )
 

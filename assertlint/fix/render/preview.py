@@ -1,51 +1,64 @@
-"""A guard as plain text, for reports. It needs no libcst, and leaves layout to the real fix."""
+"""A plan as plain text, for reports: each statement on one line. It needs no libcst."""
 
-import ast
-import re
+from assertlint.fix.plan.model import Plan
+from assertlint.fix.render.excerpt import Excerpt, Piece
+from assertlint.fix.render.shape import Branch, Call, shapes
+from assertlint.sources.newer_strings import strings_and_comments
 
-from assertlint.fix.plan.message import literal
-from assertlint.fix.plan.model import Replacement, Written, always_fails, is_literal
-from assertlint.program.module import Module
-
-_FLIPPED = {ast.Is: "is not", ast.IsNot: "is", ast.In: "not in", ast.NotIn: "in"}
-_LOOSE = (ast.BoolOp, ast.IfExp, ast.Lambda)
-_ALWAYS_BRACKETED = (ast.NamedExpr, ast.Yield, ast.YieldFrom)
+_OPENING, _CLOSING = "([{", ")]}"
 
 
-def preview(module: Module, guard: Replacement, *, negated: bool) -> str:
-    """`negated` says that the guard's condition is that of failure, as an `if` has it."""
-    if isinstance(guard.message, Written):
-        message, lazy = literal(module, guard.message), bool(guard.message.detail)
-    else:
-        message, lazy = _text(module, guard.message), not is_literal(guard.message)
-    if guard.form == "call":
-        condition = _negation(module, guard.condition) if negated else _text(module, guard.condition)
-        arguments = [condition, "lambda: " * lazy + message, *filter(None, [guard.error])]
-        return f"{guard.helper}({', '.join(arguments)})"
-    failure = f"{guard.form} {guard.error}({message})" if guard.error else f"raise {message}"
-    return failure if always_fails(guard.condition) else f"if {_negation(module, guard.condition)}:\n    {failure}"
+def preview(plan: Plan) -> str:
+    if plan.comment_edit:
+        return plan.comment_edit.content.strip()
+    assert plan.statement and plan.module
+    excerpt = Excerpt(plan.module.segment(plan.statement), plan.statement)
+    return "\n".join(_call(shape) if isinstance(shape, Call) else _branch(shape) for shape in shapes(plan, excerpt))
 
 
-def _text(module: Module, node: ast.expr, bracketed: tuple[type[ast.expr], ...] = ()) -> str:
-    text = module.segment(node)
-    if "\n" in text:
-        text = re.sub(r"(?<=[(\[{])\s*\n\s*|,?\s*\n\s*(?=[)\]}])", "", re.sub(r"  # .*", "", text))
-        text = re.sub(r"\s*\\?\n\s*", " ", text)
-    return f"({text})" if isinstance(node, _ALWAYS_BRACKETED + bracketed) else text
+def _call(call: Call) -> str:
+    arguments = [_joined(call.condition), "lambda: " * call.is_lazy + _joined(call.message), call.error]
+    return f"{call.helper}({', '.join(filter(None, arguments))})"
 
 
-def _can_flip(test: ast.expr) -> bool:
-    return isinstance(test, ast.Compare) and len(test.ops) == 1 and type(test.ops[0]) in _FLIPPED
+def _branch(branch: Branch) -> str:
+    value = f"{branch.error}({_joined(branch.message)})" if branch.error else _joined(branch.message)
+    body = filter(None, [branch.late_import, f"{branch.keyword} {value}"])
+    return "\n    ".join([f"if {_joined(branch.test)}:", *body]) if branch.test else "\n".join(body)
 
 
-def _negation(module: Module, test: ast.expr) -> str:
-    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-        return _text(module, test.operand)
-    if isinstance(test, ast.BoolOp) and all(map(_can_flip, test.values)):
-        return (" or " if isinstance(test.op, ast.And) else " and ").join(
-            _negation(module, each) for each in test.values
-        )
-    if isinstance(test, ast.Compare) and _can_flip(test):
-        left, right = (_text(module, side, (*_LOOSE, ast.Compare)) for side in (test.left, *test.comparators))
-        return f"{left} {_FLIPPED[type(test.ops[0])]} {right}"
-    return f"not {_text(module, test, _LOOSE)}"
+def _joined(piece: Piece) -> str:
+    """Without comments, and without the line breaks that are outside strings."""
+    if "\n" not in piece.code:
+        return piece.code
+    kept: list[str] = []
+    commas = [0]  # in each open bracket
+    gap = ""
+    for token in _tokens(piece.code):
+        if token.isspace() or token == "\\":
+            gap += token
+            continue
+        if "\n" in gap:
+            # A lone trailing comma may be what makes a tuple.
+            if token in _CLOSING and kept[-1] == "," and commas[-1] > 1:
+                kept.pop()
+            gap = "" if token in _CLOSING or kept[-1] in _OPENING else " "
+        if token in _OPENING:
+            commas.append(0)
+        elif token in _CLOSING:
+            commas.pop()
+        commas[-1] += token == ","
+        kept += [gap, token]
+        gap = ""
+    return "".join(kept)
+
+
+def _tokens(code: str) -> list[str]:
+    """Each string whole, and each other character that is not in a comment."""
+    tokens: list[str] = []
+    done = 0
+    for start, end in strings_and_comments(code):
+        tokens += code[done:start]
+        tokens += [] if code[start] == "#" else [code[start:end]]
+        done = end
+    return [*tokens, *code[done:]]

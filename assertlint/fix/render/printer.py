@@ -57,7 +57,6 @@ def width(text: str) -> int:
 class Page(NamedTuple):
     limit: int
     unit: str  # one level of indentation
-    is_strict: bool  # whether the file keeps to the limit even with its strings
     indent: str = ""
     column: int = 0  # where the first line starts
 

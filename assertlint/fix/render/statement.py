@@ -6,11 +6,11 @@ from collections import Counter
 
 import libcst as cst
 
-from assertlint.fix.plan.message import literal, usual_quote
-from assertlint.fix.plan.model import Plan, Replacement, Written, always_fails, is_literal
-from assertlint.fix.render.imports import import_line
+from assertlint.fix.plan.message import usual_quote
+from assertlint.fix.plan.model import Plan, Replacement, Written
+from assertlint.fix.render.excerpt import Excerpt, Piece
 from assertlint.fix.render.layout import breaks_in_own_brackets, code, document
-from assertlint.fix.render.parts import Part, negate, operands, take_apart, wrap_string
+from assertlint.fix.render.parts import parsed, refuse_if_too_deep, wrap_string
 from assertlint.fix.render.printer import (
     SOFT,
     SPACE,
@@ -23,6 +23,7 @@ from assertlint.fix.render.printer import (
     must_break,
     width,
 )
+from assertlint.fix.render.shape import Branch, Call, shapes
 
 _PRAGMA = re.compile(
     r"(?i)#\s*(?:noqa|nosec|pragma|(?:type|pyright|pylint|pyre\w*|ty|mypy|ruff|flake8|fmt|assertlint):)"
@@ -34,23 +35,18 @@ _ABOUT_LENGTH = re.compile(r"E501|line-too-long")
 def replacement(plan: Plan, text: str, comment: str, page: Page) -> tuple[list[str], str]:
     """The comments to put above, and the new statements. `comment` follows `text`, with the blanks before it."""
     assert plan.statement and plan.module
-    parts = take_apart(text, plan.statement)
-    conditions = operands(parts.condition.node, len(plan.guards)) if len(plan.guards) > 1 else [parts.condition]
+    refuse_if_too_deep(text, plan.statement)
+    excerpt = Excerpt(text, plan.statement)
     above: list[str] = []
     statements = []
-    for guard, condition in zip(plan.guards, conditions, strict=True):
-        if isinstance(guard.message, Written):
-            message = Part(cst.parse_expression(literal(plan.module, guard.message)))
-        else:
-            assert parts.message
-            message = parts.message
-        writer = _Writer(plan, guard, condition, message, page, text)
-        statements.append(writer.write(comment))
+    for guard, shape in zip(plan.guards, shapes(plan, excerpt), strict=True):
+        writer = _Writer(plan, guard, shape.message, page, text)
+        statements.append(writer.call(shape, comment) if isinstance(shape, Call) else writer.branch(shape, comment))
         above += writer.displaced
         comment = comment if _ABOUT_THE_CODE.search(comment) else ""
     new = f"\n{page.indent}".join(statements)
     # A comment in a place that the layout has no counterpart for goes above the statement.
-    above += [each for each, count in Counter(parts.comments).items() for _ in range(count - new.count(each))]
+    above += [each for each, count in Counter(excerpt.comments()).items() for _ in range(count - new.count(each))]
     return above, new
 
 
@@ -58,32 +54,32 @@ def _beside(*comments: str) -> list[Document]:
     return [Comment("  " + comment.strip()) for comment in comments if comment]
 
 
-def _with_comments(part: Part, content: Document, comma: Document = "") -> list[Document]:
+def _remarked(part: Piece, *comments: str) -> Piece:
+    return part._replace(beside=part.beside + comments)
+
+
+def _with_comments(part: Piece, content: Document, comma: Document = "") -> list[Document]:
     above: list[Document] = [[Comment(comment), SOFT] for comment in part.above]
     below: list[Document] = [[SOFT, Comment(comment)] for comment in part.below]
     return [*above, content, comma, *_beside(*part.beside), *below]
 
 
 class _Writer:
-    def __init__(self, plan: Plan, guard: Replacement, condition: Part, message: Part, page: Page, text: str) -> None:
+    def __init__(self, plan: Plan, guard: Replacement, message: Piece, page: Page, text: str) -> None:
         assert plan.module
         self.plan, self.module, self.guard, self.page = plan, plan.module, guard, page
-        # What follows `assert x, (` is on the condition's line.
-        self.condition = condition._replace(beside=condition.beside + message.opening)
-        self.message = message
+        self.message = parsed(message)
         self.displaced: list[str] = []
         self.was_one_line = "\n" not in text
-        written = guard.message
-        self.is_computed = bool(written.detail) if isinstance(written, Written) else not is_literal(written)
 
-    def write(self, comment: str) -> str:
-        if self.guard.form == "call":
-            return self._call(comment)
-        if always_fails(self.guard.condition):
-            return self._failure(self.page, comment)
+    def branch(self, branch: Branch, comment: str) -> str:
+        if branch.test is None:
+            return self._failure(branch, self.page, comment)
         on_test, on_failure = self._share(comment)
         inner = self.page.deeper()
-        return f"{self._if(on_test)}\n{inner.indent}{self._failure(inner, on_failure)}"
+        # What follows `assert x, (` is on the condition's line.
+        header = self._if(_remarked(branch.test, *branch.message.opening), on_test)
+        return f"{header}\n{inner.indent}{self._failure(branch, inner, on_failure)}"
 
     def _share(self, comment: str) -> tuple[str, str]:
         """A trailing comment as it goes to the condition and to the message, which may now be on different lines."""
@@ -91,7 +87,7 @@ class _Writer:
         if isinstance(own, Written) or not _ABOUT_THE_CODE.search(comment):
             return comment, ""
         on_last_line = self.plan.statement and self.guard.condition.end_lineno == self.plan.statement.end_lineno
-        if not on_last_line or (_ABOUT_LENGTH.search(comment) and len(code(self.message.node)) > self.page.limit / 2):
+        if not on_last_line or (_ABOUT_LENGTH.search(comment) and len(code(self.message)) > self.page.limit / 2):
             return "", comment
         is_plain = not any(
             isinstance(node, ast.Attribute | ast.Call | ast.Subscript | ast.BinOp) for node in ast.walk(own)
@@ -107,43 +103,42 @@ class _Writer:
         return text + comment
 
     def _message(self, room: int) -> Document:
-        """Cuts a string that would make a line too long. The author's stays whole where long lines are tolerated."""
-        if width(code(self.message.node)) > room and (isinstance(self.guard.message, Written) or self.page.is_strict):
-            pieces = wrap_string(self.message.node, room, usual_quote(self.module.top))
+        """Cuts a message of ours that would make a line too long. The author's stays whole, for a search to find."""
+        if isinstance(self.guard.message, Written) and width(code(self.message)) > room:
+            pieces = wrap_string(self.message, room, usual_quote(self.module.top))
             if len(pieces) > 1:
                 rest: list[Document] = [[SPACE, piece] for piece in pieces[1:]]
                 return group(pieces[0], *rest, broken=True)
-        return document(self.message.node)
+        return document(self.message)
 
-    def _call(self, comment: str) -> str:
-        text = self.page.print(self._call_document(self.condition, self.message))
+    def call(self, call: Call, comment: str) -> str:
+        condition, message = _remarked(call.condition, *call.message.opening), call.message
+        text = self.page.print(self._call_document(call, condition, message))
         if "\n" not in text or not _ABOUT_THE_CODE.search(comment):
-            is_header = "\n" in text and _PRAGMA.search(comment) and not self.condition.opening
+            is_header = "\n" in text and _PRAGMA.search(comment) and not condition.opening
             if is_header:
-                return self.page.print(self._call_document(self.condition._replace(opening=(comment,)), self.message))
+                return self.page.print(self._call_document(call, condition._replace(opening=(comment,)), message))
             return self._ended(text, comment, self.page)
         on_test, on_message = self._share(comment)
-        condition = self.condition._replace(beside=(*self.condition.beside, on_test))
-        message = self.message._replace(beside=(*self.message.beside, on_message))
-        return self.page.print(self._call_document(condition, message))
+        return self.page.print(self._call_document(call, _remarked(condition, on_test), _remarked(message, on_message)))
 
-    def _call_document(self, condition: Part, message: Part) -> Document:
+    def _call_document(self, call: Call, condition: Piece, message: Piece) -> Document:
         inner = self.page.deeper()
         room = self.page.limit - inner.column - len(",")
-        content = self._lambda(room) if self.is_computed else self._message(room)
+        content = self._lambda(room) if call.is_lazy else self._message(room)
         is_about_code = any(map(_ABOUT_THE_CODE.search, message.beside))
-        if self.is_computed and is_about_code and inner.print([content, ","]).startswith("lambda: (\n"):
+        if call.is_lazy and is_about_code and inner.print([content, ","]).startswith("lambda: (\n"):
             body = [SOFT, self._lambda_body(room), *_beside(*message.beside)]
             content, message = group("lambda: (", Indented(body), SOFT, ")"), message._replace(beside=())
-        last: Document = "," if self.guard.error else IfBroken(",")
-        arguments = [*_with_comments(condition, document(condition.node), ","), SPACE]
+        last: Document = "," if call.error else IfBroken(",")
+        arguments = [*_with_comments(condition, document(parsed(condition)), ","), SPACE]
         arguments += _with_comments(message, content, last)
-        arguments += [SPACE, self.guard.error, IfBroken(",")] if self.guard.error else []
+        arguments += [SPACE, call.error, IfBroken(",")] if call.error else []
         opening = _beside(*condition.opening)
-        return group(self.guard.helper, "(", Indented([*opening, SOFT, group(*arguments)]), SOFT, ")")
+        return group(call.helper, "(", Indented([*opening, SOFT, group(*arguments)]), SOFT, ")")
 
     def _lambda(self, room: int) -> Document:
-        node = self.message.node
+        node = self.message
         if isinstance(node, cst.Call | cst.Subscript | cst.List | cst.Dict | cst.Tuple) and breaks_in_own_brackets(
             node
         ):
@@ -159,12 +154,9 @@ class _Writer:
     def _lambda_body(self, room: int) -> Document:
         return self._message(room + len(",") - width(self.page.unit))
 
-    def _if(self, comment: str) -> str:
-        test = negate(self.condition.node)
-        if isinstance(test, cst.NamedExpr):
-            test = test.with_changes(lpar=(), rpar=()) if not must_break(document(test)) else test
-        condition, page = self.condition, self.page
-        if not any(condition[1:]) and breaks_in_own_brackets(test):
+    def _if(self, condition: Piece, comment: str) -> str:
+        test, page = parsed(condition), self.page
+        if not condition.has_comments and breaks_in_own_brackets(test):
             text = page.print(["if ", document(test, bare=True), ":"])
             lines = (" " * page.column + text).split("\n")
             outer = [line for line in lines if not line.startswith(page.indent + page.unit)]
@@ -184,14 +176,13 @@ class _Writer:
             return "\n".join([lines[0], lines[1] + comment, lines[2]])
         return self._ended(text, comment, self.page)
 
-    def _failure(self, page: Page, comment: str) -> str:
-        guard, message = self.guard, self.message
-        late = f"{import_line(self.module, guard.late_import)}\n\n{page.indent}" if guard.late_import else ""
-        if not guard.error:
-            content = document(message.node, bare=True) if isinstance(message.node, cst.Call) else code(message.node)
-            return late + self._ended(page.print(["raise ", content]), comment, page)
-        argument = _with_comments(message, self._message(page.limit - page.deeper().column))
-        text = page.print(group(f"{guard.form} {guard.error}(", Indented([SOFT, *argument]), SOFT, ")"))
+    def _failure(self, branch: Branch, page: Page, comment: str) -> str:
+        late = f"{branch.late_import}\n\n{page.indent}" if branch.late_import else ""
+        if not branch.error:
+            content = document(self.message, bare=True) if isinstance(self.message, cst.Call) else code(self.message)
+            return late + self._ended(page.print([f"{branch.keyword} ", content]), comment, page)
+        argument = _with_comments(branch.message, self._message(page.limit - page.deeper().column))
+        text = page.print(group(f"{branch.keyword} {branch.error}(", Indented([SOFT, *argument]), SOFT, ")"))
         lines = text.split("\n")
         if len(lines) > 2 and _ABOUT_THE_CODE.search(comment):
             return late + "\n".join([*lines[:-2], lines[-2] + comment, lines[-1]])

@@ -1,0 +1,52 @@
+"""Which comparisons have an exact opposite. With NaN, a set or an array, `not a > b` is not `a <= b`."""
+
+import ast
+
+from assertlint.fix.plan.names import is_rebound
+from assertlint.fix.plan.toplevel import has_star_import
+from assertlint.program.site import Site
+
+_CONVERTS = frozenset({"len", "int", "str", "ord", "chr", "repr", "bool"})
+_SELECTS = frozenset({"abs", "min", "max"})
+_MAY_MAKE_A_FLOAT = (ast.Div, ast.Pow)
+
+
+def flippable(site: Site[ast.stmt], condition: ast.expr) -> frozenset[ast.expr]:
+    """The condition, or those operands of its `and` or `or`, that the opposite operator negates."""
+    return frozenset(
+        test
+        for test in (condition.values if isinstance(condition, ast.BoolOp) else [condition])
+        if isinstance(test, ast.Compare) and len(test.ops) == 1
+        if isinstance(test.ops[0], ast.Is | ast.IsNot | ast.In | ast.NotIn)
+        or (is_plain(site, test.left) and is_plain(site, test.comparators[0]))
+    )
+
+
+def is_plain(site: Site[ast.stmt], operand: ast.expr) -> bool:
+    """Whether the operand is sure to be an integer or a string."""
+    pending = [operand]
+    for node in pending:
+        match node:
+            case ast.Constant(value=int() | str()) | ast.JoinedStr():
+                pass
+            case ast.BinOp(op=ast.Pow(), right=ast.Constant(value=int())):
+                pending.append(node.left)
+            case ast.BinOp() if not isinstance(node.op, _MAY_MAKE_A_FLOAT):
+                pending += [node.left, node.right]
+            case ast.UnaryOp():
+                pending.append(node.operand)
+            case ast.IfExp():
+                pending += [node.body, node.orelse]
+            case ast.NamedExpr():
+                pending.append(node.value)
+            case ast.Call(func=ast.Name(id=name)) if name in _CONVERTS and _is_builtin(site, name):
+                pass
+            case ast.Call(func=ast.Name(id=name), keywords=[]) if name in _SELECTS and _is_builtin(site, name):
+                pending += node.args
+            case _:
+                return False
+    return True
+
+
+def _is_builtin(site: Site[ast.stmt], name: str) -> bool:
+    return not is_rebound(site, name) and not has_star_import(site)

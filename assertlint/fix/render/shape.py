@@ -1,0 +1,106 @@
+"""Decides every word of a new statement. The preview and the written fix only lay it out, each in its own way."""
+
+import ast
+from typing import NamedTuple
+
+from assertlint.fix.plan.message import literal
+from assertlint.fix.plan.model import Plan, Replacement, Written, always_fails, is_literal
+from assertlint.fix.render.excerpt import Excerpt, Piece
+from assertlint.fix.render.imports import import_line
+from assertlint.program.module import Module
+
+_OPPOSITES: dict[type[ast.cmpop], str] = {
+    ast.Is: "is not",
+    ast.IsNot: "is",
+    ast.In: "not in",
+    ast.NotIn: "in",
+    ast.Eq: "!=",
+    ast.NotEq: "==",
+    ast.Lt: ">=",
+    ast.LtE: ">",
+    ast.Gt: "<=",
+    ast.GtE: "<",
+}
+_YIELDS = (ast.Yield, ast.YieldFrom)
+_NEEDS_BRACKETS = (*_YIELDS, ast.NamedExpr)
+_LOOSER_THAN_NOT = (*_NEEDS_BRACKETS, ast.BoolOp, ast.IfExp, ast.Lambda)
+
+_Kinds = tuple[type[ast.expr], ...]
+
+
+class Call(NamedTuple):
+    """`helper(condition, message, error)`"""
+
+    helper: str
+    condition: Piece
+    message: Piece
+    is_lazy: bool  # the message stands in a lambda
+    error: str  # left out if empty
+
+
+class Branch(NamedTuple):
+    """`if test:`, and under it `late_import` and `keyword error(message)`. Each is left out if empty."""
+
+    test: Piece | None
+    late_import: str
+    keyword: str
+    error: str
+    message: Piece
+
+
+def shapes(plan: Plan, excerpt: Excerpt) -> list[Call | Branch]:
+    """One for each of the plan's guards."""
+    assert plan.module
+    return [_shape(plan.module, excerpt, guard, isinstance(plan.statement, ast.If)) for guard in plan.guards]
+
+
+def _shape(module: Module, excerpt: Excerpt, guard: Replacement, tests_for_failure: bool) -> Call | Branch:
+    if isinstance(guard.message, Written):
+        message, is_lazy = Piece(literal(module, guard.message)), bool(guard.message.detail)
+    else:
+        message, is_lazy = _piece(excerpt, guard.message, _NEEDS_BRACKETS), not is_literal(guard.message)
+    if guard.form == "call":
+        if tests_for_failure:
+            condition = _negation(excerpt, guard, _NEEDS_BRACKETS)
+        else:
+            condition = _piece(excerpt, guard.condition, _NEEDS_BRACKETS)
+        return Call(guard.helper, condition, message, is_lazy, guard.error)
+    test = None if always_fails(guard.condition) else _negation(excerpt, guard, _YIELDS)
+    late_import = import_line(module, guard.late_import) if guard.late_import else ""
+    return Branch(test, late_import, guard.form, guard.error, message)
+
+
+def _piece(excerpt: Excerpt, node: ast.expr, bracketed: _Kinds) -> Piece:
+    piece = excerpt.piece(node)
+    return piece._replace(code=f"({piece.code})") if isinstance(node, bracketed) else piece
+
+
+def _negation(excerpt: Excerpt, guard: Replacement, bracketed: _Kinds) -> Piece:
+    test = guard.condition
+    whole = _piece(excerpt, test, _LOOSER_THAN_NOT)
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        inner = _piece(excerpt, test.operand, bracketed)
+        return Piece(
+            inner.code,
+            whole.opening + inner.opening,
+            whole.above + inner.above,
+            inner.beside + whole.beside,
+            inner.below + whole.below,
+        )
+    if test in guard.flippable:
+        return whole._replace(code=_flipped(excerpt, test, excerpt.span(test)))
+    is_chain = isinstance(test, ast.BoolOp) and not excerpt.comments(*excerpt.span(test))
+    if isinstance(test, ast.BoolOp) and is_chain and guard.flippable.issuperset(test.values):
+        operands = [_flipped(excerpt, each, excerpt.outer_span(each)) for each in test.values]
+        return whole._replace(code=(" or " if isinstance(test.op, ast.And) else " and ").join(operands))
+    return whole._replace(code=f"not {whole.code}")
+
+
+def _flipped(excerpt: Excerpt, test: ast.expr, span: tuple[int, int]) -> str:
+    """The text of `span`, with the opposite operator in the comparison that it holds."""
+    assert isinstance(test, ast.Compare)
+    start, end = excerpt.outer_span(test.left)[1], excerpt.outer_span(test.comparators[0])[0]
+    if excerpt.comments(start, end):
+        start, end = excerpt.skip_blanks(start, 1), excerpt.skip_blanks(end - 1, -1) + 1
+    before, after = excerpt.text[span[0] : start].rstrip(" "), excerpt.text[end : span[1]].lstrip(" ")
+    return f"{before} {_OPPOSITES[type(test.ops[0])]} {after}"
