@@ -22,8 +22,11 @@ def test_any_other_message_is_computed_only_on_failure(fix, message):
 
 
 def test_a_type_check_raises_the_type_error_kind(fix):
-    fixed = fix.same("def f(n):\n    assert isinstance(n, int)\n", "f(1)", "f('1')")
-    assert 'throw_unless(isinstance(n, int), "n must be an int", InvalidTypeError)' in fixed
+    fixed = fix.same("def f(n):\n    assert isinstance(n, int)\n", "f(1)", "f('1')", line_length=120)
+    assert (
+        'throw_unless(isinstance(n, int), lambda: f"n must be an int, got {type(n).__name__}", InvalidTypeError)'
+        in fixed
+    )
 
 
 def test_the_raise_style_needs_no_import(fix):
@@ -313,10 +316,34 @@ def test_only_the_builtin_is_known_to_give_an_integer(fix, header, is_flipped):
     assert ("if len(a) <= 2:" if is_flipped else "if not len(a) > 2:") in fixed
 
 
+@pytest.mark.parametrize("condition", ["len(t) == 2", "1 < len(t)"])
+@pytest.mark.parametrize(
+    ("annotation", "narrows"),
+    [
+        ("tuple[int] | tuple[int, int]", True),
+        ("Union[tuple[int], tuple[int, int]]", True),
+        ("typing.Union[Tuple[int], 'Tuple[int, int]']", True),
+        ("'Union[Tuple[int], Tuple[int, int]]'", True),
+        ("'tuple[int]' | 'tuple[int, int]'", True),
+        ("Optional[Tuple[int, int]]", True),
+        ("Annotated[Union[tuple[int], tuple[int, int]], 'size']", True),
+        ("Annotated[tuple[int, int], 'a | b']", False),
+        ("tuple[int | None, int]", False),
+        ("list[tuple[int, int]] | str", False),
+        ("'a tuple | or so'", False),
+    ],
+)
+def test_a_length_narrows_a_union_of_tuples(fix, condition, annotation, narrows):
+    fixed = fix(f"def f(t: {annotation}) -> int:\n    assert {condition}\n    return t[1]\n")
+    assert ("raise " in fixed, "throw_unless(" in fixed) == (narrows, not narrows)
+
+
 def test_requirements_that_fail_for_different_reasons_are_split(fix):
-    fixed = fix.same("def f(n, m):\n    assert isinstance(n, int) and m > n\n", "f('', 1)", "f(1, 1)", "f(1, 2)")
+    fixed = fix.same(
+        "def f(n, m):\n    assert isinstance(n, int) and m > n\n", "f('', 1)", "f(1, 1)", "f(1, 2)", line_length=120
+    )
     assert fixed.endswith(
-        '    throw_unless(isinstance(n, int), "n must be an int", InvalidTypeError)\n'
+        '    throw_unless(isinstance(n, int), lambda: f"n must be an int, got {type(n).__name__}", InvalidTypeError)\n'
         '    throw_unless(m > n, "m must be greater than n")\n'
     )
 

@@ -46,11 +46,17 @@ a.ndim == 2 or a.ndim == 3          => a must have 2 or 3 dimensions
 a.shape == (3, b)                   => a must have shape (3, b), got {a.shape}
 a.shape == b                        => the shape of a must equal b, got {a.shape}
 len(next(a)) == 2                   => next(a) must have length 2
-isinstance(a, (list, tuple))        => a must be a list or tuple
-isinstance(a, int | None)           => a must be an int or None
-isinstance(a, bytes)                => a must be bytes
-isinstance(a, b)                    => a must be an instance of b
-type(a) is URL                      => a must be a URL
+isinstance(a, (list, tuple))        => a must be a list or tuple, got {type(a).__name__}
+isinstance(a, int | None)           => a must be an int or None, got {type(a).__name__}
+isinstance(a, bytes)                => a must be bytes, got {type(a).__name__}
+isinstance(a, b)                    => a must be an instance of b, got {type(a).__name__}
+type(a) is URL                      => a must be a URL, got {type(a).__name__}
+isinstance(a[0], int)               => a[0] must be an int
+not isinstance(a, str)              => a must not be a str
+a.dtype == np.uint8                 => a must have dtype np.uint8, got {a.dtype}
+a.dtype in ("f4", "f8")             => a must have dtype 'f4' or 'f8', got {a.dtype}
+a.load().dtype == bool              => a.load() must have dtype bool
+np.issubdtype(a.dtype, np.floating) => a must have a dtype of the kind np.floating, got {a.dtype}
 type(a) is not type(b)              => a and b must not have the same type
 a is None or a > 0                  => a must be None or positive
 not a or a == "x"                   => a must be unset or 'x'
@@ -60,7 +66,8 @@ a is None or b > 0                  => b must be positive unless a is None
 not (a == 1 and b == 0)             => b must not be 0 when a is 1
 a or b or c                         => at least one of a, b and c must be set
 not (a and b)                       => a and b must not both be set
-not flag                            => flag must be false
+not flag                            => flag=True is not supported
+not self.closed                     => closed must be false
 name                                => name must not be empty
 not kwargs.pop("lazy", False)       => lazy must not be set
 a.startswith(b"\\x00")               => a must start with b'\\x00'
@@ -87,6 +94,59 @@ a.startswith("k3y0123456789abcdef") => invalid a
 def test_the_message_names_the_requirement(written, row):
     condition, _, message = row.partition(" => ")
     assert written(f"        assert {condition}\n") == message
+
+
+CONSTANTS = """
+_MODES = frozenset({"r", "w"})
+LIMIT: int = 10
+_GROWS = ["r"]
+_GROWS.append("w")
+_RESET = 1
+def reset():
+    global _RESET
+_PUNCTUATION = set(".,") | {":"}
+TABLE = load()
+_EXPECTED = "hunter2"
+_PIN_SECRET = 1234
+c = 1
+"""
+INTERNALS = """
+a in _MODES                   => a must be 'r' or 'w'
+0 < a <= LIMIT                => a must be greater than 0 and at most 10
+len(a) == LIMIT               => a must have length 10, got {len(a)}
+LIMIT > 0                     => LIMIT must be positive
+a in _GROWS                   => unsupported a
+a == _RESET                   => invalid a
+a[0] not in _PUNCTUATION      => invalid a[0]
+a in TABLE                    => a must be in TABLE
+self.password == _EXPECTED    => invalid password
+a == _PIN_SECRET              => invalid a
+a == c                        => a must equal c
+a == top                      => invalid a
+top == a                      => invalid a
+len(a) == top                 => a has the wrong length, got {len(a)}
+"""
+
+
+@pytest.mark.parametrize("row", INTERNALS.strip().splitlines())
+def test_a_message_names_nothing_internal(written, row):
+    condition, _, message = row.partition(" => ")
+    assert written(f"        top = b.pop()\n        assert {condition}\n{CONSTANTS}") == message
+
+
+@pytest.mark.parametrize(("default", "message"), [("False", "x=True is not supported"), ("0", "x must not be set")])
+def test_a_flag_is_known_by_its_default(fix, default, message):
+    assert f'"{message}"' in fix(f"def f(a, x={default}, b=False):\n    assert not x\n")
+
+
+def test_a_flag_that_is_only_sometimes_refused_says_so(written):
+    assert written("        if a:\n            assert not flag\n") == "flag=True is not supported in this case"
+
+
+@pytest.mark.parametrize(("parameters", "shown"), [("a", ", got str"), ("a: object", ", got str"), ("a, type=0", "")])
+def test_the_type_is_shown_where_it_can_be_asked_for(fix, parameters, shown):
+    fixed = fix.same(f"def f({parameters}):\n    assert isinstance(a, int)\n", "f('s3cret')")
+    assert fix.outcomes(fixed, ["f('s3cret')"], 1) == [("refused", f"a must be an int{shown}")]
 
 
 def test_a_condition_too_long_to_quote_names_its_parameters(written):

@@ -18,7 +18,9 @@ def _annotations(scope: Scope) -> dict[str, str]:
     for parameter, default in zip([*positional, *arguments.kwonlyargs], defaults, strict=True):
         if parameter.annotation:
             optional = isinstance(default, ast.Constant) and default.value is None
-            declared[parameter.arg] = scope.module.segment(parameter.annotation).strip("\"'") + " | None" * optional
+            quoted = parameter.annotation.value if isinstance(parameter.annotation, ast.Constant) else None
+            text = quoted.strip() if isinstance(quoted, str) else scope.module.segment(parameter.annotation)
+            declared[parameter.arg] = text + " | None" * optional
     return declared
 
 

@@ -47,10 +47,10 @@ def write_message(site: Site[ast.stmt], condition: ast.expr, *, lazy: bool) -> W
     text, measured = sentence(site, condition)
     if measured is None or compiler_of(site.scope) or may_be_scripted(site.scope) or _is_old(site.module.top):
         return Written(text)
-    reads_len = any(dotted(node) == "len" for node in walk(measured))
-    if (reads_len and is_rebound(site, "len")) or (lazy and why_not_a_lambda(site, measured)):
+    builtins = {dotted(node.func) for node in walk(measured) if isinstance(node, ast.Call)} & {"len", "type"}
+    if any(is_rebound(site, name) for name in builtins) or (lazy and why_not_a_lambda(site, measured)):
         return Written(text)
-    return Written(text, site.module.segment(measured))
+    return Written(text, ast.unparse(measured))
 
 
 @per_scope

@@ -16,7 +16,7 @@ class Import(NamedTuple):
 
 
 class Written(NamedTuple):
-    """A message of ours. `detail` is an expression for a shape, rank or length, shown after the text."""
+    """A message of ours. `detail` is an expression for a shape, rank, length or type, shown after the text."""
 
     text: str
     detail: str = ""

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from assertlint.fix.plan.annotations import annotation_of, is_annotated
 from assertlint.fix.plan.names import bindings_in, nodes_of
@@ -68,12 +69,12 @@ def _narrowed_by_call(scope: Scope, call: ast.Call) -> Iterator[str]:
 
 def _narrowed_by_comparison(scope: Scope, test: ast.Compare) -> Iterator[str]:
     left, operator = test.left, test.ops[0]
+    for side in (left, *test.comparators):
+        if isinstance(side, ast.Call) and dotted(side.func) == "len" and len(side.args) == 1:
+            yield from filter(lambda subject: _is_union_with_a_tuple(scope, subject), [_subject(side.args[0])])
     if isinstance(left, ast.Call) and len(left.args) == 1:
-        subject = _subject(left.args[0])
-        if dotted(left.func) == "type" or (
-            "tuple" in annotation_of(scope, subject).lower() and "|" in annotation_of(scope, subject)
-        ):
-            yield subject
+        if dotted(left.func) == "type":
+            yield _subject(left.args[0])
     elif isinstance(operator, ast.Is) or (isinstance(operator, ast.IsNot) and dotted(test.comparators[0]) != "self"):
         yield from filter(lambda subject: _may_be_none(scope, subject), [_subject(left)])
     elif isinstance(operator, ast.Eq | ast.NotEq | ast.In | ast.NotIn):
@@ -82,6 +83,33 @@ def _narrowed_by_comparison(scope: Scope, test: ast.Compare) -> Iterator[str]:
         for each in {subject, re.split(r"[.\[]", subject)[0]}:
             if _ALTERNATIVES.search(annotation_of(scope, each)):
                 yield each
+
+
+def _is_union_with_a_tuple(scope: Scope, subject: str) -> bool:
+    members = _members(annotation_of(scope, subject))
+    classes = [last_name(each.value if isinstance(each, ast.Subscript) else each) for each in members]
+    return len(classes) > 1 and not {"tuple", "Tuple"}.isdisjoint(classes)
+
+
+def _members(annotation: str) -> list[ast.expr]:
+    """The alternatives of a union, however it is written."""
+    members: list[ast.expr] = []
+    pending: list[ast.expr] = [ast.Constant(annotation)]
+    for node in pending:
+        match node:
+            case ast.Constant(value=str(quoted)):
+                # A string in an annotation need not be a type.
+                with suppress(SyntaxError, ValueError):
+                    pending.append(ast.parse(f"({quoted}\n)", mode="eval").body)
+            case ast.BinOp(op=ast.BitOr()):
+                pending += [node.left, node.right]
+            case ast.Subscript() if (form := last_name(node.value)) in ("Union", "Optional", "Annotated"):
+                inside = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+                pending += inside[:1] if form == "Annotated" else inside
+                members += [ast.Constant(None)] * (form == "Optional")
+            case _:
+                members.append(node)
+    return members
 
 
 @per_scope
@@ -103,9 +131,12 @@ def narrowing_relied_on(site: Site[ast.stmt], condition: ast.expr) -> str | None
 
 
 def _relied_on(nodes: list[ast.AST]) -> set[str]:
-    """What a message uses in a way that depends on its type. Anything can be formatted."""
-    formatted = {node.value for node in nodes if isinstance(node, ast.FormattedValue)}
-    return {_subject(node) for node in nodes[1:] if node not in formatted} - {""}
+    """What a message uses in a way that depends on its type. Anything can be formatted, or asked for its type."""
+    harmless = {node.value for node in nodes if isinstance(node, ast.FormattedValue)}
+    for node in nodes:
+        if isinstance(node, ast.Call) and dotted(node.func) == "type":
+            harmless.update(node.args)
+    return {_subject(node) for node in nodes[1:] if node not in harmless} - {""}
 
 
 @per_scope

@@ -3,7 +3,7 @@
 import ast
 
 from assertlint.fix.plan.names import is_rebound
-from assertlint.fix.plan.toplevel import has_star_import
+from assertlint.fix.plan.toplevel import top_level
 from assertlint.program.site import Site
 
 _CONVERTS = frozenset({"len", "int", "str", "ord", "chr", "repr", "bool"})
@@ -49,4 +49,4 @@ def is_plain(site: Site[ast.stmt], operand: ast.expr) -> bool:
 
 
 def _is_builtin(site: Site[ast.stmt], name: str) -> bool:
-    return not is_rebound(site, name) and not has_star_import(site)
+    return not is_rebound(site, name) and not top_level(site).has_star_import

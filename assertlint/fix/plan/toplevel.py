@@ -1,41 +1,56 @@
-"""What the statements at the top level of a site's module bind."""
+"""What the top level of a site's module binds."""
 
 import ast
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from collections import Counter
+from functools import cached_property, lru_cache
 
+from assertlint.fix.plan.names import bindings
 from assertlint.program.site import Site
-from assertlint.summary.syntax import statements
+from assertlint.summary.syntax import DEFINITIONS, dotted, statements, walk
+
+_CHANGES = frozenset({"add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "update"})
 
 
-class _TopLevel(NamedTuple):
-    has_star_import: bool
-    assigned: dict[str, list[ast.expr | None]]  # None for a value that is not written out
+class TopLevel:
+    def __init__(self, tree: ast.AST) -> None:
+        self._tree = tree
+
+    @cached_property
+    def has_star_import(self) -> bool:
+        found = statements(self._tree, nested=False)
+        return any(isinstance(node, ast.ImportFrom) and node.names[0].name == "*" for node, _ in found)
+
+    @cached_property
+    def assigned(self) -> dict[str, ast.expr]:
+        """The last value of each name that is assigned without a condition."""
+        return {
+            target.id: node.value
+            for node in ast.iter_child_nodes(self._tree)
+            if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
+            for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+            if isinstance(target, ast.Name)
+        }
+
+    def keeps_its_value(self, name: str) -> bool:
+        return self._changes[name] == 1
+
+    @cached_property
+    def _changes(self) -> Counter[str]:
+        outside = (node for node in ast.iter_child_nodes(self._tree) if not isinstance(node, DEFINITIONS))
+        changes = bindings(each for node in outside for each in walk(node))
+        for node, _ in statements(self._tree, nested=True):
+            match node:
+                case ast.Global(names=names):
+                    changes.update(names)
+                case ast.Expr(value=ast.Call(func=ast.Attribute(value=whole, attr=method))) if method in _CHANGES:
+                    changes[dotted(whole)] += 1
+                case ast.Assign(targets=[ast.Subscript(value=whole)]):
+                    changes[dotted(whole)] += 1
+        return changes
 
 
-_known: WeakKeyDictionary[ast.AST, _TopLevel] = WeakKeyDictionary()
+_of_tree = lru_cache(maxsize=1)(TopLevel)  # files are planned one after another
 
 
-def has_star_import(site: Site[ast.stmt]) -> bool:
-    return _top_level(site.ancestors[0]).has_star_import
-
-
-def assigned_at_top(site: Site[ast.stmt], name: str) -> list[ast.expr | None]:
-    return _top_level(site.ancestors[0]).assigned.get(name, [])
-
-
-def _top_level(tree: ast.AST) -> _TopLevel:
-    if tree not in _known:
-        has_star = False
-        assigned: dict[str, list[ast.expr | None]] = {}
-        for node, _ in statements(tree, nested=False):
-            if isinstance(node, ast.ImportFrom):
-                has_star |= node.names[0].name == "*"
-            elif isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign):
-                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                    if isinstance(target, ast.Name):
-                        assigned.setdefault(target.id, []).append(
-                            None if isinstance(node, ast.AugAssign) else node.value
-                        )
-        _known[tree] = _TopLevel(has_star, assigned)
-    return _known[tree]
+def top_level(site: Site[ast.stmt]) -> TopLevel:
+    return _of_tree(site.ancestors[0])

@@ -5,8 +5,8 @@ import re
 
 from assertlint.fix.plan.wording.clause import Clause
 from assertlint.fix.plan.wording.secrets import holds_secret
-from assertlint.fix.plan.wording.terms import Terms, with_article
-from assertlint.summary.syntax import last_name
+from assertlint.fix.plan.wording.terms import Terms, type_name, with_article
+from assertlint.summary.syntax import dotted, last_name
 
 _PREDICATES = {
     "callable": "be callable",
@@ -44,7 +44,10 @@ def predicate_call(terms: Terms, call: ast.Call) -> Clause | None:
     receiver = call.func.value if isinstance(call.func, ast.Attribute) else None
     match name, call.args:
         case "isinstance", [thing, classes]:
-            return Clause(terms.name(thing), f"be {terms.instance_of(classes)}")
+            return Clause(terms.name(thing), f"be {terms.instance_of(classes)}", measured=type_name(thing))
+        case "issubdtype", [ast.Attribute(attr="dtype", value=thing) as dtype, kind]:
+            shown = dtype if dotted(thing) else None
+            return Clause(terms.name(thing), f"have a dtype of the kind {terms.name(kind)}", measured=shown)
         case "issubclass", [thing, classes]:
             return Clause(terms.name(thing), f"be a subclass of {terms.classes(classes)}")
         case "hasattr", [thing, attribute]:

@@ -11,7 +11,7 @@ _THIRD_PERSON = {
     "have": "has",
     **{verb: f"{verb}s" for verb in ("equal", "contain", "start", "end", "exist")},
 }
-_SHARED_OPENING = re.compile(r"\w+ (?:with|length|shape|the attribute) ")
+_SHARED_OPENING = re.compile(r"\w+ (?:with|length|shape|dtype|the attribute) ")
 _QUANTIFIERS = ("every item of", "the items of", "at least one of")
 
 
@@ -21,7 +21,7 @@ class Clause(NamedTuple):
     subject: str
     predicate: str
     negative: bool = False
-    measured: ast.expr | None = None  # a shape, rank or length that the condition has read
+    measured: ast.expr | None = None  # a shape, rank, length or type of what the condition has read
 
     def __str__(self) -> str:
         return f"{self.subject} {self.demand}"

@@ -1,12 +1,13 @@
-"""Comparisons in words: of values, and of lengths, ranks and shapes."""
+"""Comparisons in words: of values, and of lengths, ranks, shapes and types."""
 
 import ast
 import re
 from typing import NamedTuple
 
 from assertlint.fix.plan.wording.clause import Clause, joined, listed
+from assertlint.fix.plan.wording.internals import is_internal, spelled_out
 from assertlint.fix.plan.wording.secrets import holds_secret
-from assertlint.fix.plan.wording.terms import Terms
+from assertlint.fix.plan.wording.terms import UNSAYABLE, Terms, type_name
 from assertlint.summary.syntax import dotted
 
 _Operator = type[ast.cmpop]
@@ -30,11 +31,32 @@ class _Measure(NamedTuple):
 def comparison(terms: Terms, test: ast.Compare) -> Clause | None:
     if holds_secret(test):
         return None
+    test = spelled_out(terms, test)
     if len(test.ops) == 1:
         return _single(terms, test.left, type(test.ops[0]), test.comparators[0])
     if all(isinstance(operator, ast.Eq) for operator in test.ops):
         return _all_equal(terms, [test.left, *test.comparators])
     return _range(terms, test)
+
+
+def against_internal(terms: Terms, condition: ast.expr) -> tuple[str, ast.expr | None] | None:
+    """The message and its measure, if a value is held against something that a caller cannot know by its name."""
+    if not isinstance(condition, ast.Compare) or len(condition.ops) > 1 or holds_secret(condition):
+        return None
+    test = spelled_out(terms, condition)
+    subject, operator, other = test.left, type(test.ops[0]), test.comparators[0]
+    if operator in (ast.Eq, ast.NotEq) and not is_internal(terms, other, subject):
+        subject, other = other, subject
+    if operator not in (ast.Eq, ast.NotEq, ast.In, ast.NotIn) or not is_internal(terms, other, subject):
+        return None
+    measure = _measure(subject)
+    name = terms.name(measure.thing if measure else subject)
+    if UNSAYABLE in name or isinstance(subject, ast.Constant):
+        return None
+    if measure:
+        fault = "the wrong" if operator is ast.Eq else "an unsupported"
+        return f"{name} has {fault} {measure.kind}", subject if dotted(measure.thing) else None
+    return f"{'unsupported' if operator is ast.In else 'invalid'} {name}", None
 
 
 def _single(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr) -> Clause:
@@ -84,7 +106,7 @@ def _relation(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr
         case ast.Call(func=ast.Name(id="type"), args=[thing]) if isinstance(right, ast.Call) and _is_type_of(right):
             return Clause(f"{terms.name(thing)} and {terms.name(right.args[0])}", "have the same type")
         case ast.Call(func=ast.Name(id="type"), args=[thing]) if not isinstance(right, ast.Call):
-            return Clause(terms.name(thing), f"be {terms.instance_of(right)}")
+            return Clause(terms.name(thing), f"be {terms.instance_of(right)}", measured=type_name(thing))
         case ast.BinOp(op=ast.Mod()) if operator is ast.Eq and (clause := remainder(terms, left, other)):
             return clause
     if operator is ast.In:
@@ -120,7 +142,10 @@ def _measured(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr
     subject, amount = terms.name(measure.thing), terms.choices(right)
     # To show anything but a plain name would index or call a second time.
     shown = left if dotted(measure.thing) and "\n" not in terms.site.module.segment(left) else None
-    if measure.kind == "shape":
+    if measure.kind == "dtype":
+        if operator is ast.Eq or (operator is ast.In and isinstance(right, ast.Tuple | ast.List | ast.Set)):
+            return Clause(subject, f"have dtype {amount}", False, shown)
+    elif measure.kind == "shape":
         if operator is ast.Eq and isinstance(right, ast.Tuple):
             return Clause(subject, f"have shape {terms.name(right)}", False, shown)
     elif measure.kind == "length" and (operator, amount) in ((ast.Gt, "0"), (ast.GtE, "1"), (ast.Eq, "0")):
@@ -150,8 +175,8 @@ def _measure(node: ast.expr) -> _Measure | None:
             return _Measure("length", thing)
         case ast.Attribute(attr="ndim", value=thing) | ast.Call(func=ast.Attribute(attr="dim", value=thing), args=[]):
             return _Measure(_RANK, thing)
-        case ast.Attribute(attr="shape", value=thing):
-            return _Measure("shape", thing)
+        case ast.Attribute(attr="shape" | "dtype" as kind, value=thing):
+            return _Measure(kind, thing)
     return None
 
 

@@ -3,10 +3,12 @@
 import ast
 
 from assertlint.fix.plan.model import always_fails
+from assertlint.fix.plan.wording.comparisons import against_internal
 from assertlint.fix.plan.wording.conditions import clause_for
 from assertlint.fix.plan.wording.secrets import holds_secret
 from assertlint.fix.plan.wording.terms import Terms
 from assertlint.program.site import Site
+from assertlint.summary.syntax import dotted
 
 
 def sentence(site: Site[ast.stmt], condition: ast.expr) -> tuple[str, ast.expr | None]:
@@ -14,12 +16,32 @@ def sentence(site: Site[ast.stmt], condition: ast.expr) -> tuple[str, ast.expr |
     terms = Terms(site, condition)
     if always_fails(condition):
         return _no_branch_taken(site, condition), None
+    if hidden := against_internal(terms, condition):
+        return hidden
+    if refused := _refused_flag(terms, condition):
+        return refused, None
     if clause := clause_for(terms, condition):
         return str(clause), clause.measured
     if both := _two_clauses(terms, condition):
         return both, None
     quoted = "" if holds_secret(condition) else _quoted(terms, condition)
     return quoted or f"invalid {terms.parameters_in(condition)}", None
+
+
+def _refused_flag(terms: Terms, condition: ast.expr) -> str:
+    """For `not flag`, where the flag is a parameter."""
+    site, function = terms.site, terms.site.scope.function
+    if not function or not isinstance(condition, ast.UnaryOp) or not isinstance(condition.op, ast.Not):
+        return ""
+    name, arguments = dotted(condition.operand), function.args
+    defaults = [
+        *zip(reversed(arguments.posonlyargs + arguments.args), reversed(arguments.defaults), strict=False),
+        *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
+    ]
+    is_off = any(each.arg == name and getattr(default, "value", None) is False for each, default in defaults)
+    if not is_off and terms.declared_type(condition.operand) != "bool":
+        return ""
+    return f"{name}=True is not supported" + " in this case" * bool(site.blocks)
 
 
 def _two_clauses(terms: Terms, condition: ast.expr) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cached_property
 
 from assertlint.fix.plan.annotations import annotation_of
 from assertlint.fix.plan.wording.clause import listed
@@ -80,11 +81,20 @@ class Terms:
     def declared_type(self, node: ast.expr) -> str:
         return annotation_of(self.site.scope, dotted(node))
 
-    def parameters_in(self, condition: ast.expr) -> str:
+    @cached_property
+    def parameters(self) -> list[str]:
         function = self.site.scope.function
-        parameters = [node.arg for node in walk(function.args) if isinstance(node, ast.arg)] if function else []
-        read = {last_name(node) for node in walk(condition)} - {"self", "cls"}
-        return listed([name for name in parameters if name in read][:3], "or") or "input"
+        names = [node.arg for node in walk(function.args) if isinstance(node, ast.arg)] if function else []
+        return [name for name in names if name not in ("self", "cls")]
+
+    def parameters_in(self, condition: ast.expr) -> str:
+        read = {last_name(node) for node in walk(condition)}
+        return listed([name for name in self.parameters if name in read][:3], "or") or "input"
+
+
+def type_name(thing: ast.expr) -> ast.expr | None:
+    """`type(thing).__name__`, unless that would index or call a second time."""
+    return ast.Attribute(ast.Call(ast.Name("type", ast.Load()), [thing], []), "__name__") if dotted(thing) else None
 
 
 def with_article(noun: str) -> str:

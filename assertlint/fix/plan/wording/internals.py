@@ -1,0 +1,60 @@
+"""Names in a condition that mean nothing to a caller: the module's constants, and the function's own variables."""
+
+import ast
+
+from assertlint.fix.plan.names import bindings, bindings_in
+from assertlint.fix.plan.toplevel import top_level
+from assertlint.fix.plan.wording.secrets import holds_secret
+from assertlint.fix.plan.wording.terms import Terms
+from assertlint.program.site import Site
+from assertlint.summary.syntax import DEFINITIONS, dotted, walk
+
+_LONGEST_LITERAL = 50  # characters
+
+
+def spelled_out(terms: Terms, test: ast.Compare) -> ast.Compare:
+    """With the value of each constant that is a short literal, unless that could give a secret away."""
+    old = [test.left, *test.comparators]
+    new = [_literal(terms, operand) or operand for operand in old]
+    # `LIMIT > 0` is about the constant itself.
+    has_subject = any(one is other and not _is_scalar(one) for one, other in zip(old, new, strict=True))
+    if new == old or not has_subject:
+        return test
+    spelled = ast.Compare(new[0], test.ops, new[1:])
+    return test if holds_secret(ast.Tuple([test, spelled])) else spelled
+
+
+def is_internal(terms: Terms, node: ast.expr, subject: ast.expr) -> bool:
+    """Whether `node` is a private constant, or a variable that `subject`, which the caller passed, is held against."""
+    if not isinstance(node, ast.Name) or node.id in ("self", "cls", *terms.parameters):
+        return False
+    if _is_constant(terms.site, node.id):
+        return node.id.startswith("_")
+    is_passed = any(dotted(each) in terms.parameters for each in walk(subject))
+    return is_passed and node.id in bindings_in(terms.site.scope)
+
+
+def _is_constant(site: Site[ast.stmt], name: str) -> bool:
+    if name not in top_level(site).assigned or name in bindings_in(site.scope):
+        return False
+    outer = [node for node in site.ancestors if isinstance(node, DEFINITIONS)][:-1]
+    return not any(name in bindings(walk(node)) for node in outer if not isinstance(node, ast.ClassDef))
+
+
+def _literal(terms: Terms, node: ast.expr) -> ast.expr | None:
+    if not isinstance(node, ast.Name) or not _is_constant(terms.site, node.id):
+        return None
+    # A public name in lower case is a setting, which other modules may assign to.
+    if not node.id.startswith("_") and not node.id.isupper():
+        return None
+    top = top_level(terms.site)
+    value = top.assigned[node.id]
+    if isinstance(value, ast.Call) and dotted(value.func) in ("frozenset", "set") and len(value.args) == 1:
+        value = value.args[0]
+    items = value.elts if isinstance(value, ast.Tuple | ast.List | ast.Set) else [value]
+    is_short = items and all(map(_is_scalar, items)) and 0 < len(terms.code(value)) <= _LONGEST_LITERAL
+    return value if is_short and top.keeps_its_value(node.id) else None
+
+
+def _is_scalar(node: ast.expr) -> bool:
+    return isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Constant)
