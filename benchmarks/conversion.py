@@ -74,7 +74,9 @@ def convert(folder, style, formatted):
     def contents():
         return {name: (folder / name).read_bytes() for name in names}
 
-    (folder / "pyproject.toml").write_text(CONFIGURATION.format(style=style))
+    # Only the files with asserts are formatted, so the rest of the package does not show ruff's width.
+    width = "[tool.ruff]\nline-length = 88\n" * formatted
+    (folder / "pyproject.toml").write_text(width + CONFIGURATION.format(style=style))
     if formatted and names:
         tidy(folder, names)
         tidy(folder, names)  # a few files take two passes to settle
