@@ -1,4 +1,4 @@
-"""Reading TOML files: ours, and the formatter's for its line length."""
+"""Reading TOML files."""
 
 import os
 from typing import Any
@@ -34,17 +34,3 @@ def lookup(document: Any, *keys: str) -> Any:
     for key in keys:
         document = document.get(key) if isinstance(document, dict) else None
     return document
-
-
-def formatter_line_length(folder: str) -> int | None:
-    """The line length that ruff or Black is given in this folder."""
-    places = (".ruff.toml",), ("ruff.toml",), (PYPROJECT, "tool", "ruff"), (PYPROJECT, "tool", "black")
-    for name, *keys in places:
-        try:
-            table = lookup(find_toml(os.path.join(folder, name), b"length"), *keys)
-        except FileError:
-            continue  # theirs to report
-        length = str(lookup(table, "line-length") or lookup(table, "line_length"))
-        if length.isdecimal():
-            return int(length)
-    return None

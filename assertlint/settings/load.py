@@ -7,14 +7,8 @@ from typing import Any, NamedTuple
 from assertlint.findings import FileError
 from assertlint.paths.layout import project_folder
 from assertlint.paths.read import read_bytes
-from assertlint.settings.files import (
-    LARGEST_CONFIGURATION,
-    PYPROJECT,
-    find_toml,
-    formatter_line_length,
-    lookup,
-    parse_toml,
-)
+from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, find_toml, lookup, parse_toml
+from assertlint.settings.formatters import formatter_line_length
 from assertlint.settings.globs import is_within
 from assertlint.settings.model import Settings
 from assertlint.settings.schema import InvalidSetting, read_table
@@ -72,7 +66,7 @@ class Resolver:
         given = values.keys() | self.overrides.keys()
         if "exceptions" not in given and settings.style == "raise":
             settings = settings._replace(exceptions="builtin")
-        if "line-length" not in given and (length := next(filter(None, map(formatter_line_length, folders)), None)):
+        if "line-length" not in given and (length := formatter_line_length(folders)):
             settings = settings._replace(line_length=length)
         return settings._replace(runtime_is_chosen="runtime-module" in given)
 
