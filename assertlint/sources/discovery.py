@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from assertlint.findings import FileError
-from assertlint.paths.gitignore import is_ignored, under_ignore_rules, unignored_paths
+from assertlint.paths.gitignore import IgnoreRules, under_ignore_rules
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 from assertlint.settings.globs import entries_below, is_within, matches_entry
 from assertlint.settings.load import BOUNDARIES, Resolver
@@ -89,9 +89,9 @@ def _is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
 
 
 def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
-    pending = [(top, resolver.for_folder(top), unignored_paths(top) if under_ignore_rules(top) else None)]
+    pending = [(top, resolver.for_folder(top), IgnoreRules(top) if under_ignore_rules(top) else None)]
     while pending:
-        folder, settings, unignored = pending.pop()
+        folder, settings, rules = pending.pop()
         try:
             entries = {entry.name: entry for entry in os.scandir(folder)}
         except OSError as error:
@@ -101,16 +101,16 @@ def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
             continue
         if not entries.keys().isdisjoint(BOUNDARIES):
             settings = resolver.for_folder(folder)
-        if unignored is None and (".gitignore" in entries or ".git" in entries):
-            unignored = unignored_paths(folder)
+        if (rules is None and ".gitignore" in entries) or (".git" in entries and folder != top):
+            rules = IgnoreRules(folder)
         for name, entry in entries.items():
             is_folder, path = entry.is_dir(follow_symlinks=False), entry.path
-            if not (is_folder or name.endswith(_SUFFIXES)) or is_ignored(path, unignored):
+            if not (is_folder or name.endswith(_SUFFIXES)) or _is_test(path, is_folder, settings):
                 continue
-            if _is_test(path, is_folder, settings) or _is_excluded(path, is_folder, settings):
+            if _is_excluded(path, is_folder, settings) or (rules and rules.ignore(path)):
                 continue
             if is_folder:
-                pending.append((path, settings, unignored))
+                pending.append((path, settings, rules))
             elif not entry.is_symlink():
                 found.files.append(path)
             elif not (name.startswith(_EDITOR_LOCK) or os.path.isdir(path)):

@@ -114,3 +114,17 @@ def test_a_name_that_is_not_utf8_is_checked_in_a_repository(project, cli):
     guard = "def area(width):\n    assert width > 0  # assertlint: input\n"
     project({os.fsdecode(b"caf\xe9/men\xfc.py"): guard, "café/ignored.py": guard, ".gitignore": "ignored.py\n"})
     assert "1 finding in 1 file" in cli("check").out
+
+
+@pytest.mark.parametrize("repository", [".", "inner"])
+def test_a_tracked_file_is_checked_though_a_pattern_matches_it(project, monkeypatch, repository):
+    tracked = ["pkg/_a.py", "pkg/data/deep/b.py"]
+    files = {".gitignore": "_*.py\ndata/\n", **empty(*tracked, "pkg/_c.py", "pkg/data/d.py", "pkg/e.py")}
+    project({f"{repository}/{name}": text for name, text in files.items()})
+    for folder in ".", repository:
+        subprocess.run(["git", "init", "-q", folder], check=True)
+    subprocess.run(["git", "-C", repository, "add", "--force", *tracked], check=True)
+    expected = [os.path.relpath(f"{repository}/{name}") for name in [*tracked, "pkg/e.py"]]
+    assert found() == found(f"{repository}/pkg") == expected
+    monkeypatch.setenv("PATH", "")
+    assert found() == expected[-1:]
