@@ -8,6 +8,7 @@ from pathlib import Path
 from assertlint.demo import copies
 from assertlint.demo.runs import run_model
 from assertlint.demo.table import Row, table
+from assertlint.paths.termination import unwinding_on_termination
 
 _MODELS = copies.ORIGINAL / "models"
 _DEBUGGED = _MODELS / "bad" / "uneven_blocks.json"
@@ -21,7 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     kept: Path | None = arguments.keep
     if kept is not None:
         copies.refuse_to_overwrite(kept)
-    with tempfile.TemporaryDirectory(prefix="assertlint-demo-") as folder:
+    with unwinding_on_termination(), tempfile.TemporaryDirectory(prefix="assertlint-demo-") as folder:
         before, after = Path(folder, "before"), Path(folder, "after")
         _convert(before, after)
         rows = _compare(before, after)

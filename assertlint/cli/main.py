@@ -53,6 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         fail_on(error)
     except UsageError as error:
         fail(str(error))
+    except MemoryError:
+        fail("there is not enough memory")
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
     except Exception as error:

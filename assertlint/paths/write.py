@@ -6,10 +6,12 @@ import os
 import stat
 
 from assertlint.findings import FileError
+from assertlint.paths.termination import unwinding_on_termination
 
 _ANY_WRITE_BIT = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
+@unwinding_on_termination()
 def write_file(path: str, data: bytes, *, replacing: bytes | None = None, durable: bool = True) -> None:
     """Writes a sibling and renames it. With `replacing`, a file that holds anything else by now is left alone."""
     target = os.path.realpath(path)

@@ -9,6 +9,7 @@ from assertlint.findings import FileError
 
 # Shorter code cannot nest deep enough to overflow even a small C stack.
 _SHALLOW_LENGTH = 40_000
+_MOST_BYTES_A_CHARACTER = 1000  # that parsing takes
 
 
 def parse(code: str, path: str) -> ast.Module:
@@ -18,7 +19,7 @@ def parse(code: str, path: str) -> ast.Module:
             warnings.simplefilter("ignore")
             return _parse_any_version(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise FileError(path, _cause(error)) from None
+        raise FileError(path, _cause(error, code)) from None
 
 
 def compile_error(code: str) -> str | None:
@@ -31,7 +32,7 @@ def compile_error(code: str) -> str | None:
             except SyntaxError:
                 _compile(_parse_any_version(code))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return _cause(error)
+        return _cause(error, code)
     return None
 
 
@@ -61,7 +62,13 @@ def _parse_natively(code: str) -> ast.Module:
     return ast.parse(code)
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception, code: str) -> str:
+    """Raises MemoryError if memory ran out, which is no fault of the code."""
+    if isinstance(error, MemoryError) and not error.args:
+        # Before 3.12 the parser reports its own stack's overflow in the same way, but then there is memory to spare.
+        if sys.version_info >= (3, 12):
+            raise error
+        bytes(len(code) * _MOST_BYTES_A_CHARACTER)
     if isinstance(error, RecursionError | MemoryError):
         return "the code nests too deep to parse"
     if isinstance(error, SyntaxError):

@@ -151,3 +151,11 @@ print("wide is fine")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.splitlines() == ["True"] * 4 + ["wide is fine"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+def test_running_out_of_memory_is_not_called_deep_nesting(project, cli_process):
+    project({"big.py": "assert x\n" + "x = [1, 2, 3]\n" * 300_000})
+    setup = "import resource; resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))"
+    code, _, err = cli_process("check", "--no-cache", "big.py", setup=setup)
+    assert (code, err) == (2, "error: big.py: there is not enough memory to check it\n")

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -49,3 +50,12 @@ def test_a_read_only_file_is_not_replaced(tmp_path):
     with pytest.raises(FileError, match="read-only"):
         write_file(str(tmp_path / "a.py"), b"new")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_a_process_that_is_told_to_end_leaves_no_temporary_file(project, cli_process, ending):
+    text = "assert 1 > len(input())  # assertlint: input\n"
+    root = project({"a.py": text})
+    setup = f"import os; os.fsync = lambda _: os.kill(os.getpid(), {ending.value})"
+    assert cli_process("check", "--fix", "--no-cache", "--style", "raise", setup=setup) == (-ending, "", "")
+    assert [path.read_text() for path in root.iterdir()] == [text]
