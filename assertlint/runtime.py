@@ -74,9 +74,9 @@ def throw_unless(
     """
     if condition:
         return
-    args = [] if message is None else [message]
-    if callable(message):
-        args = [message()]
+    args: list[object] = []
+    if message is not None:
+        args = [message() if callable(message) else message]
     if _debugging() and not issubclass(error, InputError):
         # Other classes know no location, so it goes into their text.
         text = args[0] if args else ""

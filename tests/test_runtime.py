@@ -240,6 +240,7 @@ assert_type(unwrap(attempt(shape)), tuple[int, ...])
 """
 
 
-def test_strict_mypy_accepts_the_file_and_narrows_results(copied):
+@pytest.mark.parametrize("optional", ["--no-implicit-optional", "--implicit-optional"])
+def test_strict_mypy_accepts_the_file_and_narrows_results(copied, optional):
     (copied.parent / "app.py").write_text(NARROWING)
-    tool(copied, "mypy", "--strict", "--warn-unreachable", "--cache-dir", os.devnull, "app.py", copied.name)
+    tool(copied, "mypy", "--strict", "--warn-unreachable", optional, "--cache-dir", os.devnull, "app.py", copied.name)

@@ -8,6 +8,7 @@ from assertlint import runtime
 from assertlint.settings.load import settings_for
 
 RUNTIME = Path(runtime.__file__).read_bytes()
+RELEASED = (Path(__file__).parents[2] / "fixtures/released/580a1cc/shop/_checks.py").read_text()
 LINE = 'runtime-module = "pkg._checks"'
 
 
@@ -77,6 +78,17 @@ def test_the_module_is_named_as_it_is_imported(project, cli, files, folder, modu
     [
         ({"pkg/_checks.py": "mine = 1\n"}, "pkg", "differs from the runtime"),
         ({"pkg/_checks/__init__.py": ""}, "pkg", "has the name that"),
+        ({"pkg/_checks.py": RELEASED.replace("AssertionError)", "Exception)")}, "pkg", "differs from the runtime"),
+        ({"pkg/_checks.py": RELEASED + "mine = 1\n"}, "pkg", "differs from the runtime"),
+        ({"pkg/_checks.abi3.so": ""}, "pkg", "has the name that"),
+        ({"pkg/__init__.py": "import os\n_checks = []\n"}, "pkg", "line 2 binds `_checks`"),
+        ({"pkg/__init__.py": "if a:\n    b, (_checks, c) = d\n"}, "pkg", "binds"),
+        ({"pkg/__init__.py": "def _checks(): ...\n"}, "pkg", "binds"),
+        ({"pkg/__init__.py": "def load():\n    global _checks\n    _checks = 1\n"}, "pkg", "binds"),
+        ({"pkg/__init__.py": "from .core import _checks\n"}, "pkg", "binds"),
+        ({"pkg/__init__.py": "from . import checks as _checks\n"}, "pkg", "binds"),
+        ({"pkg/__init__.py": "import checks as _checks\n"}, "pkg", "binds"),
+        ({"pkg/__init__.py": "from .a import *\n", "pkg/a.py": "__all__ = ['_checks']\n"}, "pkg", "exports"),
         ({"pkg/a.py": "", "pyproject.toml": "[project"}, "pkg", "invalid TOML"),
         ({"pkg/a.py": "", "pyproject.toml": "tool = 1"}, "pkg", "must be a table"),
         ({"pkg/a.py": ""}, "pkh", "is not a folder"),
@@ -105,3 +117,57 @@ def test_what_init_cannot_reach_is_mentioned(project, cli):
     err = cli("init", "sub/pkg").err
     assert "sub/pyproject.toml decides" in err
     assert "sub/pkg/a.py still imports from assertlint.runtime" in err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from . import _checks",
+        "from pkg import _checks",
+        "import pkg._checks as _checks",
+        "from ._checks import InputError",
+        "class A:\n    _checks = []\ndef f():\n    _checks = A._checks",
+    ],
+)
+def test_these_do_not_take_the_name(project, cli, text):
+    project({"pkg/__init__.py": text})
+    assert cli("init", "pkg").code == 0
+
+
+@pytest.mark.parametrize(("header", "newline"), [("", "\n"), ("\ufeff# Our licence\n\n", "\r\n")])
+def test_a_released_copy_is_upgraded(project, cli, header, newline):
+    root = project({"pkg/_checks.py": (header + RELEASED).replace("\n", newline).encode()})
+    assert cli("init", "pkg").out.startswith("Upgraded pkg/_checks.py.")
+    assert (root / "pkg/_checks.py").read_bytes() == (header + RUNTIME.decode()).replace("\n", newline).encode()
+
+
+def test_a_released_copy_that_a_formatter_touched_is_upgraded(project, cli):
+    path = project({"pkg/_checks.py": RELEASED}) / "pkg/_checks.py"
+    style = ["--config", "indent-width = 2", "--config", "format.quote-style = 'single'", "--line-length", "50"]
+    subprocess.run([sys.executable, "-m", "ruff", "format", "--isolated", "-qn", *style, path], check=True)
+    assert cli("init", "pkg").out.startswith("Upgraded")
+    assert "\n  location: str = ''\n" in path.read_text()
+    assert cli("init", "pkg").out.startswith("Kept pkg/_checks.py, which is up to date.")
+
+
+def test_a_copy_that_git_ignores_is_mentioned(project, cli):
+    project({".gitignore": "_*.py\n!__init__.py\n", "pkg/__init__.py": ""})
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert "git ignores pkg/_checks.py" in cli("init", "pkg").err
+    subprocess.run(["git", "add", "--force", "pkg/_checks.py"], check=True)
+    assert cli("init", "pkg").err == ""
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("one", "two"), ("libs/a/src/one", "libs/b/src/two"), ("src/acme/one", "src/acme/two")]
+)
+def test_a_second_package_gets_its_own_copy_and_the_setting_stays(project, cli, first, second):
+    root = project({f"{first}/__init__.py": "", f"{second}/__init__.py": "", f"{second}/sub/__init__.py": ""})
+    cli("init", first)
+    configured = (root / "pyproject.toml").read_text()
+    code, out, err = cli("init", second)
+    assert (code, err) == (0, "")
+    assert f"which is another package's; fixes in {second} use " in out
+    assert (root / second / "_checks.py").read_bytes() == RUNTIME
+    assert "in its top folder" in cli("init", f"{second}/sub").err
+    assert (root / "pyproject.toml").read_text() == configured
