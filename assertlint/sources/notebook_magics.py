@@ -7,22 +7,22 @@ from assertlint.sources.newer_strings import COMMENT, OPENING, Unterminated, rea
 # Other cell magics hold another language, or run their body where the notebook's names do not reach or last.
 _RUN_AS_PYTHON = frozenset({"time", "capture", "prun"})
 
-_CELL_MAGIC = re.compile(r"\s*%%(\w*)")
+_CELL_MAGIC = re.compile(r"\s*%%(\w*)(?![\w?]).*")
 _REST = r"(?:.*\\\n)*.*"
-_TARGET = r"""(?:[\w.,*]|\([\w, ]*\)|\[[\w,:'" -]*\])"""
-_MAGIC = re.compile(
-    rf"(?P<indent>[ \t]*)(?:[%!?,;/]{_REST}"
-    rf"|(?P<targets>{_TARGET}(?:{_TARGET}|[ \t])*=)[ \t]*[%!]{_REST}"
-    r"|[\w.*\[\]]+\?\??[ \t]*$)",
-    re.MULTILINE,
-)
+_ESCAPED = re.compile(rf"[ \t]*[%!?,;/]{_REST}")
+_COMMAND = re.compile(rf"[ \t]*(?:%(?=\s*[^\W\d])|!){_REST}")
 _CHANGES_IMPORTS = re.compile(rf"^[%!](?:cd\b|.*\b(?:pip3?|conda|mamba|uv)\b.* (?:install|add)\b){_REST}", re.MULTILINE)
-_TOKEN = re.compile(rf"{OPENING}|{COMMENT}|\\\n|[()\[\]{{}}\n]")
+_TOKEN = re.compile(rf"{OPENING}|{COMMENT}|\\\n|[()\[\]{{}}\n]|[-+*/%@&|^<>=!:]?=|\?[ \t]*$", re.MULTILINE)
 
 
 def holds_python(cell: str) -> bool:
-    found = _CELL_MAGIC.match(cell)
-    return found is None or found[1] in _RUN_AS_PYTHON
+    """The body of a cell magic that runs Python may begin with another."""
+    offset = 0
+    while found := _CELL_MAGIC.match(cell, offset):
+        if found[1] not in _RUN_AS_PYTHON:
+            return False
+        offset = found.end()
+    return True
 
 
 def stand_ins(cell: str) -> dict[int, str]:
@@ -30,15 +30,12 @@ def stand_ins(cell: str) -> dict[int, str]:
     lines = {}
     offset = index = 0
     while offset < len(cell):
-        if found := _MAGIC.match(cell, offset):
-            end = found.end() + 1
-            lines.update(dict.fromkeys(range(index, index + found[0].count("\n") + 1), ""))
-            if found["targets"]:
-                lines[index] = f"{found['indent']}{found['targets']} get_ipython()"
-            elif found["indent"] and index:
-                lines[index] = f"{found['indent']}pass"
-        else:
-            end = _end_of_logical_line(cell, offset)
+        end, python = _logical_line(cell, offset)
+        if python is not None:
+            text = cell[offset:end].removesuffix("\n")
+            indent = text[: len(text) - len(text.lstrip(" \t"))]
+            lines.update(dict.fromkeys(range(index, index + text.count("\n") + 1), ""))
+            lines.update(enumerate((python or (f"{indent}pass" if indent and index else "")).split("\n"), index))
         index += cell.count("\n", offset, end)
         offset = end
     return lines
@@ -49,14 +46,23 @@ def installations(cell: str) -> list[int]:
     return [cell.count("\n", 0, found.end()) for found in _CHANGES_IMPORTS.finditer(cell)]
 
 
-def _end_of_logical_line(cell: str, offset: int) -> int:
-    depth = 0
+def _logical_line(cell: str, start: int) -> tuple[int, str | None]:
+    """Its end, and for a magic the Python that it amounts to, which is empty unless it assigns."""
+    if escaped := _ESCAPED.match(cell, start):
+        return escaped.end() + 1, ""
+    depth, offset = 0, start
     while found := _TOKEN.search(cell, offset):
         try:
             offset = read_literal(cell, found).end if found["quote"] else found.end()
         except (Unterminated, RecursionError):
             break
         depth += (found[0] in ("(", "[", "{")) - (found[0] in (")", "]", "}"))
-        if found[0] == "\n" and depth <= 0:
-            return offset
-    return len(cell)
+        if depth > 0:
+            continue
+        if found[0] == "\n":
+            return offset, None
+        if found[0][0] == "?":
+            return offset + 1, ""
+        if found[0] == "=" and (command := _COMMAND.match(cell, offset)):
+            return command.end() + 1, f"{cell[start:offset]} get_ipython()"
+    return len(cell), None

@@ -82,6 +82,11 @@ def test_rows_lead_back_to_cells_and_to_the_file():
         ("b %= 2", "b %= 2"),
         ('print("a = %d" % a)', 'print("a = %d" % a)'),
         ("b['k'] = !ls", "b['k'] = get_ipython()"),
+        ("b: list = !ls", "b: list = get_ipython()"),
+        ("b: 'list[str]'=%sx ls", "b: 'list[str]'= get_ipython()"),
+        ("b[f(k=1)] = !echo it's", "b[f(k=1)] = get_ipython()"),
+        ("(a,\n b) = !ls", "(a,\n b) = get_ipython()"),
+        ("b = np.sum?", ""),
     ],
 )
 def test_magics_become_plain_python(written, python):
@@ -95,7 +100,9 @@ def test_magics_become_plain_python(written, python):
     [
         "%%bash\nassert x",
         "%%writefile a.py\nassert x",
+        "%%capture\n%%time\n\n%%bash\nassert x y",
         "pip install numpy",
+        "pip install assertlint",
         "!pip install numpy",
         "x = # your code here",
         {"cell_type": "code", "metadata": {"vscode": {"languageId": "sql"}}, "source": "assert x"},
