@@ -22,6 +22,7 @@ class _Cell(NamedTuple):
     written: Source
     margins: list[str]  # what IPython strips from each line
     stripped: Source
+    reading: int  # which of the possible margins these are
     skipped: int  # rows of magics at its top, which nothing may be put above
     python: list[str]  # its other lines, each with a line end
 
@@ -99,7 +100,9 @@ class Notebook(Source):
                 done = span[1]
         data = "".join([*pieces, self._document[done:]]).encode()
         # The edits were checked against the joined cells, so what is saved must read back as that same code.
-        if _code_lines(Notebook.from_bytes(self.path, data)) != _code_lines(Source(self.path, self.edited_text(edits))):
+        saved, readings = Notebook.from_bytes(self.path, data), {cell.number: cell.reading for cell in self._cells}
+        is_read_alike = all(cell.reading == readings.get(cell.number) for cell in saved._cells)
+        if not is_read_alike or _code_lines(saved) != _code_lines(Source(self.path, self.edited_text(edits))):
             raise FileError(self.path, "the fix does not fit the notebook's cells, so the file is left as it was")
         return data
 
@@ -160,9 +163,9 @@ def _cell(path: str, number: int, text: str, *, follows_code: bool) -> _Cell | N
     """None for a cell that has no Python to check."""
     written = Source(path, text)
     errors = []
-    for margins in possible_margins(written.lines):
+    for reading, margins in enumerate(possible_margins(written.lines)):
         try:
-            return _cell_without(margins, number, written, follows_code=follows_code)
+            return _cell_without(margins, reading, number, written, follows_code=follows_code)
         except FileError as error:
             errors.append(error)
     # Notebooks keep notes, exercises and bare commands such as `pip install x` in code cells.
@@ -172,7 +175,9 @@ def _cell(path: str, number: int, text: str, *, follows_code: bool) -> _Cell | N
     raise FileError(path, f"cell {number}: {errors[1].cause}")
 
 
-def _cell_without(margins: list[str], number: int, written: Source, *, follows_code: bool) -> _Cell | None:
+def _cell_without(
+    margins: list[str], reading: int, number: int, written: Source, *, follows_code: bool
+) -> _Cell | None:
     """Raises FileError if what is left does not parse."""
     path = written.path
     stripped = Source(path, "".join(line[len(margin) :] for line, margin in zip(written.lines, margins, strict=True)))
@@ -191,4 +196,4 @@ def _cell_without(margins: list[str], number: int, written: Source, *, follows_c
         # It changes what can be imported, as an edit of the path does, and a fix's import stays below those.
         if index in magics and (follows_code or index >= skipped):
             lines[index], skipped = "sys.path\n", min(skipped, index)
-    return _Cell(number, written, margins, stripped, skipped, lines[skipped:]) if lines[skipped:] else None
+    return _Cell(number, written, margins, stripped, reading, skipped, lines[skipped:]) if lines[skipped:] else None

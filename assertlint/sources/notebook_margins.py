@@ -38,16 +38,19 @@ def _where_present(indent: str, lines: Sequence[str]) -> list[str]:
 
 def with_margins(edit: Edit, margins: Sequence[str]) -> Edit:
     """An edit of the stripped cell, as an edit of the written one. New lines get a margin like their neighbours'."""
-    if not any(margins):
-        return edit
     start, end = edit.start, edit.end
     at_start, at_end = (margins[row - 1] if row <= len(margins) else "" for row in (start.row, end.row))
+    # Code that was written without a margin stays so, even in a cell with prompts.
+    if not any(margins) or (not (at_start or at_end) and end.column > 1):
+        return edit
     nearest = at_start or next(filter(None, [*margins[start.row :], *reversed(margins)]))
-    prompt = next(filter(_PROMPT.match, [*reversed(margins[: start.row]), *margins]), nearest)
-    continuation = next(filter(_CONTINUATION.match, margins), prompt.replace(">>>", "...")).ljust(len(prompt))
+    # The longest, because on an empty line a prompt may have lost its space.
+    prompt = max(filter(_PROMPT.match, margins), key=len, default=nearest)
+    continuation = next((each for each in margins if _CONTINUATION.match(each) and each[-1] == " "), "")
+    continuation = continuation or prompt.replace(">>>", "...")
 
     def margined(line: str) -> str:
-        if not line.strip():
+        if line in ("", "\r"):
             return line
         return (continuation if line[0] in " \t)]}" else prompt) + line
 

@@ -67,22 +67,23 @@ def test_a_broken_notebook_is_an_error_and_another_language_is_not(project, cli)
     assert "bad.ipynb: not a notebook" in error
 
 
-LINES = ["import os", "", "def f(n):", "    assert n, 'no'  # assertlint: input", "    return n"]
-RAISED = [*LINES[:3], "    if not n:  # assertlint: input", "        raise ValueError('no')", LINES[4]]
+LINES = ["import os", "", "def f(n):", "    assert n, 'no'", "if os: assert os.a, 'no'"]
+RAISED = [*LINES[:3], "    if not n:", "        raise ValueError('no')"]
+RAISED += ["if os:", "    if not os.a:", "        raise ValueError('no')"]
 PASTED = {
     "indented": lambda lines: "\n".join(line and "    " + line for line in lines),
     "tab": lambda lines: "\n" + "\n".join(line and "\t" + line for line in lines) + "\n",
     "under magics": lambda lines: "%%capture\n%%time\n" + "\n".join(line and "  " + line for line in lines),
     "python": lambda lines: "\n".join(line and ("... " if line[0] == " " else ">>> ") + line for line in lines),
     "both": lambda lines: "\n".join(line and ("  ... " if line[0] == " " else "  >>> ") + line for line in lines),
-    "In": lambda lines: "\n".join(line and ("   ...: " if line[0] == " " else "In [1]: ") + line for line in lines),
+    "In": lambda lines: "\n".join(line and ("   ...: " if line[0] == " " else "In [10]: ") + line for line in lines),
 }
 
 
 @pytest.mark.parametrize("paste", PASTED.values(), ids=PASTED)
 def test_a_pasted_cell_is_fixed_within_its_margin(project, cli, paste):
     path = project({"n.ipynb": notebook(paste(LINES))}) / "n.ipynb"
-    assert cli("check", "--fix", "--style", "raise").code == 0
+    assert cli("check", "--fix", "--style", "raise", "--config", "rules = [{kind = 'input'}]").code == 0
     assert path.read_bytes() == notebook(paste(RAISED))
 
 
