@@ -1,125 +1,114 @@
-"""Converts three source releases with `init` and a default fix, and runs their own tests with and without -O.
+"""Converts twelve source releases, and checks that their own tests and tools do as well as before.
 
-    python benchmarks/suites.py [--before] [--keep DIR] [NAME ...]
+    python benchmarks/suites.py [--mode fix|convert] [--style raise] [--keep DIR] [NAME ...]
 
-It downloads the releases, and installs what their tests need in an environment of its own. --before also runs the
-unconverted code under -O. With --keep, the environment is reused, and NAME.diff is left for reading.
+The mode `fix` is `init` on each package and then `check --fix`; `convert` is that command alone. These count as
+regressions: a test that newly fails or no longer runs, a program that prints something else, a new complaint from
+a linter, formatter or type checker, and anything that afterwards works without -O but not with it.
+
+It downloads the releases of data/suites.toml, and needs git and uv (`pip install uv`). With --keep, environments and
+the results for the unconverted code are reused, and DIR/NAME/ gets the diff and assertlint's output.
 """
 
 import argparse
-import os
-import shutil
-import subprocess
 import sys
-import tarfile
 import tempfile
-import venv
 from pathlib import Path
-from typing import NamedTuple
+
+from releases.change import convert
+from releases.compare import failing, new_complaints, passing, unusable, worse_runs
+from releases.observe import Copy
+from releases.release import interpreter, releases, remembered, unpack
+
+COLUMNS = (
+    "Release",
+    "Kind",
+    "Asserts converted",
+    "Tests passing before",
+    "Newly failing",
+    "Fail only under `-O`, before",
+    "Fail only under `-O`, after",
+    "Tools",
+    "New complaints",
+)
+SHOWN = 15  # regressions of one kind for a release; the rest are in its log
 
 
-class Suite(NamedTuple):
-    version: str
-    package: str
-    needs: str
-    tests: list[str]
-    checks: dict[str, list[str]]  # more runs of Python, which must succeed after the fix
+def measure(release, home, mode, style):
+    """The release's row of the table, and its regressions by kind."""
+    home.mkdir(parents=True, exist_ok=True)
+    python = interpreter(release, home)
 
+    def observe_original():
+        with tempfile.TemporaryDirectory() as parent:
+            return Copy(release, unpack(release, home, parent), python).observe()
 
-KINKS = """\
-from svgpathtools import Line, Path, kinks
-try:
-    kinks(Path(Line(0, 1), Line(1, 1), Line(1, 2)))
-except AssertionError:
-    print("kinks still raises")
-else:
-    raise SystemExit("kinks returned an answer")
-"""
-ECDSA_TESTS = ("der", "keys", "numbertheory", "ellipticcurve", "curves", "eddsa")
-SUITES = {
-    "starlette": Suite(
-        "1.11.2",
-        "starlette",
-        "anyio trio httpx httpx2[zstd] itsdangerous jinja2 python-multipart pyyaml opentelemetry-sdk blockbuster "
-        "mypy types-PyYAML ruff",
-        ["tests", "-k", "not invalid_dir_permissions"],
-        {
-            "mypy": ["-m", "mypy", "starlette"],
-            "ruff check": ["-m", "ruff", "check", "starlette"],
-            # The release's generated _version.py is unformatted to begin with.
-            "ruff format": ["-m", "ruff", "format", "--check", "--exclude", "_version.py", "starlette"],
-        },
-    ),
-    "svgpathtools": Suite(
-        "1.8.0",
-        "svgpathtools",
-        "numpy scipy svgwrite",
-        ["test"],
-        {"kinks": ["-c", KINKS], "kinks, -O": ["-O", "-c", KINKS]},
-    ),
-    "ecdsa": Suite(
-        "0.19.2", "src/ecdsa", "six hypothesis", ["--fast", *(f"src/ecdsa/test_{name}.py" for name in ECDSA_TESTS)], {}
-    ),
-}
+    before = remembered(home / "before.json", [sys.version, repr(release)], observe_original)
+    title = [f"{release.name} {release.version}", release.about]
+    if faults := unusable(before):
+        (home / "before.json").unlink()
+        return title, {"before any change": faults}
 
+    with tempfile.TemporaryDirectory() as parent:
+        folder = unpack(release, home, parent)
+        change = convert(release, folder, mode, style)
+        label = f"{mode}-{style}" if style else mode
+        (home / f"{label}.diff").write_bytes(change.diff)
+        (home / f"{label}.log").write_text(change.log, encoding="utf-8")
+        if change.faults:
+            return title, {"assertlint": change.faults}
+        after = Copy(release, folder, python).observe()
 
-def fetch(name, suite, work, python):
-    archive = work / f"{name}-{suite.version}.tar.gz"
-    if not archive.exists():
-        subprocess.run([python, "-m", "pip", "install", "-q", "pytest", *suite.needs.split()], check=True)
-        wanted = ["--no-deps", f"--no-binary={name}", f"{name}=={suite.version}"]
-        subprocess.run([python, "-m", "pip", "download", "-q", *wanted], cwd=work, check=True)
-    folder = work / f"{name}-{suite.version}"
-    shutil.rmtree(folder, ignore_errors=True)
-    with tarfile.open(archive) as release:
-        release.extractall(work, filter="data")
-    return folder
-
-
-def passes(label, folder, command, environment=None):
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    lines = (done.stdout.strip() or done.stderr.strip() or "no output").splitlines()
-    print(f"  {label:14} {lines[-1]}", flush=True)
-    if done.returncode and label != "before, -O":
-        shown = [line for line in lines if line.startswith("FAILED")] or lines[-25:-1]
-        print(*(f"      {line}" for line in shown), sep="\n")
-    return done.returncode == 0
-
-
-def measure(name, suite, work, python, before):
-    print(name, suite.version)
-    folder = fetch(name, suite, work, python)
-    environment = {**os.environ, "PYTHONPATH": str((folder / suite.package).parent)}
-    pytest = ["-m", "pytest", "-q", "--tb=no", "-rf", "-W", "ignore::pytest.PytestConfigWarning", *suite.tests]
-    if before:
-        passes("before, -O", folder, [python, "-O", *pytest], environment)
-    assertlint = [sys.executable, "-m", "assertlint"]
-    subprocess.run([*assertlint, "init", suite.package], cwd=folder, check=True, capture_output=True)
-    diff = subprocess.run([*assertlint, "check", "--no-cache", "--diff"], cwd=folder, capture_output=True)
-    (work / f"{name}.diff").write_bytes(diff.stdout)
-    results = [
-        passes("fix", folder, [*assertlint, "check", "--no-cache", "--fix", "--exit-zero"]),
-        passes("after", folder, [python, *pytest], environment),
-        passes("after, -O", folder, [python, "-O", *pytest], environment),
+    regressions = {
+        "tests": worse_runs(before["plain"], after["plain"]),
+        "under -O": worse_runs(after["plain"], after["optimised"]),
+        "tools": new_complaints(before["complaints"], after["complaints"]),
+    }
+    listing = "".join(f"{kind}: {fault}\n" for kind, faults in regressions.items() for fault in faults)
+    (home / f"{label}.log").write_text(change.log + listing, encoding="utf-8")
+    passed, failed = len(passing(before["plain"])), len(failing(before["plain"]))
+    row = [
+        *title,
+        change.converted,
+        f"{passed:,} of {passed + failed:,}" if failed else f"{passed:,}",
+        len(regressions["tests"]),
+        len(worse_runs(before["plain"], before["optimised"])),
+        len(regressions["under -O"]),
+        ", ".join(before["complaints"]),
+        len(regressions["tools"]),
     ]
-    for label, check in suite.checks.items():
-        results.append(passes(label, folder, [python, *check], environment))
-    return all(results)
+    return row, regressions
+
+
+def print_row(cells):
+    print("|", " | ".join(map(str, cells)), "|" + " |" * (len(COLUMNS) - len(cells)), flush=True)
 
 
 def main():
+    table = releases()
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(SUITES))
-    parser.add_argument("--before", action="store_true")
-    parser.add_argument("--keep", type=Path)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(table))
+    parser.add_argument("--mode", choices=["fix", "convert"], default="fix")
+    parser.add_argument("--style", choices=["throw-unless", "raise"])
+    parser.add_argument("--keep", type=Path, metavar="DIR")
     arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in table]:
+        parser.error(f"no release is called {', '.join(unknown)}; choose from {', '.join(table)}")
+
+    print_row(COLUMNS)
+    print("|---" * len(COLUMNS) + "|")
+    regressions = {}
     with tempfile.TemporaryDirectory() as temporary:
         work = (arguments.keep or Path(temporary)).resolve()
-        python = work / "environment" / ("Scripts" if os.name == "nt" else "bin") / "python"
-        if not python.parent.exists():
-            venv.create(work / "environment", with_pip=True)
-        results = [measure(name, SUITES[name], work, python, arguments.before) for name in arguments.names or SUITES]
-    return not all(results)
+        for name in arguments.names or table:
+            row, found = measure(table[name], work / name, arguments.mode, arguments.style)
+            print_row(row)
+            regressions |= {f"{name}, {kind}": faults for kind, faults in found.items() if faults}
+    for heading, faults in regressions.items():
+        print(f"\n{heading}:", *(f"- {fault}" for fault in faults[:SHOWN]), sep="\n")
+        if len(faults) > SHOWN:
+            print(f"- and {len(faults) - SHOWN} more")
+    return bool(regressions)
 
 
 if __name__ == "__main__":

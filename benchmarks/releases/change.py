@@ -1,0 +1,62 @@
+"""Converts a copy of a release through assertlint's command line."""
+
+import ast
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+
+
+class Change(NamedTuple):
+    diff: bytes
+    log: str
+    converted: int
+    faults: list[str]
+
+
+def convert(release, folder, mode, style):
+    _git(folder, "init")
+    original = _snapshot(folder)
+    flags = ["--no-cache", *(["--style", style] if style else [])]
+    if mode == "fix":
+        commands = [*(["init", package] for package in release.packages), ["check", "--fix", "--exit-zero", *flags]]
+    else:
+        commands = [["convert", *flags]]
+    runs = [_assertlint(folder, command) for command in commands]
+    result = _snapshot(folder)
+    log = "".join(done.stdout + done.stderr for done in runs)
+    faults = [f"exit {done.returncode}: {done.stderr.strip()[-300:]}" for done in runs if done.returncode]
+
+    converted = 0
+    for name in _git(folder, "diff", "-z", "--name-only", "--diff-filter=M", original, result, "*.py").split(b"\0")[
+        :-1
+    ]:
+        old, new = (_git(folder, "show", f"{tree}:{os.fsdecode(name)}") for tree in (original, result))
+        converted += _asserts(old) - _asserts(new)
+    if not faults and converted <= 0:
+        faults.append("no assert was converted")
+    if not faults and (_assertlint(folder, commands[-1]).returncode or _snapshot(folder) != result):
+        faults.append("a second run failed or changed something")
+    return Change(_git(folder, "diff", original, result), log, converted, faults)
+
+
+def _assertlint(folder, arguments):
+    environment = {**os.environ, "PYTHONPATH": str(REPOSITORY)}
+    command = [sys.executable, "-m", "assertlint", *arguments]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+
+
+def _snapshot(folder):
+    _git(folder, "add", "--all", "--force")
+    return _git(folder, "write-tree").decode().strip()
+
+
+def _git(folder, *arguments):
+    return subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=True).stdout
+
+
+def _asserts(source):
+    return sum(isinstance(node, ast.Assert) for node in ast.walk(ast.parse(source)))
