@@ -69,6 +69,21 @@ class Finding(NamedTuple):
         return self.fix is not None and (self.fix.safe or self.fix_is_accepted)
 
 
+class Judgement(NamedTuple):
+    """The verdict on one assert, whether or not it is reported."""
+
+    path: str  # absolute
+    start: Position
+    end: Position
+    kind: Kind
+    confidence: Confidence
+    probability: float  # that it guards input
+    evidence: tuple[Evidence, ...]
+    exception: BuiltinError
+    scope: str
+    subject: str
+
+
 class FileError(Exception):
     """A file that cannot be used, and why."""
 

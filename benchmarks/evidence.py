@@ -1,22 +1,17 @@
 """The evidence that the classifier finds for each labelled assert."""
 
-import ast
 import gc
 from concurrent.futures import ProcessPoolExecutor
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 from corpus import DATA, MORE, packages, table
 
-from assertlint.classify.case import Case
-from assertlint.classify.judge import cues, state_verdict
-from assertlint.comments import Comments
-from assertlint.facts.package import Packages
-from assertlint.program.site import sites
-from assertlint.settings.model import Settings
-from assertlint.sources.read import read_source
-from assertlint.sources.syntax import parse
+from assertlint.classify.assessment import assess
+from assertlint.classify.comments import Comments
+from assertlint.classify.judge import all_cues, is_on_call_order
+from assertlint.engine.workspace import Workspace
+from assertlint.program.site import asserts
+from assertlint.program.trail import Tracing
 
 
 class Example(NamedTuple):
@@ -43,20 +38,19 @@ def examples():
 
 def _of_package(root, group, rows):
     gc.collect()
-    return [_example(row, group, case) for row, case in cases(root, rows)]
+    return [_example(row, group, site) for row, site in sites(root, rows)]
 
 
-def _example(row, group, case):
-    found = cues(case, Comments(case.module).on(case.node).marked_invariant)
-    amounts = {"base": 1.0} | {cue.name: cue.amount for cue in found}
-    return Example(row, group, amounts, state_verdict(case, found) is not None)
+def _example(row, group, site):
+    assessment = assess(site, Tracing())
+    cues = all_cues(site, assessment, Comments(site.module).on(site.node))
+    amounts = {"base": 1.0} | {cue.name: cue.amount for cue in cues}
+    return Example(row, group, amounts, is_on_call_order(assessment, cues))
 
 
-def cases(root, rows):
-    known, settings = Packages(), Settings(str(root))
-    for path, in_file in groupby(sorted(rows, key=itemgetter("path")), itemgetter("path")):
-        source = read_source(str(root / path), settings.max_file_size)
-        module = known.module_for(source)
-        by_row = {site.node.lineno: site for site in sites(module, parse(source.code, path), ast.Assert)}
-        yield from ((row, Case(by_row[int(row["line"])], settings)) for row in in_file)
-        module.forget_trees()
+def sites(root, rows):
+    workspace = Workspace()
+    for row in rows:
+        path = str(root / row["path"])
+        module = workspace.tracked(path).program.module_at(path)
+        yield row, next(site for site in asserts(module) if site.node.lineno == int(row["line"]))

@@ -76,9 +76,9 @@ def figures_of(group, scored):
 
 def write(fitted):
     path = Path(weights.__file__)
-    head = path.read_text(encoding="utf-8").partition("WEIGHTS = {")[0]
+    head = path.read_text(encoding="utf-8").partition("FITTED = {")[0]
     entries = "".join(f'    "{name}": {weight},\n' for name, weight in fitted.items())
-    path.write_text(f"{head}WEIGHTS = {{\n{entries}}}\n", encoding="utf-8")
+    path.write_text(f"{head}FITTED = {{\n{entries}}}\n", encoding="utf-8")
 
 
 def main():
@@ -92,7 +92,7 @@ def main():
     if options.write:
         write(fitted)
     else:
-        changed = {name: float(weight) for name, weight in fitted.items() if weights.WEIGHTS.get(name) != weight}
+        changed = {name: float(weight) for name, weight in fitted.items() if weights.FITTED.get(name) != weight}
         print(f"\nWeights that differ from those shipped: {changed or 'none'}")
 
 

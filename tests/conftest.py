@@ -1,6 +1,5 @@
 """Fixtures for tests that write a small project and run the command line in it."""
 
-import ast
 import io
 import json
 import os
@@ -12,9 +11,8 @@ from typing import NamedTuple
 
 import pytest
 
-from assertlint.facts.package import Packages
-from assertlint.program.site import sites
-from assertlint.sources.source import Source
+from assertlint.engine.workspace import Workspace
+from assertlint.program.site import asserts
 
 REPOSITORY = Path(__file__).parent.parent
 
@@ -58,16 +56,21 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def site(project):
-    """The first assert of pkg/a.py, in a package of the given files."""
+def module(project):
+    """pkg/a.py, in a package of the given modules."""
 
     def run(text, **others):
         files = {f"pkg/{name}.py": content for name, content in {"__init__": "", "a": text, **others}.items()}
-        path = project(files) / "pkg/a.py"
-        source = Source(str(path), path.read_text())
-        return next(sites(Packages().module_for(source), ast.parse(source.code), ast.Assert))
+        path = str(project(files) / "pkg/a.py")
+        return Workspace().tracked(path).program.module_at(path)
 
     return run
+
+
+@pytest.fixture
+def site(module):
+    """The first assert of pkg/a.py, in a package of the given modules."""
+    return lambda text, **others: asserts(module(text, **others))[0]
 
 
 @pytest.fixture

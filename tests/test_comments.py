@@ -5,9 +5,7 @@ import ast
 import pytest
 
 from assertlint.api import check_source, fix_source
-from assertlint.comments import Comments
-from assertlint.facts.package import Packages
-from assertlint.sources.read import decode
+from assertlint.classify.comments import Comments
 
 GUARD = 'def area(width):\n    assert width > 0, "width must be positive"{}\n'
 INVARIANT = "def _halve(items):\n    half = len(items) // 2\n    assert half <= len(items){}\n    return half\n"
@@ -104,9 +102,8 @@ def test_a_comment_beats_a_configured_rule_which_beats_inference():
         ("", False),
     ],
 )
-def test_other_tools_excuses_are_evidence_of_an_invariant(comment, is_evidence):
-    module = Packages().module_for(decode("a.py", GUARD.format(f"  {comment}").encode()))
-    remarks = Comments(module).between(2, 2)
+def test_other_tools_excuses_are_evidence_of_an_invariant(module, comment, is_evidence):
+    remarks = Comments(module(GUARD.format(f"  {comment}"))).between(2, 2)
     assert (remarks.marked_invariant, remarks.suppress("ASL001")) == (is_evidence, False)
 
 
@@ -159,8 +156,8 @@ def test_a_suppression_is_used_even_if_its_rule_is_not_selected():
         ("if a:\n  # ruff: disable[S101]\n  assert a\nassert b", [3]),
     ],
 )
-def test_ruffs_comments_count_where_ruff_takes_them(text, rows):
-    comments = Comments(Packages().module_for(decode("a.py", text.encode())))
+def test_ruffs_comments_count_where_ruff_takes_them(module, text, rows):
+    comments = Comments(module(text))
     asserts = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Assert)]
     assert [node.lineno for node in asserts if comments.on(node).marked_invariant] == rows
 

@@ -3,6 +3,7 @@
 import ast
 from fnmatch import fnmatchcase
 
+from assertlint.program.lookup import qualified
 from assertlint.program.site import Site
 from assertlint.settings.globs import matches
 from assertlint.settings.model import ConfiguredRule, Settings
@@ -18,7 +19,17 @@ def _applies(rule: ConfiguredRule, site: Site[ast.Assert], root: str) -> bool:
     classes = [name for scope in around if scope.kind == "class" for name in (scope.name, scope.qualname)]
     functions = [name for scope in around if scope.kind == "function" for name in (scope.name, scope.qualname)]
     written = [name for scope in around for name in scope.decorators]
-    decorators = [form for name in written for form in (name, name.rpartition(".")[2], module.qualify(name))]
+    resolved = (
+        [
+            qualified(scope.parent, getattr(each, "func", each))
+            for scope in around
+            if scope.parent
+            for each in scope.decorator_list
+        ]
+        if rule.decorator
+        else []
+    )
+    decorators = [form for name in written for form in (name, name.rpartition(".")[2])] + resolved
     globs = (rule.class_name, classes), (rule.function, functions), (rule.decorator, decorators)
     return (
         all(glob is None or any(fnmatchcase(name, glob) for name in names) for glob, names in globs)

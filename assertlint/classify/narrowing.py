@@ -1,15 +1,10 @@
 """Recognises a condition that only narrows a type, or asks that a value has been set."""
 
 import ast
-import re
 from typing import NamedTuple
 
-from assertlint.facts.bindings import bindings
-from assertlint.facts.calls import parameters
 from assertlint.program.scope import Scope
-from assertlint.summary.syntax import conjuncts, dotted
-
-_OPTIONAL = re.compile(r"\b(?:Optional|None|Union)\b|\|")
+from assertlint.summary.syntax import conjuncts, dotted, last_name, walk
 
 
 class Narrowing(NamedTuple):
@@ -23,11 +18,18 @@ def narrowing(scope: Scope, test: ast.expr) -> Narrowing:
     if not all(narrowed):
         return Narrowing()
     name, is_type_test = dotted(narrowed[0]), isinstance(parts[0], ast.Call)
-    parameter = parameters(scope).get(name)
-    annotation = scope.module.segment(parameter.annotation) if parameter and parameter.annotation else ""
-    if (parameter and not _OPTIONAL.search(annotation)) or _is_flag(scope, name):
+    parameter = scope.body.signature[name].node if name in scope.parameters else None
+    if (parameter and not _has_alternatives(parameter.annotation)) or _is_flag(scope, name):
         return Narrowing()
     return Narrowing(_is_annotated(scope), not is_type_test and not parameter)
+
+
+def _has_alternatives(annotation: ast.expr | None) -> bool:
+    for node in walk(annotation) if annotation else ():
+        text = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else last_name(node)
+        if isinstance(node, ast.BinOp) or any(word in text for word in ("Optional", "Union", "|")):
+            return True
+    return False
 
 
 def _narrowed(test: ast.expr) -> ast.expr | None:
@@ -46,7 +48,7 @@ def _narrowed(test: ast.expr) -> ast.expr | None:
 def _is_flag(scope: Scope, name: str) -> bool:
     """Whether a variable is set to `False` somewhere, so that testing it narrows no type."""
     functions = (outer for outer in scope.outwards() if outer.kind == "function")
-    given = (binding.value for function in functions for binding in bindings(function).get(name, ()))
+    given = (binding.value for function in functions for binding in function.bindings(name))
     return any(isinstance(value, ast.Constant) and value.value is False for value in given)
 
 

@@ -4,11 +4,11 @@ import ast
 import re
 
 from assertlint.classify.case import Case
-from assertlint.facts.api import Level, access
-from assertlint.facts.attributes import Store, declaration, stores
-from assertlint.facts.hierarchy import enclosing_class
-from assertlint.facts.references import CONSTRUCTORS
 from assertlint.findings import Confidence, Evidence
+from assertlint.program.access import Level, access
+from assertlint.program.classes import enclosing_class
+from assertlint.program.fields import Store, declaration, stores
+from assertlint.program.scope import CONSTRUCTORS
 from assertlint.summary.syntax import conjuncts, dotted
 
 _SPEAKS_OF_ORDER = re.compile(
@@ -24,7 +24,7 @@ def call_order(case: Case) -> tuple[Confidence, tuple[Evidence, ...]] | None:
     if cls is None or not all(names) or case.access.level < Level.PUBLIC or case.scope.name in CONSTRUCTORS:
         return None
     every = stores(cls, names[0])
-    at_first = [store for store in every if store.method.name in CONSTRUCTORS]
+    at_first = [store for store in every if store.scope.name in CONSTRUCTORS]
     declared = declaration(cls, names[0])
     if not all(_is_fixed(store.binding.value) for store in at_first) or (declared and declared.is_field):
         return None
@@ -32,8 +32,8 @@ def call_order(case: Case) -> tuple[Confidence, tuple[Evidence, ...]] | None:
     evidence = [
         Evidence(
             "set-by-public-call",
-            f"`{names[0]}` changes when a user calls `{store.method.qualname}`.",
-            store.method.module.place(store.binding.step.node),
+            f"`{names[0]}` changes when a user calls `{store.scope.qualname}`.",
+            store.scope.module.place(store.binding.step.node),
         )
         for store in changes[:2]
     ]
@@ -68,6 +68,6 @@ def _is_fixed(value: ast.expr | None) -> bool:
 
 
 def _is_other_public_call(case: Case, store: Store) -> bool:
-    if store.method is case.scope and store.binding.point < case.point:
+    if store.scope is case.scope and store.binding.point < case.point:
         return False
-    return access(store.method, case.settings.public_api).level >= Level.PUBLIC
+    return access(store.scope, case.tracing.public_api).level >= Level.PUBLIC

@@ -9,6 +9,7 @@ from assertlint.settings.model import ConfiguredRule
 class Verdict(NamedTuple):
     kind: Kind
     confidence: Confidence
+    probability: float  # that it guards input
     evidence: tuple[Evidence, ...]  # strongest first
     exception: BuiltinError
     rule: ConfiguredRule | None = None  # the entry that matched, for its `exception` and `fix`

@@ -1,6 +1,6 @@
 """What each piece of evidence weighs, in log-odds of an input check. `benchmarks/fit.py` fits the figures."""
 
-WEIGHTS = {
+FITTED = {
     "base": -1.3,
     "outside-data": 1.9,
     "exported-parameter": 1.7,

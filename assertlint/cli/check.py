@@ -6,7 +6,7 @@ import sys
 
 from assertlint.cli import summary
 from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail_on, say, warn
-from assertlint.cli.flags import add_settings_arguments, resolver_for
+from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
 from assertlint.engine.run import Options, Run
 from assertlint.engine.upkeep import existing_baseline, stale_entries, write_baseline
 from assertlint.findings import FileError
@@ -29,8 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--unsafe-fixes", action="store_true", help="include the fixes that may change behaviour")
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
     add("--stdin-filename", metavar="PATH", help="the file that standard input stands for")
-    add("-n", "--no-cache", action="store_true", help="neither read nor write the cache")
-    add("-j", "--jobs", type=int, metavar="N", help="how many processes to use (default: as many as pay)")
+    add_run_arguments(parser)
     add_settings_arguments(parser)
     add = parser.add_argument_group("baseline").add_mutually_exclusive_group().add_argument
     add("--baseline", metavar="FILE", help="neither report nor fix the findings in this baseline")
@@ -85,8 +84,6 @@ def _refuse_conflicts(arguments: argparse.Namespace) -> None:
         raise UsageError("standard input cannot be checked together with other paths")
     if "" in (*arguments.paths, arguments.baseline, arguments.write_baseline, arguments.stdin_filename):
         raise UsageError("a path is empty")
-    if arguments.jobs is not None and arguments.jobs < 1:
-        raise UsageError("--jobs must be at least 1")
     if sum(map(bool, (arguments.diff, arguments.statistics, arguments.write_baseline))) > 1:
         raise UsageError("give only one of --diff, --statistics and --write-baseline")
     if arguments.statistics and arguments.output_format not in (*_FOR_PEOPLE, "json"):
@@ -111,12 +108,16 @@ def _inputs(arguments: argparse.Namespace, resolver: Resolver) -> tuple[Found, b
 
 def _options(arguments: argparse.Namespace, resolver: Resolver) -> Options:
     prints_findings = not (arguments.diff or arguments.statistics or arguments.write_baseline)
-    uses_cache = not (arguments.no_cache or _reads_stdin(arguments))
+    needs_fixes = arguments.fix or not arguments.write_baseline
     return Options(
         fixes="none" if not (arguments.fix or arguments.diff) else "all" if arguments.unsafe_fixes else "safe",
         write=_writes(arguments),
-        with_edits=prints_findings and arguments.output_format in NEEDS_EDITS,
-        cache_near=resolver.for_folder(os.getcwd()).root if uses_cache else None,
+        detail="edits"
+        if prints_findings and arguments.output_format in NEEDS_EDITS
+        else "fixes"
+        if needs_fixes
+        else "findings",
+        cache_folder=None if _reads_stdin(arguments) else cache_folder(arguments, resolver),
         workers=arguments.jobs,
         progress=not arguments.quiet,
     )

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 from assertlint.cli.console import emit, say
 from assertlint.cli.flags import add_settings_arguments, resolver_for
-from assertlint.comments import Comments
-from assertlint.facts.package import Packages
+from assertlint.engine.lint import is_runtime, lint, parsed
+from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Finding, Position
-from assertlint.lint import is_runtime, lint
-from assertlint.program.site import Site, sites
+from assertlint.paths.read import read_bytes
+from assertlint.program.site import Site
 from assertlint.report.context import Context
 from assertlint.report.frame import clipped
 from assertlint.report.full import detail_lines, evidence_lines
@@ -23,7 +23,7 @@ from assertlint.rules.assertion import Assertion
 from assertlint.rules.catalog import ASSERT_CHECKS
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import is_passed_over
-from assertlint.sources.read import read_source
+from assertlint.sources.read import decode
 
 # A place as any report prints it, so that it can be pasted.
 _TARGET = re.compile(r"(.+?)(?::cell ?(\d{1,9}))?:(\d{1,9})(?::\d+)?:?", re.DOTALL)
@@ -40,10 +40,14 @@ def run(arguments: argparse.Namespace) -> int:
     path, cell, row = _target(arguments.target)
     resolver = resolver_for(arguments)
     settings = resolver.for_file(path)
-    source, packages = read_source(path, settings.max_file_size), Packages()
+    data = read_bytes(path, settings.max_file_size)
+    source = decode(path, data)
     context = Context(os.getcwd(), wants_colour(sys.stdout), lambda wanted: source if wanted == path else None)
-    linted, module = lint(source, settings, packages), packages.module_for(source)
-    asserts = list(sites(module, linted.tree, ast.Assert))
+    module = Workspace().tracked(path).module_of(source, data)
+    with parsed(module):
+        linted = lint(module, settings, "fixes")
+    assertions = {assertion.site: assertion for assertion in linted.assertions}
+    asserts = list(assertions)
     if row is not None:
         asserts = _at_line(asserts, path, cell, row, context)
     elif not asserts:
@@ -52,9 +56,8 @@ def run(arguments: argparse.Namespace) -> int:
     findings: defaultdict[Position, list[Finding]] = defaultdict(list)
     for finding in () if exempt else linted.findings:
         findings[finding.start].append(finding)
-    comments = Comments(module)
     for site in asserts:
-        assertion = Assertion(site, settings, comments.on(site.node))
+        assertion = assertions[site]
         lines = _explanation(assertion, findings[Position(*site.place[1:])], exempt, context)
         emit(sys.stdout, "\n".join(lines) + "\n" * (1 + (site is not asserts[-1])))
     return 0

@@ -39,6 +39,22 @@ def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--isolated", action="store_true", help="read no configuration files")
 
 
+def add_run_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-n", "--no-cache", action="store_true", help="neither read nor write the cache")
+    add("-j", "--jobs", type=_count, metavar="N", help="how many processes to use (default: as many as pay)")
+
+
+def _count(text: str) -> int:
+    if not text.lstrip("+-").isdecimal() or int(text) < 1:
+        raise UsageError("--jobs must be at least 1")
+    return int(text)
+
+
+def cache_folder(arguments: argparse.Namespace, resolver: Resolver) -> str | None:
+    return None if arguments.no_cache else os.path.join(resolver.for_folder(os.getcwd()).root, ".assertlint_cache")
+
+
 def _items(text: str) -> list[str]:
     return [item.strip() for item in _COMMA_OUTSIDE_BRACES.split(text) if item.strip()]
 

@@ -1,18 +1,20 @@
 """Does the job for one file. It only computes: the main process writes, once nothing reads the package any more."""
 
+import ast
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from assertlint.engine.job import Change, Job, Outcome, internal_error, without_refused_fixes
-from assertlint.facts.package import Packages
+from assertlint.engine.lint import Linted, lint, parsed
+from assertlint.engine.results import remember
+from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Finding
-from assertlint.lint import Linted, lint
+from assertlint.keys import file_key
 from assertlint.paths.read import read_bytes
+from assertlint.program.queries import keys_behind
 from assertlint.sources.read import decode
 from assertlint.sources.source import Source
-
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 @contextmanager
@@ -27,17 +29,23 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def analyse(job: Job, packages: Packages) -> Outcome:
-    # Scopes hold reference cycles, so a package that is done with stays in memory until a collection.
-    if packages.release_unless_for(job.path) and gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
-        gc.collect()
+def analyse(job: Job, workspace: Workspace) -> Outcome:
+    if workspace.let_go_of_others(job.path):
+        gc.collect()  # scopes hold reference cycles
+    tracked = workspace.tracked(job.path)
     findings: list[Finding] = []
     try:
         data = read_bytes(job.path, job.settings.max_file_size) if job.data is None else job.data
         source = decode(job.path, data)
-        linted = lint(source, job.settings, packages)
-        findings = linted.findings
-        return _with_fixes(job, data, source, linted)
+        module = tracked.module_of(source, data)
+        reading = module.program.reading = {file_key(job.path)}
+        with parsed(module) as tree:
+            linted = lint(module, job.settings, job.detail)
+            findings = linted.findings
+            outcome = _with_fixes(job, data, source, tree, linted)._replace(judgements=linted.judgements)
+        if tracked.ledger and not outcome.change:
+            remember(tracked.ledger, job, outcome, keys_behind(reading))
+        return outcome
     except FileError as error:
         cause = error.cause
     except RecursionError:
@@ -49,15 +57,15 @@ def analyse(job: Job, packages: Packages) -> Outcome:
     return Outcome(findings, error=cause)
 
 
-def _with_fixes(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
-    outcome = _fixed(job, data, source, linted) if job.to_fix(linted.findings) else Outcome(linted.findings)
+def _with_fixes(job: Job, data: bytes, source: Source, tree: ast.Module, linted: Linted) -> Outcome:
+    outcome = _fixed(job, data, source, tree, linted) if job.to_fix(linted.findings) else Outcome(linted.findings)
     # A file that changes is checked again, and only those findings are printed.
-    if job.with_edits and linted.plans and not outcome.change:
-        return outcome._replace(findings=_with_edits(job, source, linted))
+    if job.detail == "edits" and linted.plans and not outcome.change:
+        return outcome._replace(findings=_with_edits(job, source, tree, linted))
     return outcome
 
 
-def _fixed(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
+def _fixed(job: Job, data: bytes, source: Source, tree: ast.Module, linted: Linted) -> Outcome:
     from assertlint.fix.apply import rewrite
 
     # Some legacy encodings have two spellings for one character.
@@ -65,7 +73,7 @@ def _fixed(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
         raise FileError(job.path, f"was not fixed: writing it as {source.encoding} would change other lines")
     chosen = {finding.start: linted.plans[finding.start] for finding in job.to_fix(linted.findings)}
     plans = [(plan.unsafe_plan or plan) if job.fixes == "all" else plan for plan in chosen.values()]
-    rewritten = rewrite(source, linted.tree, plans, job.settings)
+    rewritten = rewrite(source, tree, plans, job.settings)
     if not rewritten.edits:
         return Outcome(linted.findings, refused=rewritten.refused)
     try:
@@ -77,10 +85,10 @@ def _fixed(job: Job, data: bytes, source: Source, linted: Linted) -> Outcome:
     return Outcome(linted.findings, change, rewritten.refused)
 
 
-def _with_edits(job: Job, source: Source, linted: Linted) -> list[Finding]:
+def _with_edits(job: Job, source: Source, tree: ast.Module, linted: Linted) -> list[Finding]:
     from assertlint.fix.apply import rewrite
 
-    rewritten = rewrite(source, linted.tree, list(linted.plans.values()), job.settings)
+    rewritten = rewrite(source, tree, list(linted.plans.values()), job.settings)
     return [
         finding._replace(fix=finding.fix._replace(edits=rewritten.edits_of[finding.start])) if finding.fix else finding
         for finding in without_refused_fixes(linted.findings, rewritten.refused)

@@ -1,59 +1,53 @@
-"""One pass over some files. Their bytes or the cache answer for most, and only the rest are analysed."""
-
-from __future__ import annotations
+"""One pass over some files. Their bytes or the ledger answer for most, and only the rest are analysed."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from assertlint.engine.job import Job, Outcome, codes_possible, is_worth_parsing
 from assertlint.engine.progress import with_progress
+from assertlint.engine.results import recall
+from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError
 from assertlint.paths.read import read_bytes, refuse_if_too_large
 
-if TYPE_CHECKING:
-    from assertlint.engine.cache import Cache
 
-
-def run_batch(jobs: Sequence[Job], cache: Cache | None, workers: int | None, *, progress: bool) -> dict[str, Outcome]:
+def run_batch(
+    jobs: Sequence[Job], workspace: Workspace, workers: int | None = 1, *, progress: bool = False
+) -> dict[str, Outcome]:
     done: dict[str, Outcome] = {}
     left = []
     for job in jobs:
-        if (outcome := _without_analysis(job, cache)) is None:
+        if (outcome := _without_analysis(job, workspace)) is None:
             left.append(job)
         else:
             done[job.path] = outcome
     if left:
-        analysed = _analysed(left, cache, workers)
+        analysed = _analysed(left, workspace, workers)
         done.update(with_progress(analysed, len(left)) if progress else analysed)
-    if cache:
-        cache.save()
+    workspace.save()
     return done
 
 
-def _without_analysis(job: Job, cache: Cache | None) -> Outcome | None:
-    limit = job.settings.max_file_size
+def _without_analysis(job: Job, workspace: Workspace) -> Outcome | None:
+    limit, tracked = job.settings.max_file_size, workspace.tracked(job.path)
     try:
-        if job.data is not None:
+        if job.data is not None and tracked.buffers.get(job.path) != job.data:
             refuse_if_too_large(job.path, len(job.data), limit)
-            possible = codes_possible(job.data)
-        elif cache:
-            possible = cache.shelf(job.path).stamp(job.path, limit).codes_possible
+            tracked.set_buffer(job.path, job.data)
+        if tracked.ledger:
+            stamp = tracked.stamp(job.path)
+            refuse_if_too_large(job.path, stamp.size, limit)
+            possible = stamp.codes_possible
         else:
-            possible = codes_possible(read_bytes(job.path, limit))
+            possible = codes_possible(read_bytes(job.path, limit) if job.data is None else job.data)
     except FileError as error:
         return Outcome(error=error.cause)
-    if not is_worth_parsing(possible, job.settings):
+    if not is_worth_parsing(possible, job):
         return Outcome()
-    findings = cache.shelf(job.path).findings(job) if cache else None
-    return None if findings is None or job.to_fix(findings) else Outcome(findings)
+    known = tracked.ledger and recall(tracked.ledger, job)
+    return None if not known or job.to_fix(known.findings) else known
 
 
-def _analysed(jobs: Sequence[Job], cache: Cache | None, workers: int | None) -> Iterator[tuple[str, Outcome]]:
+def _analysed(jobs: Sequence[Job], workspace: Workspace, workers: int | None) -> Iterator[tuple[str, Outcome]]:
     from assertlint.engine.schedule import outcomes
 
-    if cache:
-        cache.prepare(jobs)
-    for job, outcome in outcomes(jobs, workers):
-        if cache and not (outcome.error or outcome.change):
-            cache.shelf(job.path).store(job, outcome.findings)
-        yield job.path, outcome
+    return ((job.path, outcome) for job, outcome in outcomes(jobs, workspace, workers))

@@ -4,11 +4,19 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from assertlint.codes import RULE_LIST
 from assertlint.engine.baseline import Known, unknown
-from assertlint.findings import Finding, Position
+from assertlint.findings import Finding, Judgement, Position
 from assertlint.settings.model import Settings
 
 Fixes = Literal["none", "safe", "all"]
+
+Detail = Literal[
+    "verdicts",  # of every assert, and no findings
+    "findings",  # without fixes, which cost a search for handlers
+    "fixes",  # with their previews
+    "edits",  # with `Fix.edits` too, which need libcst
+]
 
 _ASSERT = re.compile(rb"assert(?!\w)")
 
@@ -18,7 +26,7 @@ class Job(NamedTuple):
     settings: Settings
     known: Known  # the file's baseline entries, which are not fixed
     fixes: Fixes
-    with_edits: bool  # whether to fill in `Fix.edits`
+    detail: Detail
     data: bytes | None = None  # stands in for the file on disk
 
     def to_fix(self, findings: Sequence[Finding]) -> list[Finding]:
@@ -40,6 +48,8 @@ class Outcome(NamedTuple):
     change: Change | None = None
     refused: Mapping[Position, str] = {}  # fixes that were tried and dropped, and why
     error: str = ""
+    judgements: Sequence[Judgement] = ()
+    doubtful: int = 0  # how many of its verdicts are
 
 
 def codes_possible(data: bytes) -> str:
@@ -47,12 +57,13 @@ def codes_possible(data: bytes) -> str:
     # Null bytes mean UTF-16 or no text at all, which is worth an error.
     if _ASSERT.search(data) or b"\0" in data:
         return "*"
-    possible = "ASL007 " if b"raise" in data else ""
-    return possible + ("ASL008" if b"assertlint" in data or b"ASL" in data else "")
+    return " ".join(code for code, rule in RULE_LIST.items() if any(word in data for word in rule.words))
 
 
-def is_worth_parsing(possible: str, settings: Settings) -> bool:
-    return bool(settings.codes) if possible == "*" else not settings.codes.isdisjoint(possible.split())
+def is_worth_parsing(possible: str, job: Job) -> bool:
+    if job.detail == "verdicts":
+        return possible == "*"
+    return bool(job.settings.codes) if possible == "*" else not job.settings.codes.isdisjoint(possible.split())
 
 
 def without_refused_fixes(findings: Sequence[Finding], refused: Mapping[Position, str]) -> list[Finding]:
@@ -66,7 +77,7 @@ def left_alone(outcome: Outcome, reason: str) -> Outcome:
     """The outcome for a file that is reported but must not be rewritten."""
     note = f"{reason}; to fix it all the same, name it on the command line without --force-exclude"
     findings = [finding._replace(fix=None, fix_note=note) if finding.fix else finding for finding in outcome.findings]
-    return Outcome(findings, error=outcome.error)
+    return outcome._replace(findings=findings, change=None, refused={})
 
 
 def internal_error(error: BaseException) -> str:

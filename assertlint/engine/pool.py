@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection, wait
 
 from assertlint.engine.analysis import analyse, collector_paused
 from assertlint.engine.job import Job, Outcome
-from assertlint.facts.package import Packages
+from assertlint.engine.workspace import Workspace
 
 _FEWEST_JOBS_TO_TAKE_OVER = 3  # fewer are not worth opening their package for
 
@@ -21,10 +21,11 @@ _FEWEST_JOBS_TO_TAKE_OVER = 3  # fewer are not worth opening their package for
 class _Worker:
     """A process, and the run of neighbouring files that it works through."""
 
-    def __init__(self, jobs: deque[Job]) -> None:
+    def __init__(self, jobs: deque[Job], workspace: Workspace) -> None:
         self.jobs = jobs
+        self.workspace = workspace
         self.connection, theirs = multiprocessing.Pipe()
-        self.process = multiprocessing.Process(target=_serve, args=(theirs, self.connection), daemon=True)
+        self.process = multiprocessing.Process(target=_serve, args=(theirs, self.connection, workspace), daemon=True)
         self.process.start()
         theirs.close()
 
@@ -39,11 +40,13 @@ class _Worker:
         self.connection.close()
 
 
-def in_workers(jobs: Sequence[Job], count: int) -> Iterator[tuple[Job, Outcome]]:
+def in_workers(jobs: Sequence[Job], workspace: Workspace, count: int) -> Iterator[tuple[Job, Outcome]]:
     busy: list[_Worker] = []
     try:
         for number in range(count):
-            busy.append(_Worker(deque(jobs[number * len(jobs) // count : (number + 1) * len(jobs) // count])))
+            busy.append(
+                _Worker(deque(jobs[number * len(jobs) // count : (number + 1) * len(jobs) // count]), workspace)
+            )
             busy[-1].begin_next()
         while busy:
             ready = wait([worker.connection for worker in busy])
@@ -58,14 +61,15 @@ def _collect(worker: _Worker, busy: list[_Worker]) -> tuple[Job, Outcome]:
     """Takes a worker's answer, and then feeds, replaces or ends it."""
     job = worker.current
     try:
-        outcome = worker.connection.recv()
+        outcome, learned = worker.connection.recv()
+        worker.workspace.tracked(job.path).learn(learned)
     except (EOFError, OSError):
         worker.stop()
         outcome = Outcome(error=f"was not checked: its worker process died (exit code {worker.process.exitcode})")
         busy.remove(worker)
         if not worker.jobs:
             return job, outcome
-        worker = _Worker(worker.jobs)
+        worker = _Worker(worker.jobs, worker.workspace)
         busy.append(worker)
     if not worker.jobs:
         _take_half(max((other.jobs for other in busy), key=len), worker.jobs)
@@ -82,12 +86,12 @@ def _take_half(longest: deque[Job], empty: deque[Job]) -> None:
         empty.extendleft(longest.pop() for _ in range(len(longest) // 2))
 
 
-def _serve(connection: Connection, other_end: Connection) -> None:
+def _serve(connection: Connection, other_end: Connection, workspace: Workspace) -> None:
     # Ctrl-C reaches the whole group, and the main process answers for all.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A forked worker holds both ends, and would wait for ever if the main process were killed.
     other_end.close()
-    packages = Packages()
     with collector_paused(), suppress(EOFError, OSError):
         while True:
-            connection.send(analyse(connection.recv(), packages))
+            job = connection.recv()
+            connection.send((analyse(job, workspace), workspace.tracked(job.path).take_learned()))

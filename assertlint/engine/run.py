@@ -1,13 +1,12 @@
 """A whole run: check the files, write the fixes, and check again what the fixes touched."""
 
-import os
 from typing import NamedTuple
 
 from assertlint.engine.baseline import read_baseline, unknown
 from assertlint.engine.batch import run_batch
-from assertlint.engine.job import Change, Fixes, Job, Outcome, left_alone, without_refused_fixes
+from assertlint.engine.job import Change, Detail, Fixes, Job, Outcome, left_alone, without_refused_fixes
+from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Finding
-from assertlint.paths.layout import package_root
 from assertlint.paths.write import write_file
 from assertlint.settings.load import Resolver
 from assertlint.settings.model import Settings
@@ -19,8 +18,8 @@ _MOST_FIX_PASSES = 4  # one fix can make room for another, as ASL006 does for AS
 class Options(NamedTuple):
     fixes: Fixes = "none"
     write: bool = False  # without it, changes are only worked out
-    with_edits: bool = False
-    cache_near: str | None = None  # the folder to keep the cache in
+    detail: Detail = "fixes"
+    cache_folder: str | None = None
     workers: int | None = None  # None: as many as pay
     progress: bool = False
 
@@ -28,10 +27,18 @@ class Options(NamedTuple):
 class Run:
     """`data` stands in for the one file, and is what gets fixed. Raises FileError for a bad baseline or setting."""
 
-    def __init__(self, found: Found, resolver: Resolver, options: Options, data: bytes | None = None) -> None:
+    def __init__(
+        self,
+        found: Found,
+        resolver: Resolver,
+        options: Options,
+        data: bytes | None = None,
+        workspace: Workspace | None = None,
+    ) -> None:
         self.found = found
         self.resolver = resolver
         self.options = options
+        self.workspace = workspace or Workspace(options.cache_folder)
         settings = {path: resolver.for_file(path) for path in found.files}
         named = {each.baseline for each in [*settings.values(), *map(resolver.for_folder, found.folders)]}
         self.baselines = {path: read_baseline(path) for path in sorted(filter(None, named))}
@@ -41,7 +48,7 @@ class Run:
 
     def _job(self, path: str, settings: Settings, data: bytes | None) -> Job:
         known = self.baselines[settings.baseline].get(path) if settings.baseline else None
-        return Job(path, settings, known or {}, self.options.fixes, self.options.with_edits, data)
+        return Job(path, settings, known or {}, self.options.fixes, self.options.detail, data)
 
     def execute(self) -> None:
         paths = list(self.jobs)
@@ -53,16 +60,11 @@ class Run:
             if not (changes and self.options.write):
                 return
             paths = self._affected_by(changes)
+            self.workspace.refresh()
         self._check([self.jobs[path]._replace(fixes="none") for path in paths])
 
     def _check(self, jobs: list[Job]) -> list[Change]:
-        options, cache = self.options, None
-        if options.cache_near:
-            from assertlint.engine.cache import CACHE_FOLDER, Cache
-
-            folder = os.path.join(options.cache_near, CACHE_FOLDER)
-            cache = Cache(folder, with_edits=options.with_edits, named_files_only=not self.found.folders)
-        outcomes = run_batch(jobs, cache, options.workers, progress=options.progress)
+        outcomes = run_batch(jobs, self.workspace, self.options.workers, progress=self.options.progress)
         self.outcomes |= outcomes
         self._leave_foreign_files([path for path in outcomes if any(found.fix for found in outcomes[path].findings)])
         return [change for job in jobs if (change := self.outcomes[job.path].change)]
@@ -90,12 +92,10 @@ class Run:
     def _affected_by(self, changes: list[Change]) -> list[str]:
         """The changed files, and their neighbours, whose evidence may point at lines that have moved."""
         changed = {change.path for change in changes}
-        roots = {folder: package_root(folder) for folder in set(map(os.path.dirname, self.jobs))}
-        packages = {roots[os.path.dirname(path)] for path in changed} - {None}
         return [
             path
             for path, outcome in sorted(self.outcomes.items())
-            if path in changed or (outcome.findings and not outcome.error and roots[os.path.dirname(path)] in packages)
+            if path in changed or (outcome.findings and not outcome.error)
         ]
 
     @property

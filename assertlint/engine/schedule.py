@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from assertlint.engine.analysis import analyse, collector_paused
 from assertlint.engine.job import Job, Outcome
-from assertlint.facts.package import Packages
+from assertlint.engine.workspace import Workspace
 
 _BYTES_WORTH_A_WORKER = 400_000  # each has to start, and to read the package for itself
 _MOST_WORKERS_BY_DEFAULT = 16
 
 
-def outcomes(jobs: Sequence[Job], workers: int | None) -> Iterator[tuple[Job, Outcome]]:
+def outcomes(jobs: Sequence[Job], workspace: Workspace, workers: int | None) -> Iterator[tuple[Job, Outcome]]:
     """Jobs come in path order, and outcomes in any."""
     if workers is None:
         workers = min(_processors(), _MOST_WORKERS_BY_DEFAULT, sum(map(_size, jobs)) // _BYTES_WORTH_A_WORKER)
@@ -19,10 +19,9 @@ def outcomes(jobs: Sequence[Job], workers: int | None) -> Iterator[tuple[Job, Ou
         if min(workers, len(jobs)) > 1:
             from assertlint.engine.pool import in_workers
 
-            yield from in_workers(jobs, min(workers, len(jobs)))
+            yield from in_workers(jobs, workspace, min(workers, len(jobs)))
         else:
-            packages = Packages()
-            yield from ((job, analyse(job, packages)) for job in jobs)
+            yield from ((job, analyse(job, workspace)) for job in jobs)
 
 
 def _processors() -> int:

@@ -18,6 +18,8 @@ from assertlint.fix.render.spent import without_spent_comments
 from assertlint.fix.render.statement import replacement
 from assertlint.settings.model import BUNDLED_RUNTIME, Settings
 from assertlint.sources.source import Source
+from assertlint.summary.steps import start_of
+from assertlint.summary.syntax import statements
 
 _TRAILING_COMMENT = re.compile(r"(?:[ \t\f]*;)?([ \t\f]*#[^\r\n]*)?")
 
@@ -45,7 +47,7 @@ def rewrite(source: Source, tree: ast.Module, plans: Sequence[Plan], settings: S
     done = [plan for plan in plans if plan.start in own]
     imports = frozenset(needed for plan in done for needed in plan.imports)
     whole = sorted({*file.import_edits(imports), *(edit for edits in own.values() for edit in edits)})
-    changed = [plan.statement for plan in done if plan.statement]
+    changed = [file.in_tree(plan.statement)[0] for plan in done if plan.statement]
     if whole and (fault := verify.fault(source, tree, whole, changed, {needed.bound for needed in imports})):
         return Rewritten([], {}, {**dict.fromkeys(own, f"the file is left alone: {fault}"), **refused}, False)
     return Rewritten(whole, edits_of, refused, any(needed.module == BUNDLED_RUNTIME for needed in imports))
@@ -64,8 +66,17 @@ class _File:
             if plan.statement
             for row in range(plan.statement.lineno, (plan.statement.end_lineno or 0) + 1)
         }
+        self._checks = {
+            start_of(node): (node, ancestors[-1])
+            for node, ancestors in statements(tree, nested=True)
+            if isinstance(node, ast.Assert | ast.If)
+        }
         self._imports: dict[frozenset[Import], list[Edit]] = {frozenset(): []}
         self._shared_lines: dict[ast.AST, dict[ast.stmt, list[ast.stmt]]] = {}
+
+    def in_tree(self, planned: ast.stmt) -> tuple[ast.stmt, ast.AST]:
+        """A planned statement and its parent as the file's tree has them, since its function may be parsed apart."""
+        return self._checks[start_of(planned)]
 
     def import_edits(self, imports: frozenset[Import]) -> list[Edit]:
         if imports not in self._imports:
@@ -80,8 +91,8 @@ class _File:
             if plan.comment_edit.start.row in self.changed_rows:
                 raise UnfixableError("its line is being rewritten; run the fix again")
             return [plan.comment_edit]
-        node, parent = plan.statement, plan.parent
-        assert node and parent
+        assert plan.statement
+        node, parent = self.in_tree(plan.statement)
         start, end = self._start(node), self._end(node)
         line = self._logical_line(parent, node)
         trailing = _TRAILING_COMMENT.match(self.source.lines[end.row - 1], end.column - 1)

@@ -1,86 +1,107 @@
-"""One module of a package: its scopes, imports and `__all__`, all read without parsing it."""
+"""One file in a program. Whatever is read through it is noted as a dependency of the answer in hand."""
 
 from __future__ import annotations
 
 import ast
-import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
-from assertlint.facts.outline import blocks, mask
 from assertlint.findings import Place
+from assertlint.keys import file_key, local_word_key
+from assertlint.paths.project import Package
 from assertlint.program.scope import Scope
+from assertlint.summary.file import Passage, Summary
+from assertlint.summary.pieces import Pieces
+from assertlint.summary.search import Chain, Sieve, anywhere, chains_to
+from assertlint.summary.steps import Step, end_of, start_of
+from assertlint.summary.syntax import DEFINITIONS
 
 if TYPE_CHECKING:
-    from assertlint.facts.package import Package
+    from assertlint.program.program import Program
 
-_IMPORT = re.compile(r"import\b[ \t]*(\([^)]*\)|(?:[^\n;\\]+|\\\n)+)")
-_BEFORE_IMPORT = re.compile(r"\n[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?")
-_DUNDER_ALL = re.compile(r"__all__\b[^\n\[(]*(?:\[[^\]]*\]|\([^)]*\))")
-_WORD = re.compile(r"\w+")
-_SEARCHES_WORTH_AN_INDEX = 200
-_QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
+
+class Mention(NamedTuple):
+    """An expression where it stands. `scope` runs it, so for a default argument that is the scope around the `def`."""
+
+    scope: Scope
+    step: Step
+    chain: Chain
+
+    @property
+    def node(self) -> ast.AST:
+        return self.chain[0]
+
+    @property
+    def parent(self) -> ast.AST:
+        return self.chain[1]
+
+    @property
+    def place(self) -> Place:
+        return self.scope.module.place(self.node)
+
+    def up(self, levels: int = 1) -> Mention:
+        return Mention(self.scope, self.step, self.chain[levels:])
 
 
 class Module:
-    def __init__(self, package: Package, path: str, name: str, code: str) -> None:
+    def __init__(self, program: Program, package: Package, summary: Summary) -> None:
+        self.program = program
         self.package = package
-        self.path = path
-        self.name = name
-        self.is_init = path.endswith("__init__.py")
-        self.text = "\n" + code  # so that every line follows a line feed, which patterns find quickly
-        self._counted = (0, 0)
-        self._mentions: dict[str, list[int]] = {}
+        self.summary = summary
+        self.path = summary.path
+        self.name = package.module_name(self.path)
+        self.is_init = self.path.endswith("__init__.py")
+
+    def __repr__(self) -> str:
+        return f"<module {self.name}>"
 
     @cached_property
-    def masked(self) -> str:
-        return mask(self.text)
+    def top(self) -> Scope:
+        return Scope(self, None, None)
 
     @cached_property
-    def scopes(self) -> list[Scope]:
-        """The module's own scope, then every class and function in order."""
-        scopes = [Scope(self, None, "module", self.name, (1, 1, len(self.text)))]
-        for block in blocks(self.masked):
-            parent = scopes[-1]
-            while parent.parent and block.start >= parent.end:
-                parent = parent.parent
-            scope = Scope(self, parent, block.kind, block.name, (block.start, block.header, block.end))
-            parent.children.append(scope)
-            parent.members[scope.name] = scope
-            scopes.append(scope)
-        return scopes
+    def pieces(self) -> Pieces | None:
+        """None where no ledger would use their keys."""
+        if self.program.ledger is None:
+            return None
+        self.program.stretches[self.path] = self.summary.pieces.stretches
+        return self.summary.pieces
+
+    def note_row(self, row: int) -> None:
+        """Notes that the top-level statement at a row was read."""
+        if self.pieces:
+            self.program.reading.add(self.pieces.at(row)[1])
+
+    def note_word(self, word: str) -> None:
+        self.program.reading.add(local_word_key(self.path, word))
 
     @property
-    def top(self) -> Scope:
-        return self.scopes[0]
+    def text(self) -> str:
+        """After a line feed. An answer that reads it is redone after any edit of the file."""
+        self.program.reading.add(file_key(self.path))
+        return self.summary.text
 
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [scope.start for scope in self.scopes]
+    @property
+    def tree(self) -> ast.Module:
+        """The whole module, with the bodies of its functions. Its nodes are not those of its scopes."""
+        self.program.reading.add(file_key(self.path))
+        return self.summary.tree
 
-    def scope_at(self, offset: int) -> Scope:
-        scope = self.scopes[bisect_right(self._starts, offset) - 1]
-        while scope.parent and offset >= scope.end:
-            scope = scope.parent
-        return scope
-
-    def row_at(self, offset: int) -> int:
-        # Counting on from the last answer keeps a pass over the module linear.
-        known, row = self._counted
-        row += self.text.count("\n", known, offset) - self.text.count("\n", offset, known)
-        self._counted = offset, row
-        return row
-
-    @cached_property
+    @property
     def lines(self) -> list[str]:
-        """Indexed by row."""
-        return self.text.split("\n")
+        """Indexed by row. Only the rows of a statement that was read are covered by its dependency."""
+        return self.summary.lines
 
     def place(self, node: ast.AST) -> Place:
-        row, offset = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
-        return Place(self.path, row, len(self.lines[row].encode()[:offset].decode(errors="ignore")) + 1)
+        row, offset = start_of(node)
+        line = self.lines[row]
+        return Place(
+            self.path,
+            max(row, 1),
+            (offset if line.isascii() else len(line.encode()[:offset].decode(errors="ignore"))) + 1,
+        )
 
     def segment(self, node: ast.expr | ast.stmt) -> str:
         """A node's text as written."""
@@ -89,96 +110,89 @@ class Module:
         lines[0] = lines[0][node.col_offset :]
         return b"\n".join(lines).decode(errors="ignore")
 
-    def mentions(self, name: str, start: int = 0, end: int | None = None) -> list[int]:
-        """The offsets of an identifier, outside strings and comments."""
-        if name not in self._mentions:
-            is_worth_an_index = len(self._mentions) > _SEARCHES_WORTH_AN_INDEX
-            self._mentions[name] = self._index.get(name, []) if is_worth_an_index else list(self._find(name))
-        every = self._mentions[name]
-        return every[bisect_right(every, start) : bisect_right(every, end - len(name)) if end else None]
-
-    @cached_property
-    def _index(self) -> dict[str, list[int]]:
-        index: dict[str, list[int]] = {}
-        for found in _WORD.finditer(self.masked):
-            index.setdefault(found[0], []).append(found.start())
-        return index
-
-    def _find(self, name: str) -> Iterator[int]:
-        masked, offset = self.masked, 0
-        while (offset := masked.find(name, offset + 1)) > 0:
-            before, after = masked[offset - 1], masked[offset + len(name) : offset + len(name) + 1]
-            if not (before.isalnum() or before == "_" or after.isalnum() or after == "_"):
-                yield offset
-
-    @cached_property
-    def _imported(self) -> tuple[dict[str, str], list[str]]:
-        names: dict[str, str] = {}
-        stars = []
-        for origin, listed in _import_statements(self.masked):
-            prefix = self._absolute(origin) + "." if origin else ""
-            for entry in listed.strip("()").replace("\\", " ").split(","):
-                words = entry.split()
-                if words == ["*"]:
-                    stars.append(prefix[:-1])
-                elif words:
-                    bound = words[-1].partition(".")[0]
-                    names.setdefault(bound, prefix + (words[0] if len(words) > 1 else bound))
-        return names, stars
-
-    @property
-    def imports(self) -> dict[str, str]:
-        """The dotted name behind each imported name, wherever in the module the import stands."""
-        return self._imported[0]
-
-    @cached_property
-    def imported_packages(self) -> frozenset[str]:
-        """The top-level packages that its imported names come from."""
-        return frozenset(origin.partition(".")[0] for origin in self.imports.values())
-
-    @cached_property
-    def aliases(self) -> dict[str, list[str]]:
-        """The other names under which a name is imported."""
-        aliases: dict[str, list[str]] = {}
-        for bound, origin in self.imports.items():
-            if (name := origin.rpartition(".")[2]) != bound:
-                aliases.setdefault(name, []).append(bound)
-        return aliases
-
-    @property
-    def star_imports(self) -> list[str]:
-        return self._imported[1]
-
-    def _absolute(self, origin: str) -> str:
-        relative = origin.lstrip(".")
-        level = len(origin) - len(relative)
-        if not level:
-            return self.package.without_namespace(origin)
+    def absolute(self, statement: ast.ImportFrom) -> str:
+        """The name of the module that a statement imports from."""
+        if not statement.level:
+            return statement.module or ""
         parts = self.name.split(".")
-        kept = parts[: max(len(parts) - level + self.is_init, 0)]
-        return ".".join([*kept, relative] if relative else kept)
+        kept = parts[: max(len(parts) - statement.level + self.is_init, 0)]
+        return ".".join([*kept, statement.module] if statement.module else kept)
 
-    def qualify(self, name: str) -> str:
-        """A dotted name with its import undone: `numpy.load` for `np.load`."""
-        first, dot, rest = name.partition(".")
-        if first in self.top.members:
-            return f"{self.name}.{name}"
-        return self.imports.get(first, first) + dot + rest
+    def has_word(self, word: str) -> bool:
+        """Whether its code may hold a word."""
+        self.note_word(word)
+        rows = self.summary.rows_with(word, anywhere)
+        if rows and self.pieces:
+            self.program.reading.add(self.pieces.at(rows[0])[2])
+        return bool(rows)
 
-    @cached_property
-    def dunder_all(self) -> frozenset[str] | None:
-        if "__all__" not in self.text:
-            return None
-        spans = [found.span() for found in _DUNDER_ALL.finditer(self.masked)]
-        return frozenset(name for span in spans for name in _QUOTED_NAME.findall(self.text, *span)) or None
+    def steps_with(
+        self, word: str, sieve: Sieve = anywhere, within: Scope | None = None
+    ) -> Iterator[tuple[Scope, Step, list[int]]]:
+        """Each statement whose own rows hold a word, with those rows."""
+        return self._steps_in(self._rows_with(word, sieve, within))
 
-    def forget_trees(self) -> None:
-        for scope in self.scopes:
-            scope.memo = {}
+    def _rows_with(self, word: str, sieve: Sieve, within: Scope | None) -> list[int]:
+        self.note_word(word)
+        if within and within.parent:
+            return self.summary.rows_with(word, sieve, within.row, within.last_row)
+        return self.summary.rows_with(word, sieve)
+
+    def passages(self, word: str, sieve: Sieve, within: Scope | None = None) -> list[Passage]:
+        """For a search that may stop early: each is read by `mentions_in`."""
+        return self.summary.passages(self._rows_with(word, sieve, within))
+
+    def _steps_in(self, rows: Sequence[int]) -> Iterator[tuple[Scope, Step, list[int]]]:
+        located = sorted(
+            ((found, row) for row in rows for found in self._steps_at(row)), key=lambda each: each[0][1].point
+        )
+        for (scope, step), pairs in groupby(located, lambda each: each[0]):
+            yield scope, step, [row for _, row in pairs]
+
+    def _steps_at(self, row: int) -> Iterator[tuple[Scope, Step]]:
+        self.note_row(row)
+        pending = [self.top]
+        for scope in pending:
+            body = scope.body if scope.parent else self.summary.body(self.summary.skeleton)
+            first, last = body.index_at((row, -1)), body.index_at((row + 1, -1))
+            for step in body.steps[max(first, 0) : last + 1]:
+                if not isinstance(step.node, DEFINITIONS):
+                    if end_of(step.node)[0] >= row:
+                        yield scope, step
+                    continue
+                child = scope.child(step)
+                if row < child.row:
+                    yield scope, step
+                elif row <= child.last_row:
+                    inside: list[ast.stmt] = getattr(child.node, "body", [])
+                    if inside and row <= inside[0].lineno:
+                        yield scope, step
+                    pending.append(child)
+
+    def scope_at(self, row: int) -> Scope:
+        scope = self.top
+        while inner := next(
+            (each for each in scope.children if each.step and each.step.point[0] <= row <= each.last_row), None
+        ):
+            scope = inner
+        return scope
+
+    def mentions(self, word: str, sieve: Sieve = anywhere, within: Scope | None = None) -> Iterator[Mention]:
+        """The names, attributes, imports, keywords and strings that spell a word."""
+        return self.mentions_in(word, self._rows_with(word, sieve, within))
+
+    def mentions_in(self, word: str, wanted: Sequence[int]) -> Iterator[Mention]:
+        for scope, step, rows in self._steps_in(wanted):
+            statement = step.node
+            if isinstance(statement, DEFINITIONS) and rows[-1] >= statement.lineno:
+                signed = scope.child(step).node
+                if signed is not statement:  # a stub, which has the decorators
+                    yield from (
+                        Mention(scope, step, chain) for chain in chains_to(word, signed, rows) if _in_signature(chain)
+                    )
+            yield from (Mention(scope, step, chain) for chain in chains_to(word, statement, rows))
 
 
-def _import_statements(masked: str) -> Iterator[tuple[str | None, str]]:
-    """What follows `from` and `import`. A search that starts with a word is much quicker than one line by line."""
-    for found in _IMPORT.finditer(masked):
-        if before := _BEFORE_IMPORT.fullmatch(masked, masked.rfind("\n", 0, found.start()), found.start()):
-            yield before[1], found[1]
+def _in_signature(chain: Chain) -> bool:
+    """A function that comes from a tree of the whole file has its decorators too."""
+    return chain[-2] not in getattr(chain[-1], "decorator_list", ())

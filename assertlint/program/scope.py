@@ -1,58 +1,81 @@
-"""A module, class or function, whose syntax tree is parsed when it is first needed."""
+"""A module's top, a class or a function."""
 
 from __future__ import annotations
 
 import ast
-import re
-from collections.abc import Callable, Iterator
-from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
-from assertlint.findings import FileError, Place
-from assertlint.sources.syntax import parse
-from assertlint.summary.syntax import DEFINITIONS, Function, statements
+from assertlint.findings import Place
+from assertlint.keys import file_key
+from assertlint.summary.bindings import Binding, Reaching, reaching
+from assertlint.summary.body import Body
+from assertlint.summary.steps import Point, Step, end_of, start_of
+from assertlint.summary.syntax import DEFINITIONS, Function, dotted
 
 if TYPE_CHECKING:
     from assertlint.program.module import Module
 
-T = TypeVar("T")
-
-_DECORATOR = re.compile(r"^[ \t]*@\s*([\w.]+)", re.MULTILINE)
-_BASE_LIST = re.compile(r"\s*(?:\[[^(]*\]\s*)?\(([^:]*)\)\s*:")
-_BRACKETS = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
+CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__", "model_post_init")
 
 
 class Scope:
-    def __init__(
-        self,
-        module: Module,
-        parent: Scope | None,
-        kind: Literal["module", "class", "function"],
-        name: str,
-        span: tuple[int, int, int],
-    ) -> None:
+    def __init__(self, module: Module, parent: Scope | None, step: Step | None) -> None:
         self.module = module
+        self.program = module.program
         self.parent = parent
-        self.kind = kind
-        self.name = name
-        self.start, self.header, self.end = span
-        self.children: list[Scope] = []
-        self.members: dict[str, Scope] = {}  # of a repeated name, the last, as for overloads
-        self.owner = parent if kind == "function" and parent and parent.kind == "class" else None  # of a method
-        self.memo: dict[object, Any] = {}
+        self.step = step  # that defines it
+        self.statement = step.node if step else module.summary.skeleton  # for a function, this may be a stub
+        self.name: str = getattr(self.statement, "name", module.name)
+        self.row = start_of(self.statement)[0]  # of `def` or `class`
+        self.kind: Literal["module", "class", "function"] = (
+            "function" if isinstance(self.statement, Function) else "class" if step else "module"
+        )
+        self.owner = parent if self.kind == "function" and parent and parent.kind == "class" else None  # of a method
+        self._unit = module.summary.units.get(self.row) if self.kind == "function" else None
+        self.last_row = end_of(self.statement)[0]
+        # In a skeleton, a stub has one row for the many of its function.
+        last = module.summary.units.get(self.last_row)
+        if last and last.row >= self.row:
+            self.last_row = last.last_row
+        self._children: dict[ast.AST, Scope] = {}
+        self._first_row, _, self._piece = (
+            module.pieces.at(self.row) if step and module.pieces else (0, 0, file_key(module.path))
+        )
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.module.name}:{self.qualname}>"
 
+    @property
+    def identity(self) -> str:
+        """A name that outlives edits to the rest of its file. Whoever asks depends on its text."""
+        self.program.reading.add(self._piece)
+        return f"{self._piece}+{self.row - self._first_row}"
+
+    @property
+    def node(self) -> ast.AST:
+        """Its tree. That of a class or module has stubs for the functions in it."""
+        self.program.reading.add(self._piece)
+        return (self._unit and self.module.summary.function(self._unit)) or self.statement
+
+    @property
+    def body(self) -> Body:
+        self.program.reading.add(self._piece)
+        return self._body
+
     @cached_property
-    def row(self) -> int:
-        """The row of `def` or `class`."""
-        return self.module.row_at(self.header)
+    def _body(self) -> Body:
+        return self.module.summary.body(self.node)
+
+    @property
+    def function(self) -> Function | None:
+        node = self.node if self.kind == "function" else None
+        return node if isinstance(node, Function) else None
 
     @property
     def place(self) -> Place:
-        line = self.module.text[self.module.text.rfind("\n", 0, self.header) + 1 : self.header]
-        return Place(self.module.path, max(self.row, 1), len(line) - len(line.lstrip()) + 1)
+        return self.module.place(self.statement)
 
     @cached_property
     def qualname(self) -> str:
@@ -66,71 +89,65 @@ class Scope:
             scope = scope.parent
 
     @property
-    def masked(self) -> str:
-        """Its text, without strings and comments."""
-        return self.module.masked[self.start : self.end]
+    def decorator_list(self) -> list[ast.expr]:
+        return getattr(self.statement, "decorator_list", [])
 
     @cached_property
     def decorators(self) -> list[str]:
         """Dotted names as written, without their arguments."""
-        return _DECORATOR.findall(self.module.masked[self.start : self.header])
-
-    @cached_property
-    def bases(self) -> list[str]:
-        """A class's bases: dotted names as written, without their subscripts."""
-        found = _BASE_LIST.match(self.module.masked, self.header) if self.kind == "class" else None
-        listed, removed = found[1] if found else "", 1
-        while removed:
-            listed, removed = _BRACKETS.subn("", listed)
-        return [base.strip() for base in listed.split(",") if base.strip() and "=" not in base]
+        return [dotted(each.func if isinstance(each, ast.Call) else each) for each in self.decorator_list]
 
     @property
-    def node(self) -> ast.AST:
-        """Its tree. That of a class or module may lack the classes and functions inside it, which are `children`."""
-        node: ast.AST | None = self.memo.get(ast.AST)
-        if node is None:
-            node = self.memo[ast.AST] = self._parse()
-        return node
+    def is_property(self) -> bool:
+        return any(
+            "propert" in name.lower() or name.endswith((".setter", ".getter", ".deleter")) for name in self.decorators
+        )
 
     @property
-    def function(self) -> Function | None:
-        node = self.node if self.kind == "function" else None
-        return node if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else None
+    def receiver(self) -> str | None:
+        """What a method calls its instance or class."""
+        if not self.owner or "staticmethod" in self.decorators:
+            return None
+        return next((name for name, each in self.body.signature.items() if each.position == 0 and not each.stars), None)
 
-    def _parse(self) -> ast.AST:
-        try:
-            tree = parse(self._fragment(), self.module.path)
-        except FileError:
-            # A broken module is reported when it is itself checked. As a neighbour it says nothing.
-            return ast.Module([], [])
-        if self.kind == "module":
-            return tree
-        return next((node for node, _ in statements(tree, nested=False) if isinstance(node, DEFINITIONS)), tree)
+    @property
+    def parameters(self) -> list[str]:
+        """Without a method's receiver."""
+        return list(self.body.signature)[bool(self.receiver) :]
 
-    def _fragment(self) -> str:
-        """Its text alone, at its own rows and columns."""
-        text, done = self.module.text, self.start
-        pieces: list[str] = []
-        for child in self.children if self.kind != "function" else ():
-            first_line = text[child.start : child.header]
-            indent = first_line[: len(first_line) - len(first_line.lstrip())]
-            pieces += text[done : child.start], indent, "pass", "\n" * text.count("\n", child.start, child.end)
-            done = child.end
-        body = "".join([*pieces, text[done : self.end]])
-        rows_above = self.module.row_at(self.start) - 1
-        if self.kind != "module" and body[0] in " \t":
-            return "\n" * (rows_above - 1) + "if 1:\n" + body
-        return "\n" * rows_above + body
+    def child(self, step: Step) -> Scope:
+        """The class or function that one of its steps defines."""
+        if step.node not in self._children:
+            self._children[step.node] = Scope(self.module, self, step)
+        return self._children[step.node]
 
+    @property
+    def children(self) -> list[Scope]:
+        return [self.child(step) for step in self.body.definitions]
 
-def per_scope(compute: Callable[[Scope], T]) -> Callable[[Scope], T]:
-    """Remembers a fact on its scope, so that it is freed with the scope's tree."""
+    def bindings(self, name: str) -> list[Binding]:
+        if self.parent:
+            return self.body.bindings.get(name, [])
+        # Only the statements that bind it, so that an edit elsewhere in the module outdates nothing.
+        found = self.module.summary.body(self.statement).bindings.get(name, [])
+        self.module.note_word(name.rpartition(".")[2])
+        for binding in found:
+            self.module.note_row(binding.step.point[0])
+        return found
 
-    @wraps(compute)
-    def remembered(scope: Scope) -> T:
-        if compute not in scope.memo:
-            scope.memo[compute] = compute(scope)
-        result: T = scope.memo[compute]
-        return result
+    def reaching(self, name: str, point: Point) -> Reaching:
+        every = self.bindings(name)
+        return reaching(every, self.step_at(point), point) if every else Reaching((), True)
 
-    return remembered
+    def step_at(self, point: Point) -> Step:
+        """For a point in a statement that has been read."""
+        return self.local_body.step_at(point)
+
+    @property
+    def local_body(self) -> Body:
+        """`body`, for questions about statements that have been read: it notes no dependency on a whole module."""
+        return self.body if self.parent else self.module.summary.body(self.statement)
+
+    def definitions(self, name: str) -> list[Scope]:
+        """The classes and functions of that name that stand directly in it."""
+        return [self.child(each.step) for each in self.bindings(name) if isinstance(each.node, DEFINITIONS)]

@@ -5,12 +5,7 @@ import ast
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 
-RULE = Rule(
-    code="ASL001",
-    name="assert-on-input",
-    summary="An assert guards user input",
-    default=True,
-    documentation="""\
+_DOCUMENTATION = """\
 Finds an assert on something that a user supplies: an argument of the public API, a shape, configuration, a file or
 remote data. `python -O` removes the assert, and bad input then goes on to give a wrong answer or an obscure crash.
 
@@ -55,8 +50,7 @@ def resize(image, width):
     assert width > 0  # assertlint: invariant
     return image.resize(width)
 ```
-""",
-)
+"""
 
 _MOST_NAMES = 3
 
@@ -84,3 +78,13 @@ def _arguments_read(assertion: Assertion) -> list[str]:
     signature = function.args
     parameters = [*signature.posonlyargs, *signature.args, signature.vararg, *signature.kwonlyargs, signature.kwarg]
     return [f"`{parameter.arg}`" for parameter in parameters if parameter and parameter.arg in read]
+
+
+RULE = Rule(
+    code="ASL001",
+    name="assert-on-input",
+    summary="An assert guards user input",
+    documentation=_DOCUMENTATION,
+    on_assert=check,
+    priority=4,
+)

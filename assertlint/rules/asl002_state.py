@@ -3,12 +3,7 @@
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 
-RULE = Rule(
-    code="ASL002",
-    name="assert-on-call-order",
-    summary="An assert guards the order of public calls",
-    default=False,
-    documentation="""\
+_DOCUMENTATION = """\
 Finds an assert that fails when a user calls methods in the wrong order: before connecting, before fitting, after
 closing. Under `python -O` the call goes on with an object that is not ready. The rule is off by default, because
 many projects count a wrong order as a programming error.
@@ -58,8 +53,7 @@ class Pool:
         self._busy -= 1
         assert self._busy >= 0
 ```
-""",
-)
+"""
 
 
 def check(assertion: Assertion) -> Problem | None:
@@ -68,3 +62,13 @@ def check(assertion: Assertion) -> Problem | None:
         return None
     message = f"Assert guards when {assertion.where} may be called, and `python -O` removes it"
     return Problem(message, verdict.confidence, verdict.evidence, "check")
+
+
+RULE = Rule(
+    code="ASL002",
+    name="assert-on-call-order",
+    summary="An assert guards the order of public calls",
+    documentation=_DOCUMENTATION,
+    on_assert=check,
+    priority=3,
+)

@@ -4,12 +4,7 @@ from assertlint.rules.assertion import Assertion
 from assertlint.rules.effects import needed_effects
 from assertlint.rules.rule import Problem, Rule
 
-RULE = Rule(
-    code="ASL003",
-    name="assert-with-side-effect",
-    summary="An assert has a side effect that the program needs",
-    default=True,
-    documentation="""\
+_DOCUMENTATION = """\
 Finds an assert whose condition does work: it takes an item from a container, reads or writes a stream, takes a lock,
 runs a command, calls a function of the package that changes state, or binds a name that is read later. `python -O`
 skips the condition, and the work with it.
@@ -50,8 +45,7 @@ Nor does a read that expects to find nothing.
 def _finish(stream):
     assert not stream.read()
 ```
-""",
-)
+"""
 
 
 def check(assertion: Assertion) -> Problem | None:
@@ -62,3 +56,13 @@ def check(assertion: Assertion) -> Problem | None:
     evidence = (assertion.evidence("side-effect", f"{quoted} {effect.does}.", effect.node), *effect.evidence)
     message = f"Assert runs {quoted}, which the program needs, and `python -O` skips it"
     return Problem(message, effect.confidence, evidence, "keep")
+
+
+RULE = Rule(
+    code="ASL003",
+    name="assert-with-side-effect",
+    summary="An assert has a side effect that the program needs",
+    documentation=_DOCUMENTATION,
+    on_assert=check,
+    priority=2,
+)

@@ -3,22 +3,17 @@
 import ast
 from itertools import islice
 
-from assertlint.facts.handlers.classes import BLANKET
-from assertlint.facts.handlers.guards import Clause, guards_at, guards_of_site, may_catch, point_at
-from assertlint.facts.handlers.reach import Hop, Reach, caught_functions, taker
-from assertlint.facts.handlers.uses import POSSIBLE, SURE, nearby_uses, place_of
 from assertlint.findings import Confidence, Evidence
-from assertlint.program.scope import Scope, per_scope
+from assertlint.program.callers import calls_from_elsewhere
+from assertlint.program.errors.caught import Descent, Reach, caught_functions
+from assertlint.program.handlers import Clause, taker, traps_around
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
-from assertlint.summary.syntax import dotted, statements, walk
+from assertlint.summary.syntax import dotted, last_name, statements, walk
 
-RULE = Rule(
-    code="ASL004",
-    name="assert-as-control-flow",
-    summary="An assert is used as control flow",
-    default=True,
-    documentation="""\
+_DOCUMENTATION = """\
 Finds an assert whose `AssertionError` is caught, by its own function or by a caller up to three calls away, after
 which the program goes on. Under `python -O` the handler never runs, so the program takes the path meant for success.
 Where the assert compares a password or a signature, every value is accepted.
@@ -84,18 +79,18 @@ def _serve(job, log):
     except Exception as error:
         log.exception(error)
 ```
-""",
-)
+"""
 
+_CALLS_TRIED = 20
 _SHORT_BODY = 4  # statements
-_REPORTING = ("exception(", "traceback", "exc_info", "print_exc", "format_exc")
+_REPORTING = ("exception", "traceback", "exc_info", "print_exc", "format_exc")
 
 
 def check(assertion: Assertion) -> Problem | None:
     site = assertion.site
-    guards = list(guards_of_site(site))
-    if clause := taker(guards):
-        body = next(guard.body for guard in guards if clause in guard.clauses)
+    traps = list(traps_around(site.scope, site.step))
+    if clause := taker(traps):
+        body = next(trap.body for trap in traps if clause in trap.clauses)
         if "AssertionError" in clause.caught and clause.goes_on:
             # A `try` around nothing but `assert False` is there to find out whether asserts run.
             is_probe = body == [site.node] and isinstance(site.node.test, ast.Constant)
@@ -103,7 +98,7 @@ def check(assertion: Assertion) -> Problem | None:
         is_plain = _is_short(body) and site.node in body and _is_fallback(clause)
         steers = is_plain and not _narrows(assertion) and not _fails_anyway(site.node, body)
         return _problem(assertion, Reach(clause, ()), "medium") if steers else None
-    if reach := caught_functions(site.module.package).get(site.scope):
+    if reach := caught_functions(site.scope.program.representative(site.module)).get(site.scope):
         return _problem(assertion, reach, _confidence(assertion, reach))
     reach = _blanket_caller(site.scope)
     return _problem(assertion, reach, "medium") if reach else None
@@ -114,7 +109,7 @@ def _problem(assertion: Assertion, reach: Reach, confidence: Confidence) -> Prob
         return None
     clause = reach.clause
     evidence = [Evidence("handler", f"{clause.description} catches the `AssertionError` and goes on.", clause.place)]
-    for hop in reach.hops:
+    for hop in reach.calls:
         caller = f"`{hop.caller.name}()`" if hop.caller.kind == "function" else "The module"
         verb = "calls" if hop.certain else "may call"
         evidence.append(Evidence("call", f"{caller} {verb} `{hop.callee.qualname}()` here.", hop.place))
@@ -124,7 +119,7 @@ def _problem(assertion: Assertion, reach: Reach, confidence: Confidence) -> Prob
 
 def _confidence(assertion: Assertion, reach: Reach) -> Confidence:
     """The further away the handler is, the likelier it is there for some other assert."""
-    first, *rest = reach.hops
+    first, *rest = reach.calls
     if _narrows(assertion):
         return "low"
     if not rest and first.certain:
@@ -161,11 +156,12 @@ def _fails_anyway(node: ast.Assert, body: list[ast.stmt]) -> bool:
 
 def _is_fallback(clause: Clause) -> bool:
     """Whether a blanket handler takes another way, and does not just report a failure."""
-    text = "\n".join(map(clause.scope.module.segment, clause.body))
-    return clause.goes_on and not clause.bound and not any(word in text for word in _REPORTING)
+    nodes = (node for statement in clause.body for node in walk(statement))
+    names = {getattr(node, "arg", None) or last_name(node) for node in nodes}
+    return clause.goes_on and not clause.bound and names.isdisjoint(_REPORTING)
 
 
-@per_scope
+@query
 def _only_checks(scope: Scope) -> bool:
     """Whether a function's one result is that it did not raise."""
     body = scope.function.body if scope.function else []
@@ -180,17 +176,26 @@ def _is_docstring(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-@per_scope
+@query
 def _blanket_caller(function: Scope) -> Reach | None:
     if not _only_checks(function) or function.name.startswith("__"):
         return None
-    for use in nearby_uses(function):
-        if use.called and use.doubt < POSSIBLE and may_catch(use.scope, BLANKET):
-            guards = list(guards_at(use.scope, use.offset))
-            clause = taker(guards)
-            body = next((guard.body for guard in guards if clause in guard.clauses), [])
-            row = point_at(use.scope.module, use.offset)[0]
-            is_plain = _is_short(body) and any(statement.lineno == row for statement in body)
-            if clause and is_plain and _is_fallback(clause):
-                return Reach(clause, (Hop(use.scope, function, place_of(use), use.doubt == SURE, True),))
+    for call in islice(calls_from_elsewhere(function), _CALLS_TRIED):
+        traps = list(traps_around(call.scope, call.step))
+        clause = taker(traps)
+        body = next((trap.body for trap in traps if clause in trap.clauses), [])
+        if clause and _is_short(body) and call.step.node in body and _is_fallback(clause):
+            return Reach(
+                clause, (Descent(call.scope, function, call.scope.module.place(call.node), call.certain, True),)
+            )
     return None
+
+
+RULE = Rule(
+    code="ASL004",
+    name="assert-as-control-flow",
+    summary="An assert is used as control flow",
+    documentation=_DOCUMENTATION,
+    on_assert=check,
+    priority=1,
+)

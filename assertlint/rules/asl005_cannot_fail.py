@@ -5,12 +5,7 @@ import ast
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 
-RULE = Rule(
-    code="ASL005",
-    name="assert-cannot-fail",
-    summary="An assert cannot fail",
-    default=True,
-    documentation="""\
+_DOCUMENTATION = """\
 Finds an assert whose condition is true whatever the values are: a tuple, a string, a list, a generator expression or
 a lambda, alone or as one side of an `or`. It checks nothing, with or without `-O`.
 
@@ -48,8 +43,7 @@ def sign(number, others):
     assert [other for other in others if other]
     assert False, "unreachable"
 ```
-""",
-)
+"""
 
 _NO_FIX = "the intended check has never run, so turning it on may reject calls that work today"
 _DISPLAYS = {ast.Tuple: "tuple", ast.List: "list", ast.Set: "set"}
@@ -112,3 +106,13 @@ def _advice(culprit: ast.expr, test: ast.expr) -> str:
     if isinstance(culprit, ast.GeneratorExp):
         return "; `all(...)` would test its items"
     return "; a message goes after a condition and a comma" if _has_text(culprit) else ""
+
+
+RULE = Rule(
+    code="ASL005",
+    name="assert-cannot-fail",
+    summary="An assert cannot fail",
+    documentation=_DOCUMENTATION,
+    on_assert=check,
+    priority=9,
+)

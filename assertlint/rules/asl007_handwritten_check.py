@@ -7,12 +7,7 @@ from assertlint.program.site import Site
 from assertlint.rules.rule import Problem, Rule
 from assertlint.summary.syntax import dotted
 
-RULE = Rule(
-    code="ASL007",
-    name="handwritten-check",
-    summary="An `if` and a `raise` could be one `throw_unless` line",
-    default=False,
-    documentation="""\
+_DOCUMENTATION = """\
 Finds `if not ok: raise ValueError(...)`, or the same with `TypeError` or `RuntimeError`, where one `throw_unless`
 call does the same. This is a matter of style, so the rule is off by default, and silent under `style = "raise"`.
 
@@ -57,8 +52,7 @@ def shout(text: str | None) -> str:
         raise ValueError("text is required")
     return text.upper()
 ```
-""",
-)
+"""
 
 _BUILTINS: dict[str, BuiltinError] = {
     "ValueError": "ValueError",
@@ -67,7 +61,7 @@ _BUILTINS: dict[str, BuiltinError] = {
 }
 
 
-def raised_class(node: ast.If) -> BuiltinError | None:
+def _raised_class(node: ast.If) -> BuiltinError | None:
     """The class that a statement of this rule's form raises."""
     statement = node.body[0]
     if node.orelse or len(node.body) > 1 or not isinstance(statement, ast.Raise) or statement.cause:
@@ -78,12 +72,26 @@ def raised_class(node: ast.If) -> BuiltinError | None:
     return _BUILTINS.get(dotted(call.func))
 
 
-def problem(site: Site[ast.If], raised: BuiltinError) -> Problem:
+def check(site: Site[ast.If]) -> Problem | None:
+    raised = _raised_class(site.node)
+    if raised is None:
+        return None
     evidence = Evidence("only-raises", f"The branch only raises `{raised}`.", site.module.place(site.node.body[0]))
-    return Problem(f"`if` and `raise {raised}` could be one `throw_unless` call", "high", (evidence,), "shorten")
+    return Problem(
+        f"`if` and `raise {raised}` could be one `throw_unless` call", "high", (evidence,), "shorten", exception=raised
+    )
 
 
 def _flips(test: ast.expr) -> bool:
     if isinstance(test, ast.Compare) and len(test.ops) == 1:
         return isinstance(test.ops[0], ast.Is | ast.IsNot | ast.In | ast.NotIn)
     return isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not)
+
+
+RULE = Rule(
+    code="ASL007",
+    name="handwritten-check",
+    summary="An `if` and a `raise` could be one `throw_unless` line",
+    documentation=_DOCUMENTATION,
+    on_if=check,
+)

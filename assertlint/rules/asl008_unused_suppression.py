@@ -3,8 +3,8 @@
 import re
 from collections.abc import Set
 
+from assertlint.classify.comments import Suppression
 from assertlint.codes import CODES
-from assertlint.comments import Suppression
 from assertlint.findings import Edit, Position
 from assertlint.rules.rule import Rule
 
@@ -12,7 +12,6 @@ RULE = Rule(
     code="ASL008",
     name="unused-suppression",
     summary="A suppression comment suppresses nothing",
-    default=False,
     documentation="""\
 Finds an `# assertlint: ignore[...]`, or an `ASL` code in a `# noqa`, that has no finding to suppress. It would hide
 the next real one.

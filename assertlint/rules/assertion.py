@@ -3,13 +3,13 @@
 import ast
 from functools import cached_property
 
+from assertlint.classify.comments import Remarks
 from assertlint.classify.judge import judge
 from assertlint.classify.verdict import Verdict
-from assertlint.comments import Remarks
-from assertlint.facts.flow import end_of
 from assertlint.findings import Evidence
 from assertlint.program.site import Site
 from assertlint.settings.model import Settings
+from assertlint.summary.steps import end_of
 from assertlint.summary.syntax import dotted, walk
 
 _LONGEST_QUOTE = 48
@@ -24,7 +24,7 @@ class Assertion:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self.site, self.settings, self.remarks.stated, self.remarks.marked_invariant)
+        return judge(self.site, self.settings, self.remarks)
 
     @cached_property
     def parts(self) -> list[ast.AST]:

@@ -1,40 +1,13 @@
 """Every rule, by its code."""
 
-from collections.abc import Callable
+from importlib import import_module
 
-from assertlint.rules import (
-    asl001_input,
-    asl002_state,
-    asl003_side_effect,
-    asl004_control_flow,
-    asl005_cannot_fail,
-    asl006_exception_as_message,
-    asl007_handwritten_check,
-    asl008_unused_suppression,
-)
-from assertlint.rules.assertion import Assertion
-from assertlint.rules.rule import Problem, Rule
+from assertlint.codes import RULE_LIST
+from assertlint.rules.rule import Rule
 
 RULES: dict[str, Rule] = {
-    rule.code: rule
-    for rule in (
-        asl001_input.RULE,
-        asl002_state.RULE,
-        asl003_side_effect.RULE,
-        asl004_control_flow.RULE,
-        asl005_cannot_fail.RULE,
-        asl006_exception_as_message.RULE,
-        asl007_handwritten_check.RULE,
-        asl008_unused_suppression.RULE,
-    )
+    code: import_module(f"assertlint.rules.{each.module}").RULE for code, each in RULE_LIST.items()
 }
-
-# Of the rules that name an assert, the first decides its fix.
-ASSERT_CHECKS: dict[str, Callable[[Assertion], Problem | None]] = {
-    "ASL005": asl005_cannot_fail.check,
-    "ASL006": asl006_exception_as_message.check,
-    "ASL001": asl001_input.check,
-    "ASL002": asl002_state.check,
-    "ASL003": asl003_side_effect.check,
-    "ASL004": asl004_control_flow.check,
-}
+_BY_PRIORITY = sorted(RULES.values(), key=lambda rule: -rule.priority)
+ASSERT_CHECKS = {rule.code: rule.on_assert for rule in _BY_PRIORITY if rule.on_assert}
+IF_CHECKS = {rule.code: rule.on_if for rule in _BY_PRIORITY if rule.on_if}

@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assertlint.facts.handlers.uses import resolve
-from assertlint.findings import Confidence, Evidence, Place
+from assertlint.findings import Confidence, Evidence
+from assertlint.program.calls import callees
+from assertlint.program.lookup import lookup, qualified
+from assertlint.program.referents import Foreign
 from assertlint.program.scope import Scope
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.liveness import is_fresh, is_reset_next, later_read
+from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import dotted, last_name, walk, words
 
 _TAKING = words("pop popleft popitem get_nowait fetchone fetchmany fetchall __next__")
@@ -24,11 +27,7 @@ _ACTING_FUNCTIONS = words(
     "subprocess.run subprocess.check_call cv2.imwrite requests.post requests.put requests.patch requests.delete"
 )
 _QUESTION = re.compile(r"_*(?:is|has|have|can|should|are|get|check|valid|verify|find|match|contains|to|as|num|all|any)")
-_STATE_CHANGE = re.compile(
-    r"\n[ \t]+(?:del +self\.(\w+)|self\.(\w+)(?:\[[^\n]*\])? *[-+|]?=(?!=)"
-    r"|(?:[^\n]*[ (])?self\.(\w+)\.(?:append|add|extend|update|clear|remove|pop|popleft|write|send|sendall)\("
-    r"|global +(\w+))"
-)
+_CHANGING_STATE = words("append add extend update clear remove pop popleft write send sendall")
 
 
 class Effect(NamedTuple):
@@ -55,14 +54,15 @@ def needed_effects(assertion: Assertion) -> Iterator[Effect]:
 
 
 def _of_call(assertion: Assertion, call: ast.Call) -> Effect | None:
-    module, written = assertion.site.module, dotted(call.func)
-    qualified = module.qualify(written)
-    if qualified in _ACTING_FUNCTIONS and not (written == "input" and is_fresh(assertion.site.scope, written) is False):
+    scope = assertion.site.scope
+    name = qualified(scope, call.func)
+    if name in _ACTING_FUNCTIONS:
         return Effect(call, "acts outside the program", "high")
-    if qualified in _ADVANCING_FUNCTIONS and call.args:
+    if name in _ADVANCING_FUNCTIONS and call.args:
         return None if _expects_nothing(assertion, call) else _change(assertion, call, call.args[0], "advances")
-    if callee := resolve(assertion.site.scope, written):
-        if effect := _of_function(call, callee):
+    found = callees(scope, call)
+    for callee in () if found.classes else found.own[:1]:
+        if effect := _of_function(call, callee.function):
             return effect
         if last_name(call.func) not in _READING | _TAKING | _ACTING:
             return None
@@ -87,9 +87,8 @@ def _works_in_place(assertion: Assertion, call: ast.Call, method: str) -> bool:
 
 def _is_module(assertion: Assertion, receiver: ast.expr) -> bool:
     """As `np` is in `np.append(...)`."""
-    name = dotted(receiver)
-    module = assertion.site.module
-    return name in module.imports and (name == module.imports[name] or f" as {name}\n" in module.masked)
+    meant = lookup(assertion.site.scope, receiver)
+    return any("." not in each.name if isinstance(each, Foreign) else each.kind == "module" for each in meant)
 
 
 def _change(assertion: Assertion, call: ast.Call, target: ast.expr, verb: str) -> Effect | None:
@@ -135,16 +134,35 @@ def _awaited(node: ast.expr) -> ast.expr:
 
 def _of_function(call: ast.Call, function: Scope) -> Effect | None:
     """The state that a function of the package changes, unless it is a cache of its answer."""
-    if function.kind != "function" or _QUESTION.match(function.name):
+    nodes = walk(function.node)
+    if _QUESTION.match(function.name) or any(
+        word in last_name(node).lower() for node in nodes for word in ("cache", "memo")
+    ):
         return None
-    module, text = function.module, function.masked
-    for found in _STATE_CHANGE.finditer(module.masked, function.header, function.end):
-        name = found[found.lastindex or 0]
-        is_counter = found[0].endswith(("+=", "-="))
-        is_answer = not is_counter and re.search(rf"return +(?:self\.)?{name}\b(?!\.)", text)
-        if not is_answer and not re.search("cache|memo", text):
-            start = found.end() - len(found[0].lstrip())
-            place = Place(module.path, module.row_at(start), start - found.start())
-            evidence = Evidence("changes-state", f"`{function.name}()` changes `{name}` here.", place)
-            return Effect(call, "changes state", "medium", (evidence,))
+    answers = {dotted(value) for value in function.body.returned}
+    for step in function.body.steps:
+        for name in _changed_by(function, step.node):
+            if isinstance(step.node, ast.AugAssign) or name not in answers:
+                sentence = f"`{function.name}()` changes `{name.rpartition('.')[2]}` here."
+                return Effect(
+                    call,
+                    "changes state",
+                    "medium",
+                    (Evidence("changes-state", sentence, function.module.place(step.node)),),
+                )
     return None
+
+
+def _changed_by(function: Scope, statement: ast.AST) -> Iterator[str]:
+    """The attributes of its instance, and the globals."""
+    if isinstance(statement, ast.Global):
+        yield from statement.names
+    for node in own_nodes(statement):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in _CHANGING_STATE:
+            target = node.func.value
+        elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+            target = node.value if isinstance(node, ast.Subscript) else node
+        else:
+            continue
+        if isinstance(target, ast.Attribute) and dotted(target.value) == function.receiver:
+            yield dotted(target)

@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
-from assertlint.facts.flow import Point, Step, block_around, end_of, own_nodes, start_of, steps
 from assertlint.findings import Place
-from assertlint.program.scope import Scope, per_scope
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
 from assertlint.program.site import Site
+from assertlint.summary.steps import Point, Step, block_around, end_of, own_nodes, start_of
 from assertlint.summary.syntax import dotted, last_name, walk
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
@@ -45,7 +46,7 @@ def later_read(site: Site[ast.Assert], name: str) -> Place | None:
 def is_reset_next(site: Site[ast.Assert], target: str) -> bool:
     """Whether the next thing done to a stream, cursor or container wipes out what the assert did to it."""
     point, root = start_of(site.node), target.partition(".")[0]
-    block = block_around(site.ancestors[-1], point)
+    block = block_around(site.step.ancestors[-1], point)
     following = bisect_right(block, point, key=start_of)
     for statement in block[following : following + _LOOK_AHEAD]:
         if any(isinstance(node, ast.Name) and node.id == root for node in walk(statement)):
@@ -96,18 +97,17 @@ def _point(mention: _Mention) -> Point:
 
 
 def _read_by_inner_function(scope: Scope, name: str) -> Place | None:
-    for offset in scope.module.mentions(name, scope.header, scope.end) if scope.children else ():
-        inner = scope.module.scope_at(offset)
+    for inner, _, _ in scope.module.steps_with(name, within=scope) if scope.body.definitions else ():
         variable = _variables(inner)[name] if inner is not scope else None
         if variable and variable.reads and is_fresh(inner, name) is None:
             return scope.module.place(variable.reads[0].node)
     return None
 
 
-@per_scope
+@query
 def _variables(scope: Scope) -> defaultdict[str, _Variable]:
     variables: defaultdict[str, _Variable] = defaultdict(lambda: _Variable([], [], []))
-    for step in steps(scope):
+    for step in scope.body.steps:
         statement = step.node
         if isinstance(statement, ast.Global | ast.Nonlocal):
             for name in statement.names:

@@ -1,21 +1,20 @@
 """What a rule is, and what it says about a statement."""
 
-from __future__ import annotations
+import ast
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
+from assertlint.codes import DEFAULT_CODES
+from assertlint.findings import BuiltinError, Confidence, Evidence
+from assertlint.program.site import Site
+from assertlint.rules.assertion import Assertion
 
-from assertlint.findings import Confidence, Evidence
-
-if TYPE_CHECKING:
-    from assertlint.fix.plan.request import Purpose
-
-
-class Rule(NamedTuple):
-    code: str
-    name: str
-    summary: str
-    documentation: str  # Markdown, whose examples run as tests
-    default: bool
+Purpose = Literal[
+    "check",  # an assert on input or on the order of calls
+    "keep",  # an assert that must survive -O but stay an AssertionError
+    "raise-message",  # an assert whose message is the exception to raise
+    "shorten",  # an `if ...: raise` that can be one call
+]
 
 
 class Problem(NamedTuple):
@@ -24,3 +23,18 @@ class Problem(NamedTuple):
     evidence: tuple[Evidence, ...]
     purpose: Purpose | None  # None forbids any fix of the statement
     no_fix_because: str = ""
+    exception: BuiltinError = "ValueError"  # for an `if`; an assert's comes from its verdict
+
+
+class Rule(NamedTuple):
+    code: str
+    name: str
+    summary: str
+    documentation: str  # Markdown, whose examples run as tests
+    on_assert: Callable[[Assertion], Problem | None] | None = None
+    on_if: Callable[[Site[ast.If]], Problem | None] | None = None
+    priority: int = 0  # of the rules that name a statement, the highest decides its fix
+
+    @property
+    def default(self) -> bool:
+        return self.code in DEFAULT_CODES

@@ -3,6 +3,7 @@
 from re import Pattern
 from typing import Literal, NamedTuple
 
+from assertlint.codes import DEFAULT_CODES
 from assertlint.findings import Confidence, Kind
 
 Style = Literal["throw-unless", "raise"]
@@ -30,7 +31,7 @@ class ConfiguredRule(NamedTuple):
 class Settings(NamedTuple):
     root: str  # the folder that globs are relative to
     config_path: str | None = None
-    codes: frozenset[str] = frozenset({"ASL001", "ASL003", "ASL004", "ASL005", "ASL006"})
+    codes: frozenset[str] = DEFAULT_CODES
     min_confidence: Confidence = "medium"
     style: Style = "throw-unless"
     exceptions: Exceptions = "compatible"

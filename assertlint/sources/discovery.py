@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from assertlint.findings import FileError
 from assertlint.paths.gitignore import IgnoreRules, under_ignore_rules
+from assertlint.paths.layout import ENVIRONMENT_MARKERS, TOOL_FOLDERS
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 from assertlint.settings.globs import entries_below, is_within, matches_entry
 from assertlint.settings.load import BOUNDARIES, Resolver
@@ -14,11 +15,6 @@ from assertlint.settings.model import Settings
 _SUFFIXES = (".py", ".pyw", ".ipynb")
 _EDITOR_LOCK = ".#"
 _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".assertlint_cache", ".ipynb_checkpoints", "__pycache__"})
-_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
-_TOOL_FOLDERS = frozenset(
-    {".direnv", ".eggs", ".mypy_cache", ".nox", ".pixi", ".pytest_cache", ".ruff_cache", ".tox", ".venv"}
-    | {"__pypackages__", "_build", "build", "dist", "node_modules", "site-packages", "venv"}
-)
 
 
 class Found(NamedTuple):
@@ -67,7 +63,7 @@ def is_passed_over(path: str, resolver: Resolver, *, force_exclude: bool) -> boo
 
 
 def _is_environment(path: str) -> bool:
-    return any(os.path.exists(os.path.join(path, marker)) for marker in _ENVIRONMENT_MARKERS)
+    return any(os.path.exists(os.path.join(path, marker)) for marker in ENVIRONMENT_MARKERS)
 
 
 def _is_test(path: str, is_folder: bool, settings: Settings) -> bool:
@@ -82,7 +78,7 @@ def _is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
     patterns = (settings.exclude or ()) + settings.extend_exclude
     if (is_folder and name in _NEVER_ENTERED) or matches_entry(patterns, path, settings.root):
         return True
-    if is_folder and settings.exclude is None and name in _TOOL_FOLDERS:
+    if is_folder and settings.exclude is None and name in TOOL_FOLDERS:
         # A subpackage may well be called `build`.
         return not os.path.isfile(os.path.join(path, "__init__.py"))
     return False
@@ -97,7 +93,7 @@ def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
         except OSError as error:
             found.errors.append(FileError(folder, f"cannot be read: {error.strerror}"))
             continue
-        if folder != top and not entries.keys().isdisjoint(_ENVIRONMENT_MARKERS):
+        if folder != top and not entries.keys().isdisjoint(ENVIRONMENT_MARKERS):
             continue
         if not entries.keys().isdisjoint(BOUNDARIES):
             settings = resolver.for_folder(folder)

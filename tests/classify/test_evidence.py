@@ -4,12 +4,11 @@ import ast
 
 import pytest
 
-from assertlint.classify.case import Case
+from assertlint.classify.assessment import assess
+from assertlint.classify.comments import Comments
 from assertlint.classify.exception import suited_exception
-from assertlint.classify.judge import cues
-from assertlint.classify.weights import WEIGHTS
-from assertlint.comments import Comments
-from assertlint.settings.model import Settings
+from assertlint.classify.judge import WEIGHTS, all_cues
+from assertlint.program.trail import Tracing
 
 CHECK = "def f(x):\n    assert {}\n"
 NAMED = "def {}(x):\n    assert x\n"
@@ -68,13 +67,13 @@ EXAMPLES = {
 
 
 @pytest.fixture
-def evidence(site, tmp_path):
+def evidence(site):
     """The names of the evidence for the first assert in a public module."""
 
     def find(text, **settings):
         first = site(text)
-        case = Case(first, Settings(str(tmp_path), **settings))
-        return {cue.name for cue in cues(case, Comments(first.module).on(first.node).marked_invariant)}
+        cues = all_cues(first, assess(first, Tracing(**settings)), Comments(first.module).on(first.node))
+        return {cue.name for cue in cues}
 
     return find
 

@@ -29,8 +29,8 @@ VERSIONS = {
     "pkg/sub/more.py": ["from pkg.core import size\n\nsize(3)\n", GUARD, None],
     "pkg/__init__.py": ["", "from .core import size\n", "__all__ = ['other']\n", None],
     "tests/test_core.py": [
-        "with raises(AssertionError):\n    size(10)\n",
-        "#\nwith raises(AssertionError):\n size(9)\n",
+        "from pkg.core import size\nwith raises(AssertionError):\n    size(10)\n",
+        "#\nfrom pkg.core import size\nwith raises(AssertionError):\n size(9)\n",
     ],
     "pyproject.toml": [
         "",
@@ -79,16 +79,31 @@ def test_tests_that_a_finding_cites_are_followed(project, cli):
     assert before != cli(*EVERYTHING, "--exceptions", "builtin") == cli(*EVERYTHING, "--exceptions", "builtin", "-n")
 
 
-def test_only_the_edited_package_is_analysed_again(project, cli, analysed):
-    project({"one/__init__.py": "", "one/a.py": GUARD, "two/__init__.py": "", "two/b.py": GUARD, "c.py": GUARD})
+def test_only_the_files_whose_results_read_an_edit_are_analysed_again(project, cli, analysed):
+    caller = "from .a import _area\n\n\ndef use(n):\n    return _area(n)\n\n\ndef other():\n    return 1\n"
+    project(
+        {"one/__init__.py": "", "one/a.py": GUARD.replace("area", "_area"), "one/b.py": GUARD, "one/use.py": caller}
+    )
     first = cli("check")
-    assert sorted(analysed) == ["a.py", "b.py", "c.py"]
+    assert sorted(analysed) == ["a.py", "b.py"]
     analysed.clear()
     Path("one/a.py").touch()
     assert (cli("check"), analysed) == (first, [])
-    project({"two/__init__.py": "x = 1\n"})
-    cli("check")
-    assert analysed == ["b.py"]
+    project({"one/use.py": caller.replace("return 1", "return 2")})
+    assert (cli("check"), analysed) == (first, [])
+    project({"one/use.py": caller.replace("_area(n)", "_area(3)")})
+    assert cli("check") != first
+    assert analysed == ["a.py"]
+
+
+def test_a_result_that_still_holds_follows_the_lines_that_it_cites(project, cli, analysed):
+    caller = "from .a import _area\n\n\ndef other():\n    pass\n\n\ndef use(n):\n    return _area(n)\n"
+    project({"one/__init__.py": "", "one/a.py": GUARD.replace("area", "_area"), "one/use.py": caller})
+    assert "one/use.py:9" in cli("check").out
+    analysed.clear()
+    project({"one/use.py": caller.replace("pass", "pass\n    pass")})
+    assert "one/use.py:10" in cli("check").out
+    assert analysed == []
 
 
 def test_an_edit_within_one_clock_tick_is_seen(project, cli, monkeypatch):
@@ -122,7 +137,8 @@ def test_an_edit_during_the_run_is_not_cached_under_the_old_contents(project, cl
     assert cli("check").code == 1
 
 
-def test_one_edited_file_does_not_pay_for_stamping_a_large_package(project, cli, monkeypatch):
+def test_one_edited_file_is_the_only_one_that_is_read_for_its_stamp(project, cli, monkeypatch):
+    monkeypatch.setattr(stamps, "_SETTLED_AFTER", -(10**9))
     project({f"pkg/m{number}.py": "" for number in range(60)} | {"pkg/__init__.py": "", "pkg/a.py": GUARD})
     cli("check")
     project({"pkg/a.py": "#\n" + GUARD})
@@ -177,7 +193,12 @@ def test_a_fully_cached_run_loads_no_analysis(project, cli_process):
     project({"pkg/__init__.py": "", "pkg/a.py": GUARD})
     setup = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     cold, warm = (set(cli_process("check", setup=setup).err.split()) for _ in range(2))
-    heavy = {"assertlint.lint", "assertlint.facts.package", "assertlint.rules.catalog", "assertlint.classify.judge"}
+    heavy = {
+        "assertlint.engine.lint",
+        "assertlint.program.program",
+        "assertlint.rules.catalog",
+        "assertlint.classify.judge",
+    }
     assert heavy <= cold
     assert not heavy & warm
     assert not {"libcst", "rich", "multiprocessing", "tomlkit"} & cold

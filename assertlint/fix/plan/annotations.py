@@ -2,10 +2,11 @@
 
 import ast
 
-from assertlint.program.scope import Scope, per_scope
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
 
 
-@per_scope
+@query
 def _annotations(scope: Scope) -> dict[str, str]:
     """The declared type of each parameter, with `None` added where that is its default."""
     function = scope.function
@@ -28,11 +29,13 @@ def annotation_of(scope: Scope, name: str) -> str:
     return _annotations(scope).get(name, "")
 
 
-@per_scope
+@query
 def is_annotated(scope: Scope) -> bool:
     """Whether a type checker looks into this scope."""
     if function := scope.function:
         starred = (function.args.vararg, function.args.kwarg)
         annotated = function.returns or _annotations(scope) or any(each and each.annotation for each in starred)
-        return bool(annotated) or "# type: (" in scope.module.text[scope.start : scope.end]
-    return "->" in scope.module.masked or "typing" in scope.module.masked
+        return bool(annotated) or any(
+            "# type: (" in line for line in scope.module.lines[scope.row : scope.last_row + 1]
+        )
+    return "->" in scope.module.summary.masked or scope.module.has_word("typing")

@@ -4,10 +4,13 @@ import ast
 import builtins
 from typing import NamedTuple
 
-from assertlint.facts import handlers
 from assertlint.findings import BuiltinError, Evidence
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.request import Request
+from assertlint.program.errors.climb import catcher_of
+from assertlint.program.errors.expectations import tests_expecting_assertion
+from assertlint.program.handlers import class_names
+from assertlint.program.lookup import lookup_absolute, lookup_in
 from assertlint.program.site import Site
 from assertlint.settings.model import Settings
 
@@ -42,16 +45,13 @@ def wanted_error(request: Request, builtin: BuiltinError, settings: Settings) ->
 
 def must_stand_alone(site: Site[ast.stmt]) -> bool:
     """Whether the code cannot use the runtime: a compiler would refuse it, or the package is not yet installed."""
-    is_build_script = site.module.name == "setup" and "setup(" in site.module.masked
+    is_build_script = site.module.name == "setup" and site.module.has_word("setup")
     return is_build_script or compiler_of(site.scope) is not None
 
 
 def _lineage(site: Site[ast.stmt], origin: str, name: str, settings: Settings) -> frozenset[str]:
-    names = (
-        {name}
-        if origin == settings.runtime_module
-        else handlers.class_names(site.module, f"{origin}.{name}".lstrip("."))
-    )
+    classes = lookup_absolute(site.module, f"{origin}.{name}") if origin else lookup_in(site.module.top, (name,))
+    names = {name}.union(*(map(class_names, classes) if origin != settings.runtime_module else ()))
     for builtin, compatible in _COMPATIBLE.items():
         if compatible in names:
             names = {*names, builtin, "InputError", "AssertionError"}
@@ -61,12 +61,12 @@ def _lineage(site: Site[ast.stmt], origin: str, name: str, settings: Settings) -
 def handlers_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidence, ...]:
     if lineage == ASSERTION_ERROR.lineage:
         return ()
-    catchers = handlers.changed_catchers(request.site, lineage)
-    return tuple(Evidence("handler", each.sentence, each.place) for each in catchers)
+    catcher = catcher_of(request.site, lineage)
+    return (Evidence("handler", catcher.sentence, catcher.place),) if catcher else ()
 
 
 def tests_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidence, ...]:
     if "AssertionError" in lineage:
         return ()
-    places = handlers.tests_expecting_assertion(request.site)
+    places = tests_expecting_assertion(request.site.scope)
     return tuple(Evidence("test", "this test expects an AssertionError", place) for place in places)

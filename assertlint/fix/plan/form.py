@@ -6,7 +6,8 @@ from assertlint.fix.plan.compilers import compiler_of, may_be_scripted
 from assertlint.fix.plan.model import always_fails, is_literal
 from assertlint.fix.plan.names import bindings
 from assertlint.fix.plan.narrowing import narrowing_lost_in_lambda, narrowing_relied_on
-from assertlint.program.scope import Scope, per_scope
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
 from assertlint.program.site import Site
 from assertlint.summary.syntax import dotted, last_name, statements, walk
 
@@ -61,7 +62,7 @@ def _sees_frames(node: ast.AST) -> bool:
     return last_name(node.func) in _SEES_THE_STACK
 
 
-@per_scope
+@query
 def _loop_names(scope: Scope) -> dict[ast.AST, set[str]]:
     return {}
 
@@ -73,7 +74,7 @@ def _assigned_in(scope: Scope, loop: ast.AST) -> set[str]:
     return known[loop]
 
 
-@per_scope
+@query
 def _unbound_later(scope: Scope) -> set[str]:
     """Linters call these undefined inside a lambda."""
     names: set[str] = set()

@@ -14,7 +14,8 @@ from assertlint.fix.plan.wording.conditions import clause_for
 from assertlint.fix.plan.wording.sentence import sentence
 from assertlint.fix.plan.wording.terms import Terms
 from assertlint.program.module import Module
-from assertlint.program.scope import Scope, per_scope
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
 from assertlint.program.site import Site
 from assertlint.sources.newer_strings import strings_and_comments
 from assertlint.summary.syntax import dotted, walk
@@ -53,13 +54,13 @@ def write_message(site: Site[ast.stmt], condition: ast.expr, *, lazy: bool) -> W
     return Written(text, ast.unparse(measured))
 
 
-@per_scope
+@query
 def _is_old(top: Scope) -> bool:
     """Whether the module may still run on a Python without f-strings."""
     return bool(_PYTHON_2.search(top.module.text)) and not _F_STRING.search(top.module.text)
 
 
-@per_scope
+@query
 def usual_quote(top: Scope) -> str:
     text = top.module.text
     starts = (start for start, _ in strings_and_comments(text) if not text.startswith(("#", '"""', "'''"), start))

@@ -38,7 +38,6 @@ class Plan(NamedTuple):
     note: str = ""
     evidence: tuple[Evidence, ...] = ()
     statement: ast.Assert | ast.If | None = None
-    parent: ast.AST | None = None
     module: Module | None = None
     guards: tuple[Replacement, ...] = ()  # several stand for the operands of one `and`
     imports: frozenset[Import] = frozenset()

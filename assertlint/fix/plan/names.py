@@ -1,17 +1,19 @@
 """The names that new code may use at a site, and the imports that bind them."""
 
 import ast
-import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 
 from assertlint.fix.plan.model import Import, UnfixableError
+from assertlint.program.lookup import lookup_absolute, lookup_in
 from assertlint.program.module import Module
-from assertlint.program.scope import Scope, per_scope
+from assertlint.program.names import dunder_all, imported, star_imports
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
 from assertlint.program.site import Site
 from assertlint.settings.model import BUNDLED_RUNTIME
-from assertlint.summary.syntax import DEFINITIONS, statements, walk
+from assertlint.summary.search import anywhere, maybe_defined
+from assertlint.summary.syntax import walk
 
 
 def bindings(nodes: Iterable[ast.AST]) -> Counter[str]:
@@ -29,56 +31,44 @@ def bindings(nodes: Iterable[ast.AST]) -> Counter[str]:
     return Counter(names)
 
 
-@per_scope
+@query
 def nodes_of(scope: Scope) -> list[ast.AST]:
     return walk(scope.node)
 
 
-@per_scope
+@query
 def bindings_in(scope: Scope) -> Counter[str]:
     return bindings(nodes_of(scope))
 
 
-@per_scope
+@query
 def _answers(top: Scope) -> dict[object, object]:
     return {}
 
 
 def origin_of(module: Module, statement: ast.ImportFrom) -> str:
     """The absolute name of the module that a statement imports from, without any namespace package."""
-    if not statement.level:
-        return module.package.without_namespace(statement.module or "")
-    parts = module.name.split(".")
-    kept = parts[: max(len(parts) - statement.level + module.is_init, 0)]
-    return ".".join([*kept, statement.module] if statement.module else kept)
+    return module.package.without_namespace(module.absolute(statement))
 
 
-@per_scope
+@query
 def _top_imports(top: Scope) -> list[ast.ImportFrom]:
     return [statement for statement in getattr(top.node, "body", ()) if isinstance(statement, ast.ImportFrom)]
 
 
-@per_scope
+@query
 def _top_names(top: Scope) -> set[str]:
     """What the module binds outside its functions and classes, imports aside."""
-    pending, names = [top.node], set(top.members)
-    for node in pending:
-        for child in ast.iter_child_nodes(node):
-            if isinstance(child, ast.Name) and not isinstance(child.ctx, ast.Load):
-                names.add(child.id)
-            elif not isinstance(child, DEFINITIONS) and (isinstance(child, ast.stmt) or not _is_value(node, child)):
-                pending.append(child)
-    declared = re.findall(r"global[ \t]+([\w, ]+)", top.module.masked)
-    return names | set(re.findall(r"\w+", " ".join(declared)))
-
-
-def _is_value(parent: ast.AST, child: ast.AST) -> bool:
-    return getattr(parent, "value", None) is child
+    names = {
+        name for name, every in top.body.bindings.items() if any(not isinstance(each.node, ast.alias) for each in every)
+    }
+    declaring = (step.node for _, step, _ in top.module.steps_with("global"))
+    return names | {name for node in declaring if isinstance(node, ast.Global) for name in node.names}
 
 
 def is_rebound(site: Site[ast.stmt], name: str) -> bool:
     """Whether a built-in's name means something else at the site."""
-    return name in site.module.imports or name in _top_names(site.module.top) or _is_local(site, name)
+    return bool(site.module.top.bindings(name)) or name in _top_names(site.module.top) or _is_local(site, name)
 
 
 def _is_local(site: Site[ast.stmt], name: str) -> bool:
@@ -117,7 +107,7 @@ class Names:
         return str(answers[origin, name])
 
     def _own(self, name: str) -> str:
-        definition = self.module.top.members.get(name)
+        definition = next(reversed(self.module.top.definitions(name)), None)
         in_time = definition and (self.site.scope.kind == "function" or definition.row < self.site.node.lineno)
         if not in_time or _is_local(self.site, name):
             raise UnfixableError(f"`{name}` would have to be imported from this very module")
@@ -137,70 +127,74 @@ class Names:
         return None
 
     def _reexports(self, bound: str, origin: str, name: str) -> bool:
-        definition = self.module.package.lookup(f"{origin}.{name}")
-        return definition is not None and self.module.package.lookup_in(self.module, [bound]) is definition
+        definitions = [each for each in lookup_absolute(self.module, f"{origin}.{name}") if isinstance(each, Scope)]
+        return any(each in lookup_in(self.module.top, (bound,)) for each in definitions)
 
     def _star_import_clashes(self, origin: str, name: str) -> bool:
         """Whether a star import could overwrite our name here, or carry it over the package's own elsewhere."""
-        package = self.module.package
-        defining = [package.module_at(path) for path in package.paths_mentioning(name)]
-        ours = package.without_namespace(origin)
-        if any(name in other.top.members and other.name != ours for other in defining):
-            return bool(self.module.star_imports) or self.module.dunder_all is None
+        module = self.module
+        ours = module.package.without_namespace(origin)
+        if any(
+            other.name != ours
+            for other in _defining(module.program.representative(module), name)
+            if other.package is module.package
+        ):
+            return bool(star_imports(module)) or not dunder_all(module)
         # Our import goes below the stars that come before the first definition and the first check.
-        rows = [scope.row for scope in self.module.top.children[:1]]
-        rows += map(self.module.row_at, islice(self.module.mentions("assert"), 1))
+        rows = (
+            [scope.row for scope in module.top.children[:1]] + module.summary.rows_with("assert", anywhere)[:1]
+            if foreign_star_rows(module.top)
+            else []
+        )
         return any(star >= min([*rows, self.site.node.lineno]) for star in foreign_star_rows(self.module.top))
 
 
-@per_scope
+@query
 def foreign_star_rows(top: Scope) -> list[int]:
     """The rows of the star imports whose names cannot be read."""
-    module = top.module
-    stars = (node for node, _ in statements(top.node, nested=False)) if module.star_imports else ()
     return [
         star.lineno
-        for star in stars
-        if isinstance(star, ast.ImportFrom) and star.names[0].name == "*"
-        if module.package.module(origin_of(module, star)) is None
+        for star, source in star_imports(top.module)
+        if not source or source.package is not top.module.package
     ]
 
 
+@query
+def _defining(first: Module, name: str) -> list[Module]:
+    modules = map(first.program.module_at, first.program.modules_holding(name, first))
+    return [each for each in modules if any(each.steps_with(name, maybe_defined)) and each.top.definitions(name)]
+
+
 def _is_used(module: Module, name: str) -> bool:
-    # The text counts as well as the code, for f-strings and `__all__`, so long as it is no attribute.
     if name not in module.text:
         return False
-    if any(module.masked[offset - 1] != "." for offset in module.mentions(name)):
-        return True
-    return re.search(rf"""[{{("']{name}\b""", module.text) is not None and name in {
-        *(module.dunder_all or ()),
-        *(node.id for node in nodes_of(module.top) if isinstance(node, ast.Name)),
-    }
+    mentions = (each.node for each in module.mentions(name))
+    is_named = any(isinstance(node, ast.Name | ast.alias) for node in mentions) or name in dunder_all(module)
+    return is_named or name in bindings(walk(module.tree))
 
 
 def closes_cycle(module: Module, origin: str) -> bool:
     """Whether importing `origin` at the top of `module` could lead back to `module`."""
-    package = module.package
-    key = (closes_cycle, origin)
-    if key not in package.memo:
-        package.memo[key] = _imported_by(module, package.without_namespace(origin))
-    return module.name in package.memo[key] and module.name != package.without_namespace(origin)
+    first = imported(module, origin)
+    return first is not None and first is not module and module.name in _loaded_with(first)
 
 
-def _imported_by(module: Module, origin: str) -> set[str]:
-    """The modules that importing `origin` may load. The top package is already being loaded by then."""
-    package = module.package
-    pending, seen = [origin], set()
-    while pending:
-        name = pending.pop()
-        parent = name.rpartition(".")[0]
-        if name in seen or not name.startswith(package.name):
-            continue
-        seen.add(name)
-        loaded = package.module(name)
-        if "." in parent or loaded is None:
-            pending.append(parent)
-        if loaded:
-            pending += [*loaded.imports.values(), *loaded.star_imports]
-            pending += re.findall(r"\bimport[ \t]+(\w+\.[\w.]+)", loaded.masked)
-    return seen
+@query
+def _loaded_with(first: Module) -> set[str]:
+    """The names of the modules that importing one may load. The top package is already being loaded by then."""
+    pending = [first]
+    seen = {first}
+    loaded: set[str] = set()
+    for module in pending:
+        parent = module.name.rpartition(".")[0]
+        names = [parent] * ("." in parent)
+        for step in module.top.body.steps:
+            if isinstance(node := step.node, ast.ImportFrom):
+                names += [module.absolute(node), *(f"{module.absolute(node)}.{alias.name}" for alias in node.names)]
+            elif isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+        new = {found for name in names if (found := imported(module, name))} - seen
+        loaded.update(map(first.package.without_namespace, names))
+        seen |= new
+        pending += new
+    return loaded

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from assertlint.fix.plan.annotations import annotation_of, is_annotated
 from assertlint.fix.plan.names import bindings_in, nodes_of
-from assertlint.program.scope import Scope, per_scope
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
 from assertlint.program.site import Site
 from assertlint.summary.syntax import dotted, last_name, statements
 
@@ -112,7 +113,7 @@ def _members(annotation: str) -> list[ast.expr]:
     return members
 
 
-@per_scope
+@query
 def _last_reads(scope: Scope) -> dict[str, tuple[int, int]]:
     last: dict[str, tuple[int, int]] = {}
     for node in nodes_of(scope):
@@ -139,7 +140,7 @@ def _relied_on(nodes: list[ast.AST]) -> set[str]:
     return {_subject(node) for node in nodes[1:] if node not in harmless} - {""}
 
 
-@per_scope
+@query
 def _narrowed_anywhere(scope: Scope) -> set[str]:
     """Attributes and items, and names that change, whose type some statement narrows."""
     subjects: set[str] = set()

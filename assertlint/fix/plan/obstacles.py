@@ -6,7 +6,8 @@ from collections import Counter
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.model import UnfixableError, always_fails
 from assertlint.fix.plan.names import bindings, nodes_of
-from assertlint.program.scope import Scope, per_scope
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
 from assertlint.program.site import Site
 from assertlint.summary.syntax import last_name, statements, walk
 
@@ -60,7 +61,7 @@ def _bound(nodes: list[ast.AST]) -> Counter[str]:
     return bindings(nodes) + Counter(f".{name}" for name in stored)
 
 
-@per_scope
+@query
 def _bound_for_debugging(top: Scope) -> "_OnlyUnderSwitch":
     return _OnlyUnderSwitch(top)
 
@@ -72,10 +73,10 @@ class _OnlyUnderSwitch(dict[str, str]):
         self._top = top
         self._under: Counter[str] = Counter()
         self._everywhere: Counter[str] | None = None
-        if not any(switch in top.module.masked for switch in _SWITCHES):
+        if not any(map(top.module.has_word, _SWITCHES)):
             return
         # Under TYPE_CHECKING a class declares what it gets elsewhere, so only `__debug__` is sought inside definitions.
-        for node, _ in statements(top.node, nested="__debug__" in top.module.masked):
+        for node, _ in statements(top.module.tree, nested=top.module.has_word("__debug__")):
             if isinstance(node, ast.If) and (switch := _switch(node.test)):
                 nodes = [inner for statement in node.body for inner in walk(statement)]
                 bound = _bound(nodes) if switch == "__debug__" else bindings(nodes)
@@ -87,14 +88,14 @@ class _OnlyUnderSwitch(dict[str, str]):
         if not isinstance(name, str) or not super().__contains__(name):
             return False
         if self._everywhere is None:
-            self._everywhere = _bound(nodes_of(self._top))
+            self._everywhere = _bound(walk(self._top.module.tree))
         return all(self._everywhere[each] <= self._under[each] for each in {name, name.lstrip(".")})
 
 
-@per_scope
+@query
 def _bound_by_asserts(scope: Scope) -> dict[str, ast.AST]:
     """The names that nothing binds but a walrus in one assert."""
-    if ":=" not in scope.masked:
+    if not any(":=" in line for line in scope.module.lines[scope.row : scope.last_row + 1 if scope.parent else None]):
         return {}
     everywhere = bindings(nodes_of(scope))
     asserts = [node for node, _ in statements(scope.node, nested=False) if isinstance(node, ast.Assert)]

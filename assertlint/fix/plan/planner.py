@@ -3,9 +3,6 @@
 import ast
 import os
 
-from assertlint.facts import handlers
-from assertlint.facts.calls import callers
-from assertlint.facts.flow import own_nodes, steps
 from assertlint.findings import BuiltinError, Edit, Evidence, Fix, Position
 from assertlint.fix.plan import errors
 from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
@@ -16,6 +13,9 @@ from assertlint.fix.plan.names import Names, closes_cycle
 from assertlint.fix.plan.obstacles import refuse_if_it_must_stay
 from assertlint.fix.plan.plain import flippable
 from assertlint.fix.plan.request import Request
+from assertlint.program.callers import calls_from_elsewhere
+from assertlint.program.handlers import class_names
+from assertlint.program.lookup import lookup
 from assertlint.program.site import Site
 from assertlint.settings.model import Settings
 from assertlint.summary.syntax import dotted, last_name, walk
@@ -53,7 +53,6 @@ def _plan(names: Names, guards: list[Replacement], title: str, note: str = "", *
         Fix(safe, title, ""),
         note,
         statement=statement,
-        parent=site.ancestors[-1],
         module=site.module,
         guards=tuple(guard._replace(flippable=flippable(site, guard.condition)) for guard in guards),
         imports=frozenset(names.imports),
@@ -121,8 +120,8 @@ def _late_import(names: Names, error: ErrorClass) -> Import | None:
 
 def _raise_message(request: Request, condition: ast.expr, message: ast.expr) -> Plan:
     site = request.site
-    raised = dotted(message.func if isinstance(message, ast.Call) else message)
-    lineage = frozenset({last_name(message), *handlers.class_names(site.module, raised)} - {""})
+    raised = message.func if isinstance(message, ast.Call) else message
+    lineage = frozenset({last_name(raised)}.union(*map(class_names, lookup(site.scope, raised))))
     evidence = errors.handlers_in_the_way(request, lineage) + errors.tests_in_the_way(request, lineage)
     note = "code that expects an AssertionError, or catches the new class, would notice" if evidence else ""
     if not isinstance(message, ast.Call) or not _names_an_exception(lineage):
@@ -145,7 +144,7 @@ def _return_failure(site: Site[ast.stmt], node: ast.Assert, settings: Settings) 
         raise UnfixableError(f"Python calls `{function.name}`, and would not look at a returned failure")
     if any(decorator.endswith((".setter", ".deleter")) for decorator in site.scope.decorators):
         raise UnfixableError("an assignment would not look at a returned failure")
-    if any(isinstance(node, ast.Yield | ast.YieldFrom) for step in steps(site.scope) for node in own_nodes(step.node)):
+    if site.scope.body.yields:
         raise UnfixableError("a generator's callers would never see a returned failure")
     names = Names(site)
     failure = names.imported(settings.runtime_module, "Failure")
@@ -154,7 +153,7 @@ def _return_failure(site: Site[ast.stmt], node: ast.Assert, settings: Settings) 
     note += ", and its return type must admit `Failure`" if _return_type_lacks(site, "Failure") else ""
     evidence = tuple(
         Evidence("caller", "this call must now look at the result", call.scope.module.place(call.node))
-        for call in callers(site.scope)
+        for call in calls_from_elsewhere(site.scope)
     )
     return _plan(names, [guard], "Return a `Failure`", note, safe=False)._replace(evidence=evidence)
 

@@ -2,9 +2,11 @@
 
 import ast
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from assertlint.fix.plan.names import bindings
+from assertlint.program.module import Module
+from assertlint.program.queries import query
 from assertlint.program.site import Site
 from assertlint.summary.syntax import DEFINITIONS, dotted, statements, walk
 
@@ -12,8 +14,9 @@ _CHANGES = frozenset({"add", "append", "clear", "discard", "extend", "insert", "
 
 
 class TopLevel:
-    def __init__(self, tree: ast.AST) -> None:
-        self._tree = tree
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._tree = module.top.node
 
     @cached_property
     def has_star_import(self) -> bool:
@@ -38,7 +41,7 @@ class TopLevel:
     def _changes(self) -> Counter[str]:
         outside = (node for node in ast.iter_child_nodes(self._tree) if not isinstance(node, DEFINITIONS))
         changes = bindings(each for node in outside for each in walk(node))
-        for node, _ in statements(self._tree, nested=True):
+        for node, _ in statements(self._module.tree, nested=True):
             match node:
                 case ast.Global(names=names):
                     changes.update(names)
@@ -49,8 +52,10 @@ class TopLevel:
         return changes
 
 
-_of_tree = lru_cache(maxsize=1)(TopLevel)  # files are planned one after another
+@query
+def _of_module(module: Module) -> TopLevel:
+    return TopLevel(module)
 
 
 def top_level(site: Site[ast.stmt]) -> TopLevel:
-    return _of_tree(site.ancestors[0])
+    return _of_module(site.module)

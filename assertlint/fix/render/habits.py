@@ -1,15 +1,18 @@
 """How code is laid out: a file's indentation, and the width that its package keeps to."""
 
 import ast
+import os
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from zlib import crc32
 
-from assertlint.facts.package import Package, per_package
 from assertlint.findings import FileError
 from assertlint.fix.render.printer import Page
+from assertlint.paths.project import Package
 from assertlint.program.module import Module
+from assertlint.program.program import Program
+from assertlint.program.queries import query
 from assertlint.sources.syntax import parse
 from assertlint.summary.syntax import last_name
 
@@ -23,15 +26,15 @@ _INDENT_AFTER_HEADER = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\
 def page_of(module: Module, configured: int | None) -> Page:
     found = _INDENT_AFTER_HEADER.search(module.text)
     if not configured:
-        configured = _limit_in([module]) if module.package.standalone else _limit_of(module.package)
+        configured = _limit_in([module]) if module.package.standalone else _limit_of(module.program, module.package)
     return Page(configured, found[1] if found else "    ")
 
 
-@per_package
-def _limit_of(package: Package) -> int:
+@query
+def _limit_of(program: Program, package: Package) -> int:
     # In the order of a hash, so that a new module changes one place in the sample at most.
-    names = sorted(package.paths, key=lambda name: (crc32(name.encode(errors="replace")), name))
-    modules = (package.module_at(package.paths[name]) for name in names)
+    paths = sorted(program.modules_of(package), key=lambda path: (crc32(os.fsencode(package.module_name(path))), path))
+    modules = map(program.module_at, paths)
     own = (module for module in modules if "\ndef throw_unless(" not in module.text)
     return _limit_in(list(islice(own, _SAMPLED_MODULES)))
 
@@ -50,7 +53,7 @@ def _wide_lines(module: Module) -> list[int]:
     """The widths of the lines that a formatter would have split at the default limit."""
     wide = {row for row, line in enumerate(module.lines) if len(line) > DEFAULT_LIMIT and "#" not in line}
     try:
-        rows = wide and wide.intersection(_rows_with_a_list(parse("\n".join(module.lines[1:]), module.path)))
+        rows = wide and wide.intersection(_rows_with_a_list(parse(module.text[1:], module.path)))
     except (FileError, RecursionError):
         return []
     return [len(module.lines[row]) for row in rows]

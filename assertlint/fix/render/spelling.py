@@ -1,13 +1,13 @@
 """Whether a file names a module of its own package by a relative path."""
 
-import re
+import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.program.module import Module
+from assertlint.program.queries import query
 
 _MOST_NEIGHBOURS = 8
-_RELATIVE_IMPORT = re.compile(r"\n[ \t]*from[ \t]+(\.+)")
 
 
 class _OwnImports(NamedTuple):
@@ -44,18 +44,19 @@ def _is_relative(module: Module, level: int) -> bool:
     return any(map(any, [own, *seen]))
 
 
+@query
 def _own_imports(module: Module) -> _OwnImports:
-    memo, key = module.package.memo, (_own_imports, module.path)
-    if key not in memo:
-        absolute = re.findall(rf"\n[ \t]*from[ \t]+(?:\w+\.)*{re.escape(module.package.name)}\b", module.masked)
-        dots = _RELATIVE_IMPORT.findall(module.masked)
-        memo[key] = _OwnImports(dots.count("."), len(dots) - dots.count("."), len(absolute))
-    counts: _OwnImports = memo[key]
-    return counts
+    statements = [step.node for step in module.top.body.steps if isinstance(step.node, ast.ImportFrom)]
+    levels = [each.level for each in statements if each.level or module.package.holds(each.module or "")]
+    return _OwnImports(levels.count(1), sum(level > 1 for level in levels), levels.count(0))
 
 
 def _neighbours(module: Module) -> Iterator[Module]:
-    package = module.package
+    program, package = module.program, module.package
     parent = module.name if module.is_init else module.name.rpartition(".")[0]
-    names = [name for name in package.paths if name.rpartition(".")[0] == parent][:_MOST_NEIGHBOURS]
-    return filter(None, map(package.module, (*names, parent, package.name)))
+    names = [
+        name for name in map(package.module_name, program.modules_of(package)) if name.rpartition(".")[0] == parent
+    ]
+    return filter(
+        None, (program.module_in(package, name) for name in (*names[:_MOST_NEIGHBOURS], parent, package.name))
+    )

@@ -1,0 +1,133 @@
+"""Evidence from where the assert stands."""
+
+import ast
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from operator import attrgetter
+
+from assertlint.classify.case import Case, Cue
+from assertlint.findings import Place
+from assertlint.program.checks import is_check
+from assertlint.program.queries import query
+from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.summary.steps import Step, block_around, end_of
+from assertlint.summary.syntax import conjuncts, dotted, last_name, walk
+
+_VALIDATOR = re.compile(r"(?:^|_)(?:validat|verif|check(?:s|er)?(?:_|$))|Validat|Verifi", re.IGNORECASE)
+_SHAPE_CODE = re.compile(r"(?:infer|compute|output|calc)\w*shapes?$|shape_?infer", re.IGNORECASE)
+_SELF_TEST = re.compile(r"_*(?:test|selftest|self_test|debug|sanity)(?:_|$)|__main__$|\w*invariant")
+_READER = re.compile(r"(?:^|_)(?:i?read|pars|load|decod|decompil|deserial|unpack|from_|receiv|recv)")
+_READING = re.compile(r"(?:unpack|read|recv|_?parse)\w*|loads?|decode|splitlines|from_?(?:string|buffer|bytes)")
+_DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|TYPE_CHECKING|paranoid)_*$", re.IGNORECASE)
+_LOOK_AHEAD = 4
+_OPENING_STEPS = 12
+
+
+PRIORS = {
+    "self-test": -3.0,
+    "validator-code": 1.0,
+    "shape-code": 1.0,
+    "debug-only": -4.0,
+    "constructor": 0.4,
+    "postcondition": -1.0,
+    "mid-work": -0.5,
+    "reader-code": 0.5,
+    "test-helper": -1.5,
+    "error-translated": 3.0,
+}
+
+
+def cues(case: Case) -> Iterator[Cue]:
+    yield from _purpose(case)
+    if switch := _debug_switch(case):
+        yield Cue("debug-only", "It runs only under a debugging switch.", switch)
+    is_outside_data = case.is_outside_data
+    work = _work(case.scope)
+    if len(work) > _OPENING_STEPS and work[_OPENING_STEPS].point < case.point and not is_outside_data:
+        yield Cue("mid-work", "It stands well inside the function's work, not where values arrive.", case.place)
+    if case.scope.name in CONSTRUCTORS:
+        yield Cue("constructor", "It stands in a constructor, where settings arrive.", case.place)
+    if handler := _translating_handler(case):
+        sentence = "A handler turns its failure into another error, so it is expected to fail."
+        yield Cue("error-translated", sentence, case.module.place(handler))
+    if returned := _returned_subject(case):
+        yield Cue("postcondition", "It checks a result just before that is returned.", case.module.place(returned))
+
+
+def _purpose(case: Case) -> Iterator[Cue]:
+    scope = case.scope
+    names = [outer.name for outer in scope.outwards() if outer.parent]
+    entry = case.trail.entry if case.trail else scope
+    if any(map(_SELF_TEST.match, names)):
+        yield Cue("self-test", f"`{scope.qualname}` tests the package's own work.", scope.place)
+    elif entry.name.startswith("assert_"):
+        yield Cue("test-helper", "It is part of a helper for tests, which is meant to assert.", entry.place)
+    elif any(map(_VALIDATOR.search, names)):
+        yield Cue("validator-code", f"By its name, `{scope.qualname}` is there to validate.", scope.place)
+    elif any(map(_SHAPE_CODE.search, names)):
+        yield Cue("shape-code", f"By its name, `{scope.qualname}` works out shapes.", scope.place)
+    elif _is_reader(scope):
+        yield Cue("reader-code", f"`{scope.qualname}` reads or parses data.", scope.place)
+
+
+@query
+def _is_reader(scope: Scope) -> bool:
+    if scope.kind != "function":
+        return False
+    values = (getattr(step.node, "value", None) for step in scope.body.steps)
+    awaited = (value.value if isinstance(value, ast.Await | ast.Subscript) else value for value in values)
+    called = (last_name(value.func) for value in awaited if isinstance(value, ast.Call))
+    return bool(_READER.search(scope.name)) or sum(bool(_READING.fullmatch(name)) for name in called) > 1
+
+
+def _debug_switch(case: Case) -> Place | None:
+    for block in case.site.blocks:
+        if isinstance(block, ast.If) and _is_debug_branch(block, case):
+            return case.module.place(block)
+    return case.scope.place if _returns_unless_debugging(case.scope) else None
+
+
+@query
+def _returns_unless_debugging(scope: Scope) -> bool:
+    for statement in scope.function.body[:3] if scope.function else ():
+        match statement:
+            case ast.If(test=ast.UnaryOp(op=ast.Not(), operand=flag), body=[ast.Return()]) if _DEBUG_FLAG.match(
+                last_name(flag)
+            ):
+                return True
+    return False
+
+
+def _is_debug_branch(block: ast.If, case: Case) -> bool:
+    if block_around(block, case.point) is not block.body:
+        return False
+    main = isinstance(block.test, ast.Compare) and dotted(block.test.left) == "__name__"
+    return main or any(_DEBUG_FLAG.match(last_name(part)) for part in conjuncts(block.test))
+
+
+@query
+def _work(scope: Scope) -> list[Step]:
+    """The steps that are no checks, in any form, so that a fix changes no distance."""
+    return [step for step in scope.body.steps if not is_check(step.node)]
+
+
+def _translating_handler(case: Case) -> ast.ExceptHandler | None:
+    blocks = (block for block in case.site.blocks if isinstance(block, ast.Try))
+    for handler in (each for block in blocks if case.point < end_of(block.body[-1]) for each in block.handlers):
+        last = handler.body[-1]
+        is_named = handler.type and "AssertionError" in map(last_name, walk(handler.type))
+        if is_named and isinstance(last, ast.Raise) and isinstance(last.exc, ast.Call):
+            return handler
+    return None
+
+
+def _returned_subject(case: Case) -> ast.AST | None:
+    checked = [case.computed_subject, *(subject.node for subject in case.subjects)]
+    roots = {dotted(node).partition(".")[0] for node in checked} - {""}
+    following = bisect_right(_work(case.scope), case.point, key=attrgetter("point"))
+    for step in _work(case.scope)[following : following + _LOOK_AHEAD]:
+        if isinstance(step.node, ast.Return) and (name := dotted(step.node.value)) in roots:
+            found, from_entry, _ = case.scope.reaching(name, case.point)
+            return step.node if found and not from_entry else None
+    return None

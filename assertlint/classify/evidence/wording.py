@@ -1,0 +1,57 @@
+"""Evidence from whom the message and the comments speak to."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from assertlint.classify.case import Case, Cue
+from assertlint.summary.syntax import root_name
+
+_ASKS_OF_USER = re.compile(
+    r"\b(?:please|must|(?:un)?support\w*|invalid|illegal|specif\w+|provide\w*|install\w*|your?|pass\w*|argument\w*"
+    r"|param\w*|only|cannot|can't|unknown|allowed|needs?|ha(?:s|ve) to|malformed|takes|accepts)\b",
+    re.IGNORECASE,
+)
+_SPEAKS_OF_BUG = re.compile(
+    r"\b(?:internal(?:ly)?|bug|unreachable|impossible|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
+    r"|(?:should|can|must)(?: never| not|n't|'t|not) (?:happen|get here|reach|be reached|occur)"
+    r"|never (?:happens?|go|get)|please report|already (?:checked|validated)|guaranteed|post.?condition|for typing"
+    r"|by now|at this point)\b",
+    re.IGNORECASE,
+)
+_NAMED_MESSAGE = re.compile(r"msg|message|^[A-Z_]+$")
+
+
+PRIORS = {
+    "speaks-of-bug": -2.0,
+    "has-message": 1.0,
+    "states-requirement": 0.7,
+    "tailored-message": 0.4,
+}
+
+
+def cues(case: Case) -> Iterator[Cue]:
+    message = case.node.msg
+    place = case.module.place(message) if message else case.place
+    if _SPEAKS_OF_BUG.search(case.message):
+        yield Cue("speaks-of-bug", "The message speaks of a fault in the package.", place)
+    elif _SPEAKS_OF_BUG.search(_comments(case)):
+        yield Cue("speaks-of-bug", "A comment says that it is there for the developers.", case.place)
+    elif " " in case.message.strip() or _is_named_message(message):
+        yield Cue("has-message", "It has a message that was written to be read.", place)
+        if _ASKS_OF_USER.search(case.message):
+            yield Cue("states-requirement", "The message tells a caller what is required.", place)
+        if not isinstance(message, ast.Constant):
+            yield Cue("tailored-message", "The message is put together for the case at hand.", place)
+
+
+def _is_named_message(message: ast.expr | None) -> bool:
+    """As in `msg`, `BAD_SIZE % size` and `msg.format(size)`."""
+    template = message.left if isinstance(message, ast.BinOp) else message
+    return template is not None and bool(_NAMED_MESSAGE.search(root_name(template)))
+
+
+def _comments(case: Case) -> str:
+    """Those on the assert's first line and on the line above."""
+    above, own = case.module.lines[case.node.lineno - 1 : case.node.lineno + 1]
+    return f"{above if above.lstrip().startswith('#') else ''} {own.partition('  #')[2]}"

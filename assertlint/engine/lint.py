@@ -1,0 +1,205 @@
+"""One file's findings, and the plans for their fixes."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from assertlint.classify.comments import Comments, Remarks, Suppression
+from assertlint.engine.job import Detail
+from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Judgement, Place, Position
+from assertlint.fix.plan.planner import Plan, plan_comment_edit, plan_fix
+from assertlint.fix.plan.request import Request
+from assertlint.fix.render.preview import preview
+from assertlint.program.module import Module
+from assertlint.program.site import Site, asserts, sites
+from assertlint.rules import asl008_unused_suppression as unused_suppression
+from assertlint.rules.assertion import Assertion
+from assertlint.rules.catalog import ASSERT_CHECKS, IF_CHECKS
+from assertlint.rules.rule import Problem
+from assertlint.rules.subject import subject
+from assertlint.settings.model import Settings
+from assertlint.sources.syntax import parse
+from assertlint.summary.surroundings import surroundings
+
+
+class Linted(NamedTuple):
+    findings: list[Finding]
+    plans: dict[Position, Plan]  # by the start of their findings
+    assertions: list[Assertion]
+    judgements: list[Judgement]  # only if they were asked for
+
+
+@contextmanager
+def parsed(module: Module) -> Iterator[ast.Module]:
+    """Raises FileError for a syntax error anywhere in the file, also in a function that no question leads to."""
+    tree = parse(module.text[1:], module.path)
+    module.summary.lend(tree)
+    try:
+        yield tree
+    finally:
+        module.summary.lend(None)
+
+
+def lint(module: Module, settings: Settings, detail: Detail) -> Linted:
+    linter = _Linter(module, settings, plans_fixes=detail != "findings")
+    assertions = [Assertion(site, settings, linter.comments.on(site.node)) for site in asserts(module)]
+    if detail == "verdicts":
+        return Linted([], {}, assertions, list(map(judgement, assertions)))
+    if not is_runtime(module, settings):
+        linter.run(assertions)
+    findings = sorted(linter.findings, key=lambda finding: (finding.start, finding.code))
+    return Linted(findings, linter.plans, assertions, [])
+
+
+def is_runtime(module: Module, settings: Settings) -> bool:
+    return module.package.without_namespace(settings.runtime_module) == module.name
+
+
+def judgement(assertion: Assertion) -> Judgement:
+    site, verdict = assertion.site, assertion.verdict
+    return Judgement(
+        path=site.module.path,
+        start=Position(*site.place[1:]),
+        end=_end(site),
+        kind=verdict.kind,
+        confidence=verdict.confidence,
+        probability=verdict.probability,
+        evidence=verdict.evidence,
+        exception=verdict.exception,
+        scope=site.scope.qualname,
+        subject=subject(site.module.segment(site.node.test)),
+    )
+
+
+def _end(site: Site[ast.stmt]) -> Position:
+    row = site.node.end_lineno or site.node.lineno
+    return Position(row, len(site.module.lines[row].encode()[: site.node.end_col_offset].decode()) + 1)
+
+
+class _Linter:
+    def __init__(self, module: Module, settings: Settings, *, plans_fixes: bool) -> None:
+        self.plans_fixes = plans_fixes
+        self.module = module
+        self.settings = settings
+        self.comments = Comments(module)
+        self.findings: list[Finding] = []
+        self.plans: dict[Position, Plan] = {}
+        self._audited = self.comments.suppressions() if "ASL008" in settings.codes else []
+        self._codes_under: defaultdict[Suppression, set[str]] = defaultdict(set)
+
+    def run(self, assertions: list[Assertion]) -> None:
+        for assertion in assertions:
+            self._check_assert(assertion)
+        if self.settings.style != "raise" and (self._audited or not self.settings.codes.isdisjoint(IF_CHECKS)):
+            for branch in sites(self.module, "if", ast.If):
+                self._check_if(branch)
+        if self._audited:
+            self._check_suppressions()
+
+    def _check_assert(self, assertion: Assertion) -> None:
+        selected, remarks = self.settings.codes, assertion.remarks
+        found = {code: check(assertion) for code, check in ASSERT_CHECKS.items() if code in selected}
+        if not any(found.values()) and not (self._audited and remarks.suppressions):
+            return
+        # The other rules have their say too, so that neither the fix nor ASL008 depends on the selection.
+        found = {code: found[code] if code in found else check(assertion) for code, check in ASSERT_CHECKS.items()}
+        problems = {
+            code: problem for code, problem in found.items() if problem and self._stands(code, problem, remarks)
+        }
+        if selected.isdisjoint(problems):
+            return
+        site, verdict, first = assertion.site, assertion.verdict, next(iter(problems.values()))
+        plan = Plan(Position(*site.place[1:]), None, first.no_fix_because)
+        if first.purpose and self.plans_fixes:
+            plan = plan_fix(Request(site, first.purpose, verdict.exception, verdict.rule), self.settings)
+        if remarks.accepts_unsafe_fix:
+            plan = plan.unsafe_plan or plan
+        for code in selected.intersection(problems):
+            self._report(code, problems[code], site, verdict.exception, plan)
+
+    def _check_if(self, site: Site[ast.If]) -> None:
+        for code, check in IF_CHECKS.items():
+            if (problem := check(site)) and problem.purpose:
+                plan = plan_fix(Request(site, problem.purpose, problem.exception), self.settings)
+                if (
+                    plan.fix
+                    and self._stands(code, problem, self.comments.on(site.node))
+                    and code in self.settings.codes
+                ):
+                    self._report(code, problem, site, problem.exception, plan)
+
+    def _stands(self, code: str, problem: Problem, remarks: Remarks) -> bool:
+        """Whether a problem is sure enough and not suppressed. Notes that it gives the suppressions a use."""
+        for suppression in remarks.suppressions:
+            self._codes_under[suppression].add(code)
+        is_sure = CONFIDENCES.index(problem.confidence) >= CONFIDENCES.index(self.settings.min_confidence)
+        return is_sure and not remarks.suppress(code)
+
+    def _report(
+        self, code: str, problem: Problem, site: Site[ast.Assert] | Site[ast.If], exception: BuiltinError, plan: Plan
+    ) -> None:
+        node = site.node
+        finding = Finding(
+            code=code,
+            message=problem.message,
+            path=self.module.path,
+            start=Position(*site.place[1:]),
+            end=_end(site),
+            confidence=problem.confidence,
+            evidence=problem.evidence + tuple(found for found in plan.evidence if not _shows(problem, found.place)),
+            exception=exception,
+            fix=_previewed(plan),
+            fix_note=plan.note,
+            scope=site.scope.qualname,
+            subject=subject(self.module.segment(node.test)),
+            surroundings=surroundings(node, site.step.ancestors[-1]),
+            fix_is_accepted=self.comments.on(node).accepts_unsafe_fix,
+        )
+        self._add(finding, plan)
+
+    def _check_suppressions(self) -> None:
+        lines = self.module.lines
+        edited_to = Position(0, 0)
+        for suppression in self._audited:
+            row, column = suppression.start
+            unused = unused_suppression.unused_codes(suppression, self._codes_under[suppression])
+            others = [other for other in self.comments.between(row, row).suppressions if other != suppression]
+            if unused is None or any(other.is_noqa and other.covers("ASL008") for other in others):
+                continue
+            edit = unused_suppression.removal(suppression, unused, lines[row])
+            if edit.end.row >= len(lines):
+                edit = Edit(edit.start, Position(row, len(lines[row]) + 1), "")  # the last line has no line end
+            plan = plan_comment_edit(suppression.start, edit, "Remove the unused suppression")
+            if edit.start < edited_to:
+                plan = Plan(suppression.start, None, "the comment before it has to go first")
+            edited_to = edit.end
+            finding = Finding(
+                code="ASL008",
+                message=unused_suppression.message(unused),
+                path=self.module.path,
+                start=suppression.start,
+                end=Position(row, column + len(suppression.text)),
+                confidence="high",
+                evidence=(),
+                exception="ValueError",
+                fix=_previewed(plan),
+                fix_note=plan.note,
+                scope=self.module.scope_at(row).qualname,
+                subject=",".join(sorted(unused)),
+            )
+            self._add(finding, plan)
+
+    def _add(self, finding: Finding, plan: Plan) -> None:
+        self.findings.append(finding)
+        if plan.fix:
+            self.plans[finding.start] = plan
+
+
+def _previewed(plan: Plan) -> Fix | None:
+    return plan.fix and plan.fix._replace(preview=preview(plan))
+
+
+def _shows(problem: Problem, place: Place) -> bool:
+    return any(evidence.name == "handler" and evidence.place == place for evidence in problem.evidence)

@@ -1,1 +1,0 @@
-"""What a module and its package say: scopes, origins of values, exports, calls and handlers."""

@@ -1,0 +1,64 @@
+"""Results that outlive a run or an edit, each with the keys of all that it depended on."""
+
+import json
+from array import array
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from assertlint.findings import Place
+
+
+class Record(NamedTuple):
+    """Plain text, so that the records which a run does not need cost nothing to load."""
+
+    variant: str  # a digest of the arguments
+    value: str
+    keys: str
+
+    @classmethod
+    def of(cls, variant: str, value: object, keys: Iterable[int]) -> "Record":
+        return cls(variant, json.dumps(_plain(value), separators=(",", ":")), b64encode(array("I", keys)).decode())
+
+    def read(self) -> Any:
+        """The value, with lists for tuples, but with its places as they were."""
+        return json.loads(self.value, object_hook=lambda place: Place(*place["at"]))
+
+    def dependencies(self) -> "array[int]":
+        return array("I", b64decode(self.keys))
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Place):
+        return {"at": value}
+    return list(map(_plain, value)) if isinstance(value, tuple | list) else value
+
+
+class Ledger:
+    def __init__(self, records: dict[str, Record] | None = None) -> None:
+        self.records = records or {}
+        self.added: dict[str, Record] = {}  # since whoever saves or sends them last cleared this
+
+    def get(self, name: str, variant: str) -> Record | None:
+        record = self.records.get(name)
+        return record if record and record.variant == variant else None
+
+    def add(self, records: dict[str, Record]) -> None:
+        self.records |= records
+        self.added |= records
+
+    def drop(self, outdated: set[int]) -> None:
+        self.records = {name: each for name, each in self.records.items() if outdated.isdisjoint(each.dependencies())}
+
+    def move_rows(self, path: str, new_row: Callable[[int], int]) -> None:
+        """For the results that point into an edited file and still hold."""
+
+        def moved(place: dict[str, Any]) -> dict[str, Any]:
+            where, row, column = place["at"]
+            return {"at": [where, new_row(row) if where == path else row, column]}
+
+        spelled = json.dumps(path)
+        for name, record in self.records.items():
+            if spelled in record.value:
+                value = json.dumps(json.loads(record.value, object_hook=moved), separators=(",", ":"))
+                self.records[name] = record._replace(value=value)

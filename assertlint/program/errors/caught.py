@@ -1,0 +1,109 @@
+"""The functions whose `AssertionError` something waits for: a handler that goes on, or a test.
+
+Those are few and asserts are many, so this starts from them and follows their calls down.
+"""
+
+import ast
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from assertlint.findings import Place
+from assertlint.program.calls import callees, methods_named, overrides
+from assertlint.program.handlers import Clause, taker, traps_around
+from assertlint.program.meaning import meaning
+from assertlint.program.module import Module
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
+from assertlint.program.uses import COMMON_METHODS
+from assertlint.summary.search import not_raised
+from assertlint.summary.steps import Step, own_nodes
+from assertlint.summary.syntax import dotted
+
+_NAME = "AssertionError"
+_DEEPEST = 3  # calls between the handler and the assert
+_MOST_NAMESAKES = 4  # methods that one call on an object of unknown class may mean
+_MOST_OVERRIDES = 20
+
+
+class Descent(NamedTuple):
+    """One call on the way down."""
+
+    caller: Scope
+    callee: Scope
+    place: Place
+    certain: bool
+    is_statement: bool  # so that its result is not used
+
+
+class Reach(NamedTuple):
+    clause: Clause
+    calls: tuple[Descent, ...]  # from the handler down
+
+
+@query
+def caught_functions(first: Module) -> dict[Scope, Reach]:
+    """Each with the shortest way to it, in the modules that are tied to `first`."""
+    pending = [
+        Reach(clause, (call,))
+        for scope in _catching_scopes(first)
+        for step in scope.body.steps
+        if step.blocks and (clause := taker(traps_around(scope, step))) and _NAME in clause.caught and clause.goes_on
+        for call in descents(scope, step)
+    ]
+    pending.sort(key=lambda reach: not reach.calls[0].certain)
+    reached: dict[Scope, Reach] = {}
+    for reach in pending:
+        function = reach.calls[-1].callee
+        if reached.setdefault(function, reach) is reach and len(reach.calls) < _DEEPEST:
+            pending += [Reach(reach.clause, (*reach.calls, call)) for call in escaping_calls(function)]
+    return reached
+
+
+@query
+def escaping_calls(function: Scope) -> list[Descent]:
+    """Its sure calls whose `AssertionError` it does not stop."""
+    open_steps = (step for step in function.body.steps if not taker(traps_around(function, step)))
+    return [call for step in open_steps for call in descents(function, step, guess=False)]
+
+
+def _catching_scopes(first: Module) -> Iterable[Scope]:
+    program, names = first.program, [_NAME]
+    found: dict[Scope, None] = {}
+    for name in names:
+        for path in program.modules_holding(name, first):
+            for scope, step, _ in program.module_at(path).steps_with(name, not_raised):
+                if isinstance(step.node, ast.ExceptHandler | ast.With):
+                    found[scope] = None
+                elif isinstance(step.node, ast.Assign) and name == _NAME and scope.kind != "function":
+                    names += [
+                        each.id for each in step.node.targets if isinstance(each, ast.Name) and each.id not in names
+                    ]
+    return found
+
+
+def descents(scope: Scope, step: Step, *, guess: bool = True) -> Iterator[Descent]:
+    for node in () if isinstance(step.node, ast.Raise) else own_nodes(step.node):
+        if isinstance(node, ast.Call):
+            functions, certain = _sure_callees(scope, node), True
+            if not functions and guess and isinstance(node.func, ast.Attribute) and not callees(scope, node).complete:
+                functions, certain = _namesakes(scope.module, node.func.attr), False
+        elif isinstance(node, ast.Attribute) and dotted(node.value) == "self":
+            getters = (each for cls in meaning(scope, node.value, ()).instances for each in cls.definitions(node.attr))
+            functions, certain = [each for each in getters if "property" in each.decorators], True
+        else:
+            continue
+        is_statement = isinstance(step.node, ast.Expr)
+        yield from (Descent(scope, each, scope.module.place(node), certain, is_statement) for each in functions)
+
+
+def _sure_callees(scope: Scope, call: ast.Call) -> list[Scope]:
+    functions = [each.function for each in callees(scope, call).own]
+    if dotted(call.func).startswith(("self.", "cls.")):
+        # A method with very many overrides is a protocol of the whole package, and no check that one handler waits for.
+        functions += [other for each in functions if len(found := overrides(each)) < _MOST_OVERRIDES for other in found]
+    return functions
+
+
+def _namesakes(near: Module, name: str) -> list[Scope]:
+    found = [] if name in COMMON_METHODS else methods_named(near, name)
+    return found if len(found) <= _MOST_NAMESAKES else []

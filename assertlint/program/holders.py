@@ -1,0 +1,76 @@
+"""The expressions that read a variable or a field. None says that there are too many modules to look through."""
+
+import ast
+
+from assertlint.program.meaning import meaning
+from assertlint.program.module import Mention, Module
+from assertlint.program.names import home_of, starred_home
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
+from assertlint.program.truth import Truth
+from assertlint.program.uses import Use, has_member, is_read, receiver_of
+from assertlint.summary.search import anywhere, maybe_member
+
+_MOST_MODULES = 10
+
+
+@query
+def variable_reads(home: Scope, name: str) -> list[Use] | None:
+    mentions = home.module.mentions(name, anywhere, home)
+    own = [Use(each, True) for each in mentions if _is_name(each) and home_of(each.scope, name) is home]
+    if home.kind == "function":
+        return own
+    others = field_reads(home.module, name, (home,)) if home.parent else _imported_reads(home.module, name)
+    return None if others is None else own + others
+
+
+def _is_name(mention: Mention) -> bool:
+    return isinstance(mention.node, ast.Name) and is_read(mention.node)
+
+
+def _imported_reads(home: Module, first: str) -> list[Use] | None:
+    program, names, found = home.program, [first], []
+    for name in names:
+        paths = program.modules_holding(name, home)
+        if len(paths) > _MOST_MODULES:
+            program.note_files(paths[: _MOST_MODULES + 1])
+            return None
+        for module in map(program.module_at, paths):
+            for mention in module.mentions(name) if (module, name) != (home, first) else ():
+                node = mention.node
+                if isinstance(node, ast.alias) and node.asname and node.asname not in names:
+                    names.append(node.asname)
+                elif _is_imported(mention, name):
+                    found.append(Use(mention, True))
+    return found
+
+
+def _is_imported(mention: Mention, name: str) -> bool:
+    scope, node = mention.scope, mention.node
+    if isinstance(node, ast.Attribute):
+        return is_read(node) and any(each.kind == "module" for each in meaning(scope, node.value, ()).scopes)
+    if not _is_name(mention):
+        return False
+    bindings = home_of(scope, name).bindings(name)
+    return any(isinstance(each.node, ast.alias) for each in bindings) or (
+        not bindings and bool(starred_home(scope.module, name))
+    )
+
+
+@query
+def field_reads(near: Module, name: str, classes: tuple[Scope, ...]) -> list[Use] | None:
+    """Of instances of the classes, or with none given, of anything."""
+    program, found = near.program, []
+    paths = program.modules_holding(name, near)
+    if len(paths) > _MOST_MODULES:
+        program.note_files(paths[: _MOST_MODULES + 1])
+        return None
+    for mention in (each for path in paths for each in program.module_at(path).mentions(name, maybe_member)):
+        receiver = receiver_of(mention)
+        if receiver and (is_read(mention.node) or isinstance(mention.node, ast.Constant)):
+            answers = {has_member(mention.scope, receiver, cls, name) for cls in classes} or {Truth.UNKNOWN}
+            if answers != {Truth.NO}:
+                found.append(
+                    Use(mention.up() if isinstance(mention.node, ast.Constant) else mention, Truth.YES in answers)
+                )
+    return found

@@ -1,0 +1,125 @@
+"""Which scope a name belongs to, which module an import means, and what a module offers."""
+
+import ast
+import os
+
+from assertlint.program.module import Module
+from assertlint.program.queries import query
+from assertlint.program.scope import Scope
+from assertlint.summary.bindings import Binding
+from assertlint.summary.search import anywhere, maybe_filled
+from assertlint.summary.syntax import walk
+
+
+def home_of(scope: Scope, name: str) -> Scope:
+    """The scope whose variable a name is. That is the module for a name that nothing binds."""
+    for outer in scope.outwards():
+        if outer.parent and (outer is scope or outer.kind == "function"):
+            body = outer.body
+            if name in body.signature:
+                return outer
+            if any(each.how == "set" for each in body.bindings.get(name, ())):
+                if name not in body.shared:
+                    return outer
+                if isinstance(body.shared[name], ast.Global):
+                    break
+    return scope.module.top
+
+
+@query
+def shared_bindings(home: Scope, name: str) -> list[tuple[Scope, Binding]]:
+    """What inner functions give a variable: through `global` or `nonlocal`, or by filling it."""
+    if home.kind == "class" or (home.parent and not home.body.definitions):
+        return []
+    keyword = "nonlocal" if home.parent else "global"
+    declaring = home.module.steps_with(keyword, anywhere, home)
+    filling = home.module.steps_with(name, maybe_filled, home)
+    inner = dict.fromkeys(scope for scope, _, _ in (*declaring, *filling) if scope is not home)
+    return [(scope, each) for scope in inner for each in scope.bindings(name) if home_of(scope, name) is home]
+
+
+def imported(importer: Module, name: str) -> Module | None:
+    """The project's module with an absolute name."""
+    program, folder = importer.program, os.path.dirname(importer.path)
+    package = program.package_named(name, importer)
+    if package and (module := program.module_in(package, name)):
+        return module
+    # A script's own folder is on its path.
+    own = importer.package
+    if not own.standalone and os.path.join(folder, "__init__.py") not in program.project.modules.get(folder, ()):
+        return program.module_in(own, f"{importer.name.rpartition('.')[0]}.{name}")
+    return None
+
+
+@query
+def star_imports(module: Module) -> list[tuple[ast.ImportFrom, Module | None]]:
+    """Each with its module, if that is the project's."""
+    statements = [each.step.node for each in module.top.bindings("*")]
+    return [(each, imported(module, module.absolute(each))) for each in statements if isinstance(each, ast.ImportFrom)]
+
+
+@query
+def _starred(module: Module) -> tuple[set[str], list[Module]]:
+    """The paths of the modules that it star-imports, and those of them that have star imports themselves."""
+    modules = [found for _, found in star_imports(module) if found]
+    starring = set(module.program.modules_holding("*", module)) if modules else set()
+    return {each.path for each in modules}, [
+        each for each in modules if each.path in starring and each.top.bindings("*")
+    ]
+
+
+def starred_home(module: Module, name: str) -> Module | None:
+    """The module whose name a star import brings in."""
+    if not module.top.bindings("*"):
+        return None
+    paths, relays = _starred(module)
+    found = _binding_module(module, name, paths)
+    return found or next(filter(None, (_relayed(relay, name) for relay in relays if is_starred(relay, name))), None)
+
+
+@query
+def _relayed(first: Module, name: str) -> Module | None:
+    pending, seen = [first], {first}
+    for module in pending:
+        paths, relays = _starred(module)
+        if found := _binding_module(module, name, paths):
+            return found
+        pending += [relay for relay in relays if relay not in seen and is_starred(relay, name)]
+        seen.update(relays)
+    return None
+
+
+def _binding_module(near: Module, name: str, paths: set[str]) -> Module | None:
+    program = near.program
+    holding = paths if len(paths) < 3 else paths.intersection(program.modules_holding(name, near))
+    modules = map(program.module_at, sorted(holding))
+    return next((each for each in modules if each.top.bindings(name) and is_starred(each, name)), None)
+
+
+def is_starred(module: Module, name: str) -> bool:
+    """Whether `import *` may take a name from a module."""
+    listed = dunder_all(module)
+    return name in listed or "*" in listed if listed else not name.startswith("_")
+
+
+@query
+def dunder_all(module: Module) -> frozenset[str]:
+    """The names in `__all__`, with `*` if part of it is computed. It is empty for a module that lists none."""
+    nodes = [node for each in module.top.bindings("__all__") if each.value for node in walk(each.value)]
+    names = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    is_computed = any(isinstance(node, ast.Name | ast.Attribute) for node in nodes)
+    return frozenset(names | {"*"} if names and is_computed else names)
+
+
+@query
+def imported_packages(module: Module) -> frozenset[str]:
+    """The first names of the modules that its top imports."""
+    names: set[str] = set()
+    module.note_word("import")
+    for step in module.top.local_body.steps:
+        if isinstance(node := step.node, ast.Import | ast.ImportFrom):
+            module.note_row(node.lineno)
+            names.update(
+                [module.absolute(node)] if isinstance(node, ast.ImportFrom) else (each.name for each in node.names)
+            )
+    return frozenset(name.partition(".")[0] for name in names)

@@ -1,0 +1,95 @@
+"""One version of a project. Its modules are summarised when a question leads to them."""
+
+from __future__ import annotations
+
+import os
+from importlib.util import decode_source
+from typing import TYPE_CHECKING
+
+from assertlint.keys import LISTING, file_key, word_key
+from assertlint.ledger import Ledger
+from assertlint.paths.project import Package
+from assertlint.program.index import Contents, nearest
+from assertlint.program.module import Module
+from assertlint.summary.file import Summary
+from assertlint.summary.pieces import Stretch
+
+if TYPE_CHECKING:
+    from assertlint.program.queries import Memo
+
+
+class Program:
+    """`summaries` may be shared with earlier versions. After a change to `contents`, make a new program."""
+
+    def __init__(self, contents: Contents, summaries: dict[str, Summary], ledger: Ledger | None = None) -> None:
+        self.program = self
+        self.project = contents.project
+        self.contents = contents
+        self.summaries = summaries
+        self.ledger = ledger
+        self.memos: dict[tuple[object, ...], Memo] = {}
+        self.reading: set[int | Memo] = set()  # by the query that is being answered
+        self.modules: dict[str, Module] = {}
+        self.stretches: dict[str, list[Stretch]] = {}  # of the modules whose syntax has been read
+
+    def module_at(self, path: str, code: str | None = None) -> Module:
+        """`code` saves decoding a file again, and is needed for a notebook."""
+        if path not in self.modules:
+            if path not in self.summaries:
+                self.summaries[path] = Summary(path, _decoded(self.contents.of(path)) if code is None else code)
+            self.modules[path] = Module(self, self.project.package_of(path), self.summaries[path])
+        return self.modules[path]
+
+    def text_of(self, path: str) -> str:
+        """For a file that is no module, such as pyproject.toml."""
+        self.note_files([path])
+        return self.contents.of(path).decode(errors="replace")
+
+    def note_files(self, paths: list[str]) -> None:
+        """For an answer that rests on these files holding a word, without having read them."""
+        self.reading.update(map(file_key, paths))
+
+    def package_named(self, name: str, importer: Module) -> Package | None:
+        """The package that an absolute dotted name lies in."""
+        if importer.package.holds(name) and not importer.package.standalone:
+            return importer.package
+        found = self.project.packages_holding(name)
+        return nearest(found, importer.path) if found else None
+
+    def module_in(self, package: Package, name: str) -> Module | None:
+        self.reading.add(word_key(name.rpartition(".")[2]))
+        path = package.paths.get(package.without_namespace(name))
+        return self.module_at(path) if path else None
+
+    def modules_of(self, package: Package) -> list[str]:
+        """The paths of its modules, without its tests."""
+        self.reading.add(LISTING)
+        return package.files
+
+    def modules_holding(self, word: str, near: Module, *, tests: bool = False) -> list[str]:
+        """The paths of the modules that are tied to `near` and may hold a word, nearest first."""
+        self.reading.add(word_key(word))
+        found = self.contents.index(near.package, tests=tests).holding(word)
+        return found if tests else self._nearest_first(found, near)
+
+    def representative(self, module: Module) -> Module:
+        """One module for all that are tied together, so that they share the answers that are about them all."""
+        self.reading.add(LISTING)
+        index = self.contents.index(module.package)
+        return self.module_at(index.paths[0]) if module.path in index else module
+
+    def modules_inheriting(self, word: str, near: Module) -> list[str]:
+        self.reading.add(word_key(word))
+        return self._nearest_first(self.contents.index(near.package).inheriting(word), near)
+
+    def _nearest_first(self, paths: list[str], near: Module) -> list[str]:
+        folder, root = os.path.dirname(near.path) + os.sep, near.package.root + os.sep
+        others = [path for path in paths if path != near.path]
+        return [near.path, *sorted(others, key=lambda path: (not path.startswith(folder), not path.startswith(root)))]
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return decode_source(data)
+    except (SyntaxError, ValueError, LookupError):
+        return ""  # reported when that file is itself checked
