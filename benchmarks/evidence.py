@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from corpus import DATA, MORE, packages, table
 
-from assertlint.classify.assessment import assess
 from assertlint.classify.comments import Comments
-from assertlint.classify.judge import all_cues, is_on_call_order
+from assertlint.classify.scoring import scored
 from assertlint.engine.workspace import Workspace
 from assertlint.program.site import asserts
 from assertlint.program.trail import Tracing
@@ -42,10 +41,9 @@ def _of_package(root, group, rows):
 
 
 def _example(row, group, site):
-    assessment = assess(site, Tracing())
-    cues = all_cues(site, assessment, Comments(site.module).on(site.node))
-    amounts = {"base": 1.0} | {cue.name: cue.amount for cue in cues}
-    return Example(row, group, amounts, is_on_call_order(assessment, cues))
+    found = scored(site, Tracing(), Comments(site.module).on(site.node))
+    amounts = {"base": 1.0} | {cue.name: cue.amount for cue in found.cues}
+    return Example(row, group, amounts, found.is_on_call_order)
 
 
 def sites(root, rows):

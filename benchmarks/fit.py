@@ -16,7 +16,7 @@ from evidence import examples
 from figures import Answer, figures, print_table
 
 from assertlint.classify import weights
-from assertlint.classify.judge import THRESHOLDS
+from assertlint.classify.scoring import THRESHOLDS
 
 PRIORS = {row["evidence"]: float(row["prior"]) for row in table("priors.tsv")}
 FIXED = {row["evidence"] for row in table("priors.tsv") if row["fitted"] == "no"}

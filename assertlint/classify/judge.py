@@ -3,25 +3,16 @@
 import ast
 import math
 
-from assertlint.classify.assessment import EVIDENCE, Assessment, assess
-from assertlint.classify.case import Case, Cue
+from assertlint.classify.case import Case
 from assertlint.classify.comments import Remarks
 from assertlint.classify.configured import matching_rule
 from assertlint.classify.exception import suited_exception
+from assertlint.classify.scoring import THRESHOLDS, Scored, scored
 from assertlint.classify.verdict import Verdict
-from assertlint.classify.weights import FITTED
-from assertlint.findings import Confidence, Evidence, Kind
+from assertlint.findings import Evidence, Kind
 from assertlint.program.site import Site
 from assertlint.program.trail import Tracing
 from assertlint.settings.model import Settings
-
-# The least score for each confidence that an assert guards input.
-THRESHOLDS: dict[Confidence, float] = {"high": 1.65, "medium": 0.05, "low": -0.65}
-PRIORS = {"base": -1.0, "marked-invariant": -2.0} | {
-    name: prior for kind in EVIDENCE for name, prior in kind.PRIORS.items()
-}
-WEIGHTS: dict[str, float] = {name: FITTED.get(name, prior) for name, prior in PRIORS.items()}
-_RULES_OUT_STATE = ("checked-before", "marked-invariant", "speaks-of-bug")
 
 
 def judge(site: Site[ast.Assert], settings: Settings, remarks: Remarks) -> Verdict:
@@ -34,8 +25,7 @@ def judge(site: Site[ast.Assert], settings: Settings, remarks: Remarks) -> Verdi
         sentence = f'Entry {rule.number} of `[[tool.assertlint.rules]]` says `kind = "{rule.kind}"`.'
         verdict = _told(site, rule.kind, Evidence("configured-rule", sentence, site.place))
     else:
-        assessment = assess(site, tracing)
-        verdict = _inferred(assessment, all_cues(site, assessment, remarks))
+        verdict = _inferred(scored(site, tracing, remarks))
     return verdict._replace(rule=rule, exception="RuntimeError" if verdict.kind == "state" else verdict.exception)
 
 
@@ -43,38 +33,16 @@ def _told(site: Site[ast.Assert], kind: Kind, evidence: Evidence) -> Verdict:
     return Verdict(kind, "high", float(kind == "input"), (evidence,), suited_exception(Case(site, Tracing()).tested))
 
 
-def all_cues(site: Site[ast.Assert], assessment: Assessment, remarks: Remarks) -> list[Cue]:
-    marked = Cue("marked-invariant", "A comment keeps other linters off it, as for an invariant.", site.place)
-    return [*assessment.cues, *[marked] * remarks.marked_invariant]
-
-
-def is_on_call_order(assessment: Assessment, cues: list[Cue]) -> bool:
-    return assessment.order_confidence is not None and not any(cue.name in _RULES_OUT_STATE for cue in cues)
-
-
-def _inferred(assessment: Assessment, cues: list[Cue]) -> Verdict:
-    score = WEIGHTS["base"] + sum(map(_weight, cues))
+def _inferred(found: Scored) -> Verdict:
+    assessment, score = found.assessment, found.score
+    if found.is_proved:
+        return Verdict("invariant", "high", 0.0, found.evidence(for_input=False), assessment.exception)
     probability = 1 / (1 + math.exp(-score))
-    if assessment.order_confidence and is_on_call_order(assessment, cues):
+    if assessment.order_confidence and found.is_on_call_order:
         return Verdict(
             "state", assessment.order_confidence, probability, assessment.order_evidence, assessment.exception
         )
-    confidence = next((name for name, least in THRESHOLDS.items() if score >= least), None)
-    evidence = _evidence(sorted(cues, key=_weight, reverse=confidence is not None))
-    if confidence:
-        return Verdict("input", confidence, probability, evidence, assessment.exception)
-    return Verdict(
-        "invariant", "high" if score <= -THRESHOLDS["high"] else "medium", probability, evidence, assessment.exception
-    )
-
-
-def _weight(cue: Cue) -> float:
-    return WEIGHTS[cue.name] * cue.amount
-
-
-def _evidence(cues: list[Cue]) -> tuple[Evidence, ...]:
-    evidence = []
-    for cue in cues:
-        evidence.append(Evidence(cue.name, cue.sentence, cue.place, round(_weight(cue), 2)))
-        evidence += [Evidence(cue.name, sentence, place) for sentence, place in cue.support]
-    return tuple(evidence)
+    if confidence := next((name for name, least in THRESHOLDS.items() if score >= least), None):
+        return Verdict("input", confidence, probability, found.evidence(for_input=True), assessment.exception)
+    confidence = "high" if score <= -THRESHOLDS["high"] else "medium"
+    return Verdict("invariant", confidence, probability, found.evidence(for_input=False), assessment.exception)

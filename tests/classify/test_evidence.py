@@ -4,10 +4,9 @@ import ast
 
 import pytest
 
-from assertlint.classify.assessment import assess
 from assertlint.classify.comments import Comments
 from assertlint.classify.exception import suited_exception
-from assertlint.classify.judge import WEIGHTS, all_cues
+from assertlint.classify.scoring import WEIGHTS, scored
 from assertlint.program.trail import Tracing
 
 CHECK = "def f(x):\n    assert {}\n"
@@ -72,7 +71,7 @@ def evidence(site):
 
     def find(text, **settings):
         first = site(text)
-        cues = all_cues(first, assess(first, Tracing(**settings)), Comments(first.module).on(first.node))
+        cues = scored(first, Tracing(**settings), Comments(first.module).on(first.node)).cues
         return {cue.name for cue in cues}
 
     return find
