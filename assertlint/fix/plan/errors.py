@@ -8,7 +8,6 @@ from assertlint.findings import BuiltinError, Evidence
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.request import Request
 from assertlint.program.errors.climb import catcher_of
-from assertlint.program.errors.expectations import tests_expecting_assertion
 from assertlint.program.handlers import class_names
 from assertlint.program.lookup import lookup_absolute, lookup_in
 from assertlint.program.site import Site
@@ -63,10 +62,3 @@ def handlers_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evid
         return ()
     catcher = catcher_of(request.site, lineage)
     return (Evidence("handler", catcher.sentence, catcher.place),) if catcher else ()
-
-
-def tests_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidence, ...]:
-    if "AssertionError" in lineage:
-        return ()
-    places = tests_expecting_assertion(request.site.scope)
-    return tuple(Evidence("test", "this test expects an AssertionError", place) for place in places)

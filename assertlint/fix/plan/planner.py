@@ -6,6 +6,7 @@ import os
 from assertlint.findings import BuiltinError, Edit, Evidence, Fix, Position
 from assertlint.fix.plan import errors
 from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
+from assertlint.fix.plan.expectations import tests_in_the_way
 from assertlint.fix.plan.form import why_not_a_call
 from assertlint.fix.plan.message import requirements, write_message
 from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError, always_fails
@@ -65,7 +66,7 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     wanted = [errors.wanted_error(request, builtin, settings) for _, builtin in parts]
     lineages = list(dict.fromkeys(error.lineage for error in wanted))
     catching = tuple(dict.fromkeys(found for each in lineages for found in errors.handlers_in_the_way(request, each)))
-    tests = tuple(dict.fromkeys(found for each in lineages for found in errors.tests_in_the_way(request, each)))
+    tests = tuple(dict.fromkeys(found for each in lineages for found in tests_in_the_way(request, each)))
     plan = _raising(request, node, parts, wanted, settings)._replace(evidence=catching + tests)
     # Only a user who chose the class has agreed to update the tests.
     chosen = settings.exceptions == "builtin" or bool(request.rule and request.rule.exception)
@@ -122,7 +123,7 @@ def _raise_message(request: Request, condition: ast.expr, message: ast.expr) -> 
     site = request.site
     raised = message.func if isinstance(message, ast.Call) else message
     lineage = frozenset({last_name(raised)}.union(*map(class_names, lookup(site.scope, raised))))
-    evidence = errors.handlers_in_the_way(request, lineage) + errors.tests_in_the_way(request, lineage)
+    evidence = errors.handlers_in_the_way(request, lineage) + tests_in_the_way(request, lineage)
     note = "code that expects an AssertionError, or catches the new class, would notice" if evidence else ""
     if not isinstance(message, ast.Call) or not _names_an_exception(lineage):
         note = note or "the message may not be an exception at run time"
