@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 Confidence = Literal["low", "medium", "high"]
 Kind = Literal["input", "invariant", "state"]
+# What decided a verdict. `order` is the inference that an assert guards the order of calls, which has no score.
+Basis = Literal["comment", "answer", "configured-rule", "proof", "order", "inference"]
 BuiltinError = Literal["ValueError", "TypeError", "RuntimeError"]
 
 CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
@@ -69,6 +71,15 @@ class Finding(NamedTuple):
         return self.fix is not None and (self.fix.safe or self.fix_is_accepted)
 
 
+class Traits(NamedTuple):
+    """What inference made of an assert, before any answer. The texts are words with spaces between."""
+
+    score: float  # in log-odds of an input check
+    evidence: str
+    condition: str
+    message: str
+
+
 class Judgement(NamedTuple):
     """The verdict on one assert, whether or not it is reported."""
 
@@ -82,6 +93,14 @@ class Judgement(NamedTuple):
     exception: BuiltinError
     scope: str
     subject: str
+    copy: tuple[int, int]  # the nth of so many with this `scope` and `subject`
+    basis: Basis
+    traits: Traits | None  # what an answer about it teaches with
+    unreported: tuple[str, ...] = ()  # why rules that name it gave no finding, if that was asked
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, *self.start)
 
 
 class FileError(Exception):

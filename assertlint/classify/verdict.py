@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from assertlint.findings import BuiltinError, Confidence, Evidence, Kind
+from assertlint.findings import Basis, BuiltinError, Confidence, Evidence, Kind
 from assertlint.settings.model import ConfiguredRule
 
 
@@ -13,3 +13,4 @@ class Verdict(NamedTuple):
     evidence: tuple[Evidence, ...]  # strongest first
     exception: BuiltinError
     rule: ConfiguredRule | None = None  # the entry that matched, for its `exception` and `fix`
+    basis: Basis = "inference"

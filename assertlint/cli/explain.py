@@ -1,136 +1,120 @@
 """`assertlint explain`."""
 
 import argparse
-import ast
 import os
 import re
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
-from assertlint.cli.console import emit, say
-from assertlint.cli.flags import add_settings_arguments, resolver_for
-from assertlint.engine.lint import is_runtime, lint, parsed
+from assertlint.cli.console import UsageError, emit, fail_on, say
+from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
+from assertlint.cli.places import at_line, reading_context
+from assertlint.engine.verdicts import Judged, judge_files
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import FileError, Finding, Position
-from assertlint.paths.read import read_bytes
-from assertlint.program.site import Site
+from assertlint.findings import FileError, Finding, Judgement, Place
 from assertlint.report.context import Context
-from assertlint.report.frame import clipped
-from assertlint.report.full import detail_lines, evidence_lines
-from assertlint.report.terminal import BOLD, DIM, GREEN, RED, YELLOW, paint, printable, wants_colour
-from assertlint.rules.assertion import Assertion
-from assertlint.rules.catalog import ASSERT_CHECKS
+from assertlint.report.json import json_array
+from assertlint.report.verdicts import concise_line, explanation, verdict_fields
 from assertlint.settings.load import Resolver
-from assertlint.sources.discovery import is_passed_over
-from assertlint.sources.read import decode
+from assertlint.sources.discovery import discover, is_passed_over
 
 # A place as any report prints it, so that it can be pasted.
 _TARGET = re.compile(r"(.+?)(?::cell ?(\d{1,9}))?:(\d{1,9})(?::\d+)?:?", re.DOTALL)
-_MOST_ROWS = 6
+
+
+class _Target(NamedTuple):
+    path: str
+    cell: int | None = None
+    row: int | None = None
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    summary = "a file, or one assert in it by any of its lines; in a notebook, 'FILE:cell N:LINE'"
-    parser.add_argument("target", metavar="FILE[:LINE]", help=summary)
+    add = parser.add_argument
+    summary = "files and folders, or one assert as FILE:LINE; in a notebook, 'FILE:cell N:LINE'"
+    add("paths", nargs="+", metavar="PATH", help=summary)
+    add("--output-format", choices=("full", "concise", "json"), default="full", help="(default: full)")
+    add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
+    add_run_arguments(parser)
     add_settings_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    path, cell, row = _target(arguments.target)
-    resolver = resolver_for(arguments)
-    settings = resolver.for_file(path)
-    data = read_bytes(path, settings.max_file_size)
-    source = decode(path, data)
-    context = Context(os.getcwd(), wants_colour(sys.stdout), lambda wanted: source if wanted == path else None)
-    module = Workspace().tracked(path).module_of(source, data)
-    with parsed(module):
-        linted = lint(module, settings, "fixes")
-    assertions = {assertion.site: assertion for assertion in linted.assertions}
-    asserts = list(assertions)
-    if row is not None:
-        asserts = _at_line(asserts, path, cell, row, context)
-    elif not asserts:
-        say(sys.stdout, f"{context.display(path)} has no assert.")
-    exempt = "the runtime is never reported" if is_runtime(module, settings) else _why_left_out(path, resolver)
-    findings: defaultdict[Position, list[Finding]] = defaultdict(list)
-    for finding in () if exempt else linted.findings:
-        findings[finding.start].append(finding)
-    for site in asserts:
-        assertion = assertions[site]
-        lines = _explanation(assertion, findings[Position(*site.place[1:])], exempt, context)
-        emit(sys.stdout, "\n".join(lines) + "\n" * (1 + (site is not asserts[-1])))
-    return 0
+    named = list(map(_target, arguments.paths))
+    resolver, context, is_forced = resolver_for(arguments), reading_context(), arguments.force_exclude
+    found = discover([path for path, _, _ in named if os.path.isdir(path)], resolver, force_exclude=is_forced)
+    # A named file is explained even if it is test code, to tell its reader why `check` is silent.
+    targets = [*map(_Target, found.files)] + [
+        target
+        for target in named
+        if not (os.path.isdir(target.path) or (is_forced and is_passed_over(target.path, resolver, force_exclude=True)))
+    ]
+    judged = judge_files(
+        [target.path for target in targets],
+        resolver,
+        Workspace(cache_folder(arguments, resolver)),
+        arguments.jobs,
+        detail="reasons" if arguments.output_format == "full" else "verdicts",
+        progress=True,
+    )
+    chosen, missed = _chosen(targets, judged, context)
+    errors = found.errors + judged.errors + missed
+    if arguments.output_format == "json":
+        emit(sys.stdout, json_array([verdict_fields(judgement, context) for judgement in chosen]) + "\n")
+    elif arguments.output_format == "concise":
+        emit(sys.stdout, "".join(concise_line(judgement, context) + "\n" for judgement in chosen))
+    elif chosen:
+        emit(sys.stdout, _in_full(chosen, judged.findings, resolver, context))
+    elif not errors:
+        say(
+            sys.stdout, f"{context.display(named[0].path)} has no assert." if len(named) == 1 else "There is no assert."
+        )
+    for error in errors:
+        fail_on(error)
+    return 2 if errors else 0
 
 
-def _target(text: str) -> tuple[str, int | None, int | None]:
+def _target(text: str) -> _Target:
+    if not text:
+        raise UsageError("a path is empty")
     found = None if os.path.lexists(text) else _TARGET.fullmatch(text)
     path = os.path.abspath(found[1] if found else text)
     name, _, suffix = text.rpartition(":")
-    if os.path.isdir(path):
-        raise FileError(path, "is a folder; `explain` takes one file")
+    if found and os.path.isdir(path):
+        raise FileError(path, "is a folder, and has no lines")
     if not os.path.lexists(path) and os.path.isfile(name):
         raise FileError(os.path.abspath(name), f"{suffix!r} is not a line number")
-    return (path, int(found[2]) if found[2] else None, int(found[3])) if found else (path, None, None)
+    return _Target(path, int(found[2]) if found[2] else None, int(found[3])) if found else _Target(path)
 
 
-def _why_left_out(path: str, resolver: Resolver) -> str:
-    if is_passed_over(path, resolver, force_exclude=False):
-        return "test code is never reported"
-    return "the file is excluded, unless you name it" if is_passed_over(path, resolver, force_exclude=True) else ""
+def _chosen(targets: Sequence[_Target], judged: Judged, context: Context) -> tuple[list[Judgement], list[FileError]]:
+    whole, failed = {path for path, _, row in targets if row is None}, {error.path for error in judged.errors}
+    places, errors = set(), []
+    for path, cell, row in targets:
+        if row is not None and path not in failed:
+            try:
+                places |= {judgement.place for judgement in at_line(judged.judgements, path, cell, row, context)}
+            except FileError as error:
+                errors.append(error)
+    return [each for each in judged.judgements if each.path in whole or each.place in places], errors
 
 
-def _at_line(
-    asserts: list[Site[ast.Assert]], path: str, cell: int | None, row: int, context: Context
-) -> list[Site[ast.Assert]]:
-    def distance(site: Site[ast.Assert]) -> tuple[bool, int]:
-        own_cell, first = context.cell_and_row(path, site.node.lineno)
-        last = first + (site.node.end_lineno or site.node.lineno) - site.node.lineno
-        return cell not in (None, own_cell), max(first - row, row - last, 0)
+def _in_full(chosen: Sequence[Judgement], findings: Sequence[Finding], resolver: Resolver, context: Context) -> str:
+    @cache
+    def why_left_out(path: str) -> str:
+        if is_passed_over(path, resolver, force_exclude=False):
+            return "test code is never reported"
+        return "the file is excluded, unless you name it" if is_passed_over(path, resolver, force_exclude=True) else ""
 
-    if chosen := [site for site in asserts if distance(site) == (False, 0)]:
-        return chosen
-    if not asserts:
-        raise FileError(path, f"has no assert, at line {row} or anywhere else")
-    nearest = context.where(min(asserts, key=distance).place).rpartition(":")[0]
-    raise FileError(path, f"has no assert at line {row}; the nearest is {nearest}")
-
-
-def _explanation(assertion: Assertion, findings: Sequence[Finding], exempt: str, context: Context) -> list[str]:
-    site, verdict, colour = assertion.site, assertion.verdict, context.colour
-    is_kept = verdict.kind == "invariant"
-    suits = "" if is_kept else f", suits {verdict.exception}"
-    code = site.module.segment(site.node).split("\n")
-    code[1:] = [line.removeprefix(site.module.lines[site.node.lineno][: site.node.col_offset]) for line in code[1:]]
-    code[_MOST_ROWS:] = ["..."] * (len(code) > _MOST_ROWS)
-    # "why" is what speaks for this verdict, whichever it is.
-    evidence = [piece._replace(weight=-piece.weight) if is_kept else piece for piece in verdict.evidence]
-    details = evidence_lines(evidence, site.module.path, context)
+    at: defaultdict[Place, list[Finding]] = defaultdict(list)
     for finding in findings:
-        own = tuple(piece for piece in finding.evidence if piece not in verdict.evidence)
-        shown = finding if finding is findings[-1] else finding._replace(fix=None, fix_note="")  # they share one fix
-        details.append(f"{paint(finding.code, RED, colour)} {printable(finding.message)}")
-        details += detail_lines(shown._replace(evidence=own), context)
-    reasons = [exempt] if exempt else _why_unreported(assertion, {finding.code for finding in findings})
-    details += [f"{paint('not reported:', DIM, colour)} {reason}" for reason in reasons]
-    kind = paint(verdict.kind, GREEN if is_kept else YELLOW, colour)
-    return [
-        f"{paint(printable(context.where(site.place)), BOLD, colour)}: {kind} ({verdict.confidence} confidence{suits})",
-        *(f"  | {clipped(line)}" for line in code),
-        *(f"  {line}" for line in details),
-    ]
-
-
-def _why_unreported(assertion: Assertion, reported: set[str]) -> list[str]:
-    """A reason for each rule that names the assert and gave no finding."""
-    reasons, settings = [], assertion.settings
-    for code, check in ASSERT_CHECKS.items():
-        if code in reported or not (problem := check(assertion)):
-            continue
-        if assertion.remarks.suppress(code):
-            reasons.append(f"a comment suppresses {code}")
-        elif code not in settings.codes:
-            reasons.append(f"{code} is not selected for this file")
-        else:
-            reasons.append(f"{code} has {problem.confidence} confidence, below min-confidence")
-    return reasons
+        at[Place(finding.path, *finding.start)].append(finding)
+    blocks = []
+    for judgement in chosen:
+        own = at[judgement.place]
+        if (own or judgement.unreported) and (reason := why_left_out(judgement.path)):
+            judgement, own = judgement._replace(unreported=(reason,)), []
+        blocks.append("\n".join(explanation(judgement, own, context)) + "\n")
+    return "\n".join(blocks)

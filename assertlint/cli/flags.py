@@ -6,8 +6,9 @@ import os
 import re
 from typing import Any, get_args
 
-from assertlint.cli.console import UsageError
+from assertlint.cli.console import UsageError, warn
 from assertlint.findings import CONFIDENCES, FileError
+from assertlint.settings.answers import DEFAULT_NAME
 from assertlint.settings.files import parse_toml
 from assertlint.settings.load import Resolver
 from assertlint.settings.model import Exceptions, Style
@@ -34,6 +35,7 @@ def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{key}", metavar=metavar, action="extend", type=_items, help=summary)
     for key, (choices, summary) in _CHOICES.items():
         group.add_argument(f"--{key}", choices=choices, help=summary)
+    group.add_argument("--answers", metavar="FILE", help=f"the answers of `review` (default: {DEFAULT_NAME})")
     summary = "a TOML file to use for every path, or one setting as 'KEY = VALUE'"
     group.add_argument("--config", metavar="FILE", action="append", help=summary)
     group.add_argument("--isolated", action="store_true", help="read no configuration files")
@@ -59,7 +61,7 @@ def _items(text: str) -> list[str]:
     return [item.strip() for item in _COMMA_OUTSIDE_BRACES.split(text) if item.strip()]
 
 
-def resolver_for(arguments: argparse.Namespace, **more: object) -> Resolver:
+def resolver_for(arguments: argparse.Namespace, *, makes_answers: bool = False, **more: object) -> Resolver:
     """`more` are further settings, which win."""
     files = [text for text in arguments.config or () if os.path.exists(text) or "=" not in text]
     if len(files) > 1 or (files and arguments.isolated):
@@ -75,7 +77,17 @@ def resolver_for(arguments: argparse.Namespace, **more: object) -> Resolver:
                 raise UsageError(re.sub(r"\[\d+\]`", "`", str(error), count=1)) from None
     for key in overrides.keys() & {"exclude", "extend-exclude"}:
         overrides[key] = tuple(map(_from_working_folder, overrides[key]))
+    if arguments.answers is not None:
+        overrides["answers"] = _answers_path(arguments.answers, must_exist=not makes_answers)
     return Resolver(overrides | more, config_file=files[0] if files else None, isolated=arguments.isolated)
+
+
+def _answers_path(name: str, *, must_exist: bool) -> str:
+    if not name:
+        raise UsageError("a path is empty")
+    if must_exist and not os.path.lexists(name):
+        warn(f"{name} does not exist, so no answers count; `assertlint review` makes it")
+    return os.path.abspath(name)
 
 
 def _inline(text: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from assertlint.findings import FileError
 
 _COMMANDS = {
     "check": "Report the asserts that must survive python -O, and fix them.",
-    "explain": "Show the verdict and its evidence for each assert in a file.",
+    "explain": "Show the verdict and its evidence for each assert.",
     "rule": "Show a rule's documentation, or list the rules.",
     "init": "Copy the runtime into your package, so that converted code does not depend on assertlint.",
     "demo": "Show the reference runtime before and after conversion.",

@@ -42,7 +42,9 @@ def analyse(job: Job, workspace: Workspace) -> Outcome:
         with parsed(module) as tree:
             linted = lint(module, job.settings, job.detail)
             findings = linted.findings
-            outcome = _with_fixes(job, data, source, tree, linted)._replace(judgements=linted.judgements)
+            outcome = _with_fixes(job, data, source, tree, linted)._replace(
+                judgements=linted.judgements, doubtful=linted.doubtful
+            )
         if tracked.ledger and not outcome.change:
             remember(tracked.ledger, job, outcome, keys_behind(reading))
         return outcome

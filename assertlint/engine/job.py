@@ -15,6 +15,7 @@ Detail = Literal[
     "verdicts",  # of every assert, and no findings
     "findings",  # without fixes, which cost a search for handlers
     "fixes",  # with their previews
+    "reasons",  # the fixes and the verdicts, with `Judgement.unreported`
     "edits",  # with `Fix.edits` too, which need libcst
 ]
 
@@ -61,7 +62,7 @@ def codes_possible(data: bytes) -> str:
 
 
 def is_worth_parsing(possible: str, job: Job) -> bool:
-    if job.detail == "verdicts":
+    if job.detail in ("verdicts", "reasons"):
         return possible == "*"
     return bool(job.settings.codes) if possible == "*" else not job.settings.codes.isdisjoint(possible.split())
 

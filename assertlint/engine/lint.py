@@ -2,11 +2,12 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from assertlint.classify.comments import Comments, Remarks, Suppression
+from assertlint.classify.judge import is_doubtful, teachable_traits
 from assertlint.engine.job import Detail
 from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Judgement, Place, Position
 from assertlint.fix.plan.planner import Plan, plan_comment_edit, plan_fix
@@ -19,6 +20,7 @@ from assertlint.rules.assertion import Assertion
 from assertlint.rules.catalog import ASSERT_CHECKS, IF_CHECKS
 from assertlint.rules.rule import Problem
 from assertlint.rules.subject import subject
+from assertlint.settings.answers import Identity
 from assertlint.settings.model import Settings
 from assertlint.sources.syntax import parse
 from assertlint.summary.surroundings import surroundings
@@ -29,6 +31,7 @@ class Linted(NamedTuple):
     plans: dict[Position, Plan]  # by the start of their findings
     assertions: list[Assertion]
     judgements: list[Judgement]  # only if they were asked for
+    doubtful: int  # how many of the verdicts are
 
 
 @contextmanager
@@ -44,20 +47,44 @@ def parsed(module: Module) -> Iterator[ast.Module]:
 
 def lint(module: Module, settings: Settings, detail: Detail) -> Linted:
     linter = _Linter(module, settings, plans_fixes=detail != "findings")
-    assertions = [Assertion(site, settings, linter.comments.on(site.node)) for site in asserts(module)]
+    found = asserts(module)
+    has_answers = settings.answers and settings.answers.by_identity
+    identities = _identities(found) if has_answers else {}
+    assertions = [Assertion(site, settings, linter.comments.on(site.node), identities.get(site)) for site in found]
+    is_reported = not is_runtime(module, settings)
+    has_doubts = is_reported and (detail == "verdicts" or "ASL001" in settings.codes)
+    doubtful = sum(is_doubtful(assertion.verdict) for assertion in assertions) if has_doubts else 0
     if detail == "verdicts":
-        return Linted([], {}, assertions, list(map(judgement, assertions)))
-    if not is_runtime(module, settings):
+        return Linted([], {}, assertions, judgements(assertions), doubtful)
+    if is_reported:
         linter.run(assertions)
     findings = sorted(linter.findings, key=lambda finding: (finding.start, finding.code))
-    return Linted(findings, linter.plans, assertions, [])
+    judged = _with_reasons(assertions, findings, is_reported=is_reported) if detail == "reasons" else []
+    return Linted(findings, linter.plans, assertions, judged, doubtful)
 
 
 def is_runtime(module: Module, settings: Settings) -> bool:
     return module.package.without_namespace(settings.runtime_module) == module.name
 
 
-def judgement(assertion: Assertion) -> Judgement:
+def _identities(found: Sequence[Site[ast.Assert]]) -> dict[Site[ast.Assert], Identity]:
+    equal = defaultdict(list)
+    for site in found:
+        equal[site.module.path, site.scope.qualname, subject(site.module.segment(site.node.test))].append(site)
+    return {
+        site: Identity(*names, (number, len(copies)))
+        for names, copies in equal.items()
+        for number, site in enumerate(copies, 1)
+    }
+
+
+def judgements(assertions: Sequence[Assertion]) -> list[Judgement]:
+    """For all the asserts of one file."""
+    identities = _identities([assertion.site for assertion in assertions])
+    return [_judgement(assertion, identities[assertion.site]) for assertion in assertions]
+
+
+def _judgement(assertion: Assertion, identity: Identity) -> Judgement:
     site, verdict = assertion.site, assertion.verdict
     return Judgement(
         path=site.module.path,
@@ -68,9 +95,33 @@ def judgement(assertion: Assertion) -> Judgement:
         probability=verdict.probability,
         evidence=verdict.evidence,
         exception=verdict.exception,
-        scope=site.scope.qualname,
-        subject=subject(site.module.segment(site.node.test)),
+        scope=identity.scope,
+        subject=identity.subject,
+        copy=identity.copy,
+        basis=verdict.basis,
+        traits=teachable_traits(site, assertion.settings, assertion.remarks),
     )
+
+
+def _with_reasons(assertions: list[Assertion], findings: list[Finding], *, is_reported: bool) -> list[Judgement]:
+    reported = {(finding.start, finding.code) for finding in findings}
+    judged = []
+    for assertion, judgement in zip(assertions, judgements(assertions), strict=True):
+        reasons = [
+            _why_unreported(assertion, code, problem) if is_reported else "the runtime is never reported"
+            for code, check in ASSERT_CHECKS.items()
+            if (judgement.start, code) not in reported and (problem := check(assertion))
+        ]
+        judged.append(judgement._replace(unreported=tuple(dict.fromkeys(reasons))))
+    return judged
+
+
+def _why_unreported(assertion: Assertion, code: str, problem: Problem) -> str:
+    if assertion.remarks.suppress(code):
+        return f"a comment suppresses {code}"
+    if code not in assertion.settings.codes:
+        return f"{code} is not selected for this file"
+    return f"{code} has {problem.confidence} confidence, below min-confidence"
 
 
 def _end(site: Site[ast.stmt]) -> Position:

@@ -1,14 +1,15 @@
 """A file's findings and verdicts in the ledger."""
 
 import json
-from functools import cache
+from functools import lru_cache
 from re import Pattern
 from typing import Any
 
 from assertlint.engine.job import Job, Outcome
 from assertlint.engine.stamps import digest
-from assertlint.findings import Edit, Evidence, Finding, Fix, Judgement, Position
+from assertlint.findings import Edit, Evidence, Finding, Fix, Judgement, Position, Traits
 from assertlint.ledger import Ledger, Record
+from assertlint.settings.answers import Answers
 from assertlint.settings.model import Settings
 
 
@@ -29,9 +30,11 @@ def _name(job: Job) -> str:
     return f"{job.detail} {job.path}"
 
 
-@cache
+@lru_cache(maxsize=256)
 def _settings_digest(settings: Settings) -> str:
     def plain(value: Any) -> object:
+        if isinstance(value, Answers):
+            return value.data and (value.path, digest(value.data))
         return value.pattern if isinstance(value, Pattern) else sorted(value)
 
     return digest(json.dumps(settings._replace(baseline=None), default=plain).encode())
@@ -52,5 +55,8 @@ def _finding(fields: Any) -> Finding:
 def _judgement(fields: Any) -> Judgement:
     plain = Judgement._make(tuple(each) if isinstance(each, list) else each for each in fields)
     return plain._replace(
-        start=Position(*plain.start), end=Position(*plain.end), evidence=tuple(map(Evidence._make, plain.evidence))
+        start=Position(*plain.start),
+        end=Position(*plain.end),
+        evidence=tuple(map(Evidence._make, plain.evidence)),
+        traits=plain.traits and Traits._make(plain.traits),
     )

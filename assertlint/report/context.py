@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,6 +30,11 @@ class Context(NamedTuple):
 
         source = self.source_of(path)
         return source if isinstance(source, Notebook) else None
+
+    def lines(self, path: str) -> Sequence[str]:
+        """As they were written, and none for a file that has gone."""
+        source, notebook = self.source_of(path), self.notebook(path)
+        return notebook.written_lines if notebook else source.lines if source else []
 
     def cell_and_row(self, path: str, row: int) -> tuple[int | None, int]:
         """A row as its reader counts it, which in a notebook is within a cell."""

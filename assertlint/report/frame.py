@@ -12,8 +12,7 @@ _MOST_COLUMNS = 160
 
 def frame(finding: Finding, context: Context, margin: int) -> list[str]:
     """`margin` is the width of the row numbers. A file that has gone or shrunk since it was checked has no frame."""
-    source, notebook = context.source_of(finding.path), context.notebook(finding.path)
-    lines = notebook.written_lines if notebook else source.lines if source else []
+    lines = context.lines(finding.path)
     start, end = finding.start, finding.end
     if end.row > len(lines):
         return []

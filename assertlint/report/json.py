@@ -21,11 +21,11 @@ def _finding(finding: Finding, context: Context) -> dict[str, object]:
     return {
         "code": finding.code,
         "message": finding.message,
-        **_place(Place(path, *finding.start), context),
-        "end_location": _position(path, finding.end, context),
+        **place_fields(Place(path, *finding.start), context),
+        "end_location": position_fields(path, finding.end, context),
         "confidence": finding.confidence,
         "exception": finding.exception,
-        "evidence": [_evidence(evidence, context) for evidence in finding.evidence],
+        "evidence": [evidence_fields(evidence, context) for evidence in finding.evidence],
         "fix": fix
         and {
             "applicability": "safe" if fix.safe else "unsafe",
@@ -36,16 +36,16 @@ def _finding(finding: Finding, context: Context) -> dict[str, object]:
     }
 
 
-def _evidence(evidence: Evidence, context: Context) -> dict[str, object]:
-    return {"sentence": evidence.sentence, "weight": round(evidence.weight, 2), **_place(evidence.place, context)}
+def evidence_fields(evidence: Evidence, context: Context) -> dict[str, object]:
+    return {"sentence": evidence.sentence, "weight": round(evidence.weight, 2), **place_fields(evidence.place, context)}
 
 
-def _place(place: Place, context: Context) -> dict[str, object]:
+def place_fields(place: Place, context: Context) -> dict[str, object]:
     cell, row = context.cell_and_row(place.path, place.row)
     return {"filename": context.display(place.path), "cell": cell, "location": {"row": row, "column": place.column}}
 
 
-def _position(path: str, position: Position, context: Context) -> dict[str, int]:
+def position_fields(path: str, position: Position, context: Context) -> dict[str, int]:
     return {"row": context.cell_and_row(path, position.row)[1], "column": position.column}
 
 

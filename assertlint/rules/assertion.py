@@ -8,6 +8,7 @@ from assertlint.classify.judge import judge
 from assertlint.classify.verdict import Verdict
 from assertlint.findings import Evidence
 from assertlint.program.site import Site
+from assertlint.settings.answers import Identity
 from assertlint.settings.model import Settings
 from assertlint.summary.steps import end_of
 from assertlint.summary.syntax import dotted, walk
@@ -16,15 +17,18 @@ _LONGEST_QUOTE = 48
 
 
 class Assertion:
-    def __init__(self, site: Site[ast.Assert], settings: Settings, remarks: Remarks) -> None:
+    def __init__(
+        self, site: Site[ast.Assert], settings: Settings, remarks: Remarks, identity: Identity | None = None
+    ) -> None:
         self.site = site
         self.node = site.node
         self.settings = settings
         self.remarks = remarks
+        self.identity = identity  # only where there are answers to look it up in
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self.site, self.settings, self.remarks)
+        return judge(self.site, self.settings, self.remarks, self.identity)
 
     @cached_property
     def parts(self) -> list[ast.AST]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from assertlint.findings import FileError
 from assertlint.paths.layout import project_folder
 from assertlint.paths.read import read_bytes
+from assertlint.settings.answers import DEFAULT_NAME, read_answers
 from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, find_toml, lookup, parse_toml
 from assertlint.settings.formatters import formatter_line_length
 from assertlint.settings.globs import is_within
@@ -14,7 +15,7 @@ from assertlint.settings.model import Settings
 from assertlint.settings.schema import InvalidSetting, read_table
 from assertlint.settings.selection import codes_of, select, with_per_file_ignores
 
-_SELECTION_KEYS = ("select", "extend-select", "ignore")
+_READ_APART = ("select", "extend-select", "ignore", "answers")
 # Only a folder with one of these can have other settings than its parent.
 BOUNDARIES = (PYPROJECT, "ruff.toml", ".ruff.toml", "setup.py", "setup.cfg", ".git")
 
@@ -68,6 +69,11 @@ class Resolver:
             settings = settings._replace(exceptions="builtin")
         if "line-length" not in given and (length := formatter_line_length(folders)):
             settings = settings._replace(line_length=length)
+        if "answers" not in given and not self._isolated:
+            beside = os.path.dirname(path) if path else root
+            settings = settings._replace(answers=read_answers(os.path.join(beside, DEFAULT_NAME)))
+        elif name := (values | self.overrides).get("answers"):
+            settings = settings._replace(answers=read_answers(os.path.normpath(os.path.join(root, name))))
         return settings._replace(runtime_is_chosen="runtime-module" in given)
 
 
@@ -106,7 +112,7 @@ def _validated(path: str, name: str, table: object) -> _Configuration:
 
 
 def _apply(settings: Settings, layer: Mapping[str, Any]) -> Settings:
-    changes = {key.replace("-", "_"): value for key, value in layer.items() if key not in _SELECTION_KEYS}
+    changes = {key.replace("-", "_"): value for key, value in layer.items() if key not in _READ_APART}
     changes["codes"] = select(settings.codes, layer)
     changes["extend_exclude"] = settings.extend_exclude + layer.get("extend-exclude", ())
     if "per-file-ignores" in layer:

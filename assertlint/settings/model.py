@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from assertlint.codes import DEFAULT_CODES
 from assertlint.findings import Confidence, Kind
+from assertlint.settings.answers import Answers
 
 Style = Literal["throw-unless", "raise"]
 Exceptions = Literal["compatible", "builtin"]
@@ -46,5 +47,6 @@ class Settings(NamedTuple):
     per_file_ignores: tuple[tuple[str, frozenset[str]], ...] = ()
     test_paths: tuple[str, ...] | None = None  # None: the conventional names
     baseline: str | None = None  # absolute
+    answers: Answers | None = None  # None: there is no file to read them from, or to keep them in
     line_length: int | None = None  # None: as the file shows
     max_file_size: int = 10_000_000

@@ -137,6 +137,7 @@ KEYS: dict[str, Reader] = {
     "test-paths": _list_of(_glob),
     "max-file-size": _positive,
     "baseline": _text,
+    "answers": _text,
     "style": _one_of(get_args(Style)),
     "exceptions": _one_of(get_args(Exceptions)),
     "runtime-module": _dotted_name,

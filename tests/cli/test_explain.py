@@ -43,7 +43,7 @@ def test_any_line_of_an_assert_chooses_it(project, cli, target):
         ("empty.py:1", "empty.py: has no assert"),
         ("missing.py:1", "missing.py: cannot be read"),
         ("broken.py", "broken.py: syntax error at line 1"),
-        (".", "is a folder"),
+        (".:3", "is a folder"),
     ],
 )
 def test_a_bad_target_gets_one_line(project, cli, target, error):
@@ -78,3 +78,44 @@ def test_control_characters_do_not_reach_the_terminal(project, cli):
     explained = cli("explain", "a.py").out
     assert "[2Jpositive" in explained
     assert "\x1b" not in explained
+
+
+def test_an_invariant_in_an_excluded_file_is_not_blamed_on_the_exclusion(project, cli):
+    project({"a.py": MODULE})
+    reported, kept = cli("explain", "a.py", "--extend-exclude", "a.py").out.split("\n\n")
+    assert "the file is excluded" in reported
+    assert "excluded" not in kept
+
+
+def test_json_has_every_assert_of_a_folder_but_not_of_its_tests(project, cli):
+    project({"pkg/a.py": MODULE, "pkg/b.py": GUARD, "pkg/test_b.py": GUARD})
+    items = cli("explain", "pkg", "pkg/b.py:2", "--output-format", "json").json
+    assert [(item["filename"], item["location"], item["kind"]) for item in items] == [
+        ("pkg/a.py", {"row": 2, "column": 5}, "input"),
+        ("pkg/a.py", {"row": 9, "column": 5}, "invariant"),
+        ("pkg/b.py", {"row": 2, "column": 5}, "input"),
+    ]
+    assert items[1]["probability"] < 0.5 < items[0]["probability"]
+    assert all(item["evidence"][0]["sentence"] and item["confidence"] for item in items)
+
+
+def test_concise_gives_a_line_an_assert(project, cli):
+    project({"a.py": MODULE})
+    first, second = cli("explain", ".", "--output-format", "concise").out.splitlines()
+    assert first.startswith("a.py:2:5: input (")
+    assert first.endswith(") width>0")
+    assert second.startswith("a.py:9:5: invariant (")
+
+
+@pytest.mark.parametrize("form", ["full", "json"])
+def test_the_cache_and_workers_change_nothing(project, cli, form):
+    project({"a.py": MODULE, "b.py": GUARD + "  # noqa: ASL001"})
+    runs = [cli("explain", ".", "--output-format", form, *flags) for flags in (["-n"], ["-j2"], [])]
+    assert runs[0] == runs[1] == runs[2]
+
+
+def test_a_broken_file_does_not_hide_the_others(project, cli):
+    project({"a.py": MODULE, "broken.py": "assert (\n"})
+    explained = cli("explain", ".", "--output-format", "json")
+    assert (explained.code, len(explained.json)) == (2, 2)
+    assert "broken.py: syntax error" in explained.err

@@ -1,0 +1,48 @@
+"""What asserts are compared by, when an answer about one is to teach about another."""
+
+import ast
+import re
+from collections.abc import Iterable
+
+from assertlint.classify.scoring import Scored
+from assertlint.findings import Traits
+from assertlint.program.site import Site
+from assertlint.summary.syntax import walk
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
+_MOST_WORDS = 16
+
+
+def traits_of(site: Site[ast.Assert], found: Scored) -> Traits:
+    node = site.node
+    return Traits(
+        score=round(found.score, 2),
+        evidence=" ".join(sorted({cue.name for cue in found.cues})),
+        condition=_joined(word for part in walk(node.test) for word in _terms(part)),
+        message=_joined(word for part in (walk(node.msg) if node.msg else ()) for word in _prose(part)),
+    )
+
+
+def words(text: str) -> list[str]:
+    """Of a sentence, or of a name in snake or camel case."""
+    return [word.lower() for word in _WORD.findall(text)]
+
+
+def _terms(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Name):
+        return [node.id]
+    if isinstance(node, ast.Attribute):
+        return [node.attr]
+    if isinstance(node, ast.Compare):
+        return [type(operator).__name__ for operator in node.ops]
+    if isinstance(node, ast.Constant) and (node.value is None or isinstance(node.value, bool)):
+        return [str(node.value)]
+    return []
+
+
+def _prose(node: ast.AST) -> list[str]:
+    return words(node.value) if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
+
+
+def _joined(found: Iterable[str]) -> str:
+    return " ".join(sorted(set(found))[:_MOST_WORDS])
