@@ -55,7 +55,6 @@ class Copy:
             "PYTHONHASHSEED": "0",
             "MPLBACKEND": "agg",
             "MYPY_CACHE_DIR": str(self.python.parent.parent / "mypy-cache"),
-            "NO_COLOR": "1",
         }
         return subprocess.run(
             [self.python, *arguments],
