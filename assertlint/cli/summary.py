@@ -8,6 +8,7 @@ from assertlint.cli.console import counted, display, warn
 from assertlint.engine.run import Run
 from assertlint.engine.upkeep import Stale
 from assertlint.paths.layout import package_root
+from assertlint.report.tests import failing_tests, name_of_test
 
 _MOST_STALE_ENTRIES_LISTED = 10
 
@@ -23,6 +24,7 @@ def lines(run: Run) -> Iterator[str]:
         yield f"{counted(left, 'finding')} in {counted(len({finding.path for finding in findings}), 'file')}."
     elif checked := sum(not outcome.error for outcome in run.outcomes.values()):
         yield f"No findings in {counted(checked, 'file')}."
+    yield from _failing_tests(run)
     if run.errors:
         yield f"{counted(len(run.errors), 'path')} had an error."
     safety = [finding.is_fixable for finding in findings if finding.fix]
@@ -33,6 +35,19 @@ def lines(run: Run) -> Iterator[str]:
     if known := sum(len(outcome.findings) for outcome in run.outcomes.values()) - len(findings):
         hint = "see them with --no-baseline" if fixes == "none" else "add --no-baseline to fix them"
         yield f"The baseline hides {counted(known, 'known finding')}; {hint}."
+
+
+def _failing_tests(run: Run) -> Iterator[str]:
+    sure, likely = failing_tests(conversion for change in run.changes for conversion in change.conversions)
+    for tests, verb in (
+        (sure, "will now" if run.options.write else "would"),
+        (likely, "may now" if run.options.write else "might"),
+    ):
+        if tests:
+            yield f"{counted(len(tests), 'test')} {verb} fail, expecting an AssertionError:"
+            yield from (f"  {name_of_test(test, display)}" for test in tests)
+    if sure or likely:
+        yield "`assertlint convert` makes the same fixes and updates the tests."
 
 
 def after_baseline(path: str, total: int) -> str:

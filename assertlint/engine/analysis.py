@@ -69,6 +69,7 @@ def _with_fixes(job: Job, data: bytes, source: Source, tree: ast.Module, linted:
 
 def _fixed(job: Job, data: bytes, source: Source, tree: ast.Module, linted: Linted) -> Outcome:
     from assertlint.fix.apply import rewrite
+    from assertlint.fix.conversions import conversions
 
     # Some legacy encodings have two spellings for one character.
     if source.edited_bytes([]) != data:
@@ -83,7 +84,8 @@ def _fixed(job: Job, data: bytes, source: Source, tree: ast.Module, linted: Lint
     except UnicodeEncodeError:
         raise FileError(job.path, f"was not fixed: the new code cannot be written as {source.encoding}") from None
     fixed = sum(finding.start in chosen and finding.start not in rewritten.refused for finding in linted.findings)
-    change = Change(job.path, data, new, fixed, rewritten.imports_bundled_runtime)
+    converted = list(conversions([plan for plan in plans if plan.start not in rewritten.refused]))
+    change = Change(job.path, data, new, fixed, rewritten.imports_bundled_runtime, rewritten.edits, converted)
     return Outcome(linted.findings, change, rewritten.refused)
 
 

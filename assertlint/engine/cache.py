@@ -40,7 +40,7 @@ def load(folder: str, tracked: Tracked) -> set[str]:
 def save(folder: str, tracked: Tracked) -> None:
     if not (tracked.ledger and tracked.is_unsaved):
         return
-    listed = {*tracked.project.files, *tracked.project.packaging}
+    listed = tracked.project.listed
     odd = sorted(tracked.stamps.keys() - listed), sorted(listed - tracked.stamps.keys())
     with suppress(OSError, FileError):
         if _is_unchanged(tracked):

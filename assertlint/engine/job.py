@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from assertlint.codes import RULE_LIST
 from assertlint.engine.baseline import Known, unknown
-from assertlint.findings import Finding, Judgement, Position
+from assertlint.findings import Conversion, Edit, Finding, Judgement, Position
 from assertlint.settings.model import Settings
 
 Fixes = Literal["none", "safe", "all"]
@@ -42,6 +42,8 @@ class Change(NamedTuple):
     new: bytes
     fixed: int  # findings
     imports_bundled_runtime: bool
+    edits: Sequence[Edit] = ()
+    conversions: Sequence[Conversion] = ()
 
 
 class Outcome(NamedTuple):

@@ -128,7 +128,7 @@ class Tracked:
 
     def catch_up(self, project: Project, listed_before: set[str]) -> None:
         """Looks at every file again, and drops the results that a change has outdated."""
-        listed = {*project.files, *project.packaging}
+        listed = project.listed
         moved = listed ^ listed_before
         self.project, before = project, self.project
         if moved:
@@ -173,6 +173,7 @@ class Tracked:
             self.ledger.records, self.stretches = {}, {}
             return
         from assertlint.summary.pieces import revision
+        from assertlint.summary.search import words_in
 
         outdated = (
             {LISTING, *(word_key(os.path.basename(path).removesuffix(".py")) for path in moved)} if moved else set()
@@ -187,6 +188,7 @@ class Tracked:
                 self.stretches.update({path: new} if new else {})
             else:
                 outdated.update(key for _, _, key in old or ())
+                outdated.update(map(word_key, words_in(self.program.text_of(path))))
         self.ledger.drop(outdated)
         for path, each in revisions.items():
             self.ledger.move_rows(path, each.new_row)

@@ -55,7 +55,7 @@ class Workspace:
         for root, tracked in self._tracked.items():
             project = self._projects[root] = Project(root)
             if self._remembers:
-                tracked.catch_up(project, {*tracked.project.files, *tracked.project.packaging})
+                tracked.catch_up(project, tracked.project.listed)
             else:
                 tracked.let_go(wholly=True)
                 tracked.project = project

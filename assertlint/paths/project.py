@@ -17,6 +17,8 @@ from assertlint.paths.layout import (
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 
 PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+_DOCUMENT_SUFFIXES = (".rst", ".md", ".txt", ".doctest")
+_MOST_DOCUMENTS = 200  # in one folder; more are a data set
 _UNMARKED_DEPTH = 1  # of folders that are no packages, where nothing says that this is a project
 
 
@@ -67,6 +69,7 @@ class Project:
         self.packaging = [
             path for name in PACKAGING_FILES if above and os.path.isfile(path := os.path.join(above, name))
         ]
+        self.documents: list[str] = []  # which may hold doctests
         self._test_folders: set[str] = set()
         self._regular: set[str] = set()  # the folders that have an __init__.py and start no project
         self._package_roots: dict[str, str | None] = {}
@@ -96,6 +99,8 @@ class Project:
     def _add(self, folder: str, entries: dict[str, os.DirEntry[str]]) -> None:
         self.modules[folder] = [entry.path for name, entry in entries.items() if name.endswith(".py")]
         self.packaging += [entries[name].path for name in PACKAGING_FILES if name in entries]
+        documents = [entry.path for name, entry in entries.items() if name.endswith(_DOCUMENT_SUFFIXES)]
+        self.documents += documents if len(documents) <= _MOST_DOCUMENTS else ()
         if entries.keys().isdisjoint(PROJECT_MARKERS):
             self.plain_folders.add(folder)
             self._regular.update([folder] * ("__init__.py" in entries))
@@ -106,6 +111,11 @@ class Project:
     @property
     def files(self) -> Iterator[str]:
         return (path for paths in self.modules.values() for path in paths)
+
+    @property
+    def listed(self) -> set[str]:
+        """Every file that an answer may rest on."""
+        return {*self.files, *self.packaging, *self.documents}
 
     def is_test(self, path: str) -> bool:
         folder, _, name = path.rpartition(os.sep)
@@ -147,7 +157,7 @@ class Project:
         folder, name = os.path.split(path)
         has_others = any(other != path and not self.is_test(other) for other in self.modules.get(folder, ()))
         is_inner = self.is_test(path) or (has_others and self._package_root(folder) is not None)
-        return name in ("__init__.py", *PACKAGING_FILES) or not is_inner
+        return name in ("__init__.py", *PACKAGING_FILES) or not (is_inner or name.endswith(_DOCUMENT_SUFFIXES))
 
     def package_of(self, path: str) -> Package:
         """Also for a file that is not listed, such as a notebook."""

@@ -45,6 +45,11 @@ class Program:
         self.note_files([path])
         return self.contents.of(path).decode(errors="replace")
 
+    def documents_holding(self, word: str) -> list[str]:
+        """The paths of the text files that may hold a word."""
+        self.reading.add(word_key(word))
+        return [path for path in self.project.documents if word.encode() in self.contents.of(path)]
+
     def note_files(self, paths: list[str]) -> None:
         """For an answer that rests on these files holding a word, without having read them."""
         self.reading.update(map(file_key, paths))

@@ -5,7 +5,6 @@ import textwrap
 import pytest
 
 from assertlint.program.errors.climb import catcher_of
-from assertlint.program.errors.expectations import tests_expecting_assertion as expecting_assertion
 from assertlint.program.handlers import class_names
 from assertlint.program.lookup import lookup_in
 
@@ -211,19 +210,3 @@ def test_a_class_is_known_with_its_ancestors(site):
     errors = "class Base(KeyError): pass\nclass Missing(Base): pass\n"
     module = site("from pkg.errors import Missing\n" + CHECK, errors=errors).module
     assert class_names(*lookup_in(module.top, ("Missing",))) >= {"Missing", "Base", "KeyError", "LookupError"}
-
-
-def test_tests_that_expect_an_assertion_error_from_the_function_or_its_caller(site, project):
-    tests = """
-        with pytest.raises(AssertionError):
-            outer(0)
-        with pytest.raises(AssertionError):
-            unrelated(0)
-        with pytest.raises(ValueError):
-            check(0)
-        self.assertRaises(AssertionError, check, 0)
-        from pkg.a import check, outer
-        """
-    project({"pyproject.toml": "", "tests/test_a.py": tests})
-    places = expecting_assertion(site(CHECK + "def outer(n):\n    check(n)\n").scope)
-    assert [place.row for place in places] == [1, 7]

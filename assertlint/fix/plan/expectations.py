@@ -1,12 +1,80 @@
-"""The tests that would notice a guard's new class."""
+"""The tests that would notice a guard's new class or message."""
+
+import ast
+from collections.abc import Iterator
 
 from assertlint.findings import Evidence
 from assertlint.fix.plan.request import Request
-from assertlint.program.errors.expectations import tests_expecting_assertion
+from assertlint.program.expectations.model import Expectation, Raiser
+from assertlint.program.expectations.suspects import expectations, may_be_waiting, suspects_of
+from assertlint.program.expectations.wording import accepts
+from assertlint.program.module import Module
+from assertlint.program.site import Site
+from assertlint.summary.syntax import conjuncts
+
+_ASSERTION = frozenset({"AssertionError"})
+_ANY_MESSAGE = "some message"
 
 
 def tests_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidence, ...]:
-    if "AssertionError" in lineage:
-        return ()
-    places = tests_expecting_assertion(request.site.scope)
-    return tuple(Evidence("test", "this test expects an AssertionError", place) for place in places)
+    """Those that are known to lead to the assert."""
+    return tuple(_evidence(each) for each, is_traced in noticing(request.site, lineage) if is_traced)
+
+
+def tests_that_hold_the_class(request: Request, lineage: frozenset[str], *, updates: bool) -> tuple[Evidence, ...]:
+    """Those for which the guard must raise `AssertionError` itself. With `updates`, the others are edited to suit."""
+    first, _ = _subject(request.site)
+    return tuple(
+        _evidence(each)
+        for each, is_traced in noticing(request.site, lineage)
+        if each.form in ("exact", "doctest") or (each.form == "fixed" and updates and is_traced)
+        if is_traced or (each.trials and not suspects_of(first, each).raisers)
+        if not (updates and is_settled(first, each))
+    )
+
+
+def tests_that_allow_no_message(request: Request, *, updates: bool) -> tuple[Evidence, ...]:
+    first, raiser = _subject(request.site)
+    return tuple(
+        _evidence(each, "an AssertionError without a message")
+        for each in expectations(first)
+        if _needs_silence(request.site, each) and raiser in suspects_of(first, each).raisers
+        if not (updates and is_settled(first, each))
+    )
+
+
+def noticing(site: Site[ast.stmt], lineage: frozenset[str]) -> Iterator[tuple[Expectation, bool]]:
+    """Each that may fail once the assert raises such a class, and whether a way from it to the assert is known."""
+    first, raiser = _subject(site)
+    for each in expectations(first):
+        minds_class = lineage != _ASSERTION if each.form in ("exact", "doctest") else not lineage >= _ASSERTION
+        if (minds_class or _needs_silence(site, each)) and may_be_waiting(first, each, raiser):
+            yield each, raiser in suspects_of(first, each).raisers
+
+
+def is_settled(first: Module, expectation: Expectation) -> bool:
+    """Whether it is a doctest that can be given the output of the one assert that it waits for."""
+    if expectation.form != "doctest" or not expectation.place.column:
+        return False
+    raisers, complete = suspects_of(first, expectation)
+    nodes = [raiser.node for raiser in raisers]
+    if not complete or len(nodes) != 1 or not isinstance(node := nodes[0], ast.Assert):
+        return False
+    return bool(node.msg) or len(conjuncts(node.test)) == 1  # an `and` may become several guards
+
+
+def _needs_silence(site: Site[ast.stmt], expectation: Expectation) -> bool:
+    wordings = (trial.wording for trial in expectation.trials if trial.wording)
+    is_bare = getattr(site.node, "msg", True) is None
+    return is_bare and any(accepts(each, "") and not accepts(each, _ANY_MESSAGE) for each in wordings)
+
+
+def _subject(site: Site[ast.stmt]) -> tuple[Module, Raiser]:
+    return site.scope.program.representative(site.module), Raiser(site.scope, site.node)
+
+
+def _evidence(expectation: Expectation, expected: str = "an AssertionError") -> Evidence:
+    kind = "doctest" if expectation.form == "doctest" else "test"
+    return Evidence(
+        "test", f"this {kind} expects {expected}", expectation.place._replace(column=expectation.place.column or 1)
+    )

@@ -6,7 +6,7 @@ import os
 from assertlint.findings import BuiltinError, Edit, Evidence, Fix, Position
 from assertlint.fix.plan import errors
 from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
-from assertlint.fix.plan.expectations import tests_in_the_way
+from assertlint.fix.plan.expectations import tests_in_the_way, tests_that_allow_no_message, tests_that_hold_the_class
 from assertlint.fix.plan.form import why_not_a_call
 from assertlint.fix.plan.message import requirements, write_message
 from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError, always_fails
@@ -67,10 +67,16 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     lineages = list(dict.fromkeys(error.lineage for error in wanted))
     catching = tuple(dict.fromkeys(found for each in lineages for found in errors.handlers_in_the_way(request, each)))
     tests = tuple(dict.fromkeys(found for each in lineages for found in tests_in_the_way(request, each)))
+    updates = settings.updates_tests
+    holding = tuple(found for each in lineages for found in tests_that_hold_the_class(request, each, updates=updates))
+    tests = tuple(dict.fromkeys(holding + tests))
     plan = _raising(request, node, parts, wanted, settings)._replace(evidence=catching + tests)
+    if silent := tests_that_allow_no_message(request, updates=updates):
+        note = f"the test at {os.path.basename(silent[0].place.path)}:{silent[0].place.row} expects no message"
+        return plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=note, evidence=catching + silent)
     # Only a user who chose the class has agreed to update the tests.
-    chosen = settings.exceptions == "builtin" or bool(request.rule and request.rule.exception)
-    if not catching and (chosen or not tests):
+    chosen = updates or settings.exceptions == "builtin" or bool(request.rule and request.rule.exception)
+    if not catching and not holding and (chosen or not tests):
         return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
     place = (catching + tests)[0].place
     where = f"the {'handler' if catching else 'test'} at {os.path.basename(place.path)}:{place.row}"

@@ -1,0 +1,73 @@
+"""What an applied plan has done to its assert, and which tests will notice."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from assertlint.findings import Conversion, Noticed
+from assertlint.fix.plan.errors import DEFAULT_ERROR
+from assertlint.fix.plan.expectations import noticing
+from assertlint.fix.plan.model import Plan, Replacement, Written
+from assertlint.program.expectations.suspects import suspects_of
+from assertlint.program.expectations.wording import HOLE
+from assertlint.program.handlers import class_names, with_bases
+from assertlint.program.lookup import full_name, lookup_absolute, lookup_in
+from assertlint.program.referents import Foreign
+from assertlint.program.site import Site, asserts
+from assertlint.summary.steps import start_of
+from assertlint.summary.syntax import dotted
+
+# The runtime may not be there to read, or not yet.
+RUNTIME_BASES = {DEFAULT_ERROR: "ValueError", "InvalidTypeError": "TypeError", "InvalidStateError": "RuntimeError"}
+
+
+def conversions(plans: Sequence[Plan]) -> Iterator[Conversion]:
+    """For the plans of one file."""
+    module = next((plan.module for plan in plans if plan.module), None)
+    sites = {start_of(site.node): site for site in asserts(module)} if module else {}
+    for plan in plans:
+        if isinstance(plan.statement, ast.Assert):
+            yield _conversion(sites[start_of(plan.statement)], plan)
+
+
+def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
+    errors = tuple(dict.fromkeys(_raised(site, plan, guard) for guard in plan.guards if guard.form != "return"))
+    lineages = [_lineage(site, error) for error in errors] or [frozenset()]
+    first = site.scope.program.representative(site.module)
+    tests = []
+    for expectation in dict.fromkeys(each for lineage in lineages for each, _ in noticing(site, lineage)):
+        raisers, complete = suspects_of(first, expectation)
+        places = frozenset(raiser.place for raiser in raisers) if complete else None
+        tests.append(Noticed(expectation.place, expectation.test, places))
+    own = plan.guards[0].message
+    return Conversion(
+        place=site.place,
+        scope=site.scope.qualname,
+        errors=errors,
+        is_assertion_error=all("AssertionError" in lineage for lineage in lineages),
+        new_message=own.text + f", got {HOLE}" * bool(own.detail) if isinstance(own, Written) else "",
+        note=plan.note,
+        tests=tuple(tests),
+    )
+
+
+def _raised(site: Site[ast.Assert], plan: Plan, guard: Replacement) -> str:
+    if guard.form == "call" and not guard.error:
+        return f"{_meant(site, plan, guard, guard.helper).rpartition('.')[0]}.{DEFAULT_ERROR}"
+    made = guard.message.func if isinstance(guard.message, ast.Call) else guard.message
+    return _meant(site, plan, guard, guard.error or ("" if isinstance(made, Written) else dotted(made)))
+
+
+def _meant(site: Site[ast.Assert], plan: Plan, guard: Replacement, bound: str) -> str:
+    for needed in (*plan.imports, guard.late_import):
+        if needed and needed.bound == bound:
+            return f"{needed.module}.{needed.name}".removeprefix("builtins.")
+    return next(map(full_name, lookup_in(site.module.top, tuple(bound.split(".")))), bound)
+
+
+def _lineage(site: Site[ast.Assert], error: str) -> frozenset[str]:
+    origin, _, name = error.rpartition(".")
+    if name in RUNTIME_BASES:
+        return frozenset({name, "AssertionError"}) | with_bases([RUNTIME_BASES[name]])
+    if not origin:
+        return frozenset({name}) if name == "AssertionError" else class_names(Foreign(name))
+    return frozenset({name}).union(*map(class_names, lookup_absolute(site.module, error)))
