@@ -12,6 +12,7 @@ from assertlint.engine.job import Detail
 from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Judgement, Place, Position
 from assertlint.fix.plan.planner import Plan, plan_comment_edit, plan_fix
 from assertlint.fix.plan.request import Request
+from assertlint.fix.plan.runtime import is_runtime
 from assertlint.fix.render.preview import preview
 from assertlint.program.module import Module
 from assertlint.program.site import Site, asserts, sites
@@ -61,10 +62,6 @@ def lint(module: Module, settings: Settings, detail: Detail) -> Linted:
     findings = sorted(linter.findings, key=lambda finding: (finding.start, finding.code))
     judged = _with_reasons(assertions, findings, is_reported=is_reported) if detail == "reasons" else []
     return Linted(findings, linter.plans, assertions, judged, doubtful)
-
-
-def is_runtime(module: Module, settings: Settings) -> bool:
-    return module.package.without_namespace(settings.runtime_module) == module.name
 
 
 def _identities(found: Sequence[Site[ast.Assert]]) -> dict[Site[ast.Assert], Identity]:

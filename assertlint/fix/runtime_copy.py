@@ -15,12 +15,10 @@ from assertlint.paths.read import read_bytes
 from assertlint.settings.edit import with_setting
 from assertlint.settings.files import LARGEST_CONFIGURATION, lookup, parse_toml
 from assertlint.settings.load import settings_for
-from assertlint.settings.model import Settings
+from assertlint.settings.model import COPY_NAME, Settings
 from assertlint.sources.importname import import_name
 from assertlint.sources.read import decode
 from assertlint.sources.syntax import parse
-
-COPY_NAME = "_checks"
 
 _OTHER_MODULE_SUFFIXES = (".so", ".pyd", ".pyx")
 

@@ -47,6 +47,10 @@ class Contents:
             self._indexes[key] = Index(self, [path for each in tied for path in (each.tests if tests else each.files)])
         return self._indexes[key]
 
+    def files_with(self, text: str) -> list[str]:
+        wanted = text.encode()
+        return [path for path in self.project.files if wanted in self.of(path)]
+
     def _linked(self, path: str) -> list[str]:
         if path not in self._links:
             self._links[path] = links_of(path, self._data.get(path) or _read(path), self.project)

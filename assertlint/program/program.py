@@ -13,6 +13,7 @@ from assertlint.program.index import Contents, nearest
 from assertlint.program.module import Module
 from assertlint.summary.file import Summary
 from assertlint.summary.pieces import Stretch
+from assertlint.summary.search import words_in
 
 if TYPE_CHECKING:
     from assertlint.program.queries import Memo
@@ -76,6 +77,11 @@ class Program:
         self.reading.add(word_key(word))
         found = self.contents.index(near.package, tests=tests).holding(word)
         return found if tests else self._nearest_first(found, near)
+
+    def files_with(self, text: str) -> list[str]:
+        """The paths of all the project's files, tied or not and tests too, whose bytes hold a text."""
+        self.reading.update(map(word_key, words_in(text)))
+        return self.contents.files_with(text)
 
     def representative(self, module: Module) -> Module:
         """One module for all that are tied together, so that they share the answers that are about them all."""

@@ -12,6 +12,7 @@ Exceptions = Literal["compatible", "builtin"]
 FixForm = Literal["throw-unless", "raise", "return-failure"]
 
 BUNDLED_RUNTIME = "assertlint.runtime"
+COPY_NAME = "_checks"  # of a package's own copy of the runtime
 
 
 class ConfiguredRule(NamedTuple):

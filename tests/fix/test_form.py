@@ -155,9 +155,10 @@ def test_a_message_that_a_lambda_would_change_is_raised(fix, name):
         "import numba\nlater = lambda: numba.njit(f)\n",
     ],
 )
-def test_compiled_code_raises_a_builtin_with_a_constant_message(fix, header):
-    fixed = fix(header + "def f(x):\n    assert len(x) == 2\n")
-    assert fixed == header + 'def f(x):\n    if len(x) != 2:\n        raise ValueError("x must have length 2")\n'
+@pytest.mark.parametrize(("exceptions", "error"), [("compatible", "AssertionError"), ("builtin", "ValueError")])
+def test_compiled_code_raises_a_builtin_with_a_constant_message(fix, header, exceptions, error):
+    fixed = fix(header + "def f(x):\n    assert len(x) == 2\n", exceptions=exceptions)
+    assert fixed == header + f'def f(x):\n    if len(x) != 2:\n        raise {error}("x must have length 2")\n'
 
 
 def test_a_forward_stays_fit_for_torchscript(fix):

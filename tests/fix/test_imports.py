@@ -9,6 +9,7 @@ RELATIVE = "from ._checks import throw_unless\n"
 def above(fix, project):
     """What stands above the function after the fix."""
     project({"pkg/__init__.py": "", "pkg/sub/__init__.py": "", "pkg/_checks.py": "def throw_unless(): ...\n"})
+    project({"pkg/sub/user.py": "import pkg.a\n"})  # which shows that it is no script
 
     def run(header, path="pkg/a.py", check=CHECK):
         fixed = fix.exactly(header + check, path=path, runtime_module="pkg._checks")
@@ -82,7 +83,8 @@ def test_the_import_is_relative_where_the_files_are(above, header, path, expecte
 def test_a_file_without_imports_follows_its_neighbours_unless_it_is_a_script(above, project):
     project({"pkg/b.py": "from .c import d\n"})
     assert above("") == RELATIVE + "\n\n"
-    assert above("", check=CHECK + "if __name__ == '__main__':\n    f(1)\n") == OURS + "\n\n"
+    script = CHECK + "if __name__ == '__main__':\n    f(1)\n"
+    assert above("import pkg.b\n", check=script) == f"import pkg.b\n{OURS}"
 
 
 @pytest.mark.parametrize(

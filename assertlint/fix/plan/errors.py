@@ -7,6 +7,7 @@ from typing import NamedTuple
 from assertlint.findings import BuiltinError, Evidence
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.request import Request
+from assertlint.fix.plan.runtime import runtime_of, why_not_import
 from assertlint.program.errors.climb import catcher_of
 from assertlint.program.handlers import class_names
 from assertlint.program.lookup import lookup_absolute, lookup_in
@@ -31,26 +32,31 @@ def wanted_error(request: Request, builtin: BuiltinError, settings: Settings) ->
     if request.purpose == "keep":
         return ASSERTION_ERROR
     site = request.site
+    runtime = runtime_of(site.module, settings).module
     if request.rule and request.rule.exception:
         origin, _, name = request.rule.exception.rpartition(".")
         if origin in ("", "builtins") and hasattr(builtins, name):
             return ErrorClass("", name, frozenset({name}))
-        return ErrorClass(origin or site.module.name, name, _lineage(site, origin, name, settings))
-    if settings.exceptions == "builtin" or must_stand_alone(site):
+        return ErrorClass(origin or site.module.name, name, _lineage(site, origin, name, runtime))
+    if settings.exceptions == "builtin":
         return ErrorClass("", builtin, frozenset({builtin}))
     name = _COMPATIBLE[builtin]
-    return ErrorClass(settings.runtime_module, name, _lineage(site, settings.runtime_module, name, settings))
+    return ErrorClass(runtime, name, _lineage(site, runtime, name, runtime))
 
 
-def must_stand_alone(site: Site[ast.stmt]) -> bool:
-    """Whether the code cannot use the runtime: a compiler would refuse it, or the package is not yet installed."""
-    is_build_script = site.module.name == "setup" and site.module.has_word("setup")
-    return is_build_script or compiler_of(site.scope) is not None
+def why_out_of_reach(site: Site[ast.stmt], error: ErrorClass, settings: Settings) -> str:
+    """Why the site cannot raise a class that is not built in. Empty if it can."""
+    if not error.origin:
+        return ""
+    if compiler := compiler_of(site.scope):
+        return f"{compiler} compiles this code"
+    runtime = runtime_of(site.module, settings)
+    return runtime.obstacle if error.origin == runtime.module else why_not_import(site.module, error.origin)
 
 
-def _lineage(site: Site[ast.stmt], origin: str, name: str, settings: Settings) -> frozenset[str]:
+def _lineage(site: Site[ast.stmt], origin: str, name: str, runtime: str) -> frozenset[str]:
     classes = lookup_absolute(site.module, f"{origin}.{name}") if origin else lookup_in(site.module.top, (name,))
-    names = {name}.union(*(map(class_names, classes) if origin != settings.runtime_module else ()))
+    names = {name}.union(*(map(class_names, classes) if origin != runtime else ()))
     for builtin, compatible in _COMPATIBLE.items():
         if compatible in names:
             names = {*names, builtin, "InputError", "AssertionError"}

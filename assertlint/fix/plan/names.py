@@ -176,25 +176,25 @@ def _is_used(module: Module, name: str) -> bool:
 def closes_cycle(module: Module, origin: str) -> bool:
     """Whether importing `origin` at the top of `module` could lead back to `module`."""
     first = imported(module, origin)
-    return first is not None and first is not module and module.name in _loaded_with(first)
+    return first is not None and first is not module and module.name in loaded_with(first)
 
 
 @query
-def _loaded_with(first: Module) -> set[str]:
+def loaded_with(first: Module) -> set[str]:
     """The names of the modules that importing one may load. The top package is already being loaded by then."""
     pending = [first]
     seen = {first}
     loaded: set[str] = set()
     for module in pending:
         parent = module.name.rpartition(".")[0]
-        names = [parent] * ("." in parent)
+        names = [parent] * ("." in parent or module.package is not first.package)
         for step in module.top.body.steps:
             if isinstance(node := step.node, ast.ImportFrom):
                 names += [module.absolute(node), *(f"{module.absolute(node)}.{alias.name}" for alias in node.names)]
             elif isinstance(node, ast.Import):
                 names += [alias.name for alias in node.names]
         new = {found for name in names if (found := imported(module, name))} - seen
-        loaded.update(map(first.package.without_namespace, names))
+        loaded.update(map(first.package.without_namespace, names), (each.name for each in new))
         seen |= new
         pending += new
     return loaded

@@ -14,6 +14,7 @@ from assertlint.fix.plan.names import Names, closes_cycle
 from assertlint.fix.plan.obstacles import refuse_if_it_must_stay
 from assertlint.fix.plan.plain import flippable
 from assertlint.fix.plan.request import Request
+from assertlint.fix.plan.runtime import runtime_of
 from assertlint.program.callers import calls_from_elsewhere
 from assertlint.program.handlers import class_names
 from assertlint.program.lookup import lookup
@@ -64,6 +65,9 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     whole: _Parts = [(node.test, request.exception)]
     parts = requirements(request.site, node, request.exception) if request.purpose == "check" else whole
     wanted = [errors.wanted_error(request, builtin, settings) for _, builtin in parts]
+    if reason := next(filter(None, (errors.why_out_of_reach(request.site, each, settings) for each in wanted)), ""):
+        plan = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
+        return plan._replace(note=f"it keeps raising AssertionError, and imports nothing: {reason}")
     lineages = list(dict.fromkeys(error.lineage for error in wanted))
     catching = tuple(dict.fromkeys(found for each in lineages for found in errors.handlers_in_the_way(request, each)))
     tests = tuple(dict.fromkeys(found for each in lineages for found in tests_in_the_way(request, each)))
@@ -89,19 +93,20 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
 def _raising(request: Request, node: ast.Assert, parts: _Parts, classes: list[ErrorClass], settings: Settings) -> Plan:
     site, names = request.site, Names(request.site)
     style = request.rule.fix if request.rule and request.rule.fix else settings.style
+    runtime = runtime_of(site.module, settings)
     guards, note = [], ""
     for (condition, _), error in zip(parts, classes, strict=True):
         reason = "" if style == "raise" else why_not_a_call(site, condition, node.msg)
         late = None
-        if error.origin and error.origin != settings.runtime_module and closes_cycle(site.module, error.origin):
+        if error.origin and error.origin != runtime.module and closes_cycle(site.module, error.origin):
             late, reason = _late_import(names, error), f"importing {error.origin} at the top would close a cycle"
-        elif reason is None and errors.must_stand_alone(site):
-            reason = "this script runs before the package is installed"
+        elif reason is None and runtime.obstacle:
+            reason = f"the file cannot import the runtime, as {runtime.obstacle}"
         is_call = reason is None
         message = node.msg or write_message(site, condition, lazy=is_call)
         if is_call:
-            is_default = error[:2] == (settings.runtime_module, DEFAULT_ERROR)
-            helper = names.imported(settings.runtime_module, "throw_unless")
+            is_default = error[:2] == (runtime.module, DEFAULT_ERROR)
+            helper = names.imported(runtime.module, "throw_unless")
             guards.append(Replacement("call", condition, message, "" if is_default else _name(names, error), helper))
         else:
             guards.append(
@@ -114,6 +119,13 @@ def _raising(request: Request, node: ast.Assert, parts: _Parts, classes: list[Er
 
 def _name(names: Names, error: ErrorClass) -> str:
     return names.imported(error.origin, error.name) if error.origin else names.builtin(error.name)
+
+
+def _from_runtime(names: Names, name: str, settings: Settings) -> str:
+    runtime = runtime_of(names.module, settings)
+    if runtime.obstacle:
+        raise UnfixableError(f"the file cannot import the runtime, as {runtime.obstacle}")
+    return names.imported(runtime.module, name)
 
 
 def _late_import(names: Names, error: ErrorClass) -> Import | None:
@@ -154,7 +166,7 @@ def _return_failure(site: Site[ast.stmt], node: ast.Assert, settings: Settings) 
     if site.scope.body.yields:
         raise UnfixableError("a generator's callers would never see a returned failure")
     names = Names(site)
-    failure = names.imported(settings.runtime_module, "Failure")
+    failure = _from_runtime(names, "Failure", settings)
     guard = Replacement("return", node.test, node.msg or write_message(site, node.test, lazy=False), failure)
     note = f"callers of `{function.name}` must now look at its result"
     note += ", and its return type must admit `Failure`" if _return_type_lacks(site, "Failure") else ""
@@ -176,11 +188,11 @@ def _shorten(site: Site[ast.stmt], node: ast.If, settings: Settings) -> Plan:
         raise UnfixableError("it does not raise an error with one message")
     if site.module.lines[node.lineno].lstrip().startswith("elif"):
         raise UnfixableError("it is a branch of a longer `if`")
-    if errors.must_stand_alone(site) or isinstance(node.test, ast.Constant):
+    if isinstance(node.test, ast.Constant):
         raise UnfixableError("a call cannot stand here")
     if reason := why_not_a_call(site, node.test, raised.args[0]):
         raise UnfixableError(reason)
     names = Names(site)
-    helper = names.imported(settings.runtime_module, "throw_unless")
+    helper = _from_runtime(names, "throw_unless", settings)
     guard = Replacement("call", node.test, raised.args[0], dotted(raised.func), helper)
     return _plan(names, [guard], "Replace with `throw_unless`")

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from assertlint.program.loading import why_loaded_alone
 from assertlint.program.module import Module
 from assertlint.program.queries import query
 
@@ -34,7 +35,7 @@ def spelling(module: Module, origin: str) -> str:
 
 def _is_relative(module: Module, level: int) -> bool:
     own = _own_imports(module)
-    if not any(own) and "__main__" in module.text:
+    if not (own.siblings or own.parents) and why_loaded_alone(module.top):
         return False  # a script has no package to be relative to
     # Many projects allow only siblings to be relative, so those say nothing about a parent.
     is_telling = own.parents or own.absolute or (own.siblings and level == 1)

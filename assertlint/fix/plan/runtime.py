@@ -1,0 +1,106 @@
+"""Which runtime a file's fixes use, and whether the file may import it at all."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from assertlint.findings import FileError
+from assertlint.fix.plan.names import closes_cycle, loaded_with
+from assertlint.paths.layout import project_folder
+from assertlint.program.loading import imports_at_top, why_loaded_alone
+from assertlint.program.module import Module
+from assertlint.program.purpose import package_top
+from assertlint.program.queries import query
+from assertlint.settings.files import PYPROJECT, lookup, parse_toml
+from assertlint.settings.model import COPY_NAME, Settings
+from assertlint.sources.importname import import_name
+
+_BUILD_SCRIPTS = ("setup.py", "hatch_build.py", "pdm_build.py")
+
+
+class Runtime(NamedTuple):
+    module: str  # its dotted name
+    obstacle: str  # why the file must not import it; empty if it may
+
+
+def runtime_of(module: Module, settings: Settings) -> Runtime:
+    """`runtime-module` if that lies in the file's own top package, else that package's copy, else the setting."""
+    return _runtime_of(module, settings.runtime_module, settings.runtime_is_chosen)
+
+
+@query
+def _runtime_of(module: Module, configured: str, is_chosen: bool) -> Runtime:
+    top = package_top(module)
+    name = configured if _is_own(module, configured) else _copy_in(module) or configured
+    if name == configured and not is_chosen and top.is_init and top.top.bindings(COPY_NAME):
+        return Runtime(name, f"its package has another use for the name `{COPY_NAME}`, and so has no runtime")
+    # Importing a module runs the `__init__.py` of each package around it.
+    subpackage = module.package.without_namespace(name).rpartition(".")[0]
+    if "." in subpackage and not f"{module.name}.".startswith(f"{subpackage}.") and closes_cycle(module, name):
+        return Runtime(name, f"importing {name} would close a cycle")
+    return Runtime(name, why_not_import(module, name))
+
+
+def is_runtime(module: Module, settings: Settings) -> bool:
+    is_copy = module.name.endswith(f".{COPY_NAME}") and _defines_the_runtime(module)
+    return is_copy or module.package.without_namespace(settings.runtime_module) == module.name
+
+
+@query
+def why_not_import(module: Module, origin: str) -> str:
+    """Why a new import of `origin` could fail in this file, or change what it does. Empty if it is shown not to."""
+    if any(module.mentions("globals", lambda text, _, end: text.startswith("().clear(", end))):
+        return "it clears its own names, as `%reset` does"
+    if _is_own(module, origin):
+        is_at_hand = any(map(module.package.holds, imports_at_top(module)))
+        return "" if is_at_hand else why_loaded_alone(module.top)
+    package = module.program.package_named(origin, module)
+    first = origin.partition(".")[0]
+    if any(package.holds(name) if package else name.partition(".")[0] == first for name in imports_at_top(module)):
+        return ""
+    if package or origin.endswith(f".{COPY_NAME}"):
+        return f"it does not import `{package.name if package else first}` at its top, and has no runtime of its own"
+    if "\n# /// script" in module.text:
+        return "it declares its own dependencies"
+    return "it runs before anything is installed" if _is_part_of_the_build(module) else ""
+
+
+def _is_own(module: Module, origin: str) -> bool:
+    """Of two packages with one name, it is the one that has the module."""
+    program, package = module.program, module.package
+    if package.standalone or not package.holds(origin):
+        return origin == module.name
+    namesakes = (each for each in program.project.packages_holding(origin) if each is not package)
+    is_elsewhere = any(program.module_in(each, origin) for each in namesakes)
+    return not is_elsewhere or bool(program.module_in(package, origin)) or _copy_in(module) == origin
+
+
+def _copy_in(module: Module) -> str:
+    """The dotted name of the copy at the top of its package, which may be only a buffer. Empty if there is none."""
+    program, root = module.program, module.package.root
+    path = os.path.join(root, f"{COPY_NAME}.py")
+    return _name_of_copy(program.module_at(path)) if not module.package.standalone and program.text_of(path) else ""
+
+
+@query
+def _name_of_copy(copy: Module) -> str:
+    if not _defines_the_runtime(copy):
+        return ""
+    path, distribution = os.path.join(project_folder(copy.path) or "", PYPROJECT), ""
+    with suppress(FileError):  # reported when the settings are read
+        table = parse_toml(path, copy.program.text_of(path).encode())
+        distribution = str(lookup(table, "project", "name") or "")
+    parts = import_name(copy.package.root, distribution)
+    return ".".join([*parts, COPY_NAME]) if parts else ""
+
+
+def _defines_the_runtime(module: Module) -> bool:
+    return all(map(module.top.definitions, ("throw_unless", "InvalidValueError")))
+
+
+def _is_part_of_the_build(module: Module) -> bool:
+    program, folder = module.program, project_folder(module.path)
+    if os.path.basename(module.path) in _BUILD_SCRIPTS and module.package.standalone:
+        return True
+    paths = (os.path.join(folder, name) for name in _BUILD_SCRIPTS if folder)
+    return any(module.name in loaded_with(program.module_at(path)) for path in paths if program.text_of(path))
