@@ -18,6 +18,8 @@ RULE_LIST = {
     "ASL006": Listed("asl006_exception_as_message", True),
     "ASL007": Listed("asl007_handwritten_check", False, (b"raise",)),
     "ASL008": Listed("asl008_unused_suppression", False, (b"assertlint", b"ASL")),
+    "ASL009": Listed("asl009_mistaken_message", False),
+    "ASL010": Listed("asl010_unexplained_invariant", False),
 }
 CODES = tuple(RULE_LIST)
 DEFAULT_CODES = frozenset(code for code, listed in RULE_LIST.items() if listed.default)

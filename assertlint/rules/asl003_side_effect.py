@@ -6,7 +6,8 @@ from assertlint.rules.rule import Problem, Rule
 
 _DOCUMENTATION = """\
 Finds an assert whose condition does work: it takes an item from a container, reads or writes a stream, takes a lock,
-runs a command, calls a function of the package that changes state, or binds a name that is read later. `python -O`
+runs a command, calls a function of the package that changes state, or binds a name that is read later. So does a
+library's command whose result only says that it worked, such as `image.load(path)` or `driver.init()`. `python -O`
 skips the condition, and the work with it.
 
 ## Reported

@@ -5,7 +5,7 @@ from itertools import islice
 
 from assertlint.findings import Confidence, Evidence
 from assertlint.program.callers import calls_from_elsewhere
-from assertlint.program.errors.caught import Descent, Reach, caught_functions
+from assertlint.program.errors.caught import Descent, Hop, Reach, handler_waiting_for
 from assertlint.program.handlers import Clause, taker, traps_around
 from assertlint.program.queries import query
 from assertlint.program.scope import Scope
@@ -94,26 +94,29 @@ def check(assertion: Assertion) -> Problem | None:
         if "AssertionError" in clause.caught and clause.goes_on:
             # A `try` around nothing but `assert False` is there to find out whether asserts run.
             is_probe = body == [site.node] and isinstance(site.node.test, ast.Constant)
-            return None if is_probe else _problem(assertion, Reach(clause, ()), "high")
+            return None if is_probe else _problem(assertion, _reach(clause), "high")
         is_plain = _is_short(body) and site.node in body and _is_fallback(clause)
         steers = is_plain and not _narrows(assertion) and not _fails_anyway(site.node, body)
-        return _problem(assertion, Reach(clause, ()), "medium") if steers else None
-    if reach := caught_functions(site.scope.program.representative(site.module)).get(site.scope):
+        return _problem(assertion, _reach(clause), "medium") if steers else None
+    if reach := handler_waiting_for(site.scope):
         return _problem(assertion, reach, _confidence(assertion, reach))
     reach = _blanket_caller(site.scope)
     return _problem(assertion, reach, "medium") if reach else None
 
 
+def _reach(clause: Clause, *calls: Descent) -> Reach:
+    return Reach(clause.description, clause.place, tuple(map(Hop.of, calls)))
+
+
 def _problem(assertion: Assertion, reach: Reach, confidence: Confidence) -> Problem | None:
     if assertion.is_debug_only:
         return None
-    clause = reach.clause
-    evidence = [Evidence("handler", f"{clause.description} catches the `AssertionError` and goes on.", clause.place)]
+    evidence = [Evidence("handler", f"{reach.handler} catches the `AssertionError` and goes on.", reach.place)]
     for hop in reach.calls:
-        caller = f"`{hop.caller.name}()`" if hop.caller.kind == "function" else "The module"
+        caller = f"`{hop.caller}()`" if hop.caller else "The module"
         verb = "calls" if hop.certain else "may call"
-        evidence.append(Evidence("call", f"{caller} {verb} `{hop.callee.qualname}()` here.", hop.place))
-    message = f"Assert steers {clause.description}, and `python -O` removes it"
+        evidence.append(Evidence("call", f"{caller} {verb} `{hop.callee}()` here.", hop.place))
+    message = f"Assert steers {reach.handler}, and `python -O` removes it"
     return Problem(message, confidence, tuple(evidence), "keep")
 
 
@@ -124,10 +127,8 @@ def _confidence(assertion: Assertion, reach: Reach) -> Confidence:
         return "low"
     if not rest and first.certain:
         return "high"
-    # Code that is called for its result, in another module, is a library to the handler's author.
-    is_near = all(hop.is_statement or hop.callee.module is hop.caller.module for hop in rest)
     is_check = _only_checks(assertion.site.scope) or assertion.verdict.kind != "invariant"
-    return "medium" if is_near and is_check else "low"
+    return "medium" if is_check else "low"
 
 
 def _narrows(assertion: Assertion) -> bool:
@@ -185,9 +186,7 @@ def _blanket_caller(function: Scope) -> Reach | None:
         clause = taker(traps)
         body = next((trap.body for trap in traps if clause in trap.clauses), [])
         if clause and _is_short(body) and call.step.node in body and _is_fallback(clause):
-            return Reach(
-                clause, (Descent(call.scope, function, call.scope.module.place(call.node), call.certain, True),)
-            )
+            return _reach(clause, Descent(call.scope, function, call.scope.module.place(call.node), call.certain, True))
     return None
 
 

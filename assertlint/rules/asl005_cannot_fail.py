@@ -2,12 +2,18 @@
 
 import ast
 
+from assertlint.program.classes import definer
+from assertlint.program.handlers import is_exception
+from assertlint.program.meaning import meaning
+from assertlint.program.names import home_of
+from assertlint.program.scope import Scope
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
+from assertlint.summary.syntax import last_name, root_name
 
 _DOCUMENTATION = """\
-Finds an assert whose condition is true whatever the values are: a tuple, a string, a list, a generator expression or
-a lambda, alone or as one side of an `or`. It checks nothing, with or without `-O`.
+Finds an assert whose condition is true whatever the values are: a tuple, a string, a list, a generator expression,
+a lambda or an exception, alone or as one side of an `or`. It checks nothing, with or without `-O`.
 
 There is no fix. The check that the author meant has never run, so turning it on can reject calls that work today.
 
@@ -34,6 +40,13 @@ def open_as(mode):
     assert mode == "r" or "w"
 ```
 
+An exception is true, and is not raised. Write `raise NotImplementedError`.
+
+```python
+def area(shape):
+    assert NotImplementedError
+```
+
 ## Not reported
 
 These can fail: `assert False` always does, and a comprehension may be empty.
@@ -46,29 +59,41 @@ def sign(number, others):
 """
 
 _NO_FIX = "the intended check has never run, so turning it on may reject calls that work today"
+_EXCEPTION = "an exception"
 _DISPLAYS = {ast.Tuple: "tuple", ast.List: "list", ast.Set: "set"}
 
 
 def check(assertion: Assertion) -> Problem | None:
-    test = assertion.node.test
-    culprit = _always_true(test)
+    scope, test = assertion.site.scope, assertion.node.test
+    culprit = _always_true(scope, test)
     if culprit is None:
         return None
-    kind = _true_kind(culprit)
+    kind = _true_kind(culprit) or _EXCEPTION
     message = f"Assert cannot fail, because {kind} is always true"
     sentence = f"{assertion.quote(culprit)} is {kind}{_advice(culprit, test)}."
     return Problem(message, "high", (assertion.evidence("always-true", sentence, culprit),), None, _NO_FIX)
 
 
-def _always_true(test: ast.expr) -> ast.expr | None:
+def _always_true(scope: Scope, test: ast.expr) -> ast.expr | None:
     """The part that makes a whole condition true."""
     pending = [test]
     for node in pending:
-        if _true_kind(node):
+        if _true_kind(node) or _is_error(scope, node):
             return node
         if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or):
             pending += node.values
     return None
+
+
+def _is_error(scope: Scope, node: ast.expr) -> bool:
+    """Whether it is a class of errors, or makes an error."""
+    named = node.func if isinstance(node, ast.Call) else node
+    if not last_name(named).lstrip("_")[:1].isupper() or not is_exception(scope, named):
+        return False
+    if node is named:
+        # A name that is bound again, as after a failed import, may be None.
+        return len(home_of(scope, root_name(node)).bindings(root_name(node))) < 2
+    return not any(definer(cls, name) for cls in meaning(scope, named, ()).classes for name in ("__bool__", "__len__"))
 
 
 def _true_kind(node: ast.expr) -> str:
@@ -101,6 +126,8 @@ def _starts_with_text(template: ast.expr, marker: str) -> bool:
 def _advice(culprit: ast.expr, test: ast.expr) -> str:
     if culprit is not test:
         return ", so the `or` is true whatever its other side is"
+    if not _true_kind(culprit):
+        return "; `raise` would raise it"
     if isinstance(culprit, ast.Tuple) and len(culprit.elts) == 2 and _has_text(culprit.elts[1]):
         return "; the message belongs outside the parentheses"
     if isinstance(culprit, ast.GeneratorExp):

@@ -11,6 +11,7 @@ from assertlint.program.lookup import lookup, qualified
 from assertlint.program.referents import Foreign
 from assertlint.program.scope import Scope
 from assertlint.rules.assertion import Assertion
+from assertlint.rules.commands import target_of
 from assertlint.rules.liveness import is_fresh, is_reset_next, later_read
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import dotted, last_name, walk, words
@@ -66,6 +67,8 @@ def _of_call(assertion: Assertion, call: ast.Call) -> Effect | None:
             return effect
         if last_name(call.func) not in _READING | _TAKING | _ACTING:
             return None
+    if not found.own and not found.classes and (effect := _of_command(assertion, call)):
+        return effect
     if not isinstance(call.func, ast.Attribute) or _is_module(assertion, call.func.value):
         return None
     method, receiver = call.func.attr, call.func.value
@@ -75,6 +78,17 @@ def _of_call(assertion: Assertion, call: ast.Call) -> Effect | None:
         verb = "consumes from" if method in _READING else "takes from"
         return None if _expects_nothing(assertion, call) else _change(assertion, call, receiver, verb)
     return _change(assertion, call, receiver, "changes") if _works_in_place(assertion, call, method) else None
+
+
+def _of_command(assertion: Assertion, call: ast.Call) -> Effect | None:
+    target = target_of(call, assertion.node.test)
+    if target == "world" and (isinstance(call.func, ast.Attribute) or qualified(assertion.site.scope, call.func)):
+        return Effect(call, "is called for its effect", "medium")
+    # A module's `load` or `open` gives what it read, and changes nothing.
+    if target and isinstance(call.func, ast.Attribute) and not qualified(assertion.site.scope, call.func.value):
+        effect = _change(assertion, call, call.func.value, "changes")
+        return effect and effect._replace(confidence="medium")
+    return None
 
 
 def _works_in_place(assertion: Assertion, call: ast.Call, method: str) -> bool:

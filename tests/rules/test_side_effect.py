@@ -28,8 +28,18 @@ NEEDED = {
     "add": "assert given.add(1) is None",
     "append": "assert given.append(1) is None",
     "setdefault": "assert given.setdefault('a', 1) == 1",
+    "a load into an object": "image = np.Image()\nassert image.load(given)\nreturn image",
+    "a library's start-up": "assert np.init()",
+    "a command in camel case": "assert given.setValue(1)",
+    "a command with a status code": "assert given.connect('host') == 0",
 }
 HARMLESS = {
+    "a load into a throwaway": "image = np.Image()\nassert image.load(given)",
+    "a module's load": "assert np.load(given)",
+    "a load whose value is compared": "assert given.load('key') == options",
+    "a question that starts with a verb": "assert given.load_finished() and given.initIsDone()",
+    "a predicate": "assert given.startswith('a') and given.is_open() and given.locked()",
+    "the position of a match": "assert given.start() == 0",
     "a copy": "assert list(given).pop() == 1",
     "a slice": "assert given[:].pop() == 1",
     "a new iterator": "assert next(iter(given)) == 1",

@@ -117,7 +117,7 @@ def test_utf16_is_refused_and_not_passed_over(project):
     ("layers", "numbers"),
     [
         ([], "13456"),
-        ([{"select": ("ALL",), "ignore": ("ASL007",)}], "1234568"),
+        ([{"select": ("ALL",), "ignore": ("ASL007", "ASL010")}], "12345689"),
         ([{"select": ("ASL002",), "ignore": ("ALL",)}], "2"),
         ([{"select": ("ASL002",), "ignore": ("ASL002",)}], ""),
         ([{"extend-select": ("ASL008",), "ignore": ("ASL003",)}], "14568"),

@@ -9,6 +9,7 @@ from assertlint.fix.plan.names import bindings, nodes_of
 from assertlint.program.queries import query
 from assertlint.program.scope import Scope
 from assertlint.program.site import Site
+from assertlint.rules.asl009_mistaken_message import NO_FIX, message_mistake
 from assertlint.summary.syntax import last_name, statements, walk
 
 _SWITCHES = ("__debug__", "TYPE_CHECKING")
@@ -19,6 +20,8 @@ def refuse_if_it_must_stay(site: Site[ast.stmt], condition: ast.expr, read: list
     """`read` holds the nodes of the condition and the message."""
     if _cannot_fail(condition):
         raise UnfixableError("it cannot fail, so only its author can say what it was meant to check")
+    if message_mistake(site):
+        raise UnfixableError(NO_FIX)
     if (compiler := compiler_of(site.scope)) in ("Triton", "torch.compile"):
         raise UnfixableError(f"{compiler} compiles this code, and gives `assert` a meaning of its own")
     for block, inner in zip(site.ancestors, (*site.ancestors[1:], site.node), strict=True):

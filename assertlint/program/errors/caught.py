@@ -5,19 +5,19 @@ Those are few and asserts are many, so this starts from them and follows their c
 
 import ast
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from assertlint.findings import Place
 from assertlint.program.calls import callees, methods_named, overrides
-from assertlint.program.handlers import Clause, taker, traps_around
+from assertlint.program.handlers import taker, traps_around
 from assertlint.program.meaning import meaning
 from assertlint.program.module import Module
-from assertlint.program.queries import query
+from assertlint.program.queries import lasting, query
 from assertlint.program.scope import Scope
 from assertlint.program.uses import COMMON_METHODS
-from assertlint.summary.search import not_raised
+from assertlint.summary.search import maybe_defined, not_raised
 from assertlint.summary.steps import Step, own_nodes
-from assertlint.summary.syntax import dotted
+from assertlint.summary.syntax import dotted, last_name
 
 _NAME = "AssertionError"
 _DEEPEST = 3  # calls between the handler and the assert
@@ -35,28 +35,76 @@ class Descent(NamedTuple):
     is_statement: bool  # so that its result is not used
 
 
+class Hop(NamedTuple):
+    """A descent without its scopes, so that it can be kept."""
+
+    caller: str  # empty for a module's top
+    callee: str
+    place: Place
+    certain: bool
+
+    @classmethod
+    def of(cls, call: Descent) -> "Hop":
+        caller = call.caller.name if call.caller.kind == "function" else ""
+        return cls(caller, call.callee.qualname, call.place, call.certain)
+
+
 class Reach(NamedTuple):
-    clause: Clause
-    calls: tuple[Descent, ...]  # from the handler down
+    handler: str  # its description
+    place: Place
+    calls: tuple[Hop, ...]  # from the handler down
+
+
+def handler_waiting_for(function: Scope) -> Reach | None:
+    """The nearest that catches `AssertionError` by name, in its own package or in a module that names the package."""
+    return _caught_in_package(function.module).get(function.place) if function.kind == "function" else None
 
 
 @query
-def caught_functions(first: Module) -> dict[Scope, Reach]:
-    """Each with the shortest way to it, in the modules that are tied to `first`."""
+def _caught_in_package(module: Module) -> dict[Place, Reach]:
+    files = module.program.modules_of(module.package)
+    first = module.program.module_at(files[0]) if module.path in files else module
+    return dict(_caught_functions(first.top))
+
+
+def _revived(pairs: Any) -> list[tuple[Place, Reach]]:
+    return [(at, Reach(handler, place, tuple(map(Hop._make, calls)))) for at, (handler, place, calls) in pairs]
+
+
+@lasting(_revived)
+def _caught_functions(first: Scope) -> list[tuple[Place, Reach]]:
+    """Each with the shortest way to it."""
     pending = [
-        Reach(clause, (call,))
-        for scope in _catching_scopes(first)
+        (call.callee, Reach(clause.description, clause.place, (Hop.of(call),)))
+        for scope in _catching_scopes(first.module)
         for step in scope.body.steps
         if step.blocks and (clause := taker(traps_around(scope, step))) and _NAME in clause.caught and clause.goes_on
         for call in descents(scope, step)
     ]
-    pending.sort(key=lambda reach: not reach.calls[0].certain)
+    pending.sort(key=lambda each: not each[1].calls[0].certain)
     reached: dict[Scope, Reach] = {}
-    for reach in pending:
-        function = reach.calls[-1].callee
+    for function, reach in pending:
         if reached.setdefault(function, reach) is reach and len(reach.calls) < _DEEPEST:
-            pending += [Reach(reach.clause, (*reach.calls, call)) for call in escaping_calls(function)]
-    return reached
+            pending += [
+                (call.callee, reach._replace(calls=(*reach.calls, Hop.of(call)))) for call in _near_calls(function)
+            ]
+    return [(function.place, reach) for function, reach in reached.items()]
+
+
+def _near_calls(function: Scope) -> Iterator[Descent]:
+    """Code that is called for its result, in another module, is a library to the handler's author."""
+    module = function.module
+    for step in function.body.steps:
+        names = (last_name(node) for node in own_nodes(step.node))
+        may_be_near = isinstance(step.node, ast.Expr) or any(name and _defines(module, name) for name in names)
+        if may_be_near and not taker(traps_around(function, step)):
+            calls = descents(function, step, guess=False)
+            yield from (call for call in calls if call.is_statement or call.callee.module is module)
+
+
+@query
+def _defines(module: Module, name: str) -> bool:
+    return bool(module.passages(name, maybe_defined))
 
 
 @query
@@ -69,8 +117,9 @@ def escaping_calls(function: Scope) -> list[Descent]:
 def _catching_scopes(first: Module) -> Iterable[Scope]:
     program, names = first.program, [_NAME]
     found: dict[Scope, None] = {}
+    tied = {first.path, *program.modules_of(first.package), *program.modules_holding(first.package.name, first)}
     for name in names:
-        for path in program.modules_holding(name, first):
+        for path in filter(tied.__contains__, program.modules_holding(name, first)):
             for scope, step, _ in program.module_at(path).steps_with(name, not_raised):
                 if isinstance(step.node, ast.ExceptHandler | ast.With):
                     found[scope] = None
