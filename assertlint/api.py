@@ -1,8 +1,6 @@
 """assertlint from Python. Nothing here prints, writes a file, starts a worker or reads a baseline."""
 
-import io
 import os
-import tokenize
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -11,6 +9,7 @@ from assertlint.findings import FileError, Finding
 from assertlint.settings.load import Resolver
 from assertlint.settings.schema import InvalidSetting, read_table
 from assertlint.sources.discovery import discover, stand_in
+from assertlint.sources.read import encode, encoding_of
 
 __all__ = ["FileError", "Finding", "Report", "check_paths", "check_source", "fix_source"]
 
@@ -41,7 +40,7 @@ def fix_source(
 ) -> str:
     """The text after its safe fixes, or all of them with `unsafe`. Raises FileError if it does not parse."""
     run = _run_on(source, path, settings, Options("all" if unsafe else "safe", write=True, workers=1))
-    return run.changes[-1].new.decode(_encoding_of(source)) if run.changes else source
+    return run.changes[-1].new.decode(encoding_of(source)) if run.changes else source
 
 
 def _resolver(settings: Mapping[str, Any] | None) -> Resolver:
@@ -53,17 +52,9 @@ def _resolver(settings: Mapping[str, Any] | None) -> Resolver:
 
 def _run_on(source: str, path: _Path, settings: Mapping[str, Any] | None, options: Options) -> Run:
     resolver, absolute = _resolver(settings), os.path.abspath(path)
-    try:
-        data = source.encode(_encoding_of(source))
-    except (SyntaxError, LookupError, ValueError) as error:
-        raise FileError(absolute, f"cannot be encoded: {error}") from None
+    data = encode(absolute, source)
     run = Run(stand_in(absolute, resolver, force_exclude=False), resolver, options, data)
     run.execute()
     if run.errors:
         raise run.errors[0]
     return run
-
-
-def _encoding_of(source: str) -> str:
-    """The one that its coding line names. A byte order mark stays a character of the text."""
-    return tokenize.detect_encoding(io.BytesIO(source.encode()).readline)[0].removesuffix("-sig")

@@ -17,6 +17,7 @@ _COMMANDS = {
     "explain": "Show the verdict and its evidence for each assert.",
     "rule": "Show a rule's documentation, or list the rules.",
     "init": "Copy the runtime into your package, so that converted code does not depend on assertlint.",
+    "server": "Show findings, verdicts and fixes in an editor, as a language server.",
     "demo": "Show the reference runtime before and after conversion.",
 }
 _INTERRUPTED = 130

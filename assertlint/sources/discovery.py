@@ -46,12 +46,16 @@ def stand_in(path: str, resolver: Resolver, *, force_exclude: bool) -> Found:
     return Found(files, [], [], frozenset(() if force_exclude else files))
 
 
-def is_passed_over(path: str, resolver: Resolver, *, force_exclude: bool) -> bool:
-    """For a path that was named: test code always is, and what a walk would leave out only with `force_exclude`."""
+def is_passed_over(path: str, resolver: Resolver, *, force_exclude: bool, top: str | None = None) -> bool:
+    """For a path that was named: test code always is, and what a walk would leave out only with `force_exclude`.
+
+    That walk starts at `top`, or else in the working folder.
+    """
     is_folder = os.path.isdir(path)
     root = resolver.for_folder(path if is_folder else os.path.dirname(path)).root
-    if force_exclude and is_within(os.getcwd(), root):
-        root = os.getcwd()
+    top = top or os.getcwd()
+    if force_exclude and is_within(top, root):
+        root = top
     for entry in entries_below(root, path) if path != root else ():
         settings = resolver.for_folder(os.path.dirname(entry))
         entry_is_folder = is_folder or entry != path

@@ -1,0 +1,1 @@
+"""The language server: an editor's buffers in, and diagnostics, hovers and code actions out."""
