@@ -108,6 +108,7 @@ class Noticed(NamedTuple):
 
     place: Place
     name: str  # within its file; empty if it is the whole file, or unknown
+    form: str  # as `Expectation.form`
     waits_for: frozenset[Place] | None  # where its error may come from, if all of that is known
 
 

@@ -9,6 +9,7 @@ from assertlint.engine.run import Run
 from assertlint.engine.upkeep import Stale
 from assertlint.paths.layout import package_root
 from assertlint.report.tests import failing_tests, name_of_test
+from assertlint.settings.model import BUNDLED_RUNTIME
 
 _MOST_STALE_ENTRIES_LISTED = 10
 
@@ -67,7 +68,7 @@ def warn_of_bundled_runtime(run: Run) -> None:
     paths = [
         change.path
         for change in run.changes
-        if change.imports_bundled_runtime and not run.jobs[change.path].settings.runtime_is_chosen
+        if BUNDLED_RUNTIME in change.imported and not run.jobs[change.path].settings.runtime_is_chosen
     ]
     if paths:
         package = next(filter(None, (package_root(os.path.dirname(path)) for path in paths)), None)

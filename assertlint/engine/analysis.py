@@ -85,7 +85,7 @@ def _fixed(job: Job, data: bytes, source: Source, tree: ast.Module, linted: Lint
         raise FileError(job.path, f"was not fixed: the new code cannot be written as {source.encoding}") from None
     fixed = sum(finding.start in chosen and finding.start not in rewritten.refused for finding in linted.findings)
     converted = list(conversions([plan for plan in plans if plan.start not in rewritten.refused]))
-    change = Change(job.path, data, new, fixed, rewritten.imports_bundled_runtime, rewritten.edits, converted)
+    change = Change(job.path, data, new, fixed, rewritten.imported, rewritten.edits, converted)
     return Outcome(linted.findings, change, rewritten.refused)
 
 

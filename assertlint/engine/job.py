@@ -41,7 +41,7 @@ class Change(NamedTuple):
     old: bytes
     new: bytes
     fixed: int  # findings
-    imports_bundled_runtime: bool
+    imported: frozenset[str]  # the modules that it adds an import from
     edits: Sequence[Edit] = ()
     conversions: Sequence[Conversion] = ()
 

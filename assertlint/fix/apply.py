@@ -16,7 +16,7 @@ from assertlint.fix.render.imports import Importer
 from assertlint.fix.render.printer import Page, width
 from assertlint.fix.render.spent import without_spent_comments
 from assertlint.fix.render.statement import replacement
-from assertlint.settings.model import BUNDLED_RUNTIME, Settings
+from assertlint.settings.model import Settings
 from assertlint.sources.source import Source
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import statements
@@ -28,7 +28,7 @@ class Rewritten(NamedTuple):
     edits: list[Edit]  # the whole change, with its imports
     edits_of: dict[Position, tuple[Edit, ...]]  # each fix alone, with the imports that it needs
     refused: dict[Position, str]
-    imports_bundled_runtime: bool
+    imported: frozenset[str]  # modules
 
 
 def rewrite(source: Source, tree: ast.Module, plans: Sequence[Plan], settings: Settings) -> Rewritten:
@@ -49,8 +49,8 @@ def rewrite(source: Source, tree: ast.Module, plans: Sequence[Plan], settings: S
     whole = sorted({*file.import_edits(imports), *(edit for edits in own.values() for edit in edits)})
     changed = [file.in_tree(plan.statement)[0] for plan in done if plan.statement]
     if whole and (fault := verify.fault(source, tree, whole, changed, {needed.bound for needed in imports})):
-        return Rewritten([], {}, {**dict.fromkeys(own, f"the file is left alone: {fault}"), **refused}, False)
-    return Rewritten(whole, edits_of, refused, any(needed.module == BUNDLED_RUNTIME for needed in imports))
+        return Rewritten([], {}, {**dict.fromkeys(own, f"the file is left alone: {fault}"), **refused}, frozenset())
+    return Rewritten(whole, edits_of, refused, frozenset(needed.module for needed in imports))
 
 
 class _File:

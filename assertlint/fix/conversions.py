@@ -37,7 +37,7 @@ def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
     for expectation in dict.fromkeys(each for lineage in lineages for each, _ in noticing(site, lineage)):
         raisers, complete = suspects_of(first, expectation)
         places = frozenset(raiser.place for raiser in raisers) if complete else None
-        tests.append(Noticed(expectation.place, expectation.test, places))
+        tests.append(Noticed(expectation.place, expectation.test, expectation.form, places))
     own = plan.guards[0].message
     return Conversion(
         place=site.place,

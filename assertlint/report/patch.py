@@ -12,11 +12,13 @@ from assertlint.report.changes import Difference, changes
 _CONTEXT = 3
 
 
-def patch(display_path: str, old: bytes, new: bytes) -> bytes:
+def patch(display_path: str, old: bytes | None, new: bytes) -> bytes:
+    """`old` is None for a new file."""
     if old == new:
         return b""
-    before, after = io.BytesIO(old).readlines(), io.BytesIO(new).readlines()
-    lines = [b"--- %s\n+++ %s\n" % (_name("a/" + display_path), _name("b/" + display_path))]
+    before, after = io.BytesIO(old or b"").readlines(), io.BytesIO(new).readlines()
+    origin = b"/dev/null" if old is None else _name("a/" + display_path)
+    lines = [b"--- %s\n+++ %s\n" % (origin, _name("b/" + display_path))]
     for hunk in _hunks(changes(before, after)):
         first, last = hunk[0], hunk[-1]
         above, below = min(_CONTEXT, first.old_start), min(_CONTEXT, len(before) - last.old_end)

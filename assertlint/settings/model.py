@@ -51,4 +51,4 @@ class Settings(NamedTuple):
     answers: Answers | None = None  # None: there is no file to read them from, or to keep them in
     line_length: int | None = None  # None: as the file shows
     max_file_size: int = 10_000_000
-    updates_tests: bool = False  # no setting: `convert` edits the tests that a fix outdates
+    converts: bool = False  # no setting: `convert` edits the tests that a fix outdates, and adds no dependency

@@ -71,7 +71,7 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     lineages = list(dict.fromkeys(error.lineage for error in wanted))
     catching = tuple(dict.fromkeys(found for each in lineages for found in errors.handlers_in_the_way(request, each)))
     tests = tuple(dict.fromkeys(found for each in lineages for found in tests_in_the_way(request, each)))
-    updates = settings.updates_tests
+    updates = settings.converts
     holding = tuple(found for each in lineages for found in tests_that_hold_the_class(request, each, updates=updates))
     tests = tuple(dict.fromkeys(holding + tests))
     plan = _raising(request, node, parts, wanted, settings)._replace(evidence=catching + tests)

@@ -25,7 +25,11 @@ class Runtime(NamedTuple):
 
 def runtime_of(module: Module, settings: Settings) -> Runtime:
     """`runtime-module` if that lies in the file's own top package, else that package's copy, else the setting."""
-    return _runtime_of(module, settings.runtime_module, settings.runtime_is_chosen)
+    found = _runtime_of(module, settings.runtime_module, settings.runtime_is_chosen)
+    if settings.converts and found.module == settings.runtime_module and not settings.runtime_is_chosen:
+        lack = "it is in no package" if module.package.standalone else f"its package cannot take a {COPY_NAME}.py"
+        return Runtime(found.module, found.obstacle or f"{lack}, and so has no runtime")
+    return found
 
 
 @query

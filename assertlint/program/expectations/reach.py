@@ -1,7 +1,7 @@
 """Every place that may raise an `AssertionError` while some code runs. It errs towards too many."""
 
 import ast
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from assertlint.program.calls import callees, methods_named, overrides
 from assertlint.program.classes import method
@@ -33,15 +33,15 @@ class Doings:
         self.functions: list[Scope] = []
         self.complete = True
 
-    def add_statement(self, statement: ast.AST) -> None:
-        """Without the statements inside it."""
+    def add_statement(self, statement: ast.AST, without: Collection[ast.AST] = ()) -> None:
+        """The statements inside it are not added."""
         if isinstance(statement, ast.Assert) or self._raises_one(statement):
             self.raisers.append(Raiser(self.scope, statement))
         # A metaclass or `__init_subclass__` may do anything.
         self.complete &= not isinstance(statement, ast.ClassDef)
         for decorator in statement.decorator_list if isinstance(statement, DEFINITIONS) else ():
             self._add_call(ast.copy_location(ast.Call(decorator, [], []), decorator), is_outermost=False)
-        self.add_nodes([statement, *own_nodes(statement)])
+        self.add_nodes([statement, *(node for node in own_nodes(statement) if node not in without)])
 
     def add_nodes(self, nodes: list[ast.AST]) -> None:
         called = {node.func for node in nodes if isinstance(node, ast.Call)}

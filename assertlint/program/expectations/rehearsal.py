@@ -56,19 +56,22 @@ class Rehearsal:
         if isinstance(statement, ast.If) and truth is not None and depth < _DEEPEST:
             _forget(known, statement.test)
             return self._run(doings, statement.body if truth else statement.orelse, known, depth + 1)
-        call = statement.value if isinstance(statement, ast.Expr | ast.Assign | ast.Return) else None
-        if isinstance(call, ast.Call) and depth < _DEEPEST and (callee := self._sole_callee(doings.scope, call)):
-            inside = [*call.args, *call.keywords, *ast.iter_child_nodes(call.func), *getattr(statement, "targets", ())]
-            doings.add_nodes([node for each in inside for node in walk(each)])
+        call = _first_call(statement)
+        if call and depth < _DEEPEST and (callee := self._sole_callee(doings.scope, call)):
+            inside = [
+                node for each in (*call.args, *call.keywords, *ast.iter_child_nodes(call.func)) for node in walk(each)
+            ]
+            doings.add_nodes(inside)
             body = getattr(callee.function.node, "body", [])
             if self._run(self._begin(callee.function), body, _arguments(callee, call, known), depth + 1) == "raises":
                 return "raises"
+            doings.add_statement(statement, without={call, call.func, *inside})
         else:
             inner = () if isinstance(statement, DEFINITIONS) else statements(statement, nested=False)
             for each in (statement, *(node for node, _ in inner)):
                 doings.add_statement(each)
         assigned = statement.targets[0] if isinstance(statement, ast.Assign) else None
-        value = value_of(call, known) if call and isinstance(assigned, ast.Name) else UNKNOWN
+        value = value_of(statement.value, known) if isinstance(statement, ast.Assign) else UNKNOWN
         _forget(known, statement)
         known.update({assigned.id: value} if isinstance(assigned, ast.Name) else {})
         return "returns" if isinstance(statement, ast.Return) else "raises" * isinstance(statement, ast.Raise)
@@ -82,6 +85,15 @@ class Rehearsal:
         is_plain = _PLAIN_DECORATORS.issuperset(function.decorators) and not function.body.yields
         is_plain &= isinstance(function.node, ast.FunctionDef)
         return called.own[0] if is_plain and (called.classes or not overrides(function)) else None
+
+
+def _first_call(statement: ast.stmt) -> ast.Call | None:
+    """The call that a simple statement starts with."""
+    node = statement.value if isinstance(statement, ast.Expr | ast.Assign | ast.Return) else None
+    node = statement.test if isinstance(statement, ast.Assert) else node
+    while isinstance(node, ast.Compare | ast.BinOp | ast.Attribute | ast.Subscript | ast.UnaryOp):
+        node = next(each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
+    return node if isinstance(node, ast.Call) else None
 
 
 def _variables(scope: Scope) -> Known:

@@ -207,7 +207,7 @@ def _carried(mention: Mention, carried: ast.AST) -> tuple[Form, list[Trial]]:
     form: Form = "classes"
     for test in _tests_near(mention):
         for run in runs_of(test):
-            names = variables | {name for name, value in run.items() if value.node is carried}
+            names = variables - set(test.parameters) | {name for name, value in run.items() if value.node is carried}
             for node in walk(test.node) if names else ():
                 if isinstance(node, ast.Call) and last_name(_expected_by(node)) in names:
                     trials += _trials_of(_scope_of(test, node), node, run)

@@ -1,0 +1,92 @@
+"""Brings the "Raises" sections of docstrings up to date."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+
+from assertlint.convert.outdated import ASSERTION
+from assertlint.convert.sections import Entry, entries
+from assertlint.findings import Conversion, Edit, Place, Position
+from assertlint.fix.conversions import RUNTIME_BASES
+from assertlint.fix.render.printer import width
+from assertlint.program.classes import method
+from assertlint.program.expectations.model import Raiser
+from assertlint.program.expectations.reach import reached_from
+from assertlint.program.module import Module
+from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.sources.source import Source
+from assertlint.summary.syntax import words
+
+_COMMON_WORDS = words(
+    "a an and any are assert assertionerror be by does f for from got has have if in is it its len must no not of on or"
+    " raise raised raises self should than that the this to when with"
+)
+
+
+def edits_of_docstrings(
+    source: Source, module: Module, converted: Mapping[Place, Conversion], limit: int
+) -> Iterator[Edit]:
+    rows = (row for row, line in enumerate(module.lines) if ASSERTION in line)
+    for scope in dict.fromkeys(map(module.scope_at, rows)):
+        node = scope.node
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) or not ast.get_docstring(node):
+            continue
+        first, last = node.body[0].lineno, node.body[0].end_lineno or 0
+        for entry in entries(module.lines[first : last + 1]):
+            classes = _classes(_described(scope, entry, converted), converted)
+            if classes != [ASSERTION]:
+                can_wrap = first < first + entry.line < last
+                yield from _edits(source, first + entry.line, entry, classes, limit if can_wrap else None)
+
+
+def _described(scope: Scope, entry: Entry, converted: Mapping[Place, Conversion]) -> list[Raiser]:
+    """The asserts that an entry speaks of: those that share its words, and the function's own before others."""
+    functions = (
+        [scope] if scope.kind == "function" else [each for name in CONSTRUCTORS if (each := method(scope, name))]
+    )
+    raisers = {each for function in functions for each in reached_from(function).raisers}
+    own = [each for each in raisers if each.scope in functions]
+    said = _words(entry.description)
+    for group in own, list(raisers):
+        shared = {each: said & _words(_text(each)) for each in group}
+        if best := [
+            each for each in group if shared[each] and not any(shared[each] < other for other in shared.values())
+        ]:
+            return best
+    # A docstring tells callers of the checks on their input, and not of invariants.
+    group = own or list(raisers)
+    return [each for each in group if each.place in converted or isinstance(each.node, ast.Raise)]
+
+
+def _text(raiser: Raiser) -> str:
+    text = raiser.scope.module.segment(raiser.node) if isinstance(raiser.node, ast.stmt) else ""
+    return text.replace("isinstance", "instance type")
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower())) - _COMMON_WORDS
+
+
+def _classes(raisers: list[Raiser], converted: Mapping[Place, Conversion]) -> list[str]:
+    """The runtime is private, so its classes go by the built-in ones that callers can catch."""
+    errors = [
+        error
+        for each in raisers
+        for error in (converted[each.place].errors if each.place in converted else [ASSERTION])
+    ]
+    names = (error.rpartition(".")[2] for error in errors)
+    return sorted({RUNTIME_BASES.get(name, name) for name in names}) or [ASSERTION]
+
+
+def _edits(source: Source, row: int, entry: Entry, classes: list[str], limit: int | None) -> Iterator[Edit]:
+    old = source.lines[row - 1].rstrip("\r\n")
+    beside = re.findall(r"\w+", old.partition(": ")[0] if old[entry.end :].lstrip()[:1] else old)
+    classes = [name for name in classes if name == ASSERTION or name not in beside] or classes
+    names = " or ".join(old[entry.start : entry.end].replace(ASSERTION, name) for name in classes)
+    new = old[: entry.start] + names + old[entry.end :]
+    cut = new.rfind(" ", entry.start + len(names) + 1, (limit or 0) + 1)
+    if limit and width(old) <= limit < width(new) and cut > 0:
+        indent, below = (line[: len(line) - len(line.lstrip())] for line in (old, source.lines[row]))
+        is_continued = source.lines[row].strip() and len(below) > len(indent)
+        new = f"{new[:cut]}\n{below if is_continued else indent + '    '}{new[cut + 1 :]}"
+    yield Edit(Position(row, entry.start + 1), Position(row, len(old) + 1), new[entry.start :])

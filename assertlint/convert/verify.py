@@ -1,0 +1,44 @@
+"""Proves that updating tests and docstrings has changed nothing else. It shares no code with what wrote them."""
+
+import ast
+from collections.abc import Collection, Iterator
+
+from assertlint.findings import FileError
+from assertlint.sources.read import decode
+from assertlint.sources.syntax import compile_error, parse
+
+
+def refuse_if_altered(path: str, old: bytes, new: bytes, classes: Collection[str]) -> None:
+    """Docstrings, the named classes and their imports may differ."""
+    before, after = decode(path, old).code, decode(path, new).code
+    fault = not compile_error(before) and compile_error(after)
+    if fault or list(_outline(parse(before, path), classes)) != list(_outline(parse(after, path), classes)):
+        raise FileError(path, f"updating its tests or docstrings would change other code ({fault or 'it differs'})")
+
+
+def _outline(tree: ast.Module, classes: Collection[str]) -> Iterator[object]:
+    def is_named(node: object) -> bool:
+        return isinstance(node, ast.Name) and node.id in classes
+
+    def is_import(node: object) -> bool:
+        if isinstance(node, ast.ImportFrom):
+            return all(map(is_import, node.names))
+        return isinstance(node, ast.alias) and (node.asname or node.name) in classes
+
+    pending: list[object] = [tree]
+    while pending:
+        node = pending.pop()
+        if is_named(node) or (isinstance(node, ast.Tuple) and any(map(is_named, node.elts))):
+            yield "classes"
+            pending += [each for each in getattr(node, "elts", ()) if not is_named(each)]
+        elif isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str):
+            yield "docstring"
+        elif isinstance(node, ast.AST):
+            yield type(node)
+            pending += [value for _, value in ast.iter_fields(node)]
+        elif isinstance(node, list):
+            kept = [each for each in node if not is_import(each)]
+            yield len(kept)
+            pending += kept
+        else:
+            yield repr(node)
