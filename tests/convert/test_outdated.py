@@ -79,9 +79,7 @@ TESTS = """
         with pytest.raises(<(TypeError, ValueError)>):
             area(side)
 
-    @pytest.mark.parametrize(
-        "side, error", [(0, <ValueError>), (13, <AssertionError>)]
-    )
+    @pytest.mark.parametrize("side, error", [(0, <ValueError>), (13, <AssertionError>)])
     def test_rows(side, error):
         with pytest.raises(error):
             area(side)
@@ -154,8 +152,7 @@ def test_tests_expect_what_they_now_get(project, cli):
     root = project({**PACKAGE, "tests/test_a.py": HEADER + old})
     assert outcome() == "passed"
     said = cli("convert", "--style", "raise").out
-    joined = '("side, error", [(0, ValueError), (13, AssertionError)])'
-    assert (root / "tests/test_a.py").read_text() == HEADER + new.replace(f"(\n    {joined[1:-1]}\n)", joined)
+    assert (root / "tests/test_a.py").read_text() == HEADER + new
     assert outcome() == "passed"
     assert "they reach:\n- `tests/test_a.py::test_unclear`\n- `tests/test_a.py::test_unresolved`\n" in said
 
