@@ -35,9 +35,9 @@ def _plain(value: object) -> object:
 
 
 class Ledger:
-    def __init__(self, records: dict[str, Record] | None = None) -> None:
-        self.records = records or {}
-        self.added: dict[str, Record] = {}  # since whoever saves or sends them last cleared this
+    def __init__(self) -> None:
+        self.records: dict[str, Record] = {}
+        self._added: list[str] = []
 
     def get(self, name: str, variant: str) -> Record | None:
         record = self.records.get(name)
@@ -45,20 +45,25 @@ class Ledger:
 
     def add(self, records: dict[str, Record]) -> None:
         self.records |= records
-        self.added |= records
+        self._added += records
+
+    def take_added(self) -> dict[str, Record]:
+        """Those that have come since the last call, and still hold."""
+        added, self._added = self._added, []
+        return {name: self.records[name] for name in added if name in self.records}
 
     def drop(self, outdated: set[int]) -> None:
         self.records = {name: each for name, each in self.records.items() if outdated.isdisjoint(each.dependencies())}
 
-    def move_rows(self, path: str, new_row: Callable[[int], int]) -> None:
-        """For the results that point into an edited file and still hold."""
+    def move_rows(self, new_rows: dict[str, Callable[[int], int]]) -> None:
+        """For the results that point into edited files and still hold."""
 
         def moved(place: dict[str, Any]) -> dict[str, Any]:
-            where, row, column = place["at"]
-            return {"at": [where, new_row(row) if where == path else row, column]}
+            path, row, column = place["at"]
+            return {"at": [path, new_rows[path](row) if path in new_rows else row, column]}
 
-        spelled = json.dumps(path)
-        for name, record in self.records.items():
-            if spelled in record.value:
+        spelled = list(map(json.dumps, new_rows))
+        for name, record in self.records.items() if spelled else ():
+            if any(map(record.value.__contains__, spelled)):
                 value = json.dumps(json.loads(record.value, object_hook=moved), separators=(",", ":"))
                 self.records[name] = record._replace(value=value)

@@ -30,8 +30,7 @@ def collector_paused() -> Iterator[None]:
 
 
 def analyse(job: Job, workspace: Workspace) -> Outcome:
-    if workspace.let_go_of_others(job.path):
-        gc.collect()  # scopes hold reference cycles
+    workspace.make_room_for(job.path)
     tracked = workspace.tracked(job.path)
     findings: list[Finding] = []
     try:

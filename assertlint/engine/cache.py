@@ -9,7 +9,7 @@ from zlib import crc32
 
 import assertlint
 from assertlint.engine.stamps import Stamp, digest, take_stamp
-from assertlint.engine.tracked import Tracked
+from assertlint.engine.tracked import Listing, Tracked
 from assertlint.findings import FileError
 from assertlint.ledger import Record
 from assertlint.paths.layout import package_files
@@ -24,42 +24,35 @@ def _path(folder: str, tracked: Tracked) -> str:
     return os.path.join(folder, digest(os.fsencode(tracked.project.root)) + ".json")
 
 
-def load(folder: str, tracked: Tracked) -> set[str]:
-    """Fills `tracked`, and gives the files that the project then had."""
+def load(folder: str, tracked: Tracked) -> None:
     with suppress(FileError):
         data = read_bytes(_path(folder, tracked), _LARGEST_FILE)
         start = data.find(b",") + 1
         if tracked.ledger and data.startswith(_seal(memoryview(data)[start:-1])):
-            unlisted, unstamped, stamps, tracked.stretches, records = json.loads(data)[1]
+            shape, unlisted, unstamped, stamps, tracked.fingerprints, records = json.loads(data)[1]
+            tracked.listing = Listing(stamps.keys() - set(unlisted) | set(unstamped), shape)
             tracked.stamps = {path: Stamp._make(fields) for path, fields in stamps.items()}
             tracked.ledger.records = {name: Record._make(fields) for name, fields in records.items()}
-            return tracked.stamps.keys() - set(unlisted) | set(unstamped)
-    return set()
 
 
 def save(folder: str, tracked: Tracked) -> None:
     if not (tracked.ledger and tracked.is_unsaved):
         return
-    listed = tracked.project.listed
-    odd = sorted(tracked.stamps.keys() - listed), sorted(listed - tracked.stamps.keys())
+    (listed, shape), stamps = tracked.listing, tracked.stamps
+    listing = shape, sorted(stamps.keys() - listed), sorted(listed - stamps.keys())
     with suppress(OSError, FileError):
         if _is_unchanged(tracked):
-            payload = json.dumps(
-                [*odd, tracked.stamps, tracked.stretches, tracked.ledger.records], separators=(",", ":")
-            ).encode()
+            saved = [*listing, stamps, tracked.fingerprints, tracked.ledger.records]
+            payload = json.dumps(saved, separators=(",", ":"), check_circular=False).encode()
             _prepare(folder)
-            write_file(_path(folder, tracked), _seal(payload) + payload + b"]", durable=False)
+            write_file(_path(folder, tracked), b"".join([_seal(payload), payload, b"]"]), durable=False)
             tracked.is_unsaved = False
 
 
 def _is_unchanged(tracked: Tracked) -> bool:
     """Whether the analysis saw the files that were stamped."""
-    read = {
-        path: tracked.stamps[path]
-        for path in tracked.stamps
-        if path in tracked.stretches or not tracked.stamps[path].settled
-    }
-    pairs = ((old, take_stamp(path, old, tracked.project)) for path, old in read.items())
+    read = ((path, old) for path, old in tracked.stamps.items() if path in tracked.fingerprints or not old.settled)
+    pairs = ((old, take_stamp(path, old, tracked.project)) for path, old in read)
     return all((old.status, old.digest) == (new.status, new.digest) for old, new in pairs)
 
 

@@ -38,7 +38,7 @@ class Run:
         self.found = found
         self.resolver = resolver
         self.options = options
-        self.workspace = workspace or Workspace(options.cache_folder)
+        self.workspace = workspace or Workspace(options.cache_folder, remembers=options.write and data is None)
         settings = {path: resolver.for_file(path) for path in found.files}
         named = {each.baseline for each in [*settings.values(), *map(resolver.for_folder, found.folders)]}
         self.baselines = {path: read_baseline(path) for path in sorted(filter(None, named))}

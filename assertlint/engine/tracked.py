@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from assertlint.engine.stamps import Stamp, stamp_of_bytes, take_stamp
+from assertlint.engine.stamps import Stamp, digest, stamp_of_bytes, take_stamp
 from assertlint.findings import FileError
-from assertlint.keys import LISTING, file_key, word_key
+from assertlint.keys import LISTING, file_key, module_key, word_key
 from assertlint.ledger import Ledger, Record
 from assertlint.paths.project import Project
 
@@ -18,16 +18,24 @@ if TYPE_CHECKING:
     from assertlint.program.program import Program
     from assertlint.sources.source import Source
     from assertlint.summary.file import Summary
-    from assertlint.summary.pieces import Stretch
-
-_MOST_PARSED = 2_500_000  # characters whose trees are held; a tree takes about 50 bytes for each
 
 
 class Learned(NamedTuple):
     """What a worker process sends back, for the main one to keep."""
 
     records: dict[str, Record]
-    stretches: dict[str, list[Stretch]]
+    fingerprints: dict[str, str]
+
+
+class Listing(NamedTuple):
+    """What a project was like when its results were made."""
+
+    paths: set[str]
+    shape: str
+
+    @classmethod
+    def of(cls, project: Project) -> Listing:
+        return cls(project.listed, digest(ascii(project.shape).encode()))
 
 
 class Tracked:
@@ -36,11 +44,12 @@ class Tracked:
     def __init__(self, project: Project, ledger: Ledger | None) -> None:
         self.project = project
         self.ledger = ledger
+        self.listing = Listing(set(), "")
         self.buffers: dict[str, bytes] = {}
         self.stamps: dict[str, Stamp] = {}
-        self.stretches: dict[str, list[Stretch]] = {}  # of the files whose syntax some result has read
+        self.fingerprints: dict[str, str] = {}  # of the files whose syntax some result has read
         self.is_unsaved = False
-        self._new_stretches: dict[str, list[Stretch]] = {}
+        self._new_fingerprints: list[str] = []
         self._contents: Contents | None = None
         self._summaries: dict[str, Summary] = {}
         self._program: Program | None = None
@@ -53,7 +62,7 @@ class Tracked:
         """For a file that is to be checked, which may have changed since it was read as a neighbour."""
         known = self._summaries.get(source.path)
         if known and known.text[1:] != source.code:
-            self.forget(source.path, data)
+            self._forget(source.path, data)
         return self.program.module_at(source.path, source.code)
 
     @property
@@ -62,49 +71,62 @@ class Tracked:
             from assertlint.program.index import Contents
             from assertlint.program.program import Program
 
-            links = {path: stamp.links for path, stamp in self.stamps.items()}
-            self._contents = self._contents or Contents(self.project, self.buffers, links)
+            if self._contents is None:
+                links = {path: stamp.links for path, stamp in self.stamps.items()}
+                self._contents = Contents(self.project, self.buffers, links)
             self._program = Program(self._contents, self._summaries, self.ledger)
         return self._program
 
-    def let_go(self, *, wholly: bool) -> bool:
-        """Frees the trees if they have grown many, or with `wholly` all that was read. Says whether it did."""
-        if not (
-            self._program and (wholly or sum(each.parsed_size for each in self._summaries.values()) > _MOST_PARSED)
-        ):
-            return False
-        self._keep_stretches()
-        self._program, self._summaries = None, {}
-        self._contents = None if wholly else self._contents
-        return True
+    @property
+    def bytes_read(self) -> int:
+        """It only grows, until the project changes."""
+        return self._contents.size if self._contents else 0
 
-    def forget(self, path: str, data: bytes | None) -> None:
-        """Makes the next question read a file anew, or take `data` for it."""
-        self._keep_stretches()
+    def free_memory(self, next_path: str | None) -> None:
+        """Keeps the results, and the bytes of the modules that are tied to the next file."""
+        self._end_program()
+        self._summaries = {}
+        if self._contents:
+            self._contents.keep_only(self.project.package_of(next_path) if next_path else None)
+
+    def _end_program(self) -> None:
+        self._keep_fingerprints()
         self._program = None
+
+    def _forget(self, path: str, data: bytes | None) -> None:
+        """Makes the next question read a file anew, or take `data` for it."""
+        self._end_program()
         self._summaries.pop(path, None)
         if self._contents:
             self._contents.replace(path, data)
 
-    def _keep_stretches(self) -> None:
-        read = self._program.stretches if self._program else {}
-        new = {path: stretches for path, stretches in read.items() if path not in self.stretches}
-        self.stretches |= new
-        self._new_stretches |= new
+    def _forget_files(self) -> None:
+        self._end_program()
+        self._summaries, self._contents = {}, None
+
+    def _forget_results(self) -> None:
+        self._forget_files()
+        self.fingerprints, self.is_unsaved = {}, True
+        if self.ledger:
+            self.ledger.records = {}
+
+    def _keep_fingerprints(self) -> None:
+        read = self._program.pieces if self._program else {}
+        for path in read.keys() - self.fingerprints.keys():
+            self.fingerprints[path] = read[path].fingerprint
+            self._new_fingerprints.append(path)
 
     def take_learned(self) -> Learned:
-        records = self.ledger.added if self.ledger else {}
-        if self.ledger:
-            self.ledger.added = {}
-        self._keep_stretches()
-        new, self._new_stretches = self._new_stretches, {}
-        return Learned(records, {path: each for path, each in new.items() if self.stretches.get(path) is each})
+        self._keep_fingerprints()
+        new, self._new_fingerprints = self._new_fingerprints, []
+        fingerprints = {path: self.fingerprints[path] for path in new if path in self.fingerprints}
+        return Learned(self.ledger.take_added() if self.ledger else {}, fingerprints)
 
     def learn(self, learned: Learned) -> None:
         if self.ledger and learned.records:
             self.ledger.records |= learned.records
             self.is_unsaved = True
-        self.stretches |= learned.stretches
+        self.fingerprints |= learned.fingerprints
 
     def stamp(self, path: str) -> Stamp:
         """Also for a file that the project does not list. Raises FileError as reading does."""
@@ -121,74 +143,71 @@ class Tracked:
         """With None, the file on disk counts again."""
         self.buffers.pop(path, None)
         self.buffers.update({} if data is None else {path: data})
-        if self.ledger is None:
-            self.forget(path, data)
-        else:
+        if self.ledger:
             self._catch_up_with([path], set())
+        else:
+            self._forget_files()
 
-    def catch_up(self, project: Project, listed_before: set[str]) -> None:
+    def catch_up(self, project: Project) -> None:
         """Looks at every file again, and drops the results that a change has outdated."""
         listed = project.listed
-        moved = listed ^ listed_before
-        self.project, before = project, self.project
-        if moved:
-            self.let_go(wholly=True)
-            if any(map(project.may_reshape, moved)):
-                self._start_over()
-        elif self._contents:
-            self.project = before  # whose packages the program knows
-        self._catch_up_with(sorted(listed | self.stamps.keys()), moved)
-
-    def _start_over(self) -> None:
-        self.let_go(wholly=True)
-        self.stamps, self.stretches, self.is_unsaved = {}, {}, True
-        if self.ledger:
-            self.ledger.records = {}
-
-    def _catch_up_with(self, paths: list[str], moved: set[str]) -> None:
-        changed = []
-        for path in paths:
-            old, new = self.stamps.get(path), None
-            with suppress(FileError):
-                new = self._stamped(path)
-            if new is old:
-                continue
-            self.is_unsaved = True
-            self.stamps.pop(path, None)
-            self.stamps.update({path: new} if new else {})
-            if (old and old.digest) != (new and new.digest):
-                changed.append((path, (old.links if old else []) != (new.links if new else [])))
-        for path, _ in changed:
-            self.forget(path, self.buffers.get(path))
-        if self.ledger and self.ledger.records and changed:
-            self._outdate([path for path, _ in changed], moved, is_relinked=any(flag for _, flag in changed))
-        elif changed:
-            self.let_go(wholly=True)
-            self.stretches = {}
-
-    def _outdate(self, changed: list[str], moved: set[str], *, is_relinked: bool) -> None:
-        assert self.ledger
-        if is_relinked:  # other packages are now tied together, and so every search has other files to look at
-            self.let_go(wholly=True)
-            self.ledger.records, self.stretches = {}, {}
+        moved = listed ^ self.listing.paths
+        if moved or not self.ledger or not self._contents:  # else the program knows the old one's packages
+            self._forget_files()
+            self.project = project
+        if not self.ledger:
             return
-        from assertlint.summary.pieces import revision
+        if moved:
+            before, self.listing = self.listing, Listing.of(project)
+            self.is_unsaved = True
+            if self.listing.shape != before.shape:
+                self._forget_results()
+                self.stamps = {}  # whose links name the old packages
+        self._catch_up_with(listed | self.stamps.keys(), moved)
+
+    def _catch_up_with(self, paths: Iterable[str], moved: set[str]) -> None:
+        before, changed, is_relinked = dict(self.stamps), [], False
+        for path in paths:
+            old = before.get(path)
+            try:
+                new = self.stamps[path] = self._stamped(path)
+            except FileError:
+                new = None
+                self.stamps.pop(path, None)
+            if new is not old:
+                self.is_unsaved = True
+                is_relinked |= (old.links if old else []) != (new.links if new else [])
+                changed += [path] * (path in moved or (old and old.digest) != (new and new.digest))
+        for path in changed:
+            self._forget(path, self.buffers.get(path))
+        if not (changed or moved):
+            return
+        # Where other packages are tied together, every search has other files to look at.
+        if not (self.ledger and self.ledger.records) or (is_relinked and self._ties(before) != self._ties(self.stamps)):
+            self._forget_results()
+        else:
+            self._outdate(self.ledger, {*changed, *moved}, moved)
+
+    def _ties(self, stamps: dict[str, Stamp]) -> set[tuple[str, str]]:
+        linked = ((path, name) for path, stamp in stamps.items() for name in stamp.links)
+        return {(self.project.package_of(path).root, name) for path, name in linked}
+
+    def _outdate(self, ledger: Ledger, changed: set[str], moved: set[str]) -> None:
+        from assertlint.summary.pieces import keys_in, revision
         from assertlint.summary.search import words_in
 
-        outdated = (
-            {LISTING, *(word_key(os.path.basename(path).removesuffix(".py")) for path in moved)} if moved else set()
-        )
+        outdated = {module_key(os.path.basename(path).removesuffix(".py")) for path in moved}
+        outdated.update([LISTING] * any(path.endswith(".py") for path in moved))
         revisions = {}
         for path in changed:
-            outdated.add(file_key(path))
-            old = self.stretches.pop(path, None)
+            old = self.fingerprints.pop(path, None)
             if path.endswith(".py"):
-                revisions[path], new = revision(old, self.program.module_at(path).summary)
+                summary = self.program.module_at(path).summary
+                revisions[path] = revision(old, summary)
                 outdated |= revisions[path].outdated
-                self.stretches.update({path: new} if new else {})
+                self.fingerprints.update({path: summary.pieces.fingerprint} if old else {})
             else:
-                outdated.update(key for _, _, key in old or ())
-                outdated.update(map(word_key, words_in(self.program.text_of(path))))
-        self.ledger.drop(outdated)
-        for path, each in revisions.items():
-            self.ledger.move_rows(path, each.new_row)
+                words = words_in(self.program.text_of(path)) if path in self.listing.paths else ()
+                outdated.update([file_key(path)], keys_in(old) if old else (), map(word_key, words))
+        ledger.drop(outdated)
+        ledger.move_rows({path: each.new_row for path, each in revisions.items() if any(each.shifts)})

@@ -1,10 +1,16 @@
 """The projects that are being checked. It takes changed files and unsaved buffers, and keeps what they leave valid."""
 
+import gc
 import os
+import sys
 
 from assertlint.engine.tracked import Tracked
 from assertlint.ledger import Ledger
 from assertlint.paths.project import Project, possible_roots
+
+_MOST_HELD = 170_000_000  # bytes, beyond what a process has when it starts or has just freed all it can
+_BYTES_A_BLOCK = 85  # on average, of the small objects that Python counts
+_COPIES_OF_A_FILE = 2  # its bytes, and for some files the text and its mask
 
 
 class Workspace:
@@ -16,6 +22,7 @@ class Workspace:
         self._projects: dict[str, Project] = {}
         self._tracked: dict[str, Tracked] = {}  # by root
         self._by_folder: dict[str, Tracked] = {}
+        self._held: list[int] = []  # before the first two files since memory was last freed
 
     def tracked(self, path: str) -> Tracked:
         """The project of a file. Only the path decides, so it is the same for a file alone and in a tree."""
@@ -40,9 +47,9 @@ class Workspace:
             if self._cache_folder:
                 from assertlint.engine.cache import load
 
-                tracked.catch_up(project, load(self._cache_folder, tracked))
-            elif self._remembers:
-                tracked.catch_up(project, set())
+                load(self._cache_folder, tracked)
+            if self._remembers:
+                tracked.catch_up(project)
         return self._tracked[project.root]
 
     def set_buffer(self, path: str, data: bytes | None) -> None:
@@ -53,22 +60,31 @@ class Workspace:
         """Looks for files that have changed on disk, come or gone."""
         self._projects, self._by_folder = {}, {}
         for root, tracked in self._tracked.items():
-            project = self._projects[root] = Project(root)
-            if self._remembers:
-                tracked.catch_up(project, tracked.project.listed)
-            else:
-                tracked.let_go(wholly=True)
-                tracked.project = project
+            self._projects[root] = Project(root)
+            tracked.catch_up(self._projects[root])
 
-    def let_go_of_others(self, path: str) -> bool:
-        """Frees what was read for other projects than a file's, and trees that have grown many. Says whether it did."""
-        own = self.tracked(path)
-        return any([tracked.let_go(wholly=tracked is not own) for tracked in self._tracked.values()])  # noqa: C419
+    def make_room_for(self, path: str) -> None:
+        """Frees what was read for earlier files, once that has grown too much."""
+        held = self._bytes_held()
+        if len(self._held) < 2:
+            self._held.append(held)
+        # If one file takes all the room, the next is likely to read the same.
+        elif held - self._held[0] > max(_MOST_HELD, 1.2 * (self._held[1] - self._held[0])):
+            own = self.tracked(path)
+            for tracked in self._tracked.values():
+                tracked.free_memory(path if tracked is own else None)
+            gc.collect()  # scopes hold reference cycles
+            self._held = [self._bytes_held()]
+
+    def _bytes_held(self) -> int:
+        """An estimate, of which only differences mean anything."""
+        read = sum(tracked.bytes_read for tracked in self._tracked.values())
+        return sys.getallocatedblocks() * _BYTES_A_BLOCK + read * _COPIES_OF_A_FILE
 
     def save(self) -> None:
-        if self._cache_folder:
-            from assertlint.engine.cache import save
+        for tracked in self._tracked.values():
+            tracked.learn(tracked.take_learned())
+            if self._cache_folder:
+                from assertlint.engine.cache import save
 
-            for tracked in self._tracked.values():
-                tracked.learn(tracked.take_learned())
                 save(self._cache_folder, tracked)

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter
 
 from assertlint.paths.gitignore import IgnoreRules
 from assertlint.paths.layout import (
@@ -19,7 +21,12 @@ from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
 _DOCUMENT_SUFFIXES = (".rst", ".md", ".txt", ".doctest")
 _MOST_DOCUMENTS = 200  # in one folder; more are a data set
+_MOST_ENTRIES = 100_000  # folders and modules; more are not one project
+_INSTALLED = ("site-packages", "dist-packages")
+_MARKERS = frozenset({*PROJECT_MARKERS, *ENVIRONMENT_MARKERS})
 _UNMARKED_DEPTH = 1  # of folders that are no packages, where nothing says that this is a project
+
+_Entries = dict[str, str]  # the paths of the files in a folder that matter here, by name
 
 
 class Package:
@@ -60,10 +67,12 @@ class Package:
 
 
 class Project:
+    """A folder of installed packages, or one that holds too much, counts without its subfolders."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.modules: dict[str, list[str]] = {}  # the paths in each folder, which may be none
-        self.is_marked = root in project_folders(root)
+        self.is_marked = root in _marked_folders(root)
         self.plain_folders: set[str] = set()  # those that start no project of their own
         above = None if self.is_marked else project_folder(root)
         self.packaging = [
@@ -73,33 +82,42 @@ class Project:
         self._test_folders: set[str] = set()
         self._regular: set[str] = set()  # the folders that have an __init__.py and start no project
         self._package_roots: dict[str, str | None] = {}
-        self._walk()
-
-    def _walk(self) -> None:
-        rules = IgnoreRules(self.root) if os.path.isfile(os.path.join(self.root, ".gitignore")) else None
-        pending = [(self.root, 0)]
-        for folder, depth in pending:
-            entries = _entries(folder)
-            is_package, name = "__init__.py" in entries, os.path.basename(folder)
-            is_foreign = (
-                name in TOOL_FOLDERS
-                or (rules and folder != self.root and rules.ignore(folder))
-                or not entries.keys().isdisjoint(ENVIRONMENT_MARKERS)
-            )
-            is_inner = is_package and os.path.dirname(folder) in self._regular
-            if folder != self.root and is_foreign and not (is_inner or (is_package and name in TOOL_FOLDERS)):
-                continue
-            depth = 0 if is_package else depth
-            if not self.is_marked and depth > _UNMARKED_DEPTH:
-                continue
+        for folder, entries in self._walk():
             self._add(folder, entries)
-            subfolders = (each for key, each in entries.items() if key[0] != "." and each.is_dir(follow_symlinks=False))
-            pending += [(each.path, depth + 1) for each in subfolders if each.name != "__pycache__"]
 
-    def _add(self, folder: str, entries: dict[str, os.DirEntry[str]]) -> None:
-        self.modules[folder] = [entry.path for name, entry in entries.items() if name.endswith(".py")]
-        self.packaging += [entries[name].path for name in PACKAGING_FILES if name in entries]
-        documents = [entry.path for name, entry in entries.items() if name.endswith(_DOCUMENT_SUFFIXES)]
+    def _walk(self) -> list[tuple[str, _Entries]]:
+        has_rules = self.is_marked and os.path.isfile(os.path.join(self.root, ".gitignore"))
+        rules = IgnoreRules(self.root) if has_rules else None
+        found: list[tuple[str, _Entries]] = []
+        pending, count = [(self.root, 0, False)], 0
+        for folder, depth, is_in_package in pending:
+            entries, subfolders = _listing(folder)
+            is_package = "__init__.py" in entries
+            depth = 0 if is_package else depth
+            if found and not (is_package and is_in_package) and self._is_apart(folder, entries, depth, rules):
+                continue
+            found.append((folder, entries))
+            count += len(subfolders) + sum(name.endswith(".py") for name in entries)
+            if count > _MOST_ENTRIES or os.path.basename(self.root) in _INSTALLED:
+                return found[:1]
+            is_regular = is_package and entries.keys().isdisjoint(PROJECT_MARKERS)
+            pending += [(path, depth + 1, is_regular) for path in subfolders]
+        return found
+
+    def _is_apart(self, folder: str, entries: _Entries, depth: int, rules: IgnoreRules | None) -> bool:
+        is_package = "__init__.py" in entries
+        if os.path.basename(folder) in (*TOOL_FOLDERS, *_INSTALLED):
+            return not is_package
+        if not entries.keys().isdisjoint(ENVIRONMENT_MARKERS):
+            return True
+        if self.is_marked:
+            return rules is not None and rules.ignore(folder)
+        return not is_package and (depth > _UNMARKED_DEPTH or not entries.keys().isdisjoint(PROJECT_MARKERS))
+
+    def _add(self, folder: str, entries: _Entries) -> None:
+        self.modules[folder] = [path for name, path in entries.items() if name.endswith(".py")]
+        self.packaging += [entries[name] for name in PACKAGING_FILES if name in entries]
+        documents = [path for name, path in entries.items() if name.endswith(_DOCUMENT_SUFFIXES)]
         self.documents += documents if len(documents) <= _MOST_DOCUMENTS else ()
         if entries.keys().isdisjoint(PROJECT_MARKERS):
             self.plain_folders.add(folder)
@@ -152,12 +170,12 @@ class Project:
         """Of the packages that are more than tests."""
         return frozenset(package.name for package in self.packages.values() if package.files)
 
-    def may_reshape(self, path: str) -> bool:
-        """Whether a file's coming or going can change which packages there are."""
-        folder, name = os.path.split(path)
-        has_others = any(other != path and not self.is_test(other) for other in self.modules.get(folder, ()))
-        is_inner = self.is_test(path) or (has_others and self._package_root(folder) is not None)
-        return name in ("__init__.py", *PACKAGING_FILES) or not (is_inner or name.endswith(_DOCUMENT_SUFFIXES))
+    @property
+    def shape(self) -> list[str]:
+        """Which packages there are, and what decides which one an import means."""
+        roots = (root for root, package in self.packages.items() if package.files or not package.standalone)
+        inits = (path for path in self.files if path.endswith("__init__.py"))
+        return sorted({*roots, *inits, *self.packaging, *self.library_names})
 
     def package_of(self, path: str) -> Package:
         """Also for a file that is not listed, such as a notebook."""
@@ -169,18 +187,31 @@ class Project:
         return [each for part in name.split(".")[:4] for each in self.by_name.get(part, ()) if each.holds(name)]
 
 
-def _entries(folder: str) -> dict[str, os.DirEntry[str]]:
-    try:
-        return {entry.name: entry for entry in os.scandir(folder)}
-    except OSError:
-        return {}  # reported if the folder is itself checked
+def _listing(folder: str) -> tuple[_Entries, list[str]]:
+    """With the paths of its subfolders. Both are sorted, so that no answer depends on the file system's order."""
+    entries, subfolders, suffixes = {}, [], (".py", *_DOCUMENT_SUFFIXES)
+    with suppress(OSError):  # reported if the folder is itself checked
+        for entry in sorted(os.scandir(folder), key=attrgetter("name")):
+            name = entry.name
+            if name in _MARKERS:
+                entries[name] = entry.path
+            elif entry.is_dir(follow_symlinks=False):
+                subfolders += [entry.path] * (name[0] != "." and name != "__pycache__")
+            elif name.endswith(suffixes):
+                entries[name] = entry.path
+    return entries, subfolders
+
+
+def _marked_folders(folder: str) -> list[str]:
+    """A home folder may be a repository of dotfiles, but is no project."""
+    return [each for each in project_folders(folder) if each != os.path.expanduser("~")]
 
 
 def possible_roots(folder: str) -> Iterator[str]:
     """The folders that may be the project of the files in `folder`. The first whose walk gets to them is."""
-    yield from project_folders(folder)
+    yield from _marked_folders(folder)
     package = package_root(folder)
-    if package and os.path.basename(beside := os.path.dirname(package)) != "site-packages":
+    if package and os.path.basename(beside := os.path.dirname(package)) not in _INSTALLED:
         yield os.path.dirname(beside) if os.path.basename(beside) in SOURCE_FOLDERS else beside
     yield package or folder
     yield folder

@@ -3,7 +3,7 @@
 import ast
 from typing import NamedTuple
 
-from assertlint.program.classes import is_record, lineage
+from assertlint.program.classes import enclosing_method, is_record, lineage
 from assertlint.program.queries import query
 from assertlint.program.scope import Scope
 from assertlint.summary.bindings import Binding
@@ -19,11 +19,10 @@ class Store(NamedTuple):
 def own_stores(cls: Scope, name: str) -> list[Store]:
     """By the methods of this very class, to their own instance."""
     module = cls.module
-    module.note_word(name)
     methods = dict.fromkeys(scope for scope, _, _ in module.steps_with(name, maybe_stored, cls))
     found = []
     for scope in methods:
-        method = next((outer for outer in scope.outwards() if outer.owner), None)
+        method = enclosing_method(scope)
         if method and method.owner is cls:
             found += [Store(scope, binding) for binding in scope.bindings(f"{method.receiver}.{name}")]
     return found

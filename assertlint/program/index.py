@@ -23,37 +23,68 @@ class Contents:
 
     def __init__(self, project: Project, buffers: dict[str, bytes], links: dict[str, list[str]] | None = None) -> None:
         self.project = project
+        self.size = 0  # of all that it has read
+        self._given = dict(buffers)
         self._data = dict(buffers)
         self._links = links or {}
         self._indexes: dict[tuple[Package, bool], Index] = {}
+        self._with_text: dict[str, list[str]] = {}
 
     def of(self, path: str) -> bytes:
         if path not in self._data:
             self._data[path] = _read(path)
+            self.size += len(self._data[path])
         return self._data[path]
 
     def replace(self, path: str, data: bytes | None) -> None:
         """With None, the file is read again."""
-        self._data.pop(path, None)
-        self._data.update({} if data is None else {path: data})
+        for table in self._given, self._data:
+            table.pop(path, None)
+            table.update({} if data is None else {path: data})
+        self._with_text.clear()
         for index in self._indexes.values():
             index.note_change(path)
 
+    def keep_only(self, package: Package | None) -> None:
+        """Frees all but the modules that are tied to a package."""
+        self._indexes = {key: index for key, index in self._indexes.items() if package and key == self._key(package)}
+        kept = (path for index in self._indexes.values() for path in index.paths if path in self._data)
+        self._data = {path: self._data[path] for path in kept} | self._given
+
+    def _key(self, package: Package, *, tests: bool = False) -> tuple[Package, bool]:
+        return self._tied.get(package, [package])[0], tests
+
     def index(self, package: Package, *, tests: bool = False) -> "Index":
-        """Of a package and all those that are tied to it by imports, or of the tests of the whole project."""
-        tied = self._tied.get(package, [package]) if not tests else list(self.project.packages.values())
-        key = (tied[0] if tied else package), tests
+        """Of a package and all those that are tied to it by imports, or of the tests that may import them."""
+        key = self._key(package, tests=tests)
         if key not in self._indexes:
-            self._indexes[key] = Index(self, [path for each in tied for path in (each.tests if tests else each.files)])
+            tied = self._tied.get(package, [package])
+            self._indexes[key] = Index(self, self._tests_of(tied) if tests else [p for t in tied for p in t.files])
         return self._indexes[key]
 
+    def _tests_of(self, tied: list[Package]) -> list[str]:
+        """All of the project's, but for those that are nearer to another copy."""
+        namesakes = [(own, self.project.by_name.get(own.name, [own])) for own in tied]
+        return [
+            path
+            for other in self.project.packages.values()
+            if other.tests and any(_is_among_nearest(own, every, other.root) for own, every in namesakes)
+            for path in other.tests
+        ]
+
     def files_with(self, text: str) -> list[str]:
-        wanted = text.encode()
-        return [path for path in self.project.files if wanted in self.of(path)]
+        if text not in self._with_text:
+            wanted = text.encode()
+            self._with_text[text] = [path for path in self.project.files if wanted in self._glimpse(path)]
+        return self._with_text[text]
+
+    def _glimpse(self, path: str) -> bytes:
+        """Without keeping it, since a whole project need not fit in memory."""
+        return self._data[path] if path in self._data else _read(path)
 
     def _linked(self, path: str) -> list[str]:
         if path not in self._links:
-            self._links[path] = links_of(path, self._data.get(path) or _read(path), self.project)
+            self._links[path] = links_of(path, self._glimpse(path), self.project)
         return self._links[path]
 
     @cached_property
@@ -61,7 +92,7 @@ class Contents:
         packages = [package for package in self.project.packages.values() if package.files]
         groups = {package: [package] for package in packages}
         for package in packages if len(packages) > 1 else ():
-            for name in {name for path in package.files for name in self._linked(path)}:
+            for name in sorted({name for path in package.files for name in self._linked(path)}):
                 other = nearest(self.project.by_name[name], package.root)
                 if other in groups and groups[other] is not groups[package]:
                     smaller, larger = sorted((groups[package], groups[other]), key=len)
@@ -80,6 +111,10 @@ def _read(path: str) -> bytes:
 def nearest(packages: Iterable[Package], path: str) -> Package:
     """Of packages with one name, the one that a file most likely means."""
     return max(packages, key=lambda package: shared_depth(package.root, path))
+
+
+def _is_among_nearest(package: Package, namesakes: list[Package], path: str) -> bool:
+    return shared_depth(package.root, path) >= shared_depth(nearest(namesakes, path).root, path)
 
 
 def shared_depth(one: str, other: str) -> int:

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from assertlint.findings import Place
-from assertlint.keys import file_key, local_word_key
+from assertlint.keys import file_key, local_word_key, top_word_key
 from assertlint.paths.project import Package
 from assertlint.program.scope import Scope
 from assertlint.summary.file import Passage, Summary
@@ -66,7 +66,7 @@ class Module:
         """None where no ledger would use their keys."""
         if self.program.ledger is None:
             return None
-        self.program.stretches[self.path] = self.summary.pieces.stretches
+        self.program.pieces[self.path] = self.summary.pieces
         return self.summary.pieces
 
     def note_row(self, row: int) -> None:
@@ -76,6 +76,10 @@ class Module:
 
     def note_word(self, word: str) -> None:
         self.program.reading.add(local_word_key(self.path, word))
+
+    def note_word_at_top(self, word: str) -> None:
+        """For an answer that looks at no function's body."""
+        self.program.reading.add(top_word_key(self.path, word))
 
     @property
     def text(self) -> str:
@@ -133,7 +137,10 @@ class Module:
         return self._steps_in(self._rows_with(word, sieve, within))
 
     def _rows_with(self, word: str, sieve: Sieve, within: Scope | None) -> list[int]:
-        self.note_word(word)
+        if within and within.kind == "function":
+            within.note_text()
+        else:
+            self.note_word(word)
         if within and within.parent:
             return self.summary.rows_with(word, sieve, within.row, within.last_row)
         return self.summary.rows_with(word, sieve)
@@ -187,12 +194,5 @@ class Module:
             if isinstance(statement, DEFINITIONS) and rows[-1] >= statement.lineno:
                 signed = scope.child(step).node
                 if signed is not statement:  # a stub, which has the decorators
-                    yield from (
-                        Mention(scope, step, chain) for chain in chains_to(word, signed, rows) if _in_signature(chain)
-                    )
+                    yield from (Mention(scope, step, chain) for chain in chains_to(word, signed, rows))
             yield from (Mention(scope, step, chain) for chain in chains_to(word, statement, rows))
-
-
-def _in_signature(chain: Chain) -> bool:
-    """A function that comes from a tree of the whole file has its decorators too."""
-    return chain[-2] not in getattr(chain[-1], "decorator_list", ())

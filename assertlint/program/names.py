@@ -41,6 +41,7 @@ def shared_bindings(home: Scope, name: str) -> list[tuple[Scope, Binding]]:
 def imported(importer: Module, name: str) -> Module | None:
     """The project's module with an absolute name."""
     program, folder = importer.program, os.path.dirname(importer.path)
+    program.note_module(name)
     package = program.package_named(name, importer)
     if package and (module := program.module_in(package, name)):
         return module
@@ -115,7 +116,7 @@ def dunder_all(module: Module) -> frozenset[str]:
 def imported_packages(module: Module) -> frozenset[str]:
     """The first names of the modules that its top imports."""
     names: set[str] = set()
-    module.note_word("import")
+    module.note_word_at_top("import")
     for step in module.top.local_body.steps:
         if isinstance(node := step.node, ast.Import | ast.ImportFrom):
             module.note_row(node.lineno)

@@ -6,13 +6,13 @@ import os
 from importlib.util import decode_source
 from typing import TYPE_CHECKING
 
-from assertlint.keys import LISTING, file_key, word_key
+from assertlint.keys import LISTING, file_key, module_key, word_key
 from assertlint.ledger import Ledger
 from assertlint.paths.project import Package
 from assertlint.program.index import Contents, nearest
 from assertlint.program.module import Module
 from assertlint.summary.file import Summary
-from assertlint.summary.pieces import Stretch
+from assertlint.summary.pieces import Pieces
 from assertlint.summary.search import words_in
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Program:
         self.memos: dict[tuple[object, ...], Memo] = {}
         self.reading: set[int | Memo] = set()  # by the query that is being answered
         self.modules: dict[str, Module] = {}
-        self.stretches: dict[str, list[Stretch]] = {}  # of the modules whose syntax has been read
+        self.pieces: dict[str, Pieces] = {}  # of the modules whose syntax has been read
 
     def module_at(self, path: str, code: str | None = None) -> Module:
         """`code` saves decoding a file again, and is needed for a notebook."""
@@ -62,8 +62,12 @@ class Program:
         found = self.project.packages_holding(name)
         return nearest(found, importer.path) if found else None
 
+    def note_module(self, name: str) -> None:
+        """For an answer that rests on whether there is a module of that name."""
+        self.reading.add(module_key(name.rpartition(".")[2]))
+
     def module_in(self, package: Package, name: str) -> Module | None:
-        self.reading.add(word_key(name.rpartition(".")[2]))
+        self.note_module(name)
         path = package.paths.get(package.without_namespace(name))
         return self.module_at(path) if path else None
 

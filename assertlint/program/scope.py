@@ -50,8 +50,11 @@ class Scope:
     @property
     def identity(self) -> str:
         """A name that outlives edits to the rest of its file. Whoever asks depends on its text."""
+        self.note_text()
+        return f"{self._piece}+{self.row - self._first_row} {self.name}"
+
+    def note_text(self) -> None:
         self.program.reading.add(self._piece)
-        return f"{self._piece}+{self.row - self._first_row}"
 
     @property
     def node(self) -> ast.AST:
@@ -130,7 +133,7 @@ class Scope:
             return self.body.bindings.get(name, [])
         # Only the statements that bind it, so that an edit elsewhere in the module outdates nothing.
         found = self.module.summary.body(self.statement).bindings.get(name, [])
-        self.module.note_word(name.rpartition(".")[2])
+        self.module.note_word_at_top(name.rpartition(".")[2])
         for binding in found:
             self.module.note_row(binding.step.point[0])
         return found

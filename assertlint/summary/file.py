@@ -2,6 +2,7 @@
 
 import ast
 from bisect import bisect_right
+from copy import copy
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import NamedTuple
@@ -28,7 +29,6 @@ class Summary:
     def __init__(self, path: str, code: str) -> None:
         self.path = path
         self.text = "\n" + code  # so that every line follows a line feed, and rows index `lines`
-        self.parsed_size = 0  # characters whose trees are held
         self._bodies: dict[ast.AST, Body] = {}
         self._functions: dict[int, Function | None] = {}
         self._spare: dict[int, Function] = {}
@@ -80,22 +80,22 @@ class Summary:
         return self._tree
 
     def _parsed(self, code: str) -> ast.Module | None:
-        self.parsed_size += len(code.lstrip("\n"))
         try:
             return parse(code, self.path)
         except FileError:
             return None  # reported when the file is itself checked
 
     def function(self, unit: Unit) -> Function | None:
-        """Its tree, at its own rows and columns."""
+        """Its tree, at its own rows and columns. The decorators are on its stub."""
         if unit.row not in self._functions:
             found = self._spare.get(unit.row)
             if found is None:
                 above = "\n" * (unit.row - 2) + "if 1:\n" if unit.indent else "\n" * (unit.row - 1)
                 tree = self._parsed(above + self.text[unit.start : unit.end]) or self.tree
                 found = _outermost_functions(tree).get(unit.row)
-            else:
-                self.parsed_size += unit.end - unit.start
+            if found and found.decorator_list:  # from a whole tree, and it must not matter where it came from
+                found = copy(found)
+                found.decorator_list = []
             self._functions[unit.row] = found
         return self._functions[unit.row]
 

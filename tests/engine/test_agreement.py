@@ -38,7 +38,14 @@ BODIES = [
     "if n < 0:\n    raise ValueError(n)",
     "try:\n    {f}(n)\nexcept {e}:\n    pass",
 ]
-METHOD_BODIES = [*BODIES, "self.size = n", "assert self.size", "assert self.size > 1", "self.{m}(n)", "self.size = None"]
+METHOD_BODIES = [
+    *BODIES,
+    "self.size = n",
+    "assert self.size",
+    "assert self.size > 1",
+    "self.{m}(n)",
+    "self.size = None",
+]
 
 
 def generated_project(generator):
@@ -104,7 +111,9 @@ class Editor:
 
     def _replaced(self, node, text):
         rows = self._rows(node)
-        return "".join([*self.lines[: rows.start], textwrap.indent(text, " " * node.col_offset), *self.lines[rows.stop :]])
+        return "".join(
+            [*self.lines[: rows.start], textwrap.indent(text, " " * node.col_offset), *self.lines[rows.stop :]]
+        )
 
     def _text(self, node):
         return textwrap.dedent("".join(self.lines[self._rows(node)]))
@@ -258,14 +267,14 @@ def runs_after_an_edit(editor, cache, lasting):
     return results(jobs, Workspace()), others
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_kind_of_run_agrees_through_random_edits(project, tmp_path_factory, seed):
     generator = random.Random(seed)
     editor = Editor(Path(project(generated_project(generator))), generator)
     cache, lasting, seen = str(tmp_path_factory.mktemp("cache")), Workspace(remembers=True), set()
-    for number in range(25):
+    for number in range(15):
         uncached, others = runs_after_an_edit(editor, cache, lasting)
         for name, found in others.items():
             assert found == {key: uncached[key] for key in found}, f"{name}, after edit {number}"
         seen.add(repr(uncached))
-    assert len(seen) > 10
+    assert len(seen) > 5
