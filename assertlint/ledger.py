@@ -1,6 +1,7 @@
 """Results that outlive a run or an edit, each with the keys of all that it depended on."""
 
 import json
+import os
 from array import array
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable
@@ -56,14 +57,17 @@ class Ledger:
         self.records = {name: each for name, each in self.records.items() if outdated.isdisjoint(each.dependencies())}
 
     def move_rows(self, new_rows: dict[str, Callable[[int], int]]) -> None:
-        """For the results that point into edited files and still hold."""
+        """For the results that point into edited files. Those that have such a row in a sentence are dropped."""
 
         def moved(place: dict[str, Any]) -> dict[str, Any]:
             path, row, column = place["at"]
             return {"at": [path, new_rows[path](row) if path in new_rows else row, column]}
 
+        for path in new_rows:
+            in_words = json.dumps(f"{os.path.basename(path)}:")[1:-1]
+            self.records = {name: each for name, each in self.records.items() if in_words not in each.value}
         spelled = list(map(json.dumps, new_rows))
-        for name, record in self.records.items() if spelled else ():
+        for name, record in self.records.items():
             if any(map(record.value.__contains__, spelled)):
                 value = json.dumps(json.loads(record.value, object_hook=moved), separators=(",", ":"))
                 self.records[name] = record._replace(value=value)
