@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from assertlint.fix.render.habits import page_of
+
 BOTH = pytest.mark.parametrize("style", ["throw-unless", "raise"])
 
 
@@ -214,6 +216,12 @@ def test_a_file_that_is_wider_than_the_default_sets_its_own_width(fix):
 def test_a_file_takes_the_width_of_its_package(fix, project, wide_modules, is_on_one_line):
     project({"pkg/__init__.py": "", **{f"pkg/m{n}.py": "if 1:\n" + WIDE_LINE for n in range(wide_modules)}})
     assert ("throw_unless(n > 0" in fix("def f(n):\n" + WIDE_CHECK, path="pkg/a.py")) == is_on_one_line
+
+
+@pytest.mark.parametrize("limit", [79, 80, 88, 100, 110, 120, 140])
+def test_the_width_is_where_the_lines_end(module, limit):
+    calls = [f"f(a, {'b' * (width - 6)})\n" for width in range(60, limit + 1)]
+    assert page_of(module("".join(calls * 3)), None).limit == limit
 
 
 def test_a_file_without_wide_lines_takes_the_width_of_its_package(fix, project):

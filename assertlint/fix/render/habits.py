@@ -17,7 +17,10 @@ from assertlint.sources.syntax import parse
 from assertlint.summary.syntax import last_name
 
 DEFAULT_LIMIT = 88
-_LIMITS = (DEFAULT_LIMIT, 100, 120)
+_COMMON_LIMITS = (DEFAULT_LIMIT, 100, 120, 140, 160)
+_RARER_LIMITS = (79, 80, 90, 95, 99, 110, 115, 119, 127, 130)
+_MARGIN = 8  # columns
+_ENOUGH_FOR_AN_EDGE = 10  # lines that are missing beyond it, for each that is there
 _ENOUGH = 3  # lines, or modules, to show a habit and not a slip
 _SAMPLED_MODULES = 24
 _INDENT_AFTER_HEADER = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\b[^\n]*:\n+([ \t]+)\S")
@@ -42,16 +45,30 @@ def _limit_of(program: Program, package: Package) -> int:
 def _limit_in(sample: list[Module]) -> int:
     """The default, unless enough lines are wider, in enough modules that they are not one table or generated file."""
     widths = [_wide_lines(module) for module in sample]
-    for limit in _LIMITS[:-1]:
+
+    def is_kept(limit: int) -> bool:
         beyond = [sum(width > limit for width in module) for module in widths]
-        if sum(beyond) < _ENOUGH or sum(map(bool, beyond)) < min(_ENOUGH, len(sample) // _ENOUGH):
-            return limit
-    return _LIMITS[-1]
+        return sum(beyond) < _ENOUGH or sum(map(bool, beyond)) < min(_ENOUGH, len(sample) // _ENOUGH)
+
+    common = next(filter(is_kept, _COMMON_LIMITS), _COMMON_LIMITS[-1])
+    every = [width for module in widths for width in module]
+    return next((limit for limit in _RARER_LIMITS if limit < common and _is_an_edge(every, limit, common)), common)
+
+
+def _is_an_edge(widths: list[int], limit: int, common: int) -> bool:
+    """Whether lines crowd up to `limit`, so that it is no chance that next to none go on towards `common`."""
+    below = sum(limit - _MARGIN < width <= limit for width in widths)
+    beyond = sum(limit < width <= common for width in widths)
+    expected = below * min(common - limit, _MARGIN) / _MARGIN
+    return expected >= _ENOUGH_FOR_AN_EDGE * (beyond + 1) and (
+        limit + 1 not in widths or limit + 1 not in _RARER_LIMITS
+    )
 
 
 def _wide_lines(module: Module) -> list[int]:
-    """The widths of the lines that a formatter would have split at the default limit."""
-    wide = {row for row, line in enumerate(module.lines) if len(line) > DEFAULT_LIMIT and "#" not in line}
+    """The widths of the lines that are near any limit, and that a formatter could have split."""
+    narrowest = _RARER_LIMITS[0] - _MARGIN
+    wide = {row for row, line in enumerate(module.lines) if len(line) > narrowest and "#" not in line}
     try:
         rows = wide and wide.intersection(_rows_with_a_list(parse(module.text[1:], module.path)))
     except (FileError, RecursionError):
