@@ -1,10 +1,12 @@
 """What `convert` says at the end, in Markdown that reads as plain text too."""
 
+import ast
 import json
 import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from assertlint.classify.judge import is_doubtful
 from assertlint.cli.console import counted, display
@@ -20,6 +22,7 @@ from assertlint.settings.load import Resolver
 _MOST_SHOWN = 5  # items of a list; a file has the rest too, folded away
 _LONGEST_CONDITION = 60
 _RULE = "[[tool.assertlint.rules]]\npath = {}\nexception = {}"
+_SPAN_OR_MARKUP = re.compile(r"`[^`]*`|([^\s`]*(?:[<>\[\]*@#]|\b_|\.py:\d)[^\s`,]*)")
 _KEPT = re.compile(r"it keeps raising AssertionError[^:]*: ")
 
 
@@ -34,9 +37,7 @@ class Report:
         reported = {(each.path, each.start) for each in change.withheld}
         left = [each for each in change.verdicts_after if is_doubtful(each) and (each.path, each.start) not in reported]
         lists = {
-            "Still raising `AssertionError`, now under `-O` too": _by_reason(
-                (_KEPT.sub("", each.note), _where(each.place.path, each.scope)) for each in kept
-            ),
+            "Still raising `AssertionError`, now under `-O` too": _by_reason(kept, in_full=in_full),
             "Tests that now accept either class, as it is unclear which assert they reach": self._tests("widen"),
             "Tests that may reach a converted check but could not be updated": self._tests("leave"),
             "Findings whose fix was withheld": [
@@ -132,14 +133,17 @@ def _noticed_by_callers(conversions: list[Conversion]) -> Iterator[str]:
             yield f"Callers get {classes}. `except AssertionError` no longer catches it."
 
 
-def _by_reason(pairs: Iterable[tuple[str, str]]) -> list[str]:
+def _by_reason(kept: list[Conversion], *, in_full: bool) -> list[str]:
+    """The commonest reason first."""
     places: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for reason, place in pairs:
-        places[reason][place] += 1
-    return [
-        ", ".join(place + f" ({count})" * (count > 1) for place, count in counts.items()) + f": {_prose(reason)}"
-        for reason, counts in places.items()
-    ]
+    for each in kept:
+        places[_KEPT.sub("", each.note)][_where(each.place.path, each.scope)] += 1
+    items = []
+    for reason, counts in sorted(places.items(), key=lambda pair: -pair[1].total()):
+        named = [place + f" ({count})" * (count > 1) for place, count in counts.items()]
+        shown = named if in_full or len(named) < 3 else [named[0], f"{len(named) - 1} other functions"]
+        items.append(f"{listed(shown, 'and')}: {_prose(reason)}")
+    return items
 
 
 def _list(title: str, items: list[str], *, in_full: bool) -> str:
@@ -165,6 +169,8 @@ def _where(path: str, scope: str) -> str:
 
 
 def _condition(subject: str) -> str:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        subject = ast.unparse(ast.parse(subject))  # for its spaces
     return _code(subject if len(subject) <= _LONGEST_CONDITION else subject[: _LONGEST_CONDITION - 3] + "...")
 
 
@@ -176,4 +182,4 @@ def _code(text: str) -> str:
 
 def _prose(text: str) -> str:
     """A note of ours, which may name the user's files outside its code spans."""
-    return re.sub(r"`[^`]*`|([<>\[\]*@#`]|(?<!\w)_)", lambda found: "\\" * bool(found[1]) + found[0], printable(text))
+    return _SPAN_OR_MARKUP.sub(lambda found: _code(found[1]) if found[1] else found[0], printable(text))

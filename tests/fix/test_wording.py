@@ -65,6 +65,9 @@ not (a == 1 or a == 2)              => a must not be 1 or 2
 a is None or b > 0                  => b must be positive unless a is None
 not (a == 1 and b == 0)             => b must not be 0 when a is 1
 a or b or c                         => at least one of a, b and c must be set
+a is not None or b is not None      => at least one of a and b must be given
+"p" in kwargs                       => p must be given
+"p" not in kwargs                   => p must not be given
 not (a and b)                       => a and b must not both be set
 not flag                            => flag=True is not supported
 not self.closed                     => closed must be false
@@ -117,7 +120,7 @@ len(a) == LIMIT               => a must have length 10, got {len(a)}
 LIMIT > 0                     => LIMIT must be positive
 a in _GROWS                   => unsupported a
 a == _RESET                   => invalid a
-a[0] not in _PUNCTUATION      => invalid a[0]
+a[0] not in _PUNCTUATION      => invalid a
 a in TABLE                    => a must be in TABLE
 self.password == _EXPECTED    => invalid password
 a == _PIN_SECRET              => invalid a
@@ -132,6 +135,37 @@ len(a) == top                 => a has the wrong length, got {len(a)}
 def test_a_message_names_nothing_internal(written, row):
     condition, _, message = row.partition(" => ")
     assert written(f"        top = b.pop()\n        assert {condition}\n{CONSTANTS}") == message
+
+
+@pytest.mark.parametrize(
+    ("made", "condition", "message"),
+    [
+        ("self._rate = a", "self._rate > 0", "a must be positive"),
+        ("rows = np.asarray(a)", "rows.ndim == 2", "a must have 2 dimensions, got {rows.ndim}"),
+        (
+            "self.paths = find(a); self.paths = [str(p) for p in self.paths]",
+            "len(self.paths) > 0",
+            "a must not be empty",
+        ),
+        ("self.size = a - 1", "self.size > 0", "size must be positive"),
+        ("self.paths = find(a, b)", "len(self.paths) > 0", "paths must not be empty"),
+        ("self.low = a", "self.low <= a", "low must be at most a"),
+        ("self.p = kwargs['p']", "len(self.p) > 0", "p must not be empty"),
+    ],
+)
+def test_a_message_names_what_the_caller_passed(written, made, condition, message):
+    assert written(f"        {made}\n        assert {condition}\n") == message
+
+
+@pytest.mark.parametrize(("more", "name"), [("", "rate"), ("    def reset(self):\n        self._hz = 0\n", "hz")])
+def test_a_field_goes_by_the_constructors_parameter_if_nothing_else_sets_it(written, more, name):
+    body = f"        assert self._hz > 0\n    def __init__(self, rate):\n        self._hz = rate\n{more}"
+    assert written(body) == f"{name} must be positive"
+
+
+@pytest.mark.parametrize(("count", "lines"), [(2, 10), (3, 3)])
+def test_many_type_checks_keep_to_a_line_each(fix, count, lines):
+    assert len(fix.body("def f(a):\n" + "    assert isinstance(a, int)\n" * count).splitlines()) == 1 + lines
 
 
 @pytest.mark.parametrize(("default", "message"), [("False", "x=True is not supported"), ("0", "x must not be set")])

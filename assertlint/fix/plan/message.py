@@ -21,6 +21,7 @@ from assertlint.sources.newer_strings import strings_and_comments
 from assertlint.summary.syntax import dotted, walk
 
 _MOST_PARTS = 4
+_MOST_DETAILED_TYPE_CHECKS = 2  # in a function; with its detail, each call spreads from one line to five
 _SAMPLED_STRINGS = 200
 _PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
 _F_STRING = re.compile(r"""[\s(=,]f["']""")
@@ -51,7 +52,14 @@ def write_message(site: Site[ast.stmt], condition: ast.expr, *, lazy: bool) -> W
     builtins = {dotted(node.func) for node in walk(measured) if isinstance(node, ast.Call)} & {"len", "type"}
     if any(is_rebound(site, name) for name in builtins) or (lazy and why_not_a_lambda(site, measured)):
         return Written(text)
+    if lazy and "type" in builtins and _bare_type_checks(site.scope) > _MOST_DETAILED_TYPE_CHECKS:
+        return Written(text)
     return Written(text, ast.unparse(measured))
+
+
+def _bare_type_checks(scope: Scope) -> int:
+    bare = (step.node for step in scope.body.steps if isinstance(step.node, ast.Assert) and not step.node.msg)
+    return sum(suited_exception([node.test]) == "TypeError" for node in bare)
 
 
 @query

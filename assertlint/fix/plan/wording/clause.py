@@ -57,6 +57,8 @@ def joined(clauses: Sequence[Clause], conjunction: str) -> Clause | None:
     if len({clause.demand for clause in clauses}) > 1 or any(" and " in subject for subject in subjects):
         return None
     subject = "at least one of " * (conjunction == "or") + listed(subjects, "and")
+    if conjunction == "or" and clauses[0].demand == "must not be None":
+        return Clause(subject, "be given")
     return Clause(subject, clauses[0].predicate, clauses[0].negative)
 
 

@@ -50,7 +50,8 @@ def against_internal(terms: Terms, condition: ast.expr) -> tuple[str, ast.expr |
     if operator not in (ast.Eq, ast.NotEq, ast.In, ast.NotIn) or not is_internal(terms, other, subject):
         return None
     measure = _measure(subject)
-    name = terms.name(measure.thing if measure else subject)
+    is_part = isinstance(subject, ast.Subscript) and isinstance(getattr(subject.slice, "value", None), int)
+    name = terms.name(measure.thing if measure else getattr(subject, "value", subject) if is_part else subject)
     if UNSAYABLE in name or isinstance(subject, ast.Constant):
         return None
     if measure:
@@ -63,6 +64,8 @@ def _single(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr) 
     if operator in _AFFIRMED:
         return _single(terms, left, _AFFIRMED[operator], right).negated()
     if isinstance(left, ast.Constant) and operator is ast.In:
+        if dotted(right) == terms.keywords and str(left.value).isidentifier():
+            return Clause(str(left.value), "be given")
         return Clause(terms.name(right), f"contain {terms.name(left)}")
     if isinstance(left, ast.Constant) or (dotted(left) == "self" and operator is not ast.In):
         left, operator, right = right, _MIRRORED.get(operator, operator), left

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from assertlint.fix.plan.annotations import annotation_of
 from assertlint.fix.plan.wording.clause import listed
+from assertlint.fix.plan.wording.passed import passed_as
 from assertlint.program.site import Site
 from assertlint.summary.syntax import dotted, last_name, walk
 
@@ -25,6 +26,7 @@ _STRING = re.compile(r"""('[^'\n]*'|"[^"\n]*")""")
 class Terms:
     def __init__(self, site: Site[ast.stmt], condition: ast.expr) -> None:
         self.site = site
+        self._condition = condition
         self._others = {
             last_name(node).lstrip("_")
             for node in walk(condition)
@@ -48,8 +50,22 @@ class Terms:
                 | ast.Subscript(value=ast.Name(id="kwargs"), slice=ast.Constant(value=str(key)))
             ) if key.isidentifier():
                 return key
+        if passed := self._parameter_behind(node):
+            return passed
         shortened = _OWN_ATTRIBUTE.sub(lambda own: own[own[1] not in self._others], self.code(node))
         return shortened or UNSAYABLE
+
+    def _parameter_behind(self, node: ast.expr) -> str:
+        """Of a value that was worked out from a parameter, only being empty can be blamed on the parameter."""
+        scope, name = self.site.scope, dotted(node)
+        is_own = name.count(".") == name.startswith(f"{scope.receiver}.") and name not in ("", *self.parameters)
+        passed = passed_as(scope, node) if is_own and scope.kind == "function" and hasattr(node, "lineno") else None
+        if not passed or not (passed.is_same or _asks_for_items(self._condition, node)):
+            return ""
+        others = {last_name(each).lstrip("_") for each in walk(self._condition) if dotted(each) != name}
+        is_from_constructor = "." in name and not scope.bindings(name)
+        is_taken = passed.parameter in others or (is_from_constructor and passed.parameter in self.parameters)
+        return "" if is_taken else passed.parameter
 
     def code(self, node: ast.expr) -> str:
         """The node's text on one line, or nothing if it does not suit a message."""
@@ -87,9 +103,26 @@ class Terms:
         names = [node.arg for node in walk(function.args) if isinstance(node, ast.arg)] if function else []
         return [name for name in names if name not in ("self", "cls")]
 
+    @property
+    def keywords(self) -> str | None:
+        """The name of the function's `**` parameter."""
+        function = self.site.scope.function
+        return function.args.kwarg.arg if function and function.args.kwarg else None
+
     def parameters_in(self, condition: ast.expr) -> str:
         read = {last_name(node) for node in walk(condition)}
         return listed([name for name in self.parameters if name in read][:3], "or") or "input"
+
+
+def _asks_for_items(condition: ast.expr, node: ast.expr) -> bool:
+    match condition:
+        case (
+            ast.Compare(ast.Call(ast.Name("len"), [sized]), [ast.Gt() | ast.NotEq()], [ast.Constant(0)])
+            | ast.Compare(ast.Call(ast.Name("len"), [sized]), [ast.GtE()], [ast.Constant(1)])
+            | ast.Call(ast.Name("len"), [sized])
+        ):
+            return sized is node
+    return False
 
 
 def type_name(thing: ast.expr) -> ast.expr | None:
