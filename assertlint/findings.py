@@ -94,6 +94,10 @@ class Judgement(NamedTuple):
     scope: str
     subject: str
     copy: tuple[int, int]  # the nth of so many with this `scope` and `subject`
+    scope_row: int  # of its `def` or `class`, and 0 at the top of a module
+    function: str  # the qualified name of the innermost one around it, if any
+    class_name: str  # likewise
+    is_suppressed: bool  # a comment keeps ASL001 off it, whatever the verdict
     basis: Basis
     traits: Traits | None  # what an answer about it teaches with
     unreported: tuple[str, ...] = ()  # why rules that name it gave no finding, if that was asked

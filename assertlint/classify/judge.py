@@ -18,7 +18,7 @@ from assertlint.program.trail import Tracing
 from assertlint.settings.answers import Identity
 from assertlint.settings.model import Settings
 
-_LEAST_DOUBT = 0.12  # the chance of the other kind
+_LEAST_DOUBT = 0.1  # the chance of the other kind
 _LEAST_SHIFT_SHOWN = 0.05
 
 
@@ -66,7 +66,7 @@ def with_lesson(evidence: Iterable[Evidence], lessons: Lessons, own: Features, p
         (path, scope, subject, _), kind, _ = lessons.chief_teacher(own)
         where = f"`{scope}`" if scope else "the module"
         where += "" if path == place.path else f" of {os.path.basename(path)}"
-        sentence = f"Of the answers, `{kind}` for `{subject}` in {where} bears on it most."
+        sentence = f"Answers bear on it, above all `{kind}` for `{subject}` in {where}."
         # An entry that weighs nothing belongs to the one before it.
         weaker = (index for index, piece in enumerate(found) if 0 < piece.weight / shift < 1)
         found.insert(next(weaker, len(found)), Evidence("related-answer", sentence, place, round(shift, 2)))

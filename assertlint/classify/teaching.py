@@ -17,17 +17,21 @@ from assertlint.settings.answers import Answer, Answers, Identity
 Features = dict[str, float]
 
 # How far inference is expected to be off, as a variance in log-odds, for the asserts that share each of these.
-VARIANCES = {
-    "project": 0.3,
-    "folder": 0.3,
-    "file": 0.5,
-    "class": 0.3,
+_VARIANCES = {
+    "project": 1.0,
+    "folder": 1.0,
+    "file": 1.0,
+    "class": 0.5,
     "function": 1.0,
-    "name": 0.5,
+    "name": 2.0,
     "subject": 1.0,
-    "evidence": 1.0,
-    "condition": 1.0,
+    "evidence": 3.0,
+    "same-evidence": 1.5,
+    "evidence-in-file": 2.5,
+    "condition": 2.0,
+    "condition-in-file": 2.0,
     "message": 0.5,
+    "has-message": 1.0,
 }
 _MOST_SWEEPS = 30
 _SETTLED = 0.002
@@ -48,14 +52,18 @@ def features(identity: Identity, traits: Traits) -> Features:
         "file": [path],
         "class": [f"{path} {owner}"],
         "function": [f"{path} {scope}"],
-        "name": words(name),
+        "name": sorted(set(words(name))),
         "subject": [identity.subject],
         "evidence": traits.evidence.split(),
+        "same-evidence": [traits.evidence],
+        "evidence-in-file": [f"{path} {name}" for name in traits.evidence.split()],
         "condition": traits.condition.split(),
+        "condition-in-file": [f"{path} {term}" for term in traits.condition.split()],
+        "has-message": [str(bool(traits.message))],
         "message": traits.message.split(),
     }
     return {
-        f"{group} {member}": math.sqrt(VARIANCES[group] / len(members))
+        f"{group} {member}": math.sqrt(_VARIANCES[group] / len(members))
         for group, members in groups.items()
         for member in members
     }
@@ -82,7 +90,7 @@ class Lessons:
         others = score + self.shift(own) - old * variance
         label = float(answer.kind == "input")
         low, high = label - 1, label
-        for _ in range(14):
+        for _ in range(16):
             pull = (low + high) / 2
             low, high = (pull, high) if pull < label - probability(others + pull * variance) else (low, pull)
         self._pulls[index] = pull

@@ -16,7 +16,7 @@ _MOST_WORDS = 16
 def traits_of(site: Site[ast.Assert], found: Scored) -> Traits:
     node = site.node
     return Traits(
-        score=round(found.score, 2),
+        score=round(found.score, 4),
         evidence=" ".join(sorted({cue.name for cue in found.cues})),
         condition=_joined(word for part in walk(node.test) for word in _terms(part)),
         message=_joined(word for part in (walk(node.msg) if node.msg else ()) for word in _prose(part)),

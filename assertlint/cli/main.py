@@ -15,6 +15,7 @@ from assertlint.findings import FileError
 _COMMANDS = {
     "check": "Report the asserts that must survive python -O, and fix them.",
     "explain": "Show the verdict and its evidence for each assert.",
+    "review": "Ask about the doubtful verdicts, and keep the answers.",
     "convert": "Write the whole change: the runtime, the fixes, and the tests and docstrings that they outdate.",
     "rule": "Show a rule's documentation, or list the rules.",
     "init": "Copy the runtime into your package, so that converted code does not depend on assertlint.",

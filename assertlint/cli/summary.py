@@ -12,6 +12,7 @@ from assertlint.report.tests import failing_tests, name_of_test
 from assertlint.settings.model import BUNDLED_RUNTIME
 
 _MOST_STALE_ENTRIES_LISTED = 10
+_MANY_DOUBTFUL = 10
 
 
 def lines(run: Run) -> Iterator[str]:
@@ -36,6 +37,8 @@ def lines(run: Run) -> Iterator[str]:
     if known := sum(len(outcome.findings) for outcome in run.outcomes.values()) - len(findings):
         hint = "see them with --no-baseline" if fixes == "none" else "add --no-baseline to fix them"
         yield f"The baseline hides {counted(known, 'known finding')}; {hint}."
+    if (doubtful := sum(outcome.doubtful for outcome in run.outcomes.values())) >= _MANY_DOUBTFUL:
+        yield f"{doubtful} verdicts are doubtful; `assertlint review` settles them."
 
 
 def _failing_tests(run: Run) -> Iterator[str]:

@@ -1,14 +1,20 @@
-"""Stores answers about judged asserts."""
+"""What follows from an answer about a judged assert."""
 
 from collections.abc import Iterable, Mapping
 
-from assertlint.findings import Judgement, Kind
+from assertlint.classify.configured import matching_rule
+from assertlint.classify.inquiry import identity_of
+from assertlint.engine.workspace import Workspace
+from assertlint.findings import FileError, Fix, Judgement, Kind
+from assertlint.fix.plan.planner import plan_fix
+from assertlint.fix.plan.request import Request
+from assertlint.fix.render.preview import preview
+from assertlint.paths.read import read_bytes
 from assertlint.paths.write import write_file
+from assertlint.program.site import asserts
 from assertlint.settings.answers import Answer, Identity, answers_bytes, read_answers
-
-
-def identity_of(judgement: Judgement) -> Identity:
-    return Identity(judgement.path, judgement.scope, judgement.subject, judgement.copy)
+from assertlint.settings.model import Settings
+from assertlint.sources.read import decode
 
 
 def answer_for(judgement: Judgement, kind: Kind) -> Answer:
@@ -20,7 +26,25 @@ def record(path: str, answered: Iterable[tuple[Judgement, Kind]]) -> None:
     amend(path, {identity_of(judgement): answer_for(judgement, kind) for judgement, kind in answered})
 
 
-def amend(path: str, changes: Mapping[Identity, Answer | None]) -> None:
-    """None takes an answer back. The file is read afresh, so that what others have added meanwhile stays."""
+def amend(path: str, changes: Mapping[Identity, Answer | None]) -> dict[Identity, Answer]:
+    """None takes an answer back. Returns all the answers, with any that others have added to the file meanwhile."""
     old = read_answers(path)
-    write_file(path, answers_bytes(path, filter(None, {**old.by_identity, **changes}.values())), replacing=old.data)
+    new = {identity: answer for identity, answer in {**old.by_identity, **changes}.items() if answer}
+    write_file(path, answers_bytes(path, new.values()), replacing=old.data)
+    return new
+
+
+def fix_if_input(judgement: Judgement, settings: Settings, workspace: Workspace) -> tuple[Fix | None, str]:
+    """The fix and its note, were the assert to guard input."""
+    path = judgement.path
+    try:
+        data = read_bytes(path, settings.max_file_size)
+        module = workspace.tracked(path).module_of(decode(path, data), data)
+        if site := next((site for site in asserts(module) if site.place == judgement.place), None):
+            plan = plan_fix(Request(site, "check", judgement.exception, matching_rule(site, settings)), settings)
+            return plan.fix and plan.fix._replace(preview=preview(plan)), plan.note
+    except FileError as error:
+        return None, f"the file {error.cause}"
+    except RecursionError:
+        return None, "the code nests too deep"
+    return None, "the file has changed since the review began"

@@ -54,7 +54,11 @@ def lint(module: Module, settings: Settings, detail: Detail) -> Linted:
     assertions = [Assertion(site, settings, linter.comments.on(site.node), identities.get(site)) for site in found]
     is_reported = not is_runtime(module, settings)
     has_doubts = is_reported and (detail == "verdicts" or "ASL001" in settings.codes)
-    doubtful = sum(is_doubtful(assertion.verdict) for assertion in assertions) if has_doubts else 0
+    doubtful = (
+        sum(is_doubtful(each.verdict) and not each.remarks.suppress("ASL001") for each in assertions)
+        if has_doubts
+        else 0
+    )
     if detail == "verdicts":
         return Linted([], {}, assertions, judgements(assertions), doubtful)
     if is_reported:
@@ -83,6 +87,7 @@ def judgements(assertions: Sequence[Assertion]) -> list[Judgement]:
 
 def _judgement(assertion: Assertion, identity: Identity) -> Judgement:
     site, verdict = assertion.site, assertion.verdict
+    innermost = {scope.kind: scope.qualname for scope in reversed(list(site.scope.outwards()))}
     return Judgement(
         path=site.module.path,
         start=Position(*site.place[1:]),
@@ -95,6 +100,10 @@ def _judgement(assertion: Assertion, identity: Identity) -> Judgement:
         scope=identity.scope,
         subject=identity.subject,
         copy=identity.copy,
+        scope_row=site.scope.row if site.scope.parent else 0,
+        function=innermost.get("function", ""),
+        class_name=innermost.get("class", ""),
+        is_suppressed=assertion.remarks.suppress("ASL001"),
         basis=verdict.basis,
         traits=teachable_traits(site, assertion.settings, assertion.remarks),
     )

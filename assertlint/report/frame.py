@@ -43,6 +43,21 @@ def clipped(line: str) -> str:
     return _visible(line[:_MOST_COLUMNS].rstrip()) + ("..." if line[_MOST_COLUMNS : 2 * _MOST_COLUMNS].strip() else "")
 
 
+def folded(text: str, columns: int) -> list[str]:
+    """Printable text, in parts that take no more columns than these, and that end between words if they can."""
+    parts = [""]
+    for char in text:
+        if parts[-1] and _width(parts[-1] + char) > columns:
+            head, space, word = parts.pop().rpartition(" ")
+            parts += [head + space, word] if head.strip() and _width(word) < columns // 2 else [head + space + word, ""]
+        parts[-1] += char
+    return parts
+
+
+def fitted(text: str, columns: int) -> str:
+    return text if _width(text) <= columns else folded(text, columns - 3)[0] + "..."
+
+
 def _underlined(line: str, start: int, end: int) -> tuple[str, str]:
     skipped = start - 20 if start > _MOST_COLUMNS // 2 else 0
     lead = "..." if skipped else ""

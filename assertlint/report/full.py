@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from assertlint.findings import Evidence, Finding, Place
+from assertlint.findings import Evidence, Finding, Fix, Place
 from assertlint.report.context import Context
 from assertlint.report.frame import clipped, frame
 from assertlint.report.terminal import BLUE, BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, printable
@@ -31,7 +31,7 @@ def _finding(finding: Finding, context: Context) -> list[str]:
 
 def detail_lines(finding: Finding, context: Context) -> list[str]:
     reasons = evidence_lines(finding.evidence, finding.path, context, own_row=finding.start.row)
-    return [*reasons, *_fix_lines(finding, context.colour)]
+    return [*reasons, *_fix_and_help(finding, context.colour)]
 
 
 def evidence_lines(evidence: Iterable[Evidence], path: str, context: Context, own_row: int = 0) -> list[str]:
@@ -53,8 +53,15 @@ def _short_place(place: Place, path: str, context: Context) -> str:
     return f"cell {cell}, line {row}" if cell else f"line {row}"
 
 
-def _fix_lines(finding: Finding, colour: bool) -> list[str]:
-    fix, note = finding.fix, printable(finding.fix_note)
+def _fix_and_help(finding: Finding, colour: bool) -> list[str]:
+    lines = fix_lines(finding.fix, finding.fix_note, colour)
+    if finding.fix and not finding.fix.safe:
+        lines.append(f"{paint('help:', CYAN, colour)} {_ACCEPTED if finding.fix_is_accepted else _TO_ACCEPT}")
+    return lines
+
+
+def fix_lines(fix: Fix | None, note: str, colour: bool) -> list[str]:
+    note = printable(note)
     if fix is None:
         return [f"{paint('no fix:', YELLOW, colour)} {note}"] if note else []
     label = paint("safe fix:", GREEN, colour) if fix.safe else paint("unsafe fix:", YELLOW, colour)
@@ -64,6 +71,4 @@ def _fix_lines(finding: Finding, colour: bool) -> list[str]:
     lines = [f"{label} {printable(fix.title)}", *(paint(f"+ {clipped(row)}".rstrip(), GREEN, colour) for row in rows)]
     if note:
         lines.append(f"{paint('note:', CYAN, colour)} {note}")
-    if not fix.safe:
-        lines.append(f"{paint('help:', CYAN, colour)} {_ACCEPTED if finding.fix_is_accepted else _TO_ACCEPT}")
     return lines

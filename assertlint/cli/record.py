@@ -1,0 +1,93 @@
+"""`assertlint review --record`: answers from a script. Either all of them are stored or none."""
+
+import json
+import os
+import sys
+from collections import defaultdict
+from typing import Any, NamedTuple, get_args
+
+from assertlint.cli.console import counted, display, fail, fail_on, say, warn
+from assertlint.cli.places import at_line, reading_context
+from assertlint.engine.answering import record
+from assertlint.engine.verdicts import judge_files
+from assertlint.engine.workspace import Workspace
+from assertlint.findings import FileError, Judgement, Kind
+from assertlint.report.context import Context
+from assertlint.settings.load import Resolver
+
+
+class _Entry(NamedTuple):
+    path: str
+    kind: Kind
+    row: int
+    cell: int | None
+    column: int | None
+
+
+def record_from(name: str, resolver: Resolver, workspace: Workspace, workers: int | None) -> int:
+    entries, context = _read(name), reading_context()
+    judged = judge_files([entry.path for entry in entries], resolver, workspace, workers)
+    errors, failed = list(judged.errors), {error.path for error in judged.errors}
+    kinds: dict[Judgement, Kind] = {}
+    for entry in entries:
+        try:
+            for judgement in () if entry.path in failed else _meant(entry, judged.judgements, context):
+                if kinds.setdefault(judgement, entry.kind) != entry.kind:
+                    raise FileError(entry.path, f"the assert at line {entry.row} is given two different answers")
+        except FileError as error:
+            errors.append(error)
+    if errors:
+        for problem in errors:
+            fail_on(problem)
+        fail("no answer was stored")
+        return 2
+    by_file = defaultdict(list)
+    for judgement, kind in kinds.items():
+        if judgement.basis == "comment" and judgement.kind != kind:
+            warn(f"{context.where(judgement.place)}: a comment says `{judgement.kind}`, and beats the answer")
+        answers = resolver.for_file(judgement.path).answers
+        assert answers
+        by_file[answers.path].append((judgement, kind))
+    for path, answered in by_file.items():
+        record(path, answered)
+        say(sys.stdout, f"Saved {counted(len(answered), 'answer')} in {display(path)}.")
+    if not by_file:
+        say(sys.stdout, "There was no answer to save.")
+    return 0
+
+
+def _read(name: str) -> list[_Entry]:
+    try:
+        # It may be a pipe, as in `--record <(...)`.
+        with open(name, "rb") if name != "-" else sys.stdin.buffer as file:
+            items = json.load(file)
+        if not isinstance(items, list):
+            raise ValueError("it is not an array")
+        return [_entry(number, item) for number, item in enumerate(items, 1)]
+    except (ValueError, RecursionError) as error:
+        shape = "a JSON array of objects with `filename`, `row` and `kind`"
+        raise FileError("standard input" if name == "-" else name, f"must be {shape}: {error}") from None
+
+
+def _entry(number: int, item: Any) -> _Entry:
+    if not isinstance(item, dict):
+        raise ValueError(f"entry {number} is not an object")
+    name, kind = item.get("filename"), item.get("kind")
+    if not (isinstance(name, str) and name and "\0" not in name):
+        raise ValueError(f"entry {number} has no `filename`")
+    if kind not in get_args(Kind):
+        raise ValueError(f"entry {number} has the `kind` {json.dumps(kind)}, and not input, state or invariant")
+    for key in "row", "cell", "column":
+        value = item.get(key)
+        if not (type(value) is int and value > 0) and (value is not None or key == "row"):
+            raise ValueError(f"entry {number} needs a whole number from 1 as its `{key}`")
+    return _Entry(os.path.abspath(name), item["kind"], item["row"], item.get("cell"), item.get("column"))
+
+
+def _meant(entry: _Entry, judgements: list[Judgement], context: Context) -> list[Judgement]:
+    found = at_line(judgements, entry.path, entry.cell, entry.row, context)
+    if len({context.cell_and_row(entry.path, each.start.row)[0] for each in found}) > 1:
+        raise FileError(entry.path, f"has an assert at line {entry.row} of several cells; give the `cell`")
+    if len(found) > 1 and not (found := [each for each in found if entry.column in (None, each.start.column)]):
+        raise FileError(entry.path, f"has no assert at line {entry.row}, column {entry.column}")
+    return found

@@ -1,0 +1,209 @@
+"""`review` in another process, on a real pseudo-terminal."""
+
+import json
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+termios = pytest.importorskip("termios")
+fcntl = pytest.importorskip("fcntl")
+
+ANSWERS = Path(".assertlint-answers.json")
+# Every verdict is doubtful, whatever the weights are fitted to. The terminal must control the process for Ctrl-C.
+START = """
+import fcntl, signal, termios
+fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from assertlint.classify.scoring import Scored
+Scored.score = 0.3
+from assertlint.cli.main import program
+raise SystemExit(program())
+"""
+SHAPES = """
+    class Box:
+        def resize(self, width, height):
+            assert width > 0, "width must be positive"
+            assert height < 10
+
+        def paint(self, colour):
+            assert colour in ("red", "blue")
+
+
+    def load(path):
+        assert path.suffix == ".box"
+"""
+GUARD = 'def area(width):\n    assert width > 0, "width must be positive"\n'
+
+
+class Terminal:
+    def __init__(self, arguments, columns, environment):
+        self.master, self.slave = os.openpty()
+        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, b"".join(n.to_bytes(2, sys.byteorder) for n in (24, columns, 0, 0)))
+        self.modes = termios.tcgetattr(self.slave)
+        inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", START, "review", *arguments],
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            start_new_session=True,
+            env=inherited | {"PYTHONPATH": str(Path(__file__).parents[2]), "PYTHONUTF8": "1"} | environment,
+        )
+        self.screen = self.press("")
+
+    def press(self, keys):
+        """What is printed up to the next prompt, or to the end."""
+        os.write(self.master, keys.encode())
+        printed = b""
+        for _ in range(2000):
+            has_ended = self.process.poll() is not None
+            if select.select([self.master], [], [], 0.05)[0]:
+                printed += os.read(self.master, 65536)
+            elif has_ended or re.search(rb"\]\?(\x1b\[0m)? $", printed):
+                return printed.decode().replace("\r\n", "\n")
+        raise AssertionError(f"no prompt after {printed!r}")
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.master)
+        os.close(self.slave)
+
+
+@pytest.fixture
+def review():
+    opened = []
+
+    def start(*arguments, columns=100, environment=None):
+        opened.append(Terminal(arguments, columns, environment or {"NO_COLOR": "1"}))
+        return opened[-1]
+
+    yield start
+    for terminal in opened:
+        terminal.close()
+
+
+def stored():
+    return {key: fields["kind"] for key, fields in json.loads(ANSWERS.read_text()).items() if key != "version"}
+
+
+def place(screen):
+    return re.search(r"^\w+\.py:\d+", screen, re.MULTILINE)[0]
+
+
+def test_a_question_has_the_code_the_evidence_and_the_fix_and_one_key_answers_it(project, review, cli):
+    project({"a.py": GUARD})
+    terminal = review()
+    shown = "1 verdict is doubtful", "a.py:2:5 in area", "1 | def area(", "2 >     assert w", "for: ", "+ throw_unless("
+    assert [words for words in shown if words not in terminal.screen] == []
+    assert "No verdict is doubtful" in terminal.press("n")
+    assert terminal.process.returncode == 0
+    assert stored() == {"a.py::area::width>0": "invariant"}
+    assert cli("check").code == 0
+
+
+def test_each_answer_is_saved_at_once_says_what_moved_and_can_be_undone(project, review, verdicts, undecided):
+    project({"a.py": SHAPES})
+    terminal = review("--all")
+    after = terminal.press("n")
+    others = [item for item in verdicts().values() if item["basis"] == "inference"]
+    moved = sum(item["kind"] != "input" or item["confidence"] == "low" for item in others)
+    assert moved
+    assert re.search(rf"Saved invariant for 1 assert. {moved} other verdicts? moved; \d still doubtful.", after)
+    assert place(after) != place(terminal.screen)
+    assert place(terminal.press("u")) == place(terminal.screen)
+    assert stored() == {}
+
+
+def test_a_skipped_question_stays_away_and_counts_for_the_limit(project, review):
+    project({"a.py": SHAPES})
+    terminal = review("--limit", "3")
+    assert len({place(terminal.screen), place(terminal.press("s")), place(terminal.press("s"))}) == 3
+    assert "4 verdicts are still doubtful" in terminal.press("s")
+    assert not ANSWERS.exists()
+
+
+@pytest.mark.parametrize(("key", "count"), [("f", 2), ("c", 3), ("a", 4)])
+def test_one_answer_covers_a_function_a_class_or_a_file(project, review, key, count):
+    project({"a.py": SHAPES + "        assert path.name  # assertlint: invariant\n"})
+    terminal = review()
+    screen = terminal.screen
+    while "in Box.resize" not in screen:
+        screen = terminal.press("s")
+    assert f"the {count} open asserts of" in terminal.press(key)
+    terminal.press("b")
+    assert not ANSWERS.exists()
+    terminal.press(key)
+    terminal.press("o")
+    assert list(stored().values()) == ["state"] * count
+
+
+@pytest.mark.parametrize(("keys", "count"), [("y", 2), ("ty", 1)])
+def test_near_copies_are_asked_about_once(project, review, keys, count):
+    project({"a.py": GUARD, "b.py": GUARD.replace("area", "side")})
+    terminal = review()
+    assert "copies: b.py:2" in terminal.screen
+    terminal.press(keys)
+    assert list(stored().values()) == ["input"] * count
+
+
+def test_more_shows_more_code(project, review):
+    project({"a.py": GUARD.replace(":\n", ":\n" + "".join(f"    step{number}()\n" for number in range(10)))})
+    terminal = review()
+    assert "def area" in terminal.screen
+    assert "step0" not in terminal.screen
+    assert "step0" in terminal.press("m")
+
+
+def test_other_keys_answer_nothing(project, review):
+    project({"a.py": GUARD})
+    terminal = review()
+    assert "q - quit" in terminal.press("\n \x1b[A\x1bOy\x1b[1;5n\x1bnx")
+    assert not ANSWERS.exists()
+
+
+@pytest.mark.parametrize(("key", "code"), [("q", 0), ("\x04", 0), ("\x03", 130), (None, -signal.SIGTERM)])
+def test_every_way_out_keeps_the_answers_and_restores_the_terminal(project, review, key, code):
+    project({"a.py": SHAPES})
+    terminal = review("--all")
+    terminal.press("y")
+    assert termios.tcgetattr(terminal.slave) != terminal.modes
+    if key is None:
+        terminal.process.terminate()
+    last = terminal.press(key or "")
+    assert (terminal.process.returncode, len(stored())) == (code, 1)
+    assert "Saved 1 answer in" in last
+    assert "Traceback" not in last
+    assert termios.tcgetattr(terminal.slave) == terminal.modes
+
+
+def test_a_narrow_terminal_gets_the_whole_assert_in_lines_that_fit(project, review):
+    project({"a.py": GUARD})
+    terminal = review(columns=30)
+    assert max(map(len, (terminal.screen + "\n" + terminal.press("?")).split("\n"))) <= 30
+    assert GUARD.split("\n")[1] in "".join(re.findall(r"^[ 2] > (.*)", terminal.screen, re.MULTILINE))
+
+
+def test_only_our_own_escape_codes_reach_the_terminal(project, review):
+    project({"a\x1b[2J.py": GUARD.replace("positive", "\x1b]0;title\x07").replace("> 0", "> len('\x1b[2J')")})
+    terminal = review(environment={"TERM": "xterm"})
+    screen = terminal.screen + terminal.press("m") + terminal.press("a")
+    assert "\x1b[1m" in screen
+    assert "]0;title" in screen
+    assert re.sub(r"\x1b\[[\d;]+m|\n", "", screen).isprintable()
+
+
+def test_a_file_that_changes_meanwhile_does_not_end_the_review(project, review):
+    project({"a.py": SHAPES})
+    terminal = review("--all")
+    project({"a.py": "assert (\n"})
+    assert "no fix: the file" in terminal.press("y")
+    Path("a.py").unlink()
+    assert "no fix: the file" in terminal.press("y")
+    assert len(stored()) == 2
