@@ -9,21 +9,28 @@ from typing import NamedTuple
 from assertlint.classify.judge import is_in_doubt, kind_at, with_lesson
 from assertlint.classify.scoring import THRESHOLDS
 from assertlint.classify.teaching import Features, Lessons, features, probability
-from assertlint.findings import Confidence, Judgement, Traits
+from assertlint.findings import Confidence, Judgement
 from assertlint.settings.answers import Answer, Identity
 
 Question = list[Judgement]  # an assert, and then its near copies
 
 _NOISE_OF_AN_ANSWER = 10.0  # as a variance in log-odds
+_SCORE_OF_CALL_ORDER = -2.6  # about one in fifteen of those verdicts is really on input
 _OWN_STAKE = 3.0  # an answer is worth something even if it teaches nothing
 
 
 class _Open(NamedTuple):
-    """An assert whose verdict rests on its score."""
+    """An assert whose verdict is inferred."""
 
     judgement: Judgement
-    traits: Traits
+    score: float
     features: Features
+
+
+def _opened(judgement: Judgement) -> _Open:
+    if judgement.traits is None:
+        return _Open(judgement, _SCORE_OF_CALL_ORDER, {})
+    return _Open(judgement, judgement.traits.score, features(identity_of(judgement), judgement.traits))
 
 
 def identity_of(judgement: Judgement) -> Identity:
@@ -39,9 +46,9 @@ class Inquiry:
 
     def __init__(self, judgements: Iterable[Judgement], answers: Mapping[Identity, Answer]) -> None:
         self._inferred = {
-            identity_of(each): _Open(each, each.traits, features(identity_of(each), each.traits))
+            identity_of(each): _opened(each)
             for each in judgements
-            if each.basis == "inference" and each.traits and not each.is_suppressed
+            if each.basis in ("inference", "order") and not each.is_suppressed
         }
         self.learn(answers)
 
@@ -50,7 +57,7 @@ class Inquiry:
         self.answers = answers
         self._lessons = Lessons(answers.values())
         self.scores = {  # of those without an answer
-            identity: each.traits.score + self._lessons.shift(each.features)
+            identity: each.score + self._lessons.shift(each.features)
             for identity, each in self._inferred.items()
             if identity not in answers
         }
@@ -65,6 +72,8 @@ class Inquiry:
     def _verdict(self, identity: Identity) -> Judgement:
         """As it stands now, for an assert without an answer."""
         (judgement, _, own), score = self._inferred[identity], self.scores[identity]
+        if judgement.basis == "order":
+            return judgement
         kind, confidence = kind_at(score)
         evidence = with_lesson(judgement.evidence, self._lessons, own, judgement.place)
         return judgement._replace(
@@ -97,8 +106,8 @@ class Inquiry:
     def _near_copies(self, among: Iterable[Identity]) -> Iterable[list[Identity]]:
         groups = defaultdict(list)
         for identity in among:
-            traits = self._inferred[identity].traits
-            groups[identity.subject, traits.evidence, traits.message].append(identity)
+            traits = self._inferred[identity].judgement.traits
+            groups[identity.subject, (traits.evidence, traits.message) if traits else identity.path].append(identity)
         return groups.values()
 
 

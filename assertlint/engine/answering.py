@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from assertlint.classify.case import Case
 from assertlint.classify.configured import matching_rule
+from assertlint.classify.exception import suited_exception
 from assertlint.classify.inquiry import identity_of
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Fix, Judgement, Kind
@@ -12,6 +14,7 @@ from assertlint.fix.render.preview import preview
 from assertlint.paths.read import read_bytes
 from assertlint.paths.write import write_file
 from assertlint.program.site import asserts
+from assertlint.program.trail import Tracing
 from assertlint.settings.answers import Answer, Identity, answers_bytes, read_answers
 from assertlint.settings.model import Settings
 from assertlint.sources.read import decode
@@ -41,7 +44,8 @@ def fix_if_input(judgement: Judgement, settings: Settings, workspace: Workspace)
         data = read_bytes(path, settings.max_file_size)
         module = workspace.tracked(path).module_of(decode(path, data), data)
         if site := next((site for site in asserts(module) if site.place == judgement.place), None):
-            plan = plan_fix(Request(site, "check", judgement.exception, matching_rule(site, settings)), settings)
+            exception = suited_exception(Case(site, Tracing()).tested)
+            plan = plan_fix(Request(site, "check", exception, matching_rule(site, settings)), settings)
             return plan.fix and plan.fix._replace(preview=preview(plan)), plan.note
     except FileError as error:
         return None, f"the file {error.cause}"

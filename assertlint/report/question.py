@@ -51,6 +51,8 @@ def question_lines(
     lines += _code(asked, more, context, width)
     fate = "reported as input" if is_reported else "left alone"
     notes = [f"now: {fate}; {asked.probability:.0%} that it guards input"]
+    if asked.kind == "state":
+        notes = ["now: taken for a check on the order of calls"]
     # The evidence keeps its sides from one question to the next, whichever way the verdict leans.
     evidence = sorted(asked.evidence, key=lambda piece: -abs(piece.weight)) if not more else asked.evidence
     reasons = reason_lines(asked._replace(kind="input", evidence=tuple(evidence)), plain, asked.start.row)

@@ -127,3 +127,23 @@ def test_a_notebook_is_answered_by_cell(project, cli, undecided):
     assert [item["code"].strip() for item in (first, second)] == [LONER.strip(), GUARD.strip()]
     cli("review", "--record", "-", stdin=json.dumps([second]))
     assert [item["cell"] for item in cli("review", "--list", "--all").json] == [1]
+
+
+def test_a_check_on_the_order_of_calls_is_not_taught_and_is_asked_about_last(project, cli, verdicts, undecided):
+    link = """
+        class Link:
+            def __init__(self):
+                self._socket = None
+
+            def connect(self):
+                self._socket = object()
+
+            def send(self):
+                assert self._socket is not None, "call connect() first"
+    """
+    project({"a.py": link, "b.py": LONER})
+    assert [item["basis"] for item in cli("review", "--list").json] == ["inference"]
+    assert [item["basis"] for item in cli("review", "--list", "--all").json] == ["inference", "order"]
+    before = verdicts("a.py")
+    cli("review", "--record", "-", stdin=entries(("b.py", 2, "input")))
+    assert verdicts("a.py") == before
