@@ -13,6 +13,7 @@ from assertlint.fix import verify
 from assertlint.fix.plan.model import Import, Plan, UnfixableError
 from assertlint.fix.render.habits import DEFAULT_LIMIT, page_of
 from assertlint.fix.render.imports import Importer
+from assertlint.fix.render.overflow import with_excuses
 from assertlint.fix.render.printer import Page, width
 from assertlint.fix.render.spent import without_spent_comments
 from assertlint.fix.render.statement import replacement
@@ -57,7 +58,7 @@ class _File:
     def __init__(self, source: Source, tree: ast.Module, settings: Settings, plans: Sequence[Plan]) -> None:
         self.source, self.tree = source, tree
         module = next((plan.module for plan in plans if plan.module), None)
-        width = settings.line_length
+        width, self.longest_line = settings.line_length, settings.longest_line
         self.page = page_of(module, width) if module else Page(width or DEFAULT_LIMIT, "    ")
         self.first_importing = next((plan for plan in plans if plan.imports), None)
         self.changed_rows = {
@@ -112,6 +113,8 @@ class _File:
         new = "".join(f"{each}\n{indent}" for each in above) + new
         if lost := verify.lost_comment(text + comment, new):
             raise UnfixableError(f"the comment `{lost}` would be lost")
+        if self.longest_line and line == [node]:
+            new = with_excuses(new, text + comment, page.column, self.longest_line)
         edits = [Edit(start, end, new)]
         if "\n" in new:
             edits += self._one_statement_a_line(line, indent, is_inline=is_inline)

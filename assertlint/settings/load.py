@@ -9,7 +9,7 @@ from assertlint.paths.layout import project_folder
 from assertlint.paths.read import read_bytes
 from assertlint.settings.answers import DEFAULT_NAME, read_answers
 from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, find_toml, lookup, parse_toml
-from assertlint.settings.formatters import formatter_line_length
+from assertlint.settings.formatters import formatter_line_length, longest_line_allowed
 from assertlint.settings.globs import is_within
 from assertlint.settings.model import Settings
 from assertlint.settings.schema import InvalidSetting, read_table
@@ -74,7 +74,9 @@ class Resolver:
             settings = settings._replace(answers=read_answers(os.path.join(beside, DEFAULT_NAME)))
         elif name := (values | self.overrides).get("answers"):
             settings = settings._replace(answers=read_answers(os.path.normpath(os.path.join(root, name))))
-        return settings._replace(runtime_is_chosen="runtime-module" in given)
+        return settings._replace(
+            runtime_is_chosen="runtime-module" in given, longest_line=longest_line_allowed(folders)
+        )
 
 
 def settings_for(path: str) -> Settings:

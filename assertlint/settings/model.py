@@ -50,5 +50,6 @@ class Settings(NamedTuple):
     baseline: str | None = None  # absolute
     answers: Answers | None = None  # None: there is no file to read them from, or to keep them in
     line_length: int | None = None  # None: as the file shows
+    longest_line: int | None = None  # no setting: what the project's linter allows, if it minds
     max_file_size: int = 10_000_000
     converts: bool = False  # no setting: `convert` edits the tests that a fix outdates, and adds no dependency

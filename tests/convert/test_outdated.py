@@ -157,6 +157,15 @@ def test_tests_expect_what_they_now_get(project, cli):
     assert "they reach:\n- `tests/test_a.py::test_unclear`\n- `tests/test_a.py::test_unresolved`\n" in said
 
 
+@pytest.mark.parametrize("path", ["test.py", "pkg/tests.py", "testing/shapes.py"])
+def test_tests_under_other_names_keep_the_class(project, cli, path):
+    root = project(
+        {**PACKAGE, path: HEADER + "def test():\n    with pytest.raises(AssertionError):\n        area(0)\n"}
+    )
+    assert cli("convert", "--style", "raise").code == 0
+    assert 'raise AssertionError("side must be positive")' in (root / "pkg/shapes.py").read_text()
+
+
 def test_compatible_errors_outdate_no_test(project, cli):
     text = HEADER + versions(TESTS)[0]
     root = project({**PACKAGE, "tests/test_a.py": text})
@@ -173,7 +182,7 @@ def test_a_test_that_cannot_be_edited_keeps_the_class(project, cli):
             assert caught.type is error
         """
     project({**PACKAGE, "tests/test_a.py": HEADER + textwrap.dedent(test)})
-    assert "- `pkg/shapes.py::halve`: the test at test_a.py" in cli("convert", "--style", "raise").out
+    assert "- `pkg/shapes.py::halve`: the test at `test_a.py" in cli("convert", "--style", "raise").out
     assert outcome() == "passed"
 
 

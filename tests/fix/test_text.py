@@ -303,3 +303,22 @@ def test_planning_does_not_load_libcst(fix):
     code = f"import sys; from assertlint import api; print({check}, 'libcst' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == 'throw_unless(n, "n must be set") False\n'
+
+
+@pytest.mark.parametrize(
+    ("files", "is_excused"),
+    [
+        ({"pyproject.toml": "[tool.ruff.lint]\nselect = ['E']"}, True),
+        ({"setup.cfg": "[flake8]\nmax_line_length = 88"}, True),
+        ({"pyproject.toml": "[tool.ruff.lint]\nselect = ['ALL']\nignore = ['E501']"}, False),
+        ({"pyproject.toml": "[tool.ruff]"}, False),
+        ({"pyproject.toml": "", ".flake8": "[flake8]\nmax-line-length = 100"}, False),
+        ({"setup.cfg": "[flake8]\nextend-ignore = E203, E501"}, False),
+        ({"setup.cfg": "[flake8]\nbroken"}, False),
+    ],
+)
+def test_a_string_that_now_overflows_is_excused_where_a_linter_minds(project, cli, files, is_excused):
+    message = f'"{"word " * 15}end"'
+    root = project({**files, "a.py": f"def f(n):\n    assert n, (  # assertlint: input\n        {message}\n    )\n"})
+    assert cli("check", "--fix", "--style", "raise").code == 0
+    assert f"\n            {message}{'  # noqa: E501' * is_excused}\n" in (root / "a.py").read_text()
