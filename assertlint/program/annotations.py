@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from assertlint.program.classes import enclosing_class, is_protocol
-from assertlint.program.lookup import lookup, lookup_in
+from assertlint.program.lookup import Names, lookup, lookup_in
+from assertlint.program.names import home_of
 from assertlint.program.referents import Foreign, Instance, Referent
 from assertlint.program.scope import Scope
 from assertlint.summary.selectors import CALL, Selectors, within_item
@@ -37,10 +38,12 @@ def annotated(scope: Scope, annotation: ast.expr, selectors: Selectors) -> Itera
 
 
 def _unquoted(text: str) -> ast.expr | None:
+    """Its nodes stand in row 0."""
     try:
-        return ast.parse(text.strip(), mode="eval").body if len(text) < _LONGEST_QUOTED else None
+        node = ast.parse(" ".join(text.split()), mode="eval").body if len(text) < _LONGEST_QUOTED else None
     except (SyntaxError, ValueError):
         return None
+    return node and ast.increment_lineno(node, -1)
 
 
 def _arguments(
@@ -55,7 +58,7 @@ def _arguments(
         return [(arguments[-1], left[1:])]
     if inner is None or not arguments:
         return [(generic, left)]
-    if name.lower() == "tuple" and isinstance(left[0], int) and not isinstance(arguments[-1], ast.Constant):
+    if name.lower() == "tuple" and isinstance(left[0], int) and getattr(arguments[-1], "value", None) is not ...:
         return [(argument, inner) for argument in arguments[left[0] : left[0] + 1]]
     return [
         (argument, inner) for argument in (arguments if name in _MAPPINGS or name.lower() == "tuple" else arguments[:1])
@@ -68,8 +71,13 @@ def _named(scope: Scope, node: ast.expr | None) -> list[Referent | None]:
     if last_name(node) == "Self" and (cls := scope if scope.kind == "class" else enclosing_class(scope)):
         return [Instance(cls)]
     # A quoted name has no place of its own, and a name may be defined further down.
-    found = (lookup(scope, node) if node.lineno > 1 else ()) or lookup_in(scope.module.top, tuple(name.split(".")))
+    names = tuple(name.split("."))
+    found = (lookup(scope, node) if node.lineno else ()) or _anywhere_in(scope, names)
     return [_instance(each) for each in found] or [None]
+
+
+def _anywhere_in(scope: Scope, names: Names) -> tuple[Scope | Foreign, ...]:
+    return lookup_in(home_of(scope, names[0]), names) or lookup_in(scope.module.top, names)
 
 
 def _instance(cls: Scope | Foreign) -> Referent | None:

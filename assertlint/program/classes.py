@@ -1,6 +1,7 @@
 """How a project's classes inherit from each other."""
 
 import ast
+import re
 
 from assertlint.program.lookup import lookup
 from assertlint.program.queries import query
@@ -9,6 +10,7 @@ from assertlint.program.scope import Scope
 from assertlint.summary.search import maybe_used
 from assertlint.summary.syntax import dotted, last_name, words
 
+_EARLIER_BASES = re.compile(r"(?:[\w.\[\]]+, *)*[\w.]*")  # on a line of a long list of bases
 _EMPTY_BASES = words("object ABC Generic Protocol")
 _RECORD_DECORATORS = words("dataclass define frozen mutable s attrs")
 _RECORD_BASES = words("NamedTuple TypedDict BaseModel BaseSettings Struct SQLModel")
@@ -89,7 +91,7 @@ def subclasses(cls: Scope) -> list[Scope]:
 
 def _maybe_a_base(text: str, start: int, end: int) -> bool:
     line = text[text.rfind("\n", 0, start) + 1 : start].strip()
-    is_listed = not line.strip("abcdefghijklmnopqrstuvwxyz_.") and text[end : end + 1] in ",)[\n"
+    is_listed = bool(_EARLIER_BASES.fullmatch(line)) and text.startswith((",", ")", "[", "\n", "  #"), end)
     is_renamed = text.startswith(" as ", end) or (line.endswith("=") and text[end : end + 1] == "\n")
     return maybe_used(text, start, end) and (
         line.startswith("class ") or (is_listed and line != "return") or is_renamed

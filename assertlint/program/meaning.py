@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from assertlint.program.annotations import annotated
 from assertlint.program.classes import definer, enclosing_class, foreign_bases, lineage
 from assertlint.program.fields import stores
-from assertlint.program.lookup import import_lead, submodule_lead
-from assertlint.program.names import home_of, shared_bindings, star_imports, starred_home
+from assertlint.program.lookup import import_lead, lookup, submodule_lead
+from assertlint.program.names import home_of, shared_bindings, starred_home
 from assertlint.program.queries import query
 from assertlint.program.referents import Foreign, Instance, Meaning, Parent, Referent
 from assertlint.program.scope import Scope
@@ -31,7 +31,10 @@ _LITERALS: dict[type, str] = {
     ast.JoinedStr: "str",
 }
 _WRAPPERS = words("partial partialmethod staticmethod classmethod lru_cache cache")
+_KNOWN_CALLS = _WRAPPERS | words("super cast type getattr")
+_HANDING_BACK = ("load", "get", "import", "choice", "reduce", "replace", "proxy", "wait_for")
 _BUILTIN_MAKERS = words("str bytes bytearray int float bool list dict set frozenset tuple sorted len open range repr")
+_SPECIAL_METHODS: dict[str | int, tuple[str, ...]] = {CALL: ("__call__",), ENTERED: ("__enter__", "__aenter__")}
 
 _State = tuple[Referent, ast.expr | None, Selectors]  # an expression with its scope, or a referent
 
@@ -51,6 +54,7 @@ class _Search:
     def __init__(self) -> None:
         self.found: dict[Referent, None] = {}
         self.complete = True
+        self.came_round = False
         self.pending: list[_State] = []
         self.seen: set[_State] = set()
 
@@ -69,12 +73,14 @@ class _Search:
                 self._member(thing.below, selectors, above=True)
             else:
                 self._definition(thing, selectors)
-        return Meaning(tuple(self.found), self.complete)
+        return Meaning(tuple(self.found), self.complete and bool(self.found or not self.came_round))
 
     def _add(self, thing: Referent | None, node: ast.expr | None, selectors: Selectors) -> None:
         if thing is None or len(self.pending) >= _MOST_STATES or len(selectors) > _MOST_SELECTORS:
             self.complete = False
-        elif (thing, node, selectors) not in self.seen:
+        elif (thing, node, selectors) in self.seen:
+            self.came_round = True
+        else:
             self.seen.add((thing, node, selectors))
             self.pending.append((thing, node, selectors))
 
@@ -97,6 +103,8 @@ class _Search:
 
     def _call(self, scope: Scope, call: ast.Call, selectors: Selectors) -> None:
         name, arguments = last_name(call.func), call.args
+        if name in _KNOWN_CALLS and not any(isinstance(each, Foreign) for each in lookup(scope, call.func)):
+            name = ""  # a namesake, as in `self.cache(key)`
         if name == "super":
             cls = enclosing_class(scope)
             self._add(cls and Parent(cls), None, selectors)
@@ -122,12 +130,7 @@ class _Search:
             return
         home = home_of(scope, name)
         if not home.parent:
-            own = scope.reaching(name, start_of(node)) if scope is home else None
-            if own and not own.from_entry:
-                self._bindings(scope, own.bindings, selectors)
-            elif not self._global(home, name, selectors):
-                self.complete &= all(source for _, source in star_imports(scope.module)) or hasattr(builtins, name)
-                self._add(Foreign(name), None, selectors)
+            self._top_name(scope, node, selectors)
             return
         if (declared := home.body.annotations.get(name)) and self._annotation(
             home, declared.annotation, selectors, tries=True
@@ -145,6 +148,20 @@ class _Search:
         elif from_entry and home.kind == "class":
             self._global(scope.module.top, name, selectors)
 
+    def _top_name(self, scope: Scope, node: ast.Name, selectors: Selectors) -> None:
+        name, top = node.id, scope.module.top
+        own = scope.reaching(name, start_of(node)) if scope is top else None
+        if own and not own.from_entry:
+            self._bindings(scope, own.bindings, selectors)
+        elif not self._global(top, name, selectors):
+            is_builtin = hasattr(builtins, name)
+            shared = [] if is_builtin else shared_bindings(top, name)
+            for inner, binding in shared:
+                self._bindings(inner, [binding], selectors)
+            if not shared:
+                self.complete &= is_builtin
+                self._add(Foreign(name), None, selectors)
+
     def _parameter(self, function: Scope, name: str, selectors: Selectors) -> None:
         parameter = function.body.signature[name]
         if function.owner and name == function.receiver:
@@ -153,7 +170,7 @@ class _Search:
         elif parameter.stars:
             self._add(Foreign(("tuple", "dict")[parameter.stars - 1] + CALL), None, selectors)
         elif parameter.node.annotation:
-            self._annotation(function, parameter.node.annotation, selectors)
+            self._annotation(function.parent or function, parameter.node.annotation, selectors)
         else:
             self.complete = False
 
@@ -215,26 +232,26 @@ class _Search:
                 self._add(scope.parent, decorator, (CALL, *selectors))
 
     def _result(self, function: Scope, selectors: Selectors) -> None:
-        body, node = function.body, function.function
+        body, node, outer = function.body, function.function, function.parent or function
         if body.yields:
             inner = selectors[1:] if selectors[:1] == (ENTERED,) else within_item(selectors)
             self.complete &= inner is not None
             for each in body.yields if inner is not None else ():
                 if each.value:
                     self._add(function, each.value, inner or () if isinstance(each, ast.Yield) else selectors)
-        elif not (node and node.returns and self._annotation(function, node.returns, selectors, tries=True)):
+        elif not (node and node.returns and self._annotation(outer, node.returns, selectors, tries=True)):
             self.complete &= bool(body.returned) and not function.owner  # an override may return anything
             for value in body.returned:
                 self._add(function, value, selectors)
 
     def _instance(self, cls: Scope, selectors: Selectors) -> None:
         first, rest = selectors[0], selectors[1:]
-        special = {CALL: "__call__", ENTERED: "__enter__"}.get(str(first))
+        special = next((name for name in _SPECIAL_METHODS.get(first, ()) if definer(cls, name)), None)
         if first == "__class__":
             self._add(cls, None, rest)
-        elif special and definer(cls, special):
+        elif special:
             self._member(cls, (special, CALL, *rest))
-        elif special or first == ITEM or isinstance(first, int):
+        elif first in (CALL, ENTERED, ITEM) or isinstance(first, int):
             self._add(Instance(cls) if first == ENTERED else None, None, rest)
         else:
             self._member(cls, selectors)
@@ -282,7 +299,7 @@ class _Search:
 
 
 def _may_hand_back(name: str, last: str) -> bool:
-    return CALL in name or "." not in name or last.startswith(("load", "get", "import", "choice", "reduce", "replace"))
+    return CALL in name or "." not in name or last.startswith(_HANDING_BACK)
 
 
 def _is_a_value(binding: Binding) -> bool:

@@ -10,6 +10,8 @@ from assertlint.summary.bindings import Binding
 from assertlint.summary.search import anywhere, maybe_filled
 from assertlint.summary.syntax import walk
 
+_FEW = 3  # modules, which are quicker read than searched
+
 
 def home_of(scope: Scope, name: str) -> Scope:
     """The scope whose variable a name is. That is the module for a name that nothing binds."""
@@ -43,12 +45,15 @@ def imported(importer: Module, name: str) -> Module | None:
     program, folder = importer.program, os.path.dirname(importer.path)
     program.note_module(name)
     package = program.package_named(name, importer)
-    if package and (module := program.module_in(package, name)):
+    # A test's fixture may have the name of a library.
+    is_in_reach = package and (package.files or program.project.is_test(importer.path))
+    if package and is_in_reach and (module := program.module_in(package, name)):
         return module
     # A script's own folder is on its path.
     own = importer.package
     if not own.standalone and os.path.join(folder, "__init__.py") not in program.project.modules.get(folder, ()):
-        return program.module_in(own, f"{importer.name.rpartition('.')[0]}.{name}")
+        beside = program.module_in(own, f"{importer.name.rpartition('.')[0]}.{name}")
+        return beside if beside is not importer else None
     return None
 
 
@@ -60,41 +65,63 @@ def star_imports(module: Module) -> list[tuple[ast.ImportFrom, Module | None]]:
 
 
 @query
-def _starred(module: Module) -> tuple[set[str], list[Module]]:
-    """The paths of the modules that it star-imports, and those of them that have star imports themselves."""
-    modules = [found for _, found in star_imports(module) if found]
-    starring = set(module.program.modules_holding("*", module)) if modules else set()
-    return {each.path for each in modules}, [
-        each for each in modules if each.path in starring and each.top.bindings("*")
-    ]
+def _starred(module: Module) -> dict[str, int]:
+    """The paths of the modules that it star-imports, each with its position."""
+    return {found.path: number for number, (_, found) in enumerate(star_imports(module)) if found}
+
+
+@query
+def _relays(module: Module) -> list[Module]:
+    """The modules that it star-imports and that have star imports themselves."""
+    return _starred_binding(module, "*")
+
+
+def _starred_binding(importer: Module, name: str) -> list[Module]:
+    """The star-imported modules that bind a name, the last first, as that one wins."""
+    program, positions = importer.program, _starred(importer)
+    # A search covers only what is tied to the importer, and a test or a notebook ties nothing.
+    is_searched = len(positions) > _FEW and importer.path.endswith(".py") and not program.project.is_test(importer.path)
+    paths = positions.keys() & program.modules_holding(name, importer) if is_searched else positions
+    modules = map(program.module_at, sorted(paths, key=positions.__getitem__, reverse=True))
+    return [each for each in modules if each.top.bindings(name)]
 
 
 def starred_home(module: Module, name: str) -> Module | None:
     """The module whose name a star import brings in."""
     if not module.top.bindings("*"):
         return None
-    paths, relays = _starred(module)
-    found = _binding_module(module, name, paths)
-    return found or next(filter(None, (_relayed(relay, name) for relay in relays if is_starred(relay, name))), None)
+    relays = _relays(module)
+    if len(relays) > _FEW:
+        home = _relayed(module, name)
+    else:  # many modules may import one relay, and so share its answer
+        further = (_relayed(relay, name) for relay in relays if is_starred(relay, name))
+        home = _offering(module, name) or next(filter(None, further), None)
+    return None if home is None or _takes_from(home, name, module) else home
+
+
+def _takes_from(importer: Module, name: str, package: Module) -> bool:
+    """As `from . import name` does, which a star import then brings back to the package."""
+    statements = (each.step.node for each in importer.top.bindings(name))
+    return package.is_init and all(
+        isinstance(each, ast.ImportFrom) and imported(importer, importer.absolute(each)) is package
+        for each in statements
+    )
 
 
 @query
 def _relayed(first: Module, name: str) -> Module | None:
     pending, seen = [first], {first}
     for module in pending:
-        paths, relays = _starred(module)
-        if found := _binding_module(module, name, paths):
+        if found := _offering(module, name):
             return found
-        pending += [relay for relay in relays if relay not in seen and is_starred(relay, name)]
-        seen.update(relays)
+        new = [relay for relay in _relays(module) if relay not in seen and is_starred(relay, name)]
+        pending += new
+        seen.update(new)
     return None
 
 
-def _binding_module(near: Module, name: str, paths: set[str]) -> Module | None:
-    program = near.program
-    holding = paths if len(paths) < 3 else paths.intersection(program.modules_holding(name, near))
-    modules = map(program.module_at, sorted(holding))
-    return next((each for each in modules if each.top.bindings(name) and is_starred(each, name)), None)
+def _offering(importer: Module, name: str) -> Module | None:
+    return next((each for each in _starred_binding(importer, name) if is_starred(each, name)), None)
 
 
 def is_starred(module: Module, name: str) -> bool:
