@@ -153,8 +153,8 @@ def _every_branch_binds(binding: Binding, every: Sequence[Binding], point: Point
     ancestors = binding.step.ancestors
     for depth, block in enumerate(ancestors[1:], 1):
         if end_of(block) < point:
-            parent = ancestors[depth - 1]
-            is_on_the_way = depth == 1 or point < end_of(block_around(parent, start_of(block))[-1])
+            around = block_around(ancestors[depth - 1], start_of(block))  # none for a case of a `match`
+            is_on_the_way = depth == 1 or (bool(around) and point < end_of(around[-1]))
             setting = {each.step.node for each in every if each.how == "set" and not isinstance(each.step.node, LOOPS)}
             return start_of(block) if is_on_the_way and _always_sets(block, setting) else None
     return None
