@@ -1,7 +1,6 @@
 """`assertlint server`."""
 
 import argparse
-import gc
 import os
 import sys
 from contextlib import redirect_stdout, suppress
@@ -29,15 +28,14 @@ def run(arguments: argparse.Namespace) -> int:
             "the server needs the extra `server`; install it with: pip install '/path/to/assertlint[server]'"
         )
     from assertlint.server.checker import Checker
+    from assertlint.server.garbage import collect_seldom
     from assertlint.server.session import Session
 
     cache = None
     with suppress(FileError):  # the editor shows it, and the user can mend the file with the server running
         cache = cache_folder(arguments, _resolver(arguments))
     session = Session(Checker(partial(_resolver, arguments), cache))
-    # Unlike the other commands, this one lives long enough for its garbage to matter.
-    gc.freeze()
-    gc.enable()
+    collect_seldom()
     with open(os.dup(sys.stdout.fileno()), "wb") as protocol, redirect_stdout(sys.stderr):
         return session.serve(sys.stdin.buffer, protocol)
 

@@ -13,6 +13,7 @@ from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Finding, Judgement
 from assertlint.paths.read import refuse_if_too_large
 from assertlint.server.document import Document, Editor
+from assertlint.server.garbage import collect_after_edit
 from assertlint.settings.globs import is_within
 from assertlint.settings.load import Resolver
 from assertlint.settings.model import Settings
@@ -84,6 +85,7 @@ class Checker:
             old.tracked.set_buffer(path, None)
         self._buffers[path] = buffer
         buffer.tracked.set_buffer(path, buffer.data)
+        collect_after_edit()
 
     def refresh(self) -> None:
         """Looks for changes on disk, which may also put a buffer in another project."""
