@@ -42,5 +42,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _resolver(arguments: argparse.Namespace) -> Resolver:
     if arguments.no_baseline or arguments.baseline:
-        return resolver_for(arguments, baseline=arguments.baseline and os.path.abspath(arguments.baseline))
-    return resolver_for(arguments)
+        baseline = arguments.baseline and os.path.abspath(arguments.baseline)
+        return resolver_for(arguments, makes_answers=True, baseline=baseline)
+    return resolver_for(arguments, makes_answers=True)

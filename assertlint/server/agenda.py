@@ -6,22 +6,23 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 _LULL = 0.25  # seconds without a change, after which the less urgent work starts
-_SHORTEST_PAUSE = 1.0  # seconds between two looks at the disk
-_PAUSE_FOR_A_LOOK = 30  # times what the look cost
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 1.0, 10.0  # seconds between two looks at the disk
+_PAUSE_FOR_A_LOOK = 30  # times what the look, and checking each document after it, cost
 _SLOWER_IF_WATCHED = 10  # an editor watches only its own folders, so looking never stops altogether
 
 
 class Agenda:
-    """`check` says whether its result was still wanted, and `look_at_disk` how many seconds it took."""
+    """`check` says whether its result was still wanted."""
 
-    def __init__(self, check: Callable[[str], Awaitable[bool]], look_at_disk: Callable[[], Awaitable[float]]) -> None:
+    def __init__(self, check: Callable[[str], Awaitable[bool]], look_at_disk: Callable[[], Awaitable[None]]) -> None:
         self.is_watched = False
         self._check = check
         self._look_at_disk = look_at_disk
         self._open: list[str] = []
         self._edited: dict[str, None] = {}  # the latest last
         self._affected: dict[str, None] = {}
-        self._next_look = 0.0
+        self._recheck_costs: dict[str, float] = {}
+        self._next_look = 0.0  # zero is at once, lull or not
         self._lull_starts = 0.0
         self._woken = asyncio.Event()
 
@@ -49,21 +50,28 @@ class Agenda:
                 self._affected.pop(uri, None)
                 is_keeping_up = await self._check(uri)
             elif self._affected and is_lull:
-                await self._check(self._affected.popitem()[0])
+                uri, _ = self._affected.popitem()
+                self._recheck_costs[uri] = await _cost_of(self._check(uri))
             else:
                 due = self._lull_starts if not is_lull else self._next_look
                 await self._sleep(due - now if self._open else None)
 
     async def _look(self) -> None:
         self._next_look = float("inf")
-        pause = max(_SHORTEST_PAUSE, _PAUSE_FOR_A_LOOK * await self._look_at_disk())
+        cost = await _cost_of(self._look_at_disk()) + sum(self._recheck_costs.values())
+        pause = min(max(_SHORTEST_PAUSE, _PAUSE_FOR_A_LOOK * cost), _LONGEST_PAUSE)
+        pause *= _SLOWER_IF_WATCHED if self.is_watched else 1
         # A change that was noted meanwhile has asked for another look.
-        self._next_look = min(
-            self._next_look, time.monotonic() + pause * (_SLOWER_IF_WATCHED if self.is_watched else 1)
-        )
-        self._affected = dict.fromkeys(self._open)
+        self._next_look = min(self._next_look, time.monotonic() + pause)
+        self._affected, self._recheck_costs = dict.fromkeys(self._open), {}
 
     async def _sleep(self, seconds: float | None) -> None:
         self._woken.clear()
         with suppress(asyncio.TimeoutError):
             await asyncio.wait_for(self._woken.wait(), seconds)
+
+
+async def _cost_of(work: Awaitable[object]) -> float:
+    start = time.process_time()
+    await work
+    return time.process_time() - start

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,13 +13,12 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from assertlint import __version__
-from assertlint.engine.job import internal_error
 from assertlint.findings import FileError
-from assertlint.report.terminal import printable
 from assertlint.server import actions
 from assertlint.server.agenda import Agenda
 from assertlint.server.answers import ANSWER, Choice, record_choice
 from assertlint.server.checker import Checker
+from assertlint.server.complaints import NO_DOCUMENT, Complaints, described
 from assertlint.server.diagnostics import diagnostics
 from assertlint.server.document import Document, Editor, path_of
 from assertlint.server.fixes import FIX_ALL, Offer, edit_for
@@ -42,7 +40,7 @@ class Session:
         self._agenda = Agenda(self._publish, self._look_at_disk)
         self._working: asyncio.Task[None] | None = None
         self._published: dict[str, tuple[int, list[types.Diagnostic]]] = {}  # by URI, with the version
-        self._complaints: dict[str, str] = {}  # why a document could not be checked, by URI
+        self._complaints = Complaints(self._show_error)
         self._was_shut_down = False
         self._server = LanguageServer("assertlint", __version__, types.TextDocumentSyncKind.Full)
         self._register()
@@ -154,27 +152,20 @@ class Session:
             raise _OutdatedError
         return result
 
-    async def _look_at_disk(self) -> float:
-        def timed() -> float:
-            start = time.thread_time()
-            self._checker.refresh()
-            return time.thread_time() - start
-
+    async def _look_at_disk(self) -> None:
         try:
-            return await asyncio.wrap_future(self._thread.submit(timed))
+            await asyncio.wrap_future(self._thread.submit(self._checker.refresh))
         except Exception as error:
-            self._complain("", error)
-            return 0
+            self._complaints.make(NO_DOCUMENT, error)
 
     async def _publish(self, uri: str) -> bool:
         try:
             found = await self._ask(uri, diagnostics)
-            if mended := self._complaints.get(uri):
-                self._complaints = {key: text for key, text in self._complaints.items() if text != mended}
+            self._complaints.withdraw(uri, self._editor.documents)
         except _OutdatedError:
             return False
         except Exception as error:
-            self._complain(uri, error)
+            self._complaints.make(uri, error)
             found = []
         document = self._editor.documents.get(uri)
         if document and self._published.get(uri) != (document.version, found):
@@ -182,12 +173,8 @@ class Session:
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, document.version))
         return True
 
-    def _complain(self, uri: str, error: Exception) -> None:
-        """Once, however many documents it concerns and however often they are checked."""
-        message = _described(error)
-        if message not in self._complaints.values():
-            self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
-        self._complaints[uri] = message
+    def _show_error(self, message: str) -> None:
+        self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
 
     async def _offer(self, uri: str, question: Callable[[Checker, Document], _T]) -> _T | None:
         """For what the editor asks unbidden. What stands in the way has been shown along with the diagnostics."""
@@ -202,7 +189,7 @@ class Session:
         except _OutdatedError:
             message = "assertlint: the file has changed since this action was offered"
         except FileError as error:
-            message = _described(error)
+            message = described(error)
         raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value)
 
     async def _hover(self, params: types.HoverParams) -> types.Hover | None:
@@ -224,8 +211,3 @@ class Session:
             deed = partial(edit_for, offer=offer, versioned=self._takes_versions)
             action.edit = await self._carry_out(offer.uri, offer.version, deed)
         return action
-
-
-def _described(error: Exception) -> str:
-    cause = f"{error.path}: {error.cause}" if isinstance(error, FileError) else internal_error(error)
-    return f"assertlint: {printable(cause)}"

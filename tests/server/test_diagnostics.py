@@ -201,6 +201,16 @@ def test_a_bad_configuration_is_shown_once_each_time_it_breaks(shop, project, st
     assert editor.messages == [editor.messages[0]] * 2
 
 
+def test_a_configuration_that_was_mended_with_its_files_closed_is_shown_again(shop, project, start):
+    editor = start()
+    for name, setting, rows in (CART, "stile = 1", []), ("a.py", "", [2]), ("b.py", "stile = 1", []):
+        project({"pyproject.toml": f"[tool.assertlint]\n{setting}"})
+        editor.open(name, CHECK)
+        assert editor.rows(name) == rows
+        editor.close(name)
+    assert len(editor.messages) == 2
+
+
 def test_quick_typing_is_not_checked_key_by_key(shop, start):
     editor = start()
     editor.open(CART)

@@ -41,8 +41,7 @@ def test_an_editor_without_markdown_gets_plain_text(shop, start):
     )
 
 
-def test_a_file_name_is_not_read_as_markup(shop, project, start):
-    project({"![a](b) <img> *c*.json": '{"version": 1}'})
+def test_a_file_name_is_not_read_as_markup(shop, start):
     editor = start("--answers", "![a](b) <img> *c*.json")
     editor.open(CART)
     editor.choose(CART, editor.actions(CART, "count > 0")["Record that this assert guards input"])
