@@ -115,6 +115,15 @@ def test_a_doctest_without_a_message_allows_none(project, cli):
     assert finding["fix"]["applicability"] == "unsafe"
 
 
+def test_a_test_that_asks_for_no_message_allows_none(project, cli):
+    test = "import pytest\nfrom pkg import f\n" + raising("f(0)", ", match='^$'")
+    project(
+        {"pyproject.toml": "", "pkg/__init__.py": "def f(n):\n    assert n  # assertlint: input\n", "test_a.py": test}
+    )
+    (finding,) = cli("check", "--output-format", "json").json
+    assert finding["fix"]["applicability"] == "unsafe"
+
+
 def test_the_cache_follows_a_text_file(project, cli):
     project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/shapes.py": SHAPES, "docs/use.rst": "Soon.\n"})
     kept = []

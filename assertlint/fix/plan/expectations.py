@@ -37,7 +37,7 @@ def tests_that_allow_no_message(request: Request, *, updates: bool) -> tuple[Evi
     first, raiser = _subject(request.site)
     return tuple(
         _evidence(each, "an AssertionError without a message")
-        for each in expectations(first)
+        for each in expectations(first, True)
         if _needs_silence(request.site, each) and raiser in suspects_of(first, each).raisers
         if not (updates and is_settled(first, each))
     )
@@ -46,7 +46,7 @@ def tests_that_allow_no_message(request: Request, *, updates: bool) -> tuple[Evi
 def noticing(site: Site[ast.stmt], lineage: frozenset[str]) -> Iterator[tuple[Expectation, bool]]:
     """Each that may fail once the assert raises such a class, and whether a way from it to the assert is known."""
     first, raiser = _subject(site)
-    for each in expectations(first):
+    for each in expectations(first, lineage >= _ASSERTION):
         minds_class = lineage != _ASSERTION if each.form in ("exact", "doctest") else not lineage >= _ASSERTION
         if (minds_class or _needs_silence(site, each)) and may_be_waiting(first, each, raiser):
             yield each, raiser in suspects_of(first, each).raisers

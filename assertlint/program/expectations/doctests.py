@@ -18,6 +18,7 @@ from assertlint.summary.syntax import DEFINITIONS, statements
 
 NAME = "AssertionError"
 
+_SHOWN = re.compile(rf"\n[ \t]*{NAME}")
 _ANY_TEXT = "..."
 
 
@@ -28,7 +29,7 @@ class _Session(Module):
 
 
 def _may_hold_one(text: str) -> bool:
-    return ">>>" in text and "Traceback" in text and NAME in text
+    return ">>>" in text and "Traceback" in text and _SHOWN.search(text) is not None
 
 
 def in_docstrings(module: Module) -> Iterator[Expectation]:

@@ -14,13 +14,13 @@ from assertlint.program.site import sites
 
 
 @query
-def expectations(first: Module) -> list[Expectation]:
-    """`first` is the representative of the packages under test."""
+def expectations(first: Module, strict: bool) -> list[Expectation]:
+    """`first` stands for the packages under test. With `strict`, those that any subclass satisfies may be missing."""
     program = first.program
     found = [
         each
         for path in program.modules_holding(NAME, first, tests=True)
-        for each in written_in(program.module_at(path))
+        for each in written_in(program.module_at(path), strict=strict)
     ]
     for tests in False, True:
         named, traced = (set(program.modules_holding(word, first, tests=tests)) for word in (NAME, "Traceback"))

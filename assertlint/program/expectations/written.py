@@ -1,6 +1,7 @@
 """The places where test code expects an `AssertionError`."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from assertlint.program.calls import callees
@@ -18,11 +19,20 @@ NAME = "AssertionError"
 _EXPECTING = ("raises", "assertraises", "failunlessraises")  # how their names start, in lower case without `_`
 _CLASS_KEYWORDS = ("expected_exception", "exception", "exception_class")
 _PATTERN_KEYWORDS = ("match", "expected_regex")
+_PLAIN_OPENINGS = ("aises(", "aises=", "Regex(", "Message(", "except ")
+_EMPTY_MESSAGE = re.compile(r"""\^\$|(?:==|,) *(?:""|'')(?!["'])""")
+_NEARBY = 400  # characters
 _RAISING_KEYWORDS = ("side_effect", "exc")
 
 
-def written_in(module: Module) -> Iterator[Expectation]:
-    for mention in module.mentions(NAME, not_raised):
+def _maybe_strict(text: str, start: int, end: int) -> bool:
+    """Passes over the plainest forms, unless an empty message is asked for soon after."""
+    is_plain = text.endswith(_PLAIN_OPENINGS, 0, start)
+    return not_raised(text, start, end) and (not is_plain or bool(_EMPTY_MESSAGE.search(text, end, end + _NEARBY)))
+
+
+def written_in(module: Module, *, strict: bool) -> Iterator[Expectation]:
+    for mention in module.mentions(NAME, _maybe_strict if strict else not_raised):
         whole = mention.up() if isinstance(mention.parent, ast.Tuple) and not _is_row(mention) else mention
         form, trials = _read(whole)
         if form:
