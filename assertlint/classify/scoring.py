@@ -17,7 +17,7 @@ PRIORS = {"base": -1.0, "marked-invariant": -2.0} | {
     name: prior for kind in EVIDENCE for name, prior in kind.PRIORS.items()
 }
 WEIGHTS: dict[str, float] = {name: FITTED.get(name, prior) for name, prior in PRIORS.items()}
-_RULES_OUT_STATE = ("proved", "checked-before", "marked-invariant", "speaks-of-bug")
+_RULES_OUT_STATE = ("proved", "nearly-proved", "marked-invariant", "speaks-of-bug")
 
 
 class Scored(NamedTuple):

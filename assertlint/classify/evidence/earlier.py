@@ -1,113 +1,60 @@
-"""Evidence that the same thing was checked before."""
+"""Evidence that the code itself guarantees the condition, or nearly does."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from assertlint.classify.case import Case, Cue
-from assertlint.program.access import Level, access
-from assertlint.program.callers import callers, calls_from_elsewhere
-from assertlint.program.checks import Guard, guards_on, names_at_call, proof, proof_at_call
-from assertlint.program.classes import enclosing_class
-from assertlint.program.fields import stores
-from assertlint.program.scope import CONSTRUCTORS, Scope
-from assertlint.summary.claims import Claim, claims, code_of
-from assertlint.summary.steps import END, start_of
+from assertlint.program.proof.prove import Goal, Proof, aspects_asked, aspects_checked, prove
+from assertlint.summary.syntax import conjuncts
 
-_CALLER_DEPTH = 2
-
+_MOST_PARTS = 8
 
 PRIORS = {
-    "checked-before": -6.0,
-    "checked-by-callers": -6.0,
+    "proved": -6.0,
+    "nearly-proved": -2.5,
+    "follows-from-annotations": -1.0,
+    "partly-proved": -0.5,
     "checked-on-the-way": -1.0,
 }
 
 
 def cues(case: Case) -> Iterator[Cue]:
-    wanted = _wanted(case)
-    if not wanted:
-        return
-    if guard := proof(case.scope, wanted, case.point) or _in_constructor(case, wanted):
-        yield _cue("checked-before", "The same thing was already checked here.", guard)
-    elif (
-        case.effort.searches
-        and case.own_parameters
-        and (guard := _in_every_caller(case, case.scope, wanted, _CALLER_DEPTH))
-    ):
-        yield _cue("checked-by-callers", f"Every caller of `{case.scope.qualname}` has checked the same thing.", guard)
-    elif guard := _of_same_aspect(case, wanted):
-        yield _cue("checked-on-the-way", "A check of the same kind is made on the value before it gets here.", guard)
+    test = case.node.test
+    parts = conjuncts(test) if len(conjuncts(test)) <= _MOST_PARTS else [test]
+    branches = tuple(case.tested) if case.always_fails else ()
+    goals = [Goal(case.site, part, branches, case.tracing.public_api, bool(case.effort.searches)) for part in parts]
+    likely: list[Proof | None] = []
+    for goal in goals:
+        # Once one part is open, the others are not worth reading more functions for.
+        likely.append(prove(goal if all(likely) else goal._replace(looks_far=False), is_strict=False))
+    sure = [prove(goal, is_strict=True) for goal in goals] if all(likely) else [None]
+    if all(sure):
+        sentence = "It cannot be reached." if case.always_fails else "The code itself guarantees the condition."
+        yield _cue(case, "proved", sentence, sure)
+    elif all(likely) and any(proof and proof.believes_annotations for proof in likely):
+        yield _cue(case, "follows-from-annotations", "It holds if the annotations of internal code are true.", likely)
+    elif all(likely):
+        sentence = "It follows from the code, unless a value is NaN or has been changed on the way."
+        yield _cue(case, "nearly-proved", sentence, likely)
+    elif any(likely):
+        yield _cue(case, "partly-proved", "A part of the condition follows from the code.", likely)
+    elif cue := _of_same_aspect(case):
+        yield cue
 
 
-def _of_same_aspect(case: Case, wanted: list[Claim]) -> Guard | None:
-    """Short of a proof: an earlier bound in the same direction, an earlier test of the type, and so on."""
-    aspects = {claim.aspect for claim in wanted}
-    hops = case.trail.route.hops if case.trail else ()
-    subjects = [(hop, subject) for hop in hops for subject in (code_of(hop.node), f"len({code_of(hop.node)})")]
-    earlier = [guard for hop, subject in subjects for guard in guards_on(hop.scope, subject, start_of(hop.node))]
-    earlier += [guard for claim in wanted for guard in guards_on(case.scope, claim.subject, case.point)]
-    return next((guard for guard in earlier if guard.claim.aspect and guard.claim.aspect in aspects), None)
+def _cue(case: Case, name: str, sentence: str, proofs: Sequence[Proof | None]) -> Cue:
+    steps = dict.fromkeys(step for proof in proofs if proof for step in proof.steps)
+    return Cue(name, sentence, case.place, support=tuple(steps))
 
 
-def _cue(name: str, sentence: str, guard: Guard) -> Cue:
-    return Cue(name, sentence, guard.scope.module.place(guard.node))
-
-
-def _wanted(case: Case) -> list[Claim]:
-    """What the assert requires. At the end of a dispatch, that is for the option to be one of those handled."""
-    own = [] if case.always_fails else claims(case.node.test)
-    tested = [claim for test in case.tested for claim in claims(test)]
-    if len(tested) == 1 and tested[0].relation in ("==", "in"):
-        subject = tested[0].subject
-        ruled_out = [guard.claim for guard in guards_on(case.scope, subject, case.point)]
-        handled = [claim.other for claim in ruled_out if claim.relation in ("!=", "not in")]
-        if handled:
-            return [Claim(subject, "in", ",".join([*handled, *(claim.other for claim in own)]))]
-    return own
-
-
-def _in_every_caller(case: Case, function: Scope, wanted: list[Claim], depth: int) -> Guard | None:
-    if access(function, case.tracing.public_api).level >= Level.PUBLIC:
-        return None
-    if any(function.bindings(name) for claim in wanted for name in claim.names):
-        return None
-    calls = list(calls_from_elsewhere(function))
-    if not calls or not callers(function).complete:
-        return None
-    guard = None
-    for call in calls:
-        guard = proof_at_call(wanted, call)
-        if guard is None and depth > 1:
-            names = names_at_call(call.callee, call.node)
-            renamed = [claim.renamed(names) for claim in wanted]
-            if all(_is_untouched_parameter(call.scope, claim.subject, call.node) for claim in renamed):
-                guard = _in_every_caller(case, call.scope, renamed, depth - 1)
-        if guard is None:
-            break
-    return guard
-
-
-def _is_untouched_parameter(scope: Scope, name: str, node: ast.AST) -> bool:
-    return name in scope.parameters and not scope.reaching(name, start_of(node)).bindings
-
-
-def _in_constructor(case: Case, wanted: list[Claim]) -> Guard | None:
-    """A check by the only method that stores the attribute, of the attribute or of what goes into it."""
-    cls = enclosing_class(case.scope)
-    attributes = {node.attr for subject in case.subjects for node in subject.origins.own_fields}
-    if cls is None or len(attributes) != 1 or case.scope.name in CONSTRUCTORS:
-        return None
-    (name,) = attributes
-    guard = None
-    for method, binding in stores(cls, name):
-        given = code_of(binding.value) if binding.value else "?"
-        as_given = [
-            Claim(*(side.replace(f"self.{name}", given) for side in claim)) if binding.how == "set" else claim
-            for claim in wanted
-        ]
-        at_exit = (END[0] - 1, 0)
-        guard = proof(method, as_given, binding.step.point) or proof(method, wanted, at_exit)
-        guard = guard or proof(method, as_given, at_exit)
-        if guard is None or guard.node is case.node:
-            return None
-    return guard
+def _of_same_aspect(case: Case) -> Cue | None:
+    """An earlier bound in the same direction, an earlier test of the class, and so on."""
+    for subject in case.subjects:
+        hops = subject.trail.route.hops if subject.trail else ()
+        for scope, node in dict.fromkeys([(case.scope, subject.node), *((hop.scope, hop.node) for hop in hops)]):
+            checked = aspects_checked(scope, node) if isinstance(node, ast.expr) else {}
+            asked = aspects_asked(case.site, case.tested[0], subject.node) if checked else ()
+            if shared := sorted(checked.keys() & asked):
+                sentence = "A check of the same kind is made on the value before it gets here."
+                return Cue("checked-on-the-way", sentence, checked[shared[0]])
+    return None

@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue, is_stored, share
 from assertlint.program.access import Level
-from assertlint.program.checks import guards_on
+from assertlint.program.proof.prove import aspects_checked
 from assertlint.program.trail import Hop, Trail
-from assertlint.summary.claims import code_of
-from assertlint.summary.steps import start_of
 
 _NAMES = {Level.EXPORTED: "exported-parameter", Level.PUBLIC: "public-parameter", Level.INTERNAL: "internal-parameter"}
 
@@ -50,7 +48,7 @@ def cues(case: Case) -> Iterator[Cue]:
 
 
 def _is_checked(hop: Hop) -> bool:
-    return any(guard.claim.aspect for guard in guards_on(hop.scope, code_of(hop.node), start_of(hop.node)))
+    return bool(aspects_checked(hop.scope, hop.node))
 
 
 def _trail_cues(trail: Trail) -> Iterator[Cue]:

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from assertlint.classify.case import Case, Cue
 from assertlint.findings import Place
-from assertlint.program.checks import is_check
+from assertlint.program.proof.checks import is_check
 from assertlint.program.queries import query
 from assertlint.program.scope import CONSTRUCTORS, Scope
 from assertlint.summary.steps import Step, block_around, end_of
