@@ -90,6 +90,8 @@ def ten_answers(sets):
     sets = [labels for labels in sets if len(labels) > ANSWERS]
     print(f"{ANSWERS} answers each for {len(sets)} packages, which have {sum(map(len, sets))} labelled asserts.\n")
     print("| Answers | F1 of the other asserts, before | after | gain |\n|---|---|---|---|")
+    unaided = f1([pair for labels in sets for pair in outcomes(Inquiry(labels, {}), labels, labels)])
+    print(f"| none | {unaided:.3f} | | |")
     for title, choose, draws in ("at random", at_random, DRAWS), ("picked by `review`", as_picked, 1):
         before, after = [], []
         for labels in sets:

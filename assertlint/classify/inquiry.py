@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from assertlint.classify.judge import is_in_doubt, kind_at, with_lesson
 from assertlint.classify.scoring import THRESHOLDS
-from assertlint.classify.teaching import Features, Lessons, features, probability
+from assertlint.classify.teaching import Features, Lessons, features, probability, product, variance_of
 from assertlint.findings import Confidence, Judgement
 from assertlint.settings.answers import Answer, Identity
 
@@ -115,17 +115,18 @@ class _Stakes:
     """How much of all the doubt each feature bears on."""
 
     def __init__(self, doubts: Iterable[tuple[float, Features]]) -> None:
-        self._by_feature: defaultdict[str, float] = defaultdict(float)
+        by_feature: defaultdict[str, float] = defaultdict(float)
+        self._by_feature = by_feature
         for doubt, own in doubts:
             for name, value in own.items():
-                self._by_feature[name] += doubt * value
+                by_feature[name] += doubt * value
 
     def reach(self, own: Features) -> float:
-        return sum([value * self._by_feature[name] for name, value in own.items()])
+        return product(self._by_feature, own)
 
     def settle(self, own: Features) -> None:
         """Takes away the share that an answer with these features accounts for."""
-        share = self.reach(own) / (sum(value * value for value in own.values()) + _NOISE_OF_AN_ANSWER)
+        share = self.reach(own) / (variance_of(own) + _NOISE_OF_AN_ANSWER)
         for name, value in own.items():
             self._by_feature[name] -= share * value
 

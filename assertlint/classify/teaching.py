@@ -6,9 +6,11 @@ An answer that inference expected therefore teaches little, and a surprise teach
 
 import math
 import os
+import random
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import mul
 
 from assertlint.classify.traits import words
 from assertlint.findings import Traits
@@ -34,7 +36,8 @@ _VARIANCES = {
     "has-message": 1.0,
 }
 _MOST_SWEEPS = 30
-_SETTLED = 0.002
+_NEWTON_STEPS = 6
+_SETTLED = 0.0005
 
 
 def probability(score: float) -> float:
@@ -69,6 +72,14 @@ def features(identity: Identity, traits: Traits) -> Features:
     }
 
 
+def product(weights: defaultdict[str, float], own: Features) -> float:
+    return float(sum(map(mul, map(weights.__getitem__, own), own.values())))
+
+
+def variance_of(own: Features) -> float:
+    return math.hypot(*own.values()) ** 2
+
+
 class Lessons:
     def __init__(self, answers: Iterable[Answer]) -> None:
         self._weights: defaultdict[str, float] = defaultdict(float)
@@ -79,28 +90,31 @@ class Lessons:
             if answer.traits
         ]
         self._pulls = [0.0] * len(self._teachers)  # each answer less its fitted probability
+        # Neighbours resemble each other, and taking them in turn would need several times as many sweeps.
+        order, shuffle = list(range(len(self._teachers))), random.Random(0).shuffle
         for _ in range(_MOST_SWEEPS):
-            if max(map(self._refit, range(len(self._teachers))), default=0) < _SETTLED:
+            shuffle(order)
+            if max(map(self._refit, order), default=0) < _SETTLED:
                 break
 
     def _refit(self, index: int) -> float:
         """One step of dual coordinate ascent. Returns its size."""
         answer, score, own = self._teachers[index]
-        variance, old = sum(value * value for value in own.values()), self._pulls[index]
+        variance, old = variance_of(own), self._pulls[index]
         others = score + self.shift(own) - old * variance
         label = float(answer.kind == "input")
-        low, high = label - 1, label
-        for _ in range(16):
-            pull = (low + high) / 2
-            low, high = (pull, high) if pull < label - probability(others + pull * variance) else (low, pull)
-        self._pulls[index] = pull
+        # Newton's method cannot overshoot when it starts from the steepest point.
+        pull = -others / variance
+        for _ in range(_NEWTON_STEPS):
+            fitted = probability(others + pull * variance)
+            pull += (label - fitted - pull) / (1 + variance * fitted * (1 - fitted))
+        self._pulls[index], step, weights = pull, pull - old, self._weights
         for name, value in own.items():
-            self._weights[name] += (pull - old) * value
-        return abs(pull - old)
+            weights[name] += step * value
+        return abs(step)
 
     def shift(self, own: Features) -> float:
-        weight_of = self._weights.get
-        return sum([weight_of(name, 0.0) * value for name, value in own.items()])
+        return product(self._weights, own)
 
     def chief_teacher(self, own: Features) -> Answer:
         """The answer that does the most for a shift that is not zero."""
