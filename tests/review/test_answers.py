@@ -136,3 +136,15 @@ def test_a_damaged_file_stops_the_run_and_is_left_as_it_is(project, cli, text, c
     assert refused.err.startswith(f"error: {ANSWERS}: ")
     assert cause in refused.err
     assert (Path("a.py").read_text(), Path(ANSWERS).read_text()) == (GUARD, text)
+
+
+def test_only_a_direct_answer_overrules_a_proof_and_it_teaches_nothing(project, verdicts):
+    proved = "def area():\n    width = 3\n    assert width is not None\n"
+    project({"a.py": proved, "b.py": proved, "c.py": GUARD})
+    before = verdicts()
+    answer("a.py:3", "input")
+    assert verdicts()["a.py:3"]["kind"] == "input"
+    assert verdicts()["c.py:2"] == before["c.py:2"]
+    answer("c.py:2", "input")
+    assert verdicts()["b.py:3"] == before["b.py:3"]
+    assert before["b.py:3"]["basis"] == "proof"
