@@ -23,7 +23,7 @@ _MOST_SHOWN = 5  # items of a list; a file has the rest too, folded away
 _LONGEST_CONDITION = 60
 _RULE = "[[tool.assertlint.rules]]\npath = {}\nexception = {}"
 _SPAN_OR_MARKUP = re.compile(r"`[^`]*`|([^\s`]*(?:[<>\[\]*@#]|\b_|\.py:\d)[^\s`,]*)")
-_KEPT = re.compile(r"it keeps raising AssertionError[^:]*: ")
+_KEPT = re.compile(r"it keeps raising AssertionError[^:]*: |; `# assertlint: unsafe-fix`.*")
 
 
 class Report:

@@ -5,7 +5,7 @@ import re
 from assertlint.paths.project import Project
 
 _FROM = re.compile(rb"from +([\w.]+) +import")
-_IMPORT = re.compile(rb"import +([\w., ]+)")
+_IMPORT = re.compile(rb"""import(?: +|(?:_module|__)\(\s*f?["'])([\w., ]+)""")
 
 
 def links_of(path: str, data: bytes, project: Project) -> list[str]:

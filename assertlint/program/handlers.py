@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from assertlint.findings import Place
 from assertlint.program.classes import foreign_bases, lineage, method
+from assertlint.program.errors.libraries import habit_of
 from assertlint.program.lookup import lookup
 from assertlint.program.meaning import meaning
 from assertlint.program.queries import query
@@ -14,7 +15,7 @@ from assertlint.program.referents import Foreign
 from assertlint.program.scope import Scope
 from assertlint.summary.selectors import ITEM
 from assertlint.summary.steps import Point, Step, end_of, own_nodes, start_of
-from assertlint.summary.syntax import dotted, last_name, statements, walk
+from assertlint.summary.syntax import dotted, last_name, root_name, statements, walk, words
 
 BLANKET = frozenset({"Exception", "BaseException"})
 ASSERTION = BLANKET | {"AssertionError"}
@@ -25,6 +26,7 @@ _BUILTIN_BASES = {
     if isinstance(value, type) and issubclass(value, BaseException)
 }
 _STOPPING_CALLS = ("exit", "quit", "abort", "raise", "reraise")
+_SHOWING = words("str repr print format debug info warning warn error exception critical log isinstance")
 
 
 def with_bases(names: Iterable[str]) -> frozenset[str]:
@@ -62,9 +64,15 @@ def named_classes(scope: Scope, first: ast.expr) -> frozenset[str]:
             meant = meaning(scope, node, (ITEM,))
         names.update(each.name for each in meant.classes)
         names.update(_BUILTIN_BASES.get(each.last_name, [each.last_name])[0] for each in meant.foreign)
-        if not meant.complete and not last_name(node)[:1].isupper():
+        is_variable = any(not _is_class_name(each.last_name) and not habit_of(each) for each in meant.foreign)
+        if is_variable or not (meant.complete or _is_class_name(last_name(node))):
             names.add(ANY_CLASS)
     return frozenset(names)
+
+
+def _is_class_name(name: str) -> bool:
+    name = name.lstrip("_")
+    return name[:1].isupper() and not name.isupper()
 
 
 class Clause(NamedTuple):
@@ -120,6 +128,26 @@ class Clause(NamedTuple):
         nodes = [node for statement in self.statements if self.bound for node in own_nodes(statement)]
         return _tested_classes(self.scope, nodes, {self.bound or ""})
 
+    @property
+    def hands_on(self) -> bool:
+        """Whether other code gets the error as a value, and does more than show it."""
+        for statement in self.statements:
+            nodes = [statement, *own_nodes(statement)]
+            if any(dotted(node).endswith(("exc_info", "sys.exception")) for node in nodes):
+                return True
+            holders = (node for node in nodes if any(map(self._is_the_error, ast.iter_child_nodes(node))))
+            if not isinstance(statement, ast.Raise) and not all(map(_only_shows, holders)):
+                return True
+        return False
+
+    def _is_the_error(self, node: ast.AST) -> bool:
+        return dotted(node) in (self.bound, f"{self.bound}.__class__")
+
+
+def _only_shows(holder: ast.AST) -> bool:
+    is_shown = isinstance(holder, ast.Call) and last_name(holder.func) in _SHOWING
+    return is_shown or isinstance(holder, ast.FormattedValue | ast.Attribute | ast.BinOp)
+
 
 def _tested_classes(scope: Scope, nodes: list[ast.AST], errors: set[str]) -> frozenset[str]:
     """Those that the variables named in `errors`, or their types, are tested for."""
@@ -134,7 +162,8 @@ def _tested_classes(scope: Scope, nodes: list[ast.AST], errors: set[str]) -> fro
         else:
             continue
         subject = subject.args[0] if isinstance(subject, ast.Call) and dotted(subject.func) == "type" else subject
-        tested += [classes] * (dotted(subject).removesuffix(".__class__") in errors)
+        is_error = isinstance(subject, ast.Subscript) and root_name(subject) in errors  # of `*details`
+        tested += [classes] * (is_error or dotted(subject).removesuffix(".__class__") in errors)
     return frozenset().union(*(named_classes(scope, each) for each in tested))
 
 
@@ -172,7 +201,13 @@ def traps_around(scope: Scope, step: Step) -> Iterator[Trap]:
 @query
 def traps_of(scope: Scope, node: ast.AST) -> list[Trap]:
     if isinstance(node, ast.With | ast.AsyncWith):
-        return [Trap(node.body, group) for item in reversed(node.items) for group in _managed(scope, item.context_expr)]
+        managers = [*_entered_in(scope, node), *(item.context_expr for item in reversed(node.items))]
+        traps = (trap for each in managers for trap in (*managed_by(scope, each), *_of_unknown_library(scope, each)))
+        return [Trap(node.body, trap.clauses) for trap in traps]
+    return _of_try(scope, node)
+
+
+def _of_try(scope: Scope, node: ast.AST) -> list[Trap]:
     handlers: list[ast.ExceptHandler] = getattr(node, "handlers", [])
     return [Trap(getattr(node, "body", []), tuple(_clause(scope, each) for each in handlers))] if handlers else []
 
@@ -183,30 +218,60 @@ def _clause(scope: Scope, handler: ast.ExceptHandler) -> Clause:
     return Clause(scope, label, scope.module.place(handler), caught, handler.body, handler.name)
 
 
-def _managed(scope: Scope, manager: ast.expr) -> list[tuple[Clause, ...]]:
-    """The clauses that a context manager puts around its block."""
-    place = scope.module.place(manager)
-    if isinstance(manager, ast.Call) and (caught := classes_among_arguments(scope, manager)):
-        return [(Clause(scope, _one_line(manager), place, caught, [], None),)]
-    groups = []
-    for generator in meaning(scope, manager.func, ()).functions if isinstance(manager, ast.Call) else ():
-        for step in (generator.step_at(start_of(each)) for each in generator.body.yields):
-            # Only its `try` statements count, so that managers which use each other cannot loop.
-            tries = (
-                trap for up in reversed(step.blocks) if hasattr(up, "handlers") for trap in traps_of(generator, up)
-            )
-            groups += [trap.clauses for trap in tries if trap.protects(step.point)]
-    for cls in meaning(scope, manager, ()).instances:
-        leaving = method(cls, "__exit__") or method(cls, "__aexit__")
-        if leaving and (caught := _tested_classes(leaving, walk(leaving.node), set(leaving.parameters))):
-            groups.append((Clause(scope, f"with {_one_line(manager)}", place, caught, [], None),))
-    return groups
+def _entered_in(scope: Scope, block: ast.With | ast.AsyncWith) -> list[ast.expr]:
+    """What the block puts on its exit stack."""
+    stacks = (each for item in block.items for each in meaning(scope, item.context_expr, ()).foreign)
+    calls = walk(block) if any(each.last_name.endswith("ExitStack") for each in stacks) else ()
+    return [
+        call.args[0]
+        for call in calls
+        if isinstance(call, ast.Call) and call.args and last_name(call.func) in ("enter_context", "enter_async_context")
+    ]
 
 
-def classes_among_arguments(scope: Scope, call: ast.Call) -> frozenset[str]:
+def _acting_as_clause(scope: Scope, manager: ast.expr, caught: frozenset[str]) -> list[Trap]:
+    return (
+        [Trap([], (Clause(scope, _one_line(manager), scope.module.place(manager), caught, [], None),))]
+        if caught
+        else []
+    )
+
+
+def _of_unknown_library(scope: Scope, manager: ast.expr) -> list[Trap]:
+    is_unknown = not all(map(habit_of, meaning(scope, manager, ()).foreign))
+    return _acting_as_clause(scope, manager, frozenset([ANY_CLASS] * is_unknown))
+
+
+@query
+def managed_by(first_scope: Scope, first: ast.expr) -> list[Trap]:
+    """What a context manager puts around its block, or a decorator around its function, innermost first."""
+    traps: list[Trap] = []
+    pending = [(first_scope, first)]
+    for scope, manager in pending:
+        if isinstance(manager, ast.Call) and (caught := _classes_among_arguments(scope, manager)):
+            traps += _acting_as_clause(scope, manager, caught)
+            continue
+        meant = meaning(scope, manager, ())
+        if not isinstance(manager, ast.Call) and Foreign("contextlib.suppress()") in meant.foreign:
+            traps += _acting_as_clause(scope, manager, frozenset({ANY_CLASS}))
+        for generator in meaning(scope, manager.func, ()).functions if isinstance(manager, ast.Call) else ():
+            for step in (generator.step_at(start_of(each)) for each in generator.body.yields):
+                traps += [
+                    each for up in step.blocks[::-1] for each in _of_try(generator, up) if each.protects(step.point)
+                ]
+                inner = ((generator, item.context_expr) for up in step.blocks for item in getattr(up, "items", ()))
+                pending += [each for each in inner if each not in pending]
+        for cls in meant.instances:
+            if leaving := method(cls, "__exit__") or method(cls, "__aexit__"):
+                tested = _tested_classes(leaving, walk(leaving.node), set(leaving.parameters))
+                traps += _acting_as_clause(scope, manager, tested)
+    return traps
+
+
+def _classes_among_arguments(scope: Scope, call: ast.Call) -> frozenset[str]:
     """The classes of errors that a call is given, as `suppress` and `retry` are."""
     arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
-    if any(each.name == "contextlib.suppress" for each in lookup(scope, call.func) if isinstance(each, Foreign)):
+    if Foreign("contextlib.suppress") in lookup(scope, call.func):
         return frozenset().union(*(named_classes(scope, each) for each in arguments))
     named = (
         name

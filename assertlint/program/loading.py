@@ -12,6 +12,7 @@ from assertlint.program.names import imported
 from assertlint.program.program import Program
 from assertlint.program.queries import lasting, query
 from assertlint.program.scope import Scope
+from assertlint.settings.model import COPY_NAME
 from assertlint.summary.steps import LOOPS, own_nodes
 from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, root_name, words
 
@@ -27,6 +28,11 @@ class _Loader(NamedTuple):
     files: list[str]  # patterns for their names
     folders: list[str]  # the words that may name their folders
     imports: list[str]
+
+
+def is_runtime_copy(module: Module) -> bool:
+    is_named = module.name.rpartition(".")[2] == COPY_NAME
+    return is_named and all(map(module.top.definitions, ("throw_unless", "InvalidValueError")))
 
 
 def imports_at_top(module: Module) -> list[str]:
@@ -124,7 +130,7 @@ def loader_of(module: Module) -> Place | None:
     if not name.endswith(".py"):
         return None
     for loader in _loaders(module.program):
-        is_near = os.path.basename(folder) in loader.folders or os.path.dirname(loader.place.path) == folder
+        is_near = os.path.basename(folder) in loader.folders
         is_named = name in loader.files and not module.is_init
         is_meant = is_named or (is_near and any(fnmatchcase(name, pattern) for pattern in loader.files))
         is_meant = is_meant or any(_is_short_for(each, module, loader.place.path) for each in loader.imports)
@@ -186,10 +192,16 @@ def _loaders_in(top: Scope) -> list[_Loader]:
     named = [step.node for _, step, _ in module.steps_with("py", _maybe_a_suffix)] if running else []
     for mention in running:
         nodes = [node for each in (*named, *_statements_near(mention.scope)) for node in own_nodes(each)]
-        if last_name(mention.node) != "exec" or named or any(last_name(node) in _READING for node in nodes):
-            parts = _path_parts(nodes)
-            files = [_as_pattern(part) for part in parts if part.endswith(".py")]
-            found.append(_Loader(mention.place, files or ["*"], parts, []))
+        spelled, parts = set(map(last_name, nodes)), _path_parts(nodes)
+        if last_name(mention.node) == "exec" and not named and spelled.isdisjoint(_READING):
+            continue
+        files = [_as_pattern(part) for part in parts if part.endswith(".py")]
+        own_folder = os.path.basename(os.path.dirname(module.path))
+        # A loader that takes any path is given users' files, and says its package's name for other reasons.
+        folders = [part for part in parts if files or part != module.package.name]
+        found.append(
+            _Loader(mention.place, files or ["*"], folders + [own_folder] * bool(files and "__file__" in spelled), [])
+        )
     return found
 
 

@@ -82,6 +82,12 @@ class Program:
         found = self.contents.index(near.package, tests=tests).holding(word)
         return found if tests else self._nearest_first(found, near)
 
+    def modules_tied_to(self, module: Module) -> list[str]:
+        """The paths of its package's modules, and of those of the packages that imports tie to that."""
+        self.reading.add(LISTING)
+        index = self.contents.index(module.package)
+        return index.paths if module.path in index else [module.path, *index.paths]
+
     def files_with(self, text: str) -> list[str]:
         """The paths of all the project's files, tied or not and tests too, whose bytes hold a text."""
         self.reading.update(map(word_key, words_in(text)))

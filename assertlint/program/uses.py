@@ -48,10 +48,11 @@ def uses(function: Scope) -> Iterator[Reading]:
         yield from uses_of_name(function)
 
 
-def uses_of_name(target: Scope) -> Iterator[Reading]:
+def uses_of_name(target: Scope, sieve: Sieve | None = None) -> Iterator[Reading]:
+    """With a sieve, only where the name is spelled out and passes it."""
     program, home = target.program, target.parent
     if home and home.kind == "function":
-        yield from _readings(target, target.module, target.name)
+        yield from _readings(target, target.module, target.name, sieve)
         return
     if target.owner:
         yield Reading(0, _in_class_body(target, target.owner))
@@ -65,15 +66,16 @@ def uses_of_name(target: Scope) -> Iterator[Reading]:
     for name in names:
         for path in paths if name == target.name else program.modules_holding(name, target.module):
             module = program.module_at(path)
-            yield from _readings(target, module, name)
+            yield from _readings(target, module, name, sieve)
             names += [] if target.owner else [alias for alias in _renamings(module, name) if alias not in names]
-    yield Reading(0, _by_computed_name(target))
+    if not sieve:
+        yield Reading(0, _by_computed_name(target))
 
 
-def _readings(target: Scope, module: Module, name: str) -> Iterator[Reading]:
+def _readings(target: Scope, module: Module, name: str, chosen: Sieve | None) -> Iterator[Reading]:
     within = target.parent if target.parent and target.parent.kind == "function" else None
     sieve = maybe_member if target.owner else maybe_a_value if target.kind == "class" else maybe_used
-    for passage in _passages(module, name, sieve, within):
+    for passage in _passages(module, name, chosen or sieve, within):
         yield Reading(passage.size, (_as_member if target.owner else _named)(target, module, name, passage.rows))
 
 

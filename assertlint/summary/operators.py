@@ -60,6 +60,8 @@ def _operands(node: ast.AST) -> list[tuple[ast.expr, str]]:
             return [(value, (_SUBSCRIPTS if isinstance(node, ast.Subscript) else _ATTRIBUTES)[type(context)])]
         case ast.For(iter=value) | ast.AsyncFor(iter=value) | ast.comprehension(iter=value) | ast.Starred(value):
             return [(value, _LOOPING)]
+        case ast.Assign([ast.Tuple() | ast.List(), *_], value) | ast.YieldFrom(value):
+            return [(value, _LOOPING)]
         case ast.withitem(value):
             return [(value, "enter exit aenter aexit")]
         case ast.If(value) | ast.While(value) | ast.IfExp(value):

@@ -81,3 +81,7 @@ def conjuncts(test: ast.expr) -> list[ast.expr]:
 def words(listed: str) -> frozenset[str]:
     """A set of names, from text that a formatter leaves compact."""
     return frozenset(listed.split())
+
+
+def is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")

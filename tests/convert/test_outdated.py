@@ -182,7 +182,8 @@ def test_a_test_that_cannot_be_edited_keeps_the_class(project, cli):
             assert caught.type is error
         """
     project({**PACKAGE, "tests/test_a.py": HEADER + textwrap.dedent(test)})
-    assert "- `pkg/shapes.py::halve`: the test at `test_a.py" in cli("convert", "--style", "raise").out
+    reason = "- `pkg/shapes.py::halve`: a test in test_a.py may treat ValueError differently\n"
+    assert reason in cli("convert", "--style", "raise").out
     assert outcome() == "passed"
 
 

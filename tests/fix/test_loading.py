@@ -144,7 +144,7 @@ def test_each_package_uses_its_own_copy_and_no_copy_is_reported(convert, cli, se
     name = second.removeprefix("b/src/").replace("/", ".")
     fixed = convert(files, packages=["a/src/one", second])
     assert "from one._checks import" in fixed
-    assert f"from {name}._checks import" in fixed
+    assert fixed.count("_checks import") == 2
     assert run("-c", f"import {name}; print({name}.area(2))", path="b/src") == "4\n"
     assert cli("check", "--select", "ASL007").code == 0
 
@@ -200,3 +200,9 @@ def test_a_notebook_imports_only_what_will_be_there(convert, first, packages, im
     fixed = convert({"pkg/__init__.py": "", "study.ipynb": notebook}, packages=packages)
     assert ("throw_unless" in fixed) == imports
     assert "globals" not in fixed
+
+
+def test_a_namespace_that_only_the_users_of_a_package_spell_is_not_lost(convert):
+    files = {"acme/shop/__init__.py": "", "acme/shop/a.py": AREA, "main.py": "import acme.shop.a\n" + AREA + GUARD}
+    assert convert(files, packages=["acme/shop"]).count("_checks import") == 2
+    assert run("main.py") == "4\n"

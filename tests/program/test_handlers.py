@@ -136,7 +136,7 @@ def test_a_generator_runs_where_it_is_consumed(catcher):
 def test_a_decorator_that_catches(catcher):
     wrapper = textwrap.indent(guarded("function(x)"), "    ")
     assert catcher(f"def lenient(function):\n{wrapper}    return use\n@lenient\n{CHECK}") == "except ValueError:"
-    assert catcher(f"from retrying import retry\n@retry(on=ValueError)\n{CHECK}") == "def check(n):"
+    assert catcher(f"from retrying import retry\n@retry(on=ValueError)\n{CHECK}") == "@retry(on=ValueError)"
 
 
 def test_a_runner_that_catches(catcher):

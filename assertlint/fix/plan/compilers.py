@@ -1,93 +1,161 @@
-"""Code that a compiler other than Python's reads, and that can therefore hold only a plain `raise`."""
+"""Whether Python itself runs a function, or something that compiles it from its source."""
 
 import ast
-import re
-from itertools import islice
-from typing import Literal
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
 
-from assertlint.fix.plan.names import nodes_of
-from assertlint.program.callers import calls_from_elsewhere
-from assertlint.program.lookup import qualified
-from assertlint.program.module import Module
-from assertlint.program.names import imported_packages
-from assertlint.program.queries import query
-from assertlint.program.runs import runs, through_decorators
+from assertlint.fix.plan.compiling_libraries import CYTHON, Compiler, compiler_named, is_ordinary
+from assertlint.program.calls import callees
+from assertlint.program.meaning import meaning
+from assertlint.program.module import Mention
+from assertlint.program.queries import lasting, query
+from assertlint.program.referents import Foreign
+from assertlint.program.runs import through_decorators, through_use
 from assertlint.program.scope import Scope
-from assertlint.summary.syntax import Function, last_name
+from assertlint.program.uses import uses_of_name
+from assertlint.program.values.trace import Run
+from assertlint.summary.steps import own_nodes
+from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, words
 
-Compiler = Literal["numba", "TorchScript", "Cython", "Triton", "torch.compile"]
-
-_COMPILERS: tuple[tuple[re.Pattern[str], Compiler], ...] = (
-    (re.compile(r"\btriton\.(jit|autotune|heuristics)"), "Triton"),
-    (re.compile(r"\btorch\.(compile|_dynamo\.optimize)$"), "torch.compile"),
-    (re.compile(r"\bnumba\.|(^|\.)(njit|cuda\.jit)$"), "numba"),
-    (re.compile(r"\bjit\.(_?script\w*|export)$"), "TorchScript"),
-    (re.compile(r"^cython\."), "Cython"),
-)
-_LEFT_TO_PYTHON = ("jit.ignore", "jit.unused")
-_NOT_IN_TORCHSCRIPT = (ast.Try, ast.Lambda, ast.Yield, ast.YieldFrom, ast.Import, ast.ImportFrom, ast.Global, ast.Set)
-_FOREIGN_TO_TORCHSCRIPT = frozenset({"numpy", "os", "re", "json", "logging", "functools", "PIL"})
+_READING_SOURCE = words("getsource getsourcelines findsource")
+_HEADER = 1000  # characters
 
 
-@query
+class Suspect(NamedTuple):
+    """A decorator that may be a compiler."""
+
+    written: str
+    resolved: str  # empty if it could not be
+
+
+class Treatment(NamedTuple):
+    compiler: Compiler | None = None
+    suspects: tuple[Suspect, ...] = ()
+
+
 def compiler_of(scope: Scope) -> Compiler | None:
-    module = scope.module
-    is_near_one = not imported_packages(module).isdisjoint(("numba", "torch", "triton"))
-    for outer in (each for each in scope.outwards() if each.parent):
-        given = (
-            [run for _, found in islice(runs(outer), 3) for run in found]
-            if is_near_one and not outer.owner
-            else through_decorators(outer)
-        )
-        for name in (*outer.decorators, *(run.library.name.replace("()", "") for run in given if run.library)):
-            if compiler := next((known for pattern, known in _COMPILERS if pattern.search(name)), None):
-                return compiler
-    return "Cython" if re.search(r"\n#\s*cython\s*:", module.text[:1000]) else None
+    """A known one. What stands in a compiled function or class is compiled with it."""
+    return next(filter(None, (treatment_of(outer).compiler for outer in scope.outwards())), None)
+
+
+def unknown_decorator(scope: Scope, plain: tuple[str, ...]) -> str:
+    """The name of one that is shown neither to be ordinary nor to be a known compiler. `plain` holds patterns."""
+    for suspect in (each for outer in scope.outwards() for each in treatment_of(outer).suspects):
+        if not any(fnmatchcase(name, pattern) for name in suspect for pattern in plain):
+            return suspect.resolved or suspect.written
+    return ""
+
+
+def _revived(fields: Any) -> Treatment:
+    compiler, suspects = fields
+    return Treatment(compiler and Compiler(*compiler), tuple(map(Suspect._make, suspects)))
+
+
+@lasting(_revived)
+def treatment_of(definition: Scope) -> Treatment:
+    if not definition.parent:
+        return Treatment(_of_whole_module(definition))
+    compilers: list[Compiler] = []
+    suspects: list[Suspect] = []
+    for written, library in (*_decorators(definition), *_applications(definition)):
+        if library and (compiler := compiler_named(library)):
+            compilers.append(compiler)
+        elif written and not (library and is_ordinary(library)):
+            suspects.append(Suspect(written, library.name.replace("()", "") if library else ""))
+    return Treatment(min(compilers, key=lambda each: each.takes_raise, default=None), tuple(dict.fromkeys(suspects)))
+
+
+def _of_whole_module(top: Scope) -> Compiler | None:
+    comments = (line[1:].replace(" ", "") for line in top.module.text[:_HEADER].split("\n") if line.startswith("#"))
+    if any(comment.startswith("cython:") for comment in comments):
+        return CYTHON
+    named = (each.node for each in top.module.mentions("jit_module") if isinstance(each.node, ast.expr))
+    return next((compiler_named(each) for node in named for each in meaning(top, node, ()).foreign), None)
+
+
+_Giving = tuple[str, Foreign | None]  # the decorator as written, which is empty for other uses, and what gets it
+
+
+def _decorators(definition: Scope) -> Iterator[_Giving]:
+    scope = definition.parent
+    for decorator in definition.decorator_list if scope else ():
+        assert scope
+        if _is_opaque(scope, decorator):
+            yield _written(decorator), None
+    for run in through_decorators(definition):
+        if run.library:
+            own = [each for each in definition.decorator_list if each is run.mention.node]
+            is_decorating = own or _is_applied(run.mention)
+            yield _written((own or definition.decorator_list)[0]) if is_decorating else "", run.library
+
+
+def _written(decorator: ast.expr) -> str:
+    while isinstance(decorator, ast.Call | ast.Subscript):
+        decorator = decorator.func if isinstance(decorator, ast.Call) else decorator.value
+    return dotted(decorator) or last_name(decorator) or "a computed decorator"
+
+
+def _is_opaque(scope: Scope, decorator: ast.expr) -> bool:
+    """Whether it cannot be resolved, or is a function of the project that reads the source of what it is given."""
+    meant = meaning(scope, decorator, ())
+    made_by = callees(scope, decorator) if isinstance(decorator, ast.Call) else None
+    makers = [each.function for each in made_by.own] if made_by else []
+    if not (meant.referents or makers):
+        return last_name(decorator) not in ("setter", "getter", "deleter")
+    return any(map(_reads_source, (*meant.scopes, *makers)))
 
 
 @query
-def _uses_torchscript(first: Module) -> bool:
-    modules = map(first.program.module_at, first.program.modules_holding("jit", first))
-    return any(module.has_word("jit") and module.has_word("torch") for module in modules)
-
-
-@query
-def may_be_scripted(scope: Scope) -> bool:
-    """Whether `torch.jit.script` may reach this function. It compiles a `forward` and all that it calls, unmarked."""
+def _reads_source(scope: Scope) -> bool:
+    """It takes a parser too: many decorators read the source only to show it."""
     module = scope.module
-    if scope.name == "__init__" or "torch" not in imported_packages(module) or not (function := scope.function):
+    if not any(map(module.has_word, sorted(_READING_SOURCE))):
         return False
-    if any(decorator.endswith(_LEFT_TO_PYTHON) for decorator in scope.decorators):
-        return False
-    if scope.name.lstrip("_").startswith("forward"):
-        return True
-    in_reach = scope.parent is module.top or (scope.owner is not None and _may_serve_forward(scope, scope.owner))
-    return (
-        in_reach
-        and _uses_torchscript(scope.program.representative(module))
-        and not _torchscript_refuses(scope, function)
+    pending, names = [scope], set[str]()
+    for each in pending:
+        nodes = [node for step in each.body.steps for node in own_nodes(step.node)]
+        names.update(map(last_name, nodes))
+        called = (callee.function for node in nodes if isinstance(node, ast.Call) for callee in callees(each, node).own)
+        pending += [
+            new for new in dict.fromkeys((*each.children, *called)) if new.module is module and new not in pending
+        ]
+    return not names.isdisjoint(_READING_SOURCE) and not names.isdisjoint(("parse", "compile", "exec"))
+
+
+def _applications(definition: Scope) -> Iterator[_Giving]:
+    """As in `fast = library.kernel(function)`."""
+    if definition.is_property or definition.name.startswith("__") or not _may_be_compiled_later(definition):
+        return
+    for use in (use for _, found in uses_of_name(definition, _maybe_given) for use in found if use.certain):
+        for run in through_use(definition, use):
+            if run.library:
+                yield _applied_name(run), run.library
+
+
+def _may_be_compiled_later(definition: Scope) -> bool:
+    return definition.kind == "function" or definition.module.has_word("numba") or definition.module.has_word("jit")
+
+
+def _maybe_given(text: str, start: int, end: int) -> bool:
+    """Neither called nor defined, and no item of an import or of `__all__`."""
+    line = text[text.rfind("\n", 0, start) + 1 : start].lstrip()
+    return text[end : end + 1] not in "(.\"'`" and not line.startswith(("from ", "import "))
+
+
+def _applied_name(run: Run) -> str:
+    call = next(
+        (node for node in run.mention.chain if isinstance(node, ast.Call) and node is not run.mention.node), None
     )
+    return _written(call) if call and _is_applied(run.mention) else ""
 
 
-def _may_serve_forward(method: Scope, owner: Scope) -> bool:
-    if not owner.bindings("forward"):
+def _is_applied(mention: Mention) -> bool:
+    """Whether a call takes the function alone, as a decorator does, and its result is used."""
+    call = mention.parent
+    if isinstance(call, DEFINITIONS) or not isinstance(call, ast.Call) or call.args[:1] != [mention.node]:
         return False
-    takes_tensor = any(last_name(node) == "Tensor" for node in nodes_of(method))
-    return takes_tensor or any(call.scope.name != "__init__" for call in calls_from_elsewhere(method))
-
-
-def _torchscript_refuses(scope: Scope, function: Function) -> bool:
-    """Whether the function is beyond TorchScript as it stands, so that nobody can be compiling it."""
-    signature, nodes = function.args, nodes_of(scope)
-    if signature.vararg or signature.kwarg or any(isinstance(node, _NOT_IN_TORCHSCRIPT) for node in nodes):
-        return True
-    text = "\n".join(scope.module.lines[scope.row : scope.last_row + 1])
-    if "# type:" in text or "is_scripting" in text:
-        return False
-    # A parameter without an annotation is taken for a tensor, which no constant but None can stand for.
-    defaults = zip(reversed(signature.args), reversed(signature.defaults), strict=False)
-    untyped = (value for parameter, value in defaults if not parameter.annotation)
-    if any(isinstance(value, ast.Constant) and value.value is not None for value in untyped):
-        return True
-    called = {qualified(scope, node.func).partition(".")[0] for node in nodes if isinstance(node, ast.Call)}
-    return not called.isdisjoint(_FOREIGN_TO_TORCHSCRIPT)
+    is_alone = all(isinstance(each, ast.Constant) for each in call.args[1:])
+    return (
+        is_alone and isinstance(mention.node, ast.Name | ast.Attribute) and not isinstance(mention.chain[2], ast.Expr)
+    )

@@ -49,7 +49,7 @@ def why_out_of_reach(site: Site[ast.stmt], error: ErrorClass, settings: Settings
     if not error.origin:
         return ""
     if compiler := compiler_of(site.scope):
-        return f"{compiler} compiles this code"
+        return f"{compiler.name} compiles this code"
     runtime = runtime_of(site.module, settings)
     return runtime.obstacle if error.origin == runtime.module else why_not_import(site.module, error.origin)
 

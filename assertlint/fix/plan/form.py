@@ -2,10 +2,11 @@
 
 import ast
 
-from assertlint.fix.plan.compilers import compiler_of, may_be_scripted
+from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.model import always_fails, is_literal
 from assertlint.fix.plan.names import bindings
 from assertlint.fix.plan.narrowing import narrowing_lost_in_lambda, narrowing_relied_on
+from assertlint.fix.plan.pytorch import may_be_scripted
 from assertlint.program.queries import query
 from assertlint.program.scope import Scope
 from assertlint.program.site import Site
@@ -24,7 +25,7 @@ def why_not_a_call(site: Site[ast.stmt], condition: ast.expr, message: ast.expr 
     if always_fails(condition):
         return "it always fails"
     if compiler := compiler_of(site.scope):
-        return f"{compiler} cannot compile the call"
+        return f"{compiler.name} cannot compile the call"
     if may_be_scripted(site.scope):
         return "TorchScript, which may compile this function, cannot compile the call"
     if any(dotted(node) in ("sys.platform", "sys.version_info") for node in walk(condition)):

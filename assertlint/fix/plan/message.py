@@ -6,10 +6,11 @@ from itertools import islice
 
 from assertlint.classify.exception import suited_exception
 from assertlint.findings import BuiltinError
-from assertlint.fix.plan.compilers import compiler_of, may_be_scripted
+from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.form import why_not_a_lambda
 from assertlint.fix.plan.model import Written, always_fails
 from assertlint.fix.plan.names import is_rebound
+from assertlint.fix.plan.pytorch import may_be_scripted
 from assertlint.fix.plan.wording.conditions import clause_for
 from assertlint.fix.plan.wording.sentence import sentence
 from assertlint.fix.plan.wording.terms import Terms

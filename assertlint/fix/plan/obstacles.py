@@ -22,8 +22,8 @@ def refuse_if_it_must_stay(site: Site[ast.stmt], condition: ast.expr, read: list
         raise UnfixableError("it cannot fail, so only its author can say what it was meant to check")
     if message_mistake(site):
         raise UnfixableError(NO_FIX)
-    if (compiler := compiler_of(site.scope)) in ("Triton", "torch.compile"):
-        raise UnfixableError(f"{compiler} compiles this code, and gives `assert` a meaning of its own")
+    if (compiler := compiler_of(site.scope)) and not compiler.takes_raise:
+        raise UnfixableError(f"{compiler.name} compiles this code, and gives `assert` a meaning of its own")
     for block, inner in zip(site.ancestors, (*site.ancestors[1:], site.node), strict=True):
         if isinstance(block, ast.If) and (switch := _switch(block.test)) and inner.lineno <= _end(block.body):  # type: ignore[attr-defined]
             raise UnfixableError(f"it is under `if {switch}:`, so it is not meant to run in production")

@@ -5,6 +5,7 @@ import os
 
 from assertlint.findings import BuiltinError, Edit, Evidence, Fix, Position
 from assertlint.fix.plan import errors
+from assertlint.fix.plan.compilers import unknown_decorator
 from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
 from assertlint.fix.plan.expectations import tests_in_the_way, tests_that_allow_no_message, tests_that_hold_the_class
 from assertlint.fix.plan.form import why_not_a_call
@@ -13,6 +14,7 @@ from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError,
 from assertlint.fix.plan.names import Names, closes_cycle
 from assertlint.fix.plan.obstacles import refuse_if_it_must_stay
 from assertlint.fix.plan.plain import flippable
+from assertlint.fix.plan.pytorch import may_break_the_graph
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
 from assertlint.program.callers import calls_from_elsewhere
@@ -32,6 +34,22 @@ def plan_comment_edit(start: Position, edit: Edit, title: str) -> Plan:
 
 
 def plan_fix(request: Request, settings: Settings) -> Plan:
+    plan = _rewritten(request, settings)
+    if not plan.fix or not (doubt := _why_python_may_not_run(request.site, settings)):
+        return plan
+    note = doubt if plan.fix.safe else f"{plan.note}; {doubt}"
+    return plan._replace(fix=plan.fix._replace(safe=False), note=note, unsafe_plan=None)
+
+
+def _why_python_may_not_run(site: Site[ast.Assert] | Site[ast.If], settings: Settings) -> str:
+    if name := unknown_decorator(site.scope, settings.plain_decorators):
+        return f"`{name}` may compile this code; if it is a plain wrapper, list it in `plain-decorators`"
+    if isinstance(site.node, ast.Assert) and may_break_the_graph(site, site.node.test):
+        return "torch.compile, which may compile this code, can assert on a tensor's values but not branch on them"
+    return ""
+
+
+def _rewritten(request: Request, settings: Settings) -> Plan:
     site, node = request.site, request.site.node
     try:
         if isinstance(node, ast.If):
@@ -76,18 +94,19 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     tests = tuple(dict.fromkeys(holding + tests))
     plan = _raising(request, node, parts, wanted, settings)._replace(evidence=catching + tests)
     if silent := tests_that_allow_no_message(request, updates=updates):
-        note = f"the test at {os.path.basename(silent[0].place.path)}:{silent[0].place.row} expects no message"
+        note = f"a test in {os.path.basename(silent[0].place.path)} expects no message"
         return plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=note, evidence=catching + silent)
     # Only a user who chose the class has agreed to update the tests.
     chosen = updates or settings.exceptions == "builtin" or bool(request.rule and request.rule.exception)
     if not catching and not holding and (chosen or not tests):
         return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
     place = (catching + tests)[0].place
-    where = f"the {'handler' if catching else 'test'} at {os.path.basename(place.path)}:{place.row}"
-    change = f"{where} would treat {wanted[0].name} differently from AssertionError"
+    where = f"{'code' if catching else 'a test'} in {os.path.basename(place.path)}"
+    change = f"{where} may treat {wanted[0].name} differently"
     unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)
     safe = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
-    return safe._replace(note=f"it keeps raising AssertionError: {change}", evidence=plan.evidence, unsafe_plan=unsafe)
+    note = f"it keeps raising AssertionError: {change}; `# assertlint: unsafe-fix` changes the class"
+    return safe._replace(note=note, evidence=plan.evidence, unsafe_plan=unsafe)
 
 
 def _raising(request: Request, node: ast.Assert, parts: _Parts, classes: list[ErrorClass], settings: Settings) -> Plan:

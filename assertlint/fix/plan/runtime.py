@@ -7,7 +7,7 @@ from typing import NamedTuple
 from assertlint.findings import FileError
 from assertlint.fix.plan.names import closes_cycle, loaded_with
 from assertlint.paths.layout import project_folder
-from assertlint.program.loading import imports_at_top, why_loaded_alone
+from assertlint.program.loading import imports_at_top, is_runtime_copy, why_loaded_alone
 from assertlint.program.module import Module
 from assertlint.program.purpose import package_top
 from assertlint.program.queries import query
@@ -42,12 +42,20 @@ def _runtime_of(module: Module, configured: str, is_chosen: bool) -> Runtime:
     subpackage = module.package.without_namespace(name).rpartition(".")[0]
     if "." in subpackage and not f"{module.name}.".startswith(f"{subpackage}.") and closes_cycle(module, name):
         return Runtime(name, f"importing {name} would close a cycle")
-    return Runtime(name, why_not_import(module, name))
+    return Runtime(_with_its_namespace(module, name), why_not_import(module, name))
+
+
+def _with_its_namespace(module: Module, name: str) -> str:
+    """The file's own imports are the best evidence of the namespace packages that another lies in."""
+    package = module.program.package_named(name, module)
+    for imported in imports_at_top(module) if package else ():
+        if package and package.holds(imported) and (short := package.without_namespace(imported)) != imported:
+            return imported.removesuffix(short) + package.without_namespace(name)
+    return name
 
 
 def is_runtime(module: Module, settings: Settings) -> bool:
-    is_copy = module.name.endswith(f".{COPY_NAME}") and _defines_the_runtime(module)
-    return is_copy or module.package.without_namespace(settings.runtime_module) == module.name
+    return is_runtime_copy(module) or module.package.without_namespace(settings.runtime_module) == module.name
 
 
 @query
@@ -88,7 +96,7 @@ def _copy_in(module: Module) -> str:
 
 @query
 def _name_of_copy(copy: Module) -> str:
-    if not _defines_the_runtime(copy):
+    if not is_runtime_copy(copy):
         return ""
     path, distribution = os.path.join(project_folder(copy.path) or "", PYPROJECT), ""
     with suppress(FileError):  # reported when the settings are read
@@ -96,10 +104,6 @@ def _name_of_copy(copy: Module) -> str:
         distribution = str(lookup(table, "project", "name") or "")
     parts = import_name(copy.package.root, distribution)
     return ".".join([*parts, COPY_NAME]) if parts else ""
-
-
-def _defines_the_runtime(module: Module) -> bool:
-    return all(map(module.top.definitions, ("throw_unless", "InvalidValueError")))
 
 
 def _is_part_of_the_build(module: Module) -> bool:

@@ -1,9 +1,11 @@
 """Whether a file names a module of its own package by a relative path."""
 
 import ast
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from assertlint.paths.layout import SOURCE_FOLDERS, project_folder
 from assertlint.program.loading import why_loaded_alone
 from assertlint.program.module import Module
 from assertlint.program.queries import query
@@ -37,6 +39,10 @@ def _is_relative(module: Module, level: int) -> bool:
     own = _own_imports(module)
     if not (own.siblings or own.parents) and why_loaded_alone(module.top):
         return False  # a script has no package to be relative to
+    above = os.path.dirname(module.package.root)
+    is_on_the_path = above == project_folder(module.path) or os.path.basename(above) in SOURCE_FOLDERS
+    if not own.absolute and not is_on_the_path and project_folder(module.path):
+        return True  # nothing here says whether the folder above the package is part of its name
     # Many projects allow only siblings to be relative, so those say nothing about a parent.
     is_telling = own.parents or own.absolute or (own.siblings and level == 1)
     seen = [own] if is_telling else [_own_imports(other) for other in _neighbours(module)]

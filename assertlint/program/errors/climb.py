@@ -1,30 +1,32 @@
 """Follows an error up through all that may be on the stack, until something would notice its new class."""
 
 import ast
+from collections import deque
 from collections.abc import Iterator
-from heapq import heappop, heappush
-from itertools import count
-from typing import Any
 
-from assertlint.findings import Place
-from assertlint.program.calls import CALLED_ON_INSTANCE
-from assertlint.program.classes import foreign_bases, method
-from assertlint.program.errors.exposure import IMPORT, UNKNOWN_CALL, exposed
-from assertlint.program.errors.libraries import Habit, habit_of, habit_of_python
-from assertlint.program.errors.swap import Catcher, Swap
-from assertlint.program.handlers import BLANKET, classes_among_arguments, traps_around, with_bases
+from assertlint.program.classes import method
+from assertlint.program.errors.effort import is_small
+from assertlint.program.errors.exposure import exposed, under_handlers
+from assertlint.program.errors.operations import IMPORT, IMPORTING, UNKNOWN_CALL
+from assertlint.program.errors.swap import Catcher, Swap, revived
+from assertlint.program.errors.unseen import by_library, maybe_unseen, surely_unseen
+from assertlint.program.handlers import BLANKET, traps_around, with_bases
 from assertlint.program.lookup import full_name
 from assertlint.program.module import Mention
 from assertlint.program.queries import lasting, query
-from assertlint.program.referents import Foreign
-from assertlint.program.runs import Run, runs
+from assertlint.program.runs import runs
 from assertlint.program.scope import CONSTRUCTORS, Scope
 from assertlint.program.site import Site
-from assertlint.program.uses import COMMON_METHODS, uses_of_name
-from assertlint.summary.steps import own_nodes
-from assertlint.summary.syntax import last_name
+from assertlint.program.uses import uses_of_name
+from assertlint.program.values.trace import Run
+from assertlint.summary.search import anywhere
+from assertlint.summary.syntax import DEFINITIONS
 
-_MOST_ROWS = 4000  # to read for one function
+# Rows to read for one function.
+_NEARBY = 200
+_MOST_ROWS = 1500
+_MOST_ROWS_WHEN_SMALL = 20_000
+_SIZE_OF_AN_IMPORT = 1
 
 
 def catcher_of(site: Site[ast.stmt], raised: frozenset[str]) -> Catcher | None:
@@ -44,31 +46,69 @@ def _running(scope: Scope) -> Scope:
     return next(outer for outer in scope.outwards() if outer.kind != "class")
 
 
-def _revived(fields: Any) -> Catcher | None:
-    return Catcher(*fields) if fields else None
-
-
-@lasting(_revived)
+@lasting(revived)
 def _catcher_above(start: Scope, swap: Swap) -> Catcher | None:
-    pending, order, seen, reads = [(0, 0, start)], count(1), {start}, 0
-    while pending:
-        doubt, _, function = heappop(pending)
-        if catcher := _called_unseen(function, swap):
-            return catcher.doubted() if doubt else catcher
-        for size, found in runs(function) if function.kind == "function" else _imports(function, swap):
-            reads += size
-            for run in found:
-                catcher, above = _at(function, run, swap)
+    climb = _Climb(start, swap)
+    gave_up = Catcher(
+        start.place, f"Too much may call `{start.name}()` to show that nothing would catch the new error."
+    )
+    if climb.is_thorough:
+        catcher = climb.go(climb.sure, _MOST_ROWS_WHEN_SMALL) or climb.go(climb.guessed, _MOST_ROWS_WHEN_SMALL)
+        return catcher or (gave_up if climb.sure or climb.guessed else None)
+    if catcher := climb.go(climb.sure, _NEARBY) or climb.go(climb.guessed, _NEARBY):
+        return catcher
+    if not climb.sure:
+        return None
+    if (under := under_handlers(start.module, swap)) is not None:
+        return next(filter(None, (under.get(full_name(each)) for each in climb.surely_reached)), None)
+    climb.guesses = False
+    return climb.go(climb.sure, _MOST_ROWS) or (gave_up if climb.sure else None)
+
+
+_Queue = deque[tuple[Scope, Iterator[tuple[int, list[Run]]] | None]]  # each function, with what is left of its runs
+
+
+class _Climb:
+    """Breadth first, and able to go on where it stopped."""
+
+    def __init__(self, start: Scope, swap: Swap) -> None:
+        self.swap = swap
+        self.is_thorough = is_small(start.module)
+        self.guesses = True  # whether one may follow a sure way
+        self.sure: _Queue = deque([(start, None)])
+        self.guessed: _Queue = deque()
+        self.surely_reached = {start: None}
+        self._reached = {start}
+
+    def go(self, queue: _Queue, rows: int) -> Catcher | None:
+        is_sure = queue is self.sure
+        may_guess = self.is_thorough or (is_sure and self.guesses)
+        while queue and rows > 0:
+            function, left = queue.popleft()
+            if left is None:
+                catcher = surely_unseen(function, self.swap) or (may_guess and maybe_unseen(function, self.swap))
                 if catcher:
-                    return catcher if run.certain and not doubt else catcher.doubted()
-                if above and above not in seen:
-                    seen.add(above)
-                    heappush(pending, (doubt + (not run.certain), next(order), above))
-            if reads > _MOST_ROWS:
-                return Catcher(
-                    start.place, f"Too much may call `{start.name}()` to show that nothing would catch the new error."
-                )
-    return None
+                    return catcher if is_sure else catcher.doubted()
+                left = runs(function) if function.kind == "function" else _runs_of_a_body(function, self.swap)
+            for size, found in left:
+                for run in found:
+                    is_guess = not run.certain or run.kind == "lost"
+                    if (may_guess or not is_guess) and (catcher := self._take(function, run, is_sure and not is_guess)):
+                        return catcher
+                if (rows := rows - size) <= 0:
+                    queue.appendleft((function, left))
+                    break
+        return None
+
+    def _take(self, function: Scope, run: Run, is_sure: bool) -> Catcher | None:
+        catcher, above = _at(function, run, self.swap)
+        if above and is_sure and above not in self.surely_reached:
+            self.surely_reached[above] = None
+            self.sure.append((above, None))
+        elif above and above not in self._reached:
+            self.guessed.append((above, None))
+        self._reached.update([above] if above else [])
+        return catcher.doubted() if catcher and not is_sure else catcher
 
 
 @query
@@ -76,12 +116,12 @@ def _at(function: Scope, run: Run, swap: Swap) -> tuple[Catcher | None, Scope | 
     """What would notice at one place, and else the function that the error goes on from."""
     mention = run.mention
     if run.kind == "lost":
-        return exposed(function.module, swap, UNKNOWN_CALL), None
+        return exposed([function.module, mention.scope.module], swap, UNKNOWN_CALL), None
     if run.host:
         return None, _constructor(run.host) if run.host.kind == "class" else run.host
-    if run.library and (catcher := _by_library(function, run.library, swap, mention.place)):
+    if run.library and (catcher := by_library(function, run.library, swap, mention.place)):
         return catcher, None
-    if isinstance(mention.chain[-1], ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) and run.library:
+    if run.library and isinstance(mention.chain[-1], DEFINITIONS):
         return None, None  # a decorator, which does not run it there
     catcher, escapes = swap.through(traps_around(mention.scope, mention.step))
     return catcher, _running(mention.scope) if escapes and not run.inner else None
@@ -91,71 +131,27 @@ def _constructor(cls: Scope) -> Scope:
     return next((found for name in CONSTRUCTORS if (found := method(cls, name))), cls)
 
 
-@query
-def _called_unseen(function: Scope, swap: Swap) -> Catcher | None:
-    """By a decorator, a foreign base class or Python itself, none of which names it."""
-    name, owner, module = function.name, function.owner, function.module
-    for decorator in function.decorator_list:
-        named = (
-            classes_among_arguments(function.parent, decorator)
-            if function.parent and isinstance(decorator, ast.Call)
-            else ()
-        )
-        if not swap.differing.isdisjoint(named):
-            return Catcher(function.place, f"A decorator of `{name}()` acts on the error's class.")
-    if not owner:
-        return None
-    if catcher := _by_habit(function, habit_of_python(name, is_property=function.is_property), swap, function.place):
-        return catcher
-    for base in (
-        foreign_bases(owner)
-        if (name not in ("__init__", "__new__") and not name.startswith("__")) or "post_init" in name
-        else ()
-    ):
-        if catcher := _by_library(function, base, swap, function.place):
-            return catcher
-    if name in CALLED_ON_INSTANCE:
-        return exposed(module, swap, full_name(function), UNKNOWN_CALL)
-    is_nameless = name in COMMON_METHODS or (name.startswith("__") and name.endswith("__"))
-    return exposed(module, swap, full_name(function), name) if is_nameless and name not in CONSTRUCTORS else None
-
-
-def _by_library(function: Scope, library: Foreign, swap: Swap, place: Place) -> Catcher | None:
-    if habit := habit_of(library):
-        return _by_habit(function, habit, swap, place)
-    called = library.name.replace("()", "").removeprefix("?.")
-    return Catcher(place, f"`{called}` may call `{function.name}()`, and is not known to treat both classes alike.")
-
-
-def _by_habit(function: Scope, habit: Habit | None, swap: Swap, place: Place) -> Catcher | None:
-    if habit and not swap.differing.isdisjoint(habit.told_apart):
-        return Catcher(place, habit.sentence.format(f"`{function.name}()`") + ".")
-    return None
-
-
-def _imports(scope: Scope, swap: Swap) -> Iterator[tuple[int, list[Run]]]:
+def _runs_of_a_body(scope: Scope, swap: Swap) -> Iterator[tuple[int, list[Run]]]:
     """What runs a module's top, or makes an instance of a class without a constructor of its own."""
     if scope.kind == "class":
         for size, found in uses_of_name(scope):
-            yield (
-                size,
-                [
-                    Run("implicit", use.mention, use.certain)
-                    for use in found
-                    if isinstance(use.mention.parent, ast.Call)
-                ],
-            )
-        return
-    program, name = scope.program, scope.module.name.rpartition(".")[2]
-    if exposed(scope.module, swap, IMPORT):
-        for path in program.modules_holding(name, scope.module):
-            steps = program.module_at(path).steps_with(name)
-            yield (
-                10,
-                [
-                    Run("implicit", Mention(home, step, (step.node, step.node)))
-                    for home, step, _ in steps
-                    if isinstance(step.node, ast.Import | ast.ImportFrom)
-                    or any(last_name(each) in ("import_module", "__import__") for each in own_nodes(step.node))
-                ],
-            )
+            yield size, [Run("implicit", each, certain) for each, certain in found if isinstance(each.parent, ast.Call)]
+    elif not is_small(scope.module) or exposed([scope.module], swap, IMPORT):
+        yield from _imports_of(scope)
+
+
+def _imports_of(top: Scope) -> Iterator[tuple[int, list[Run]]]:
+    """In a large project, only those that are in a function or a block."""
+    program, name, is_thorough = top.program, top.name.rpartition(".")[2], is_small(top.module)
+    for module in map(program.module_at, program.modules_holding(name, top.module)[1:]):
+        for scope, step, _ in module.steps_with(name, anywhere if is_thorough else _maybe_imported_late):
+            if isinstance(step.node, ast.Import | ast.ImportFrom):
+                yield _SIZE_OF_AN_IMPORT, [Run("implicit", Mention(scope, step, (step.node, step.node)), is_thorough)]
+    for module in map(program.module_at, program.modules_tied_to(top.module) if is_thorough else ()):
+        found = (each for word in sorted(IMPORTING) for each in module.mentions(word))
+        yield 0, [Run("implicit", each, certain=False) for each in found]
+
+
+def _maybe_imported_late(text: str, start: int, end: int) -> bool:
+    line = text[text.rfind("\n", 0, start) + 1 : start]
+    return line[:1].isspace() and line.lstrip().startswith(("import ", "from "))

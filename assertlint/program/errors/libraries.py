@@ -8,8 +8,9 @@ from assertlint.summary.syntax import words
 
 
 class Habit(NamedTuple):
-    told_apart: frozenset[str]
-    sentence: str  # with a place for the function
+    told_apart: frozenset[str] = frozenset()
+    sentence: str = ""  # with a place for the function
+    hands_on: bool = False  # it gives the error to code of the project, as a future or an error handler does
 
 
 _VALUE_OR_TYPE = words("ValueError TypeError")
@@ -25,42 +26,59 @@ _PROTOCOL = Habit(
     words("TypeError IndexError KeyError StopIteration AttributeError"),
     "Python and libraries call {}, and take some classes for an answer, as `list()` does a `TypeError`",
 )
-# The parts of the standard library that catch by class around code that they are given, and some others.
-_CATCHING = {
-    "argparse": _OPTION_PARSER,
-    "optparse": _OPTION_PARSER,
+_TESTING = Habit(words("AssertionError"), "A test runner calls {}, and takes an `AssertionError` for a failure")
+_PYDANTIC = Habit(
+    _VALUE_OR_TYPE | {"AssertionError"},
+    "pydantic calls {}, reports a `ValueError` under another error type and lets other classes escape",
+)
+_SEARCH = Habit(words("TypeError"), "scikit-learn calls {}, and tries other ways after a `TypeError`")
+# These let an error from code that they are given pass, or treat every class alike.
+_LETTING_PASS = words("""
+    attr attrs typing_extensions six future numpy scipy torch torchvision jax flax keras numba cython einops zope tqdm
+    joblib toolz tlz cytoolz wrapt decorator deprecated mypy_extensions gym gymnasium matplotlib networkx rich
+    async_timeout httpx requests urllib3 opt_einsum pandas xarray
+    cloudpickle dill cachetools more_itertools filelock fsspec h5py PIL PyQt5 PyQt6 PySide2 PySide6 qtpy pytest
+    click.command click.group click.Command click.Group click.pass_context click.pass_obj click.option()
+    click.argument() click.version_option() jinja2.pass_context jinja2.contextfunction
+    django.db.transaction django.utils.functional django.utils.decorators django.dispatch
+""")
+_HANDING_ON = words("""
+    asyncio concurrent multiprocessing threading anyio trio asgiref greenlet twisted
+    flask.Flask flask.Blueprint flask.views starlette.routing starlette.applications starlette.middleware aiohttp
+    fastapi.FastAPI fastapi.APIRouter fastapi.Depends
+    django.urls django.views django.contrib.auth.decorators
+""")
+# By the start of a dotted name. The longest one counts.
+_HABITS = {
+    **dict.fromkeys(sys.stdlib_module_names | _LETTING_PASS, Habit()),
+    **dict.fromkeys(_HANDING_ON, Habit(hands_on=True)),
+    **dict.fromkeys(("argparse", "optparse"), _OPTION_PARSER),
+    **dict.fromkeys(("unittest", "doctest"), _TESTING),
     "enum": _ENUM,
-    "unittest": Habit(words("AssertionError"), "unittest calls {}, and takes an `AssertionError` for a failure"),
-    "pydantic": Habit(
-        _VALUE_OR_TYPE | {"AssertionError"},
-        "pydantic calls {}, reports a `ValueError` under another error type and lets other classes escape",
-    ),
+    "pydantic": _PYDANTIC,
+    "sklearn.base": _SEARCH,
     "msgspec": Habit(_VALUE_OR_TYPE, "msgspec calls {} and wraps a `ValueError` or `TypeError`"),
 }
-# These let an error from code that they are given pass, whatever its class.
-_LETTING_PASS = words("""
-    attr attrs typing_extensions six future numpy scipy torch torchvision jax flax tensorflow keras numba cython einops
-    zope anyio trio tqdm joblib toolz wrapt decorator deprecated mypy_extensions gym gymnasium matplotlib networkx
-    rich
-""")
 _CONVERTING = words("__int__ __float__ __complex__ __index__ __array__ __bytes__ __fspath__")
+_ASKING = words("""
+    __len__ __length_hint__ __iter__ __next__ __aiter__ __anext__ __reversed__ __contains__ __hash__ __getitem__
+    __missing__ __lt__ __le__ __gt__ __ge__ __eq__ __ne__ __bool__ __reduce__ __reduce_ex__ __getstate__ __dir__
+""")
 
 
 def habit_of(library: Foreign) -> Habit | None:
     """None for a library that is not known."""
-    if library.library in _CATCHING:
-        return _CATCHING[library.library]
-    is_known = library.library in _LETTING_PASS or library.library in sys.stdlib_module_names
-    return Habit(frozenset(), "") if is_known else None
+    if library.library == "builtins":
+        return Habit()
+    name = library.name
+    ends = [len(name), *(end for end in range(len(name) - 1, 0, -1) if name[end] in ".(")]
+    return next((_HABITS[name[:end]] for end in ends if name[:end] in _HABITS), None)
 
 
 def habit_of_python(name: str, *, is_property: bool) -> Habit | None:
     """For a method that Python calls by itself."""
-    if is_property or name in ("__getattr__", "__getattribute__"):
+    if is_property or name in ("__getattr__", "__getattribute__", "__get__"):
         return _ATTRIBUTE
     if name == "_missing_":
         return _ENUM
-    if name in _CONVERTING:
-        return _CONVERSION
-    is_protocol = name.startswith("__") and name.endswith("__") and not name.endswith(("init__", "new__", "call__"))
-    return _PROTOCOL if is_protocol else None
+    return _CONVERSION if name in _CONVERTING else _PROTOCOL if name in _ASKING else None

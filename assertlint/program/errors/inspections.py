@@ -1,0 +1,73 @@
+"""Code that tells classes of errors apart without an `except`: tests, tables and registered handlers.
+
+It matters once an error is handed on as a value, by a blanket handler, a future or a web framework.
+"""
+
+import ast
+from typing import Any
+
+from assertlint.findings import Place
+from assertlint.program.loading import is_runtime_copy
+from assertlint.program.module import Mention, Module
+from assertlint.program.queries import lasting, query
+from assertlint.program.scope import Scope
+from assertlint.summary.steps import own_nodes
+from assertlint.summary.syntax import last_name, statements, words
+
+_NO_TEST = words("suppress throw_unless raises")
+
+
+def inspection_in_project(near: Module, classes: frozenset[str]) -> Place | None:
+    return _in_project(near.program.representative(near).top, tuple(sorted(classes)))
+
+
+def _revived(place: Any) -> Place | None:
+    return Place(*place) if place else None
+
+
+@lasting(_revived)
+def _in_project(first: Scope, classes: tuple[str, ...]) -> Place | None:
+    program = first.program
+    places = (
+        _inspection_of(program.module_at(path), name)
+        for name in classes
+        for path in program.modules_holding(name, first.module)
+    )
+    return next(filter(None, places), None)
+
+
+def inspection_in(module: Module, classes: frozenset[str]) -> Place | None:
+    return next(filter(None, (_inspection_of(module, name) for name in sorted(classes))), None)
+
+
+@query
+def _inspection_of(module: Module, name: str) -> Place | None:
+    mentions = () if is_runtime_copy(module) else module.mentions(name, maybe_not_made)
+    return next((mention.place for mention in mentions if _inspects(mention)), None)
+
+
+def maybe_not_made(text: str, start: int, end: int) -> bool:
+    """For the name of a class of errors, which is mostly raised or documented."""
+    line = text[text.rfind("\n", 0, start) + 1 : start].strip()
+    is_made = text.startswith("(", end) and not line.startswith("case")
+    return not (is_made or line.endswith(("raise", "`")) or (not line and text.startswith("\n", end)))
+
+
+def _inspects(mention: Mention) -> bool:
+    statement, parent = mention.step.node, mention.parent
+    if isinstance(statement, ast.ExceptHandler):
+        return _raises_a_value(mention.step.ancestors[-1])
+    if isinstance(statement, ast.ClassDef):
+        return mention.chain[-2] not in statement.bases
+    if isinstance(parent, ast.Call) and (parent.func is mention.node or last_name(parent.func) in _NO_TEST):
+        return False
+    return isinstance(mention.node, ast.Name | ast.Attribute) and not isinstance(statement, ast.Raise)
+
+
+def _raises_a_value(attempt: ast.AST) -> bool:
+    """Whether the body of a `try` may raise an error that was caught elsewhere."""
+    inside = [node for node, _ in statements(ast.Module(getattr(attempt, "body", []), []), nested=False)]
+    raised = (node.exc for node in inside if isinstance(node, ast.Raise) and node.exc)
+    calls = (node.func for each in inside for node in own_nodes(each) if isinstance(node, ast.Call))
+    is_named = any(not last_name(getattr(each, "func", each))[:1].isupper() for each in raised)
+    return is_named or any(last_name(each) in ("result", "throw", "reraise") for each in calls)

@@ -1,0 +1,102 @@
+"""What calls a function without naming it: a decorator, a library, a foreign base class or Python itself."""
+
+from collections.abc import Iterator
+
+from assertlint.findings import Place
+from assertlint.program.calls import CALLED_ON_INSTANCE
+from assertlint.program.classes import foreign_bases, subclasses
+from assertlint.program.errors.effort import is_small, whole_project
+from assertlint.program.errors.exposure import catching_decorator, exposed
+from assertlint.program.errors.inspections import inspection_in_project
+from assertlint.program.errors.libraries import Habit, habit_of, habit_of_python
+from assertlint.program.errors.operations import UNKNOWN_CALL
+from assertlint.program.errors.swap import Catcher, Swap
+from assertlint.program.loading import loader_of
+from assertlint.program.lookup import full_name
+from assertlint.program.module import Module
+from assertlint.program.queries import query
+from assertlint.program.referents import Foreign
+from assertlint.program.runs import through_instances
+from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.program.uses import COMMON_METHODS
+from assertlint.summary.search import with_computed_name
+from assertlint.summary.syntax import is_special
+
+_REFLECTING = (
+    "methodcaller",
+    "attrgetter",
+    "getmembers",
+    "vars",
+    "__dict__",
+    "__subclasses__",
+    "__init_subclass__",
+    "metaclass",
+)
+_MOST_MODULES = 5  # of those that name a class
+
+
+@query
+def surely_unseen(function: Scope, swap: Swap) -> Catcher | None:
+    if loader := loader_of(function.module):
+        sentence = f"This code may load `{function.module.name}` in another way, so its callers cannot be found."
+        return Catcher(loader, sentence)
+    habit = habit_of_python(function.name, is_property=function.is_property) if function.owner else None
+    return catching_decorator(function, swap) or _by_habit(function, habit, swap, function.place)
+
+
+@query
+def maybe_unseen(function: Scope, swap: Swap) -> Catcher | None:
+    """Each of these is a guess."""
+    name, owner = function.name, function.owner
+    if not owner:
+        return exposed([function.module], swap, UNKNOWN_CALL) if name == "__getattr__" else None
+    catchers = (by_library(function, library, swap, place) for library, place in _libraries_with(function, owner))
+    if catcher := next(filter(None, catchers), None):
+        return catcher
+    if name in CALLED_ON_INSTANCE:
+        return exposed(_naming(owner), swap, full_name(function), UNKNOWN_CALL)
+    is_nameless = name in COMMON_METHODS or (is_special(name) and name not in CONSTRUCTORS)
+    if is_nameless or (is_small(function.module) and _uses_reflection(function.module)):
+        return exposed(_naming(owner), swap, full_name(function), name)
+    return None
+
+
+@query
+def _uses_reflection(near: Module) -> bool:
+    """Whether the project may come by a method or a class without spelling its name."""
+    return any(
+        any(each.steps_with("getattr", with_computed_name)) or any(map(each.has_word, _REFLECTING))
+        for each in whole_project(near)
+    )
+
+
+def _naming(cls: Scope) -> Iterator[Module]:
+    return map(cls.program.module_at, cls.program.modules_holding(cls.name, cls.module)[:_MOST_MODULES])
+
+
+def _libraries_with(method: Scope, owner: Scope) -> Iterator[tuple[Foreign, Place]]:
+    """Those that have an instance of its class in their hands."""
+    name, is_thorough = method.name, is_small(method.module)
+    is_hidden = name.startswith("__") and not is_special(name)
+    for cls in [owner, *(subclasses(owner) if is_thorough else ())] if not is_hidden else ():
+        if name not in ("__init__", "__new__"):
+            yield from ((base, method.place) for base in foreign_bases(cls))
+        if is_thorough and name not in CONSTRUCTORS:
+            yield from ((run.library, run.mention.place) for run in through_instances(cls) if run.library)
+
+
+def by_library(function: Scope, library: Foreign, swap: Swap, place: Place) -> Catcher | None:
+    habit, called = habit_of(library), library.name.replace("()", "").removeprefix("?.")
+    if not habit:
+        return Catcher(place, f"`{called}` may call `{function.name}()`, and is not known to treat both classes alike.")
+    if habit.hands_on and (found := inspection_in_project(function.module, swap.differing)):
+        return Catcher(
+            found, f"`{called}` may hand an error of `{function.name}()` to this code, which tests its class."
+        )
+    return _by_habit(function, habit, swap, place)
+
+
+def _by_habit(function: Scope, habit: Habit | None, swap: Swap, place: Place) -> Catcher | None:
+    if habit and not swap.differing.isdisjoint(habit.told_apart):
+        return Catcher(place, habit.sentence.format(f"`{function.name}()`") + ".")
+    return None
