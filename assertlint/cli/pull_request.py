@@ -33,7 +33,7 @@ class Report:
     def text(self, *, in_full: bool) -> str:
         change = self._change
         kept = [each for each in change.conversions if each.errors == (ASSERTION,) and _KEPT.match(each.note)]
-        doubted = [each for each in change.verdicts_before if is_doubtful(each)]
+        doubted = [each for each in change.verdicts_before if is_doubtful(each) and each.kind == "input"]
         reported = {(each.path, each.start) for each in change.withheld}
         left = [each for each in change.verdicts_after if is_doubtful(each) and (each.path, each.start) not in reported]
         lists = {

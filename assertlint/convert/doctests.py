@@ -35,8 +35,10 @@ def _as_printed(checked: Module, error: str) -> str:
     classes = (
         (each for each in lookup_absolute(checked, error) if isinstance(each, Scope)) if "." in error else iter(())
     )
-    defined = next(map(full_name, classes), error)
-    return error if error.endswith(defined) else defined
+    for cls in classes:
+        namespace = error.removesuffix(cls.module.package.without_namespace(error))
+        return namespace + full_name(cls)
+    return error
 
 
 def _with_ellipsis(source: Source, error_row: int) -> Iterator[Edit]:

@@ -227,6 +227,21 @@ def test_doctests_show_the_new_error(project, cli, style, name):
         assert (root / path).read_text().count(f"\n{name}: ") == 3
 
 
+def test_a_doctest_names_the_projects_class_where_it_is_defined(project, cli):
+    rule = "[[tool.assertlint.rules]]\npath = 'src'\nexception = 'acme.pkg.SizeError'\n"
+    example = EXAMPLES.partition(">>> area(13)")[0].replace("pkg", "acme.pkg")
+    files = {
+        "__init__": "from .errors import SizeError\n",
+        "errors": "class SizeError(Exception): ...\n",
+        "shapes": SHAPES,
+    }
+    root = project(
+        {"pyproject.toml": rule, "use.rst": example, **{f"src/acme/pkg/{k}.py": v for k, v in files.items()}}
+    )
+    assert cli("convert").code == 0
+    assert (root / "use.rst").read_text() == example.replace("AssertionError", "acme.pkg.errors.SizeError")
+
+
 DOCSTRINGS = [
     "Raises:\n    <ValueError>: If side is not positive.\n    KeyError: Never an AssertionError.",
     "Raises:\n    <TypeError>: If side is no whole number.\n\nNotes:\n    AssertionError: is a word.",

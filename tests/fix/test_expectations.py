@@ -56,6 +56,8 @@ def raising(code, arguments=""):
         (raising("thing()", ", match='too much for this box'"), "would"),
         (raising("thing()", ", match='the books do not balance'"), ""),
         (raising("settle(1)"), ""),
+        ("import asyncio\n" + raising("asyncio.run(settle(1))"), ""),
+        ("from web import Client\n" + raising("Client().post(settle(thing))"), "might"),
         (raising("settle(area(2))"), "might"),
         (raising("area(2); settle(1)"), ""),
         (raising("assert 1 == 2"), ""),

@@ -101,7 +101,8 @@ class Doings:
         elif not is_method:
             self.complete &= meant.complete or bool(meant.foreign)
         elif self.is_test and is_outermost and not found:
-            self.complete = False  # a library's test client, say, which calls back into the project
+            # An object of a library, such as a test client, may call back into the project.
+            self.complete &= meant.complete and not any(CALL in each.name for each in meant.foreign)
 
 
 @query
