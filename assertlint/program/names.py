@@ -88,7 +88,7 @@ def _starred_binding(importer: Module, name: str) -> list[Module]:
 
 def starred_home(module: Module, name: str) -> Module | None:
     """The module whose name a star import brings in."""
-    if not module.top.bindings("*"):
+    if not star_imports(module):
         return None
     relays = _relays(module)
     if len(relays) > _FEW:

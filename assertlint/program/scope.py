@@ -134,7 +134,7 @@ class Scope:
         # Only the statements that bind it, so that an edit elsewhere in the module outdates nothing.
         found = self.module.summary.body(self.statement).bindings.get(name, [])
         self.module.note_word_at_top(name.rpartition(".")[2])
-        for binding in found:
+        for binding in found if found and self.module.pieces else ():
             self.module.note_row(binding.step.point[0])
         return found
 

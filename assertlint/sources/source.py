@@ -1,14 +1,11 @@
 """One file's text, as analysis and fixes see it."""
 
 import io
-import re
 import tokenize
 from collections.abc import Iterable
 from functools import cached_property
 
 from assertlint.findings import Edit, Position
-
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 class Source:
@@ -32,7 +29,7 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         """Lines with their ends, split where Python splits them and not at form feeds."""
-        return _LINE.findall(self.text)
+        return io.StringIO(self.text, newline="").readlines()
 
     def position(self, row: int, utf8_offset: int) -> Position:
         """Converts a position as `ast` gives it."""
