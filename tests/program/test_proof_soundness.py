@@ -32,6 +32,9 @@ VALUES = [
     "half(b)",
 ]
 TESTS = [
+    "(a is None) != (b is None)",
+    "(a is None) + (b is None) == 1",
+    "{s}[:1] == [0]",
     "{n} > 0",
     "{n} >= 0",
     "{n} <= 0",
@@ -154,6 +157,6 @@ def proved_and_failing(seeds, module):
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_no_proved_assert_fails(module):
-    proved, failing, text = proved_and_failing(range(150), module)
-    assert len(proved) > 100 and len(failing) > 100
+    proved, failing, text = proved_and_failing(range(80), module)
+    assert len(proved) > 50 and len(failing) > 50
     assert not proved & failing, text

@@ -38,7 +38,7 @@ def cues(case: Case) -> Iterator[Cue]:
         yield _cue(case, "nearly-proved", sentence, likely)
     elif any(likely):
         yield _cue(case, "partly-proved", "A part of the condition follows from the code.", likely)
-    elif cue := _of_same_aspect(case):
+    elif case.effort.searches and (cue := _of_same_aspect(case)):
         yield cue
 
 
@@ -49,7 +49,7 @@ def _cue(case: Case, name: str, sentence: str, proofs: Sequence[Proof | None]) -
 
 def _of_same_aspect(case: Case) -> Cue | None:
     """An earlier bound in the same direction, an earlier test of the class, and so on."""
-    for subject in case.subjects:
+    for subject in case.subjects[:2]:
         hops = subject.trail.route.hops if subject.trail else ()
         for scope, node in dict.fromkeys([(case.scope, subject.node), *((hop.scope, hop.node) for hop in hops)]):
             checked = aspects_checked(scope, node) if isinstance(node, ast.expr) else {}

@@ -10,6 +10,7 @@ from assertlint.program.proof.formulas import (
     any_of,
     at_most,
     contained,
+    counted,
     either,
     equal,
     identical,
@@ -20,6 +21,7 @@ from assertlint.program.proof.formulas import (
 )
 from assertlint.program.proof.frames import Frame
 from assertlint.program.proof.terms import (
+    NONE,
     SOMETHING,
     ZERO,
     Kind,
@@ -132,8 +134,10 @@ def _term(frame: Frame, spot: Spot, node: ast.expr) -> Term:
 def _of_container(frame: Frame, spot: Spot, node: ast.expr) -> Term:
     of = partial(term, frame, spot)
     match node:
-        case ast.Subscript(value, key) if not isinstance(key, ast.Slice):
+        case ast.Subscript(value, key):
             return item(of(value), of(key))
+        case ast.Slice(lower, upper, step):
+            return "slice", *(of(each) if each else NONE for each in (lower, upper, step))
         case ast.Attribute(ast.Subscript() as value, attribute):
             return "attribute", of(value), attribute, variables.last_store(frame, spot, attribute)
         case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts) | ast.Dict(parts) if len(parts) <= _MOST_ITEMS:
@@ -153,7 +157,7 @@ def _opaque(frame: Frame, node: ast.expr, kind: Kind = None) -> Term:
 
 
 def combined(left: Term, sign: ast.operator, right: Term) -> Term:
-    return operation(_SIGNS[type(sign)], left, right)
+    return counted(_SIGNS[type(sign)], left, right)
 
 
 def _comparison(left: Term, sign: ast.cmpop, right: Term) -> Term:

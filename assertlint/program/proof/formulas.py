@@ -8,6 +8,7 @@ from assertlint.program.proof.terms import (
     INTEGERS,
     NONE,
     NUMBERS,
+    ONE,
     SEQUENCES,
     SOMETHING,
     ZERO,
@@ -20,6 +21,7 @@ from assertlint.program.proof.terms import (
     kind_of,
     length,
     operation,
+    parts_of,
     unpacked,
 )
 
@@ -56,6 +58,26 @@ def either(condition: Term, then: Term, otherwise: Term) -> Term:
     return then if condition == TRUE else otherwise if condition == FALSE else ("either", condition, then, otherwise)
 
 
+def counted(sign: str, left: Term, right: Term) -> Term:
+    """`operation`, which also counts the tests that hold, as in `(a is None) + (b is None)`."""
+    one, other = _as_number(left), _as_number(right)
+    if not (one and other) or sign not in "+^" or len(list(parts_of(one))) > _MOST_CHOICES:
+        return operation(sign, left, right)
+    if one[0] == "either":
+        return either(one[1], counted(sign, one[2], other), counted(sign, one[3], other))
+    if other[0] == "either":
+        return either(other[1], counted(sign, one, other[2]), counted(sign, one, other[3]))
+    return operation(sign, one, other)
+
+
+def _as_number(term: Term) -> Term | None:
+    """For an integer that tests alone decide. Other comparisons may give arrays."""
+    if term[0] == "outcome" and (term[1][1] if term[1][0] == "not" else term[1])[0] in ("is", "isinstance"):
+        return either(term[1], ONE, ZERO)
+    is_decided = term[0] == "either" and _as_number(term[2]) == term[2] and _as_number(term[3]) == term[3]
+    return term if is_decided or term[:2] == ("constant", "int") else None
+
+
 def truth(term: Term) -> Term:
     tag = term[0]
     if tag == "constant":
@@ -89,6 +111,10 @@ def equal(left: Term, right: Term) -> Term:
     left, right = sorted(as_operands(left, right), key=is_fixed)
     if left[0] == right[0] == "constant":
         return _known(left[2] == right[2])
+    if (one := _as_number(left)) and (other := _as_number(right)):
+        test, then, otherwise = (one if one[0] == "either" else other)[1:]
+        rest = other if one[0] == "either" else one
+        return any_of(all_of(test, equal(then, rest)), all_of(negated(test), equal(otherwise, rest)))
     if right[0] == "member":
         return _known(left == right) if left[:2] == right[:2] else ("==", bare(left), right)
     if left[0] == right[0] and left[0] in ("tuple", "list"):

@@ -16,7 +16,9 @@ from assertlint.program.proof.writes import Spot
 from assertlint.summary.steps import Step, start_of
 from assertlint.summary.syntax import last_name
 
-_MOST_CHECKS = 24  # of one name
+_MOST_CHECKS = 16  # of one name
+_MOST_CALLED_CHECKS = 3
+_MOST_RELATED = 6
 _DEEPEST = 12
 _SWALLOWING = ("suppress", "raises", "ignor", "catch")
 
@@ -41,19 +43,27 @@ def option(frame: Frame, make: Callable[[], Term], *conditions: Callable[[], Ter
         read += more
     seen: set[object] = set()
     # The second round is for the other names in the first round's checks, as `a` is in `a < b`.
-    for _ in range(2):
-        checks, read = list(_new_checks(read, seen)), []
+    for most in (None, _MOST_RELATED):
+        checks, read = list(islice(_new_checks(read, seen), most)), []
         for view, check in checks:
             formula, reasons, more = _recorded(attempt, partial(_settled, view, check))
             facts.append(Fact(formula, reasons))
-            read += [(view, name) for reader, name in more if reader is view]
+            names = dict.fromkeys(name for reader, name in more if reader is view and not _is_fixed(name))
+            read += [(view, name) for name in names] if len(names) > 1 else ()
     facts += attempt.declared
     attempt.declared = []
     return Option(value, [fact for fact in facts if fact.formula != TRUE], why)
 
 
+def _is_fixed(name: str) -> bool:
+    """That other values are compared with the same class or constant says nothing about this one."""
+    last = name.rpartition(".")[2]
+    return last[:1].isupper() and len(last) > 1
+
+
 def _new_checks(read: list[tuple[Frame, str]], seen: set[object]) -> Iterator[tuple[Frame, Check]]:
-    for first, name in dict.fromkeys(read):
+    variables = [each for each in read if not _is_fixed(each[1])]
+    for first, name in dict.fromkeys(variables or read):
         view: Frame | None = first
         while view:
             for check in _holding(view, [name]):
@@ -66,7 +76,10 @@ def _new_checks(read: list[tuple[Frame, str]], seen: set[object]) -> Iterator[tu
 def _holding(frame: Frame, names: Iterable[str]) -> Iterator[Check]:
     checks, spot = checks_of(frame.scope), frame.spot
     for name in names:
-        for check in islice(checks.on(keys_of(name), spot.point), _MOST_CHECKS):
+        own, called = keys_of(name)
+        found = list(islice(checks.on([own], spot.point), _MOST_CHECKS))
+        found += islice(checks.on([called], spot.point), _MOST_CALLED_CHECKS) if frame.looks_far else ()
+        for check in found:
             blocks = check.step.blocks if check.how == "passed" else (*check.step.blocks, check.step.node)
             left = (each for each in blocks if each not in spot.around)
             if all(isinstance(each, ast.With | ast.AsyncWith) and not may_swallow(frame, each) for each in left):

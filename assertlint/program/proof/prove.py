@@ -8,7 +8,7 @@ from typing import NamedTuple
 from assertlint.findings import Place
 from assertlint.program.proof import expressions, knowledge
 from assertlint.program.proof.callers import every_call
-from assertlint.program.proof.checks import checks_of, keys_of, names_in
+from assertlint.program.proof.checks import checks_of, names_in
 from assertlint.program.proof.elsewhere import DECLARED
 from assertlint.program.proof.facts import Fact, GaveUpError, Reason, Why
 from assertlint.program.proof.formulas import negated
@@ -16,12 +16,13 @@ from assertlint.program.proof.frames import Attempt, Budget, Frame, Invocation, 
 from assertlint.program.proof.search import Search
 from assertlint.program.proof.terms import Term, bare
 from assertlint.program.proof.writes import Spot
+from assertlint.program.queries import query
 from assertlint.program.scope import Scope
 from assertlint.program.site import Site
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import walk
 
-_BUDGET = 2500
+_BUDGET = 1000
 _MOST_CALLERS_DEEP = 3
 _LONGEST_QUOTE = 60
 
@@ -88,12 +89,13 @@ def _sentence(reason: Reason) -> str:
     return reason.wording.format(f"`{quoted}`" if len(quoted) <= _LONGEST_QUOTE else f"`{quoted[:_LONGEST_QUOTE]}...`")
 
 
+@query
 def aspects_checked(scope: Scope, node: ast.expr) -> dict[str, Place]:
     """What has been pinned down about an expression, or its length, by the time it is worked out, and where."""
     step, names = scope.step_at(start_of(node)), names_in(node)
-    if not any(checks_of(scope).on((key for name in names for key in keys_of(name)), step.point)):
+    if not any(checks_of(scope).on(names, step.point)):
         return {}
-    frame = Frame.first(Attempt(False, True, None, Budget(_BUDGET)), scope, Spot.inside(step))
+    frame = Frame.first(Attempt(False, False, None, Budget(_BUDGET)), scope, Spot.inside(step))
     try:
         value, facts, _ = knowledge.option(frame, partial(expressions.term, frame, frame.spot, node))
     except GaveUpError:
@@ -101,9 +103,8 @@ def aspects_checked(scope: Scope, node: ast.expr) -> dict[str, Place]:
     found: dict[str, Place] = {}
     for formula, why in facts:
         places = [each.scope.module.place(each.node) for each in why if isinstance(each, Reason)]
-        if not any(isinstance(each, Reason) and each.wording == DECLARED for each in why):
-            for aspect in _aspects(formula, bare(value)):
-                found.setdefault(aspect, max(places))
+        for aspect in _aspects(formula, bare(value)):
+            found.setdefault(aspect, max(places))
     return found
 
 

@@ -24,7 +24,14 @@ NUMBERS = (*INTEGERS, "float")
 SEQUENCES = ("str", "bytes", "tuple", "list")
 DISPLAYS = ("tuple", "list", "set", "dict")  # a dict's parts are its keys
 _IMMUTABLE = words("int bool float str bytes tuple frozenset range NoneType")
-_FOLDED = {"+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv, "%": operator.mod}
+_FOLDED = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "^": operator.xor,
+}
 _LARGEST = 1 << 64
 
 
@@ -105,7 +112,7 @@ def _kind_of_result(sign: str, left: Kind, right: Kind) -> Kind:
 
 
 def operation(sign: str, left: Term, right: Term) -> Term:
-    if left[:2] == right[:2] == ("constant", "int") and sign in _FOLDED and (right[2] or sign in "+-*"):
+    if left[:2] == right[:2] == ("constant", "int") and sign in _FOLDED and (right[2] or sign in "+-*^"):
         if abs(result := _FOLDED[sign](left[2], right[2])) < _LARGEST:
             return constant(result)
     elif sign == "+" and left[0] == right[0] and left[0] in ("tuple", "list"):

@@ -282,7 +282,9 @@ def counts_up(binding: Binding) -> bool:
 
 
 def counted_up(options: list[Option]) -> list[Option]:
-    return [each._replace(value=operation("+", each.value, count(unknown()))) for each in options]
+    """Only for an integer is adding zero the same as never adding."""
+    raised = [each._replace(value=operation("+", each.value, count(unknown()))) for each in options]
+    return raised + [each for each in options if kind_of(each.value) != "int"]
 
 
 def _turns(frame: Frame, binding: Binding, loop: ast.For) -> list[Option] | None:
