@@ -22,7 +22,9 @@ from assertlint.program.site import Site
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import walk
 
-_BUDGET = 1000
+_BUDGET = 400  # terms made and facts looked at
+_LOCAL_BUDGET = 150
+_FOR_EACH_CALLER = 50
 _MOST_CALLERS_DEEP = 3
 _LONGEST_QUOTE = 60
 
@@ -42,8 +44,10 @@ class Goal(NamedTuple):
 
 def prove(goal: Goal, *, is_strict: bool) -> Proof | None:
     """None is for unknown. Without `is_strict`, what is found is only likely: see `Attempt`."""
+    # A strict attempt is only made where it is likely to succeed, so it may cost more.
+    budget = Budget((_BUDGET if goal.looks_far else _LOCAL_BUDGET) * (3 if is_strict else 1))
     try:
-        why = _for_callers(goal, is_strict, {}, Budget(_BUDGET))
+        why = _for_callers(goal, is_strict, {}, budget)
     except GaveUpError:
         return None
     if why is None:
@@ -73,6 +77,7 @@ def _for_callers(goal: Goal, is_strict: bool, callers: dict[Key, Invocation], bu
     for each in search.open_frames[:1]:
         key = each.key_at((0, 0))
         for call in every_call(each.scope, goal.public_api):
+            budget.left += 0 if callers else _FOR_EACH_CALLER
             if (more := _for_callers(goal, is_strict, {**callers, key: call}, budget)) is None:
                 return None
             listed = Reason(
