@@ -8,8 +8,8 @@ from assertlint.engine.tracked import Tracked
 from assertlint.ledger import Ledger
 from assertlint.paths.project import Project, possible_roots
 
-_MOST_HELD = 170_000_000  # bytes, beyond what a process has when it starts or has just freed all it can
-_BYTES_A_BLOCK = 85  # on average, of the small objects that Python counts
+_MOST_HELD = 180_000_000  # bytes, beyond what a process has when it starts or has just freed all it can
+_BYTES_A_BLOCK = 115  # for each small object that Python counts, with its share of the large ones
 _COPIES_OF_A_FILE = 2  # its bytes, and for some files the text and its mask
 
 
@@ -29,7 +29,7 @@ class Workspace:
         folder = os.path.dirname(path)
         if folder not in self._by_folder:
             above = self._by_folder.get(os.path.dirname(folder))
-            is_inside = above and above.project.is_marked and folder in above.project.plain_folders
+            is_inside = above and above.project.goes_on_in(folder)
             self._by_folder[folder] = above if above and is_inside else self._open(self._project_of(folder))
         return self._by_folder[folder]
 

@@ -73,7 +73,7 @@ class Project:
         self.root = root
         self.modules: dict[str, list[str]] = {}  # the paths in each folder, which may be none
         self.is_marked = root in _marked_folders(root)
-        self.plain_folders: set[str] = set()  # those that start no project of their own
+        self._plain: set[str] = set()  # the folders that start no project of their own
         above = None if self.is_marked else project_folder(root)
         self.packaging = [
             path for name in PACKAGING_FILES if above and os.path.isfile(path := os.path.join(above, name))
@@ -120,7 +120,7 @@ class Project:
         documents = [path for name, path in entries.items() if name.endswith(_DOCUMENT_SUFFIXES)]
         self.documents += documents if len(documents) <= _MOST_DOCUMENTS else ()
         if entries.keys().isdisjoint(PROJECT_MARKERS):
-            self.plain_folders.add(folder)
+            self._plain.add(folder)
             self._regular.update([folder] * ("__init__.py" in entries))
         parent, name = os.path.split(folder)
         if folder != self.root and (name in TEST_FOLDERS or parent in self._test_folders):
@@ -135,14 +135,20 @@ class Project:
         """Every file that an answer may rest on."""
         return {*self.files, *self.packaging, *self.documents}
 
+    def goes_on_in(self, folder: str) -> bool:
+        """Whether it is surely the project of a folder, given that it is that of the folder above."""
+        return folder in self._plain if self.is_marked else self._is_subpackage(folder)
+
+    def _is_subpackage(self, folder: str) -> bool:
+        return folder in self._regular and os.path.dirname(folder) in self._regular
+
     def is_test(self, path: str) -> bool:
         folder, _, name = path.rpartition(os.sep)
         return folder in self._test_folders or is_test_file(name)
 
     def _package_root(self, folder: str) -> str | None:
         if folder not in self._package_roots:
-            parent = os.path.dirname(folder)
-            is_inner = folder in self._regular and parent in self._regular
+            parent, is_inner = os.path.dirname(folder), self._is_subpackage(folder)
             self._package_roots[folder] = self._package_root(parent) if is_inner else package_root(folder)
         return self._package_roots[folder]
 
