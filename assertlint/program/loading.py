@@ -129,14 +129,16 @@ def loader_of(module: Module) -> Place | None:
     folder, name = os.path.split(module.path)
     if not name.endswith(".py"):
         return None
-    for loader in _loaders(module.program):
+    if _needs_its_package(module):
+        return None
+    for loader in _loaders(module):
         is_near = os.path.basename(folder) in loader.folders
         is_named = name in loader.files and not module.is_init
         is_meant = is_named or (is_near and any(fnmatchcase(name, pattern) for pattern in loader.files))
         is_meant = is_meant or any(_is_short_for(each, module, loader.place.path) for each in loader.imports)
-        if is_meant and loader.place.path != module.path and not _needs_its_package(module):
+        if is_meant and loader.place.path != module.path:
             return loader.place
-    return None if _needs_its_package(module) else _imported_by_a_sibling(module)
+    return _imported_by_a_sibling(module)
 
 
 def _is_short_for(name: str, module: Module, importer: str) -> bool:
@@ -171,11 +173,21 @@ def _absolute_imports(statement: ast.AST) -> list[str]:
     return [alias.name for alias in statement.names] if isinstance(statement, ast.Import) else []
 
 
+def _loaders(module: Module) -> list[_Loader]:
+    """Those that spell its name, or that of its folder."""
+    program, folder = module.program, os.path.basename(os.path.dirname(module.path))
+    stem, found = module.name.rpartition(".")[2], []
+    for other in _possible_loaders(program):
+        text = other.text
+        if stem in text or any(f"{mark}{folder}" in text for mark in "\"'/") or "__file__" in text:
+            found += _loaders_in(other.top)
+    return found
+
+
 @query
-def _loaders(program: Program) -> list[_Loader]:
+def _possible_loaders(program: Program) -> list[Module]:
     spelled = (*_RUNNING_A_FILE, "exec(", "sys.path")
-    paths = sorted({path for text in spelled for path in program.files_with(text)})
-    return [loader for path in paths for loader in _loaders_in(program.module_at(path).top)]
+    return list(map(program.module_at, sorted({path for text in spelled for path in program.files_with(text)})))
 
 
 def _revived(loaders: Any) -> list[_Loader]:
@@ -188,7 +200,11 @@ def _loaders_in(top: Scope) -> list[_Loader]:
     if change := next(module.steps_with("sys", _maybe_changes_the_path), None):
         names = [name for _, step, _ in module.steps_with("import") for name in _absolute_imports(step.node)]
         found.append(_Loader(module.place(change[1].node), [], [], names))
-    running = [each for word in (*_RUNNING_A_FILE, "exec") for each in module.mentions(word, _maybe_called)]
+    # Most uses of `exec` run generated code.
+    may_read = any(spelled in module.text for spelled in ("open(", ".read", '.py"', ".py'"))
+    running = [
+        each for word in (*_RUNNING_A_FILE, *["exec"] * may_read) for each in module.mentions(word, _maybe_called)
+    ]
     named = [step.node for _, step, _ in module.steps_with("py", _maybe_a_suffix)] if running else []
     for mention in running:
         nodes = [node for each in (*named, *_statements_near(mention.scope)) for node in own_nodes(each)]

@@ -9,7 +9,7 @@ from assertlint.program.scope import CONSTRUCTORS, Scope
 from assertlint.program.uses import Use, is_read, uses, uses_of_name
 from assertlint.program.values.handing import decorate
 from assertlint.program.values.moves import follow
-from assertlint.program.values.trace import Holder, Run, Trace, runs_later
+from assertlint.program.values.trace import Holder, Run, Trace, deferring_depth, runs_later
 from assertlint.summary.syntax import Function
 
 _SIZE_OF_A_DETOUR = 5  # rows
@@ -33,7 +33,7 @@ def _of_use(function: Scope, use: Use) -> list[Run]:
         is_run = is_setter != is_read(mention.node) and not isinstance(mention.chain[-1], Function)
         return [Run("implicit", mention, use.certain, direct=True)] * is_run
     is_called = isinstance(mention.parent, ast.Call) and mention.parent.func is mention.node
-    if is_called and not runs_later(function) and not any(isinstance(node, ast.Lambda) for node in mention.chain):
+    if is_called and not runs_later(function) and not deferring_depth(mention):
         return [Run("call", mention, use.certain, direct=True)]
     return through_use(function, use)
 
@@ -51,6 +51,15 @@ def through_decorators(function: Scope) -> list[Run]:
     for decorator in function.decorator_list:
         assert function.parent and function.step
         decorate(trace, Holder(Mention(function.parent, function.step, (decorator, function.statement)), True))
+    return follow(trace)
+
+
+def through_expression(function: Scope, mention: Mention) -> list[Run]:
+    """For one that is guessed to run it: there, and wherever a lambda or a generator around it gets to."""
+    trace = Trace(function)
+    trace.note("implicit", Holder(mention, False))
+    if runs_later(function):
+        trace.add(Holder(mention, False, lazy=True))
     return follow(trace)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from assertlint.program.calls import skipped_by
 from assertlint.program.classes import definer, foreign_bases, lineage, related, subclasses
+from assertlint.program.fields import stores
 from assertlint.program.meaning import meaning
 from assertlint.program.module import Mention, Module
 from assertlint.program.queries import query
@@ -48,11 +49,20 @@ def uses(function: Scope) -> Iterator[Reading]:
         yield from uses_of_name(function)
 
 
-def uses_of_name(target: Scope, sieve: Sieve | None = None) -> Iterator[Reading]:
-    """With a sieve, only where the name is spelled out and passes it."""
+def uses_where(target: Scope, sieve: Sieve) -> list[Use]:
+    """The sure ones whose text passes a sieve. A method is sought only in the modules that name its class."""
+    program = target.program
+    paths = program.modules_holding((target.owner or target).name, target.module)
+    is_local = target.parent is not None and target.parent.kind == "function"
+    modules = [target.module] if is_local else map(program.module_at, paths)
+    readings = (reading for module in modules for reading in _readings(target, module, target.name, sieve))
+    return [use for reading in readings for use in reading.uses if use.certain]
+
+
+def uses_of_name(target: Scope) -> Iterator[Reading]:
     program, home = target.program, target.parent
     if home and home.kind == "function":
-        yield from _readings(target, target.module, target.name, sieve)
+        yield from _readings(target, target.module, target.name)
         return
     if target.owner:
         yield Reading(0, _in_class_body(target, target.owner))
@@ -66,13 +76,12 @@ def uses_of_name(target: Scope, sieve: Sieve | None = None) -> Iterator[Reading]
     for name in names:
         for path in paths if name == target.name else program.modules_holding(name, target.module):
             module = program.module_at(path)
-            yield from _readings(target, module, name, sieve)
+            yield from _readings(target, module, name)
             names += [] if target.owner else [alias for alias in _renamings(module, name) if alias not in names]
-    if not sieve:
-        yield Reading(0, _by_computed_name(target))
+    yield Reading(0, _by_computed_name(target))
 
 
-def _readings(target: Scope, module: Module, name: str, chosen: Sieve | None) -> Iterator[Reading]:
+def _readings(target: Scope, module: Module, name: str, chosen: Sieve | None = None) -> Iterator[Reading]:
     within = target.parent if target.parent and target.parent.kind == "function" else None
     sieve = maybe_member if target.owner else maybe_a_value if target.kind == "class" else maybe_used
     for passage in _passages(module, name, chosen or sieve, within):
@@ -167,6 +176,8 @@ def _gets_member(thing: Referent, owner: Scope, name: str) -> Truth:
         return Truth.YES
     if cls in lineage(owner):
         return Truth.NO if isinstance(thing, Parent) else Truth.YES  # an override, which only some instances have
+    if not home and definer(cls, "__getattr__") and not stores(cls, name):
+        return Truth.UNKNOWN  # a proxy
     # A mixin calls methods that only a subclass brings together with it.
     is_open = not home and not related(cls, owner)
     return (

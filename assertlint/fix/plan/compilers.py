@@ -1,6 +1,7 @@
 """Whether Python itself runs a function, or something that compiles it from its source."""
 
 import ast
+import string
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
@@ -13,13 +14,17 @@ from assertlint.program.queries import lasting, query
 from assertlint.program.referents import Foreign
 from assertlint.program.runs import through_decorators, through_use
 from assertlint.program.scope import Scope
-from assertlint.program.uses import uses_of_name
+from assertlint.program.uses import uses_where
 from assertlint.program.values.trace import Run
 from assertlint.summary.steps import own_nodes
-from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, words
+from assertlint.summary.syntax import DEFINITIONS, dotted, is_special, last_name, words
 
 _READING_SOURCE = words("getsource getsourcelines findsource")
-_HEADER = 1000  # characters
+_NO_COMPILERS = ("partial(", "isinstance(", "issubclass(", "super(", "import (")
+_DOTTED_NAME = string.ascii_letters + string.digits + "_."
+# In characters.
+_HEADER = 1000
+_LONGEST_PREFIX = 200
 
 
 class Suspect(NamedTuple):
@@ -125,22 +130,24 @@ def _reads_source(scope: Scope) -> bool:
 
 def _applications(definition: Scope) -> Iterator[_Giving]:
     """As in `fast = library.kernel(function)`."""
-    if definition.is_property or definition.name.startswith("__") or not _may_be_compiled_later(definition):
+    if definition.is_property or is_special(definition.name) or not _may_be_compiled_later(definition):
         return
-    for use in (use for _, found in uses_of_name(definition, _maybe_given) for use in found if use.certain):
+    for use in uses_where(definition, _maybe_given):
         for run in through_use(definition, use):
             if run.library:
                 yield _applied_name(run), run.library
 
 
 def _may_be_compiled_later(definition: Scope) -> bool:
-    return definition.kind == "function" or definition.module.has_word("numba") or definition.module.has_word("jit")
+    return definition.kind == "function" or definition.module.has_word("numba")
 
 
 def _maybe_given(text: str, start: int, end: int) -> bool:
-    """Neither called nor defined, and no item of an import or of `__all__`."""
-    line = text[text.rfind("\n", 0, start) + 1 : start].lstrip()
-    return text[end : end + 1] not in "(.\"'`" and not line.startswith(("from ", "import "))
+    """As the first argument of a call. Where numba is at hand, any value may get to it."""
+    if text[end : end + 1] in "(.\"'`":
+        return False
+    before = text[max(start - _LONGEST_PREFIX, 0) : start].rstrip(_DOTTED_NAME).rstrip()
+    return (before.endswith(("(", "func=", "fn=")) and not before.endswith(_NO_COMPILERS)) or "numba" in text
 
 
 def _applied_name(run: Run) -> str:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from assertlint.program.classes import method
 from assertlint.program.errors.effort import is_small
 from assertlint.program.errors.exposure import exposed, under_handlers
-from assertlint.program.errors.operations import IMPORT, IMPORTING, UNKNOWN_CALL
+from assertlint.program.errors.operations import UNKNOWN_CALL
 from assertlint.program.errors.swap import Catcher, Swap, revived
-from assertlint.program.errors.unseen import by_library, maybe_unseen, surely_unseen
+from assertlint.program.errors.unnamed import unnamed_runs
+from assertlint.program.errors.unseen import by_library, disguises, maybe_unseen, surely_unseen
 from assertlint.program.handlers import BLANKET, traps_around, with_bases
 from assertlint.program.lookup import full_name
 from assertlint.program.module import Mention
@@ -24,9 +25,10 @@ from assertlint.summary.syntax import DEFINITIONS
 
 # Rows to read for one function.
 _NEARBY = 200
-_MOST_ROWS = 1500
+_MOST_ROWS = 800
 _MOST_ROWS_WHEN_SMALL = 20_000
 _SIZE_OF_AN_IMPORT = 1
+_IMPORTING = ("import_module", "__import__", "run_module", "run_path", "exec_module", "reload")
 
 
 def catcher_of(site: Site[ast.stmt], raised: frozenset[str]) -> Catcher | None:
@@ -59,7 +61,7 @@ def _catcher_above(start: Scope, swap: Swap) -> Catcher | None:
         return catcher
     if not climb.sure:
         return None
-    if (under := under_handlers(start.module, swap)) is not None:
+    if (under := under_handlers(start.program.representative(start.module), swap)) is not None:
         return next(filter(None, (under.get(full_name(each)) for each in climb.surely_reached)), None)
     climb.guesses = False
     return climb.go(climb.sure, _MOST_ROWS) or (gave_up if climb.sure else None)
@@ -89,7 +91,7 @@ class _Climb:
                 catcher = surely_unseen(function, self.swap) or (may_guess and maybe_unseen(function, self.swap))
                 if catcher:
                     return catcher if is_sure else catcher.doubted()
-                left = runs(function) if function.kind == "function" else _runs_of_a_body(function, self.swap)
+                left = _all_runs(function)
             for size, found in left:
                 for run in found:
                     is_guess = not run.certain or run.kind == "lost"
@@ -116,7 +118,7 @@ def _at(function: Scope, run: Run, swap: Swap) -> tuple[Catcher | None, Scope | 
     """What would notice at one place, and else the function that the error goes on from."""
     mention = run.mention
     if run.kind == "lost":
-        return exposed([function.module, mention.scope.module], swap, UNKNOWN_CALL), None
+        return exposed([function.module, mention.scope.module], swap, (UNKNOWN_CALL,)), None
     if run.host:
         return None, _constructor(run.host) if run.host.kind == "class" else run.host
     if run.library and (catcher := by_library(function, run.library, swap, mention.place)):
@@ -131,13 +133,21 @@ def _constructor(cls: Scope) -> Scope:
     return next((found for name in CONSTRUCTORS if (found := method(cls, name))), cls)
 
 
-def _runs_of_a_body(scope: Scope, swap: Swap) -> Iterator[tuple[int, list[Run]]]:
-    """What runs a module's top, or makes an instance of a class without a constructor of its own."""
-    if scope.kind == "class":
-        for size, found in uses_of_name(scope):
-            yield size, [Run("implicit", each, certain) for each, certain in found if isinstance(each.parent, ast.Call)]
-    elif not is_small(scope.module) or exposed([scope.module], swap, IMPORT):
+def _all_runs(scope: Scope) -> Iterator[tuple[int, list[Run]]]:
+    if scope.kind == "module":
         yield from _imports_of(scope)
+    elif scope.kind == "class":  # one without a constructor of its own
+        for size, made in uses_of_name(scope):
+            yield size, [Run("implicit", each, certain) for each, certain in made if isinstance(each.parent, ast.Call)]
+    elif not is_small(scope.module):
+        yield from runs(scope)
+    else:
+        names = disguises(scope)
+        for size, found in runs(scope):
+            names += (UNKNOWN_CALL,) * any(run.kind == "lost" for run in found)
+            yield size, [run for run in found if run.kind != "lost"]
+        unnamed = unnamed_runs(scope, tuple(dict.fromkeys(names))) if names else []
+        yield len(unnamed), unnamed
 
 
 def _imports_of(top: Scope) -> Iterator[tuple[int, list[Run]]]:
@@ -148,7 +158,7 @@ def _imports_of(top: Scope) -> Iterator[tuple[int, list[Run]]]:
             if isinstance(step.node, ast.Import | ast.ImportFrom):
                 yield _SIZE_OF_AN_IMPORT, [Run("implicit", Mention(scope, step, (step.node, step.node)), is_thorough)]
     for module in map(program.module_at, program.modules_tied_to(top.module) if is_thorough else ()):
-        found = (each for word in sorted(IMPORTING) for each in module.mentions(word))
+        found = (each for word in _IMPORTING for each in module.mentions(word))
         yield 0, [Run("implicit", each, certain=False) for each in found]
 
 

@@ -1,26 +1,23 @@
-"""What runs under the handlers that would notice a new class, found from their end.
+"""What runs under the handlers of a large project that would notice a new class, found from their end.
 
-A search for callers finds a function by its name. An operator, a call of an unknown value and an import have none, so
-they are found from each such handler down. That is also the shorter way where callers are many and handlers few.
+An operator and a call of an unknown value have no name to search for. It is also the shorter way where callers are
+many and handlers few.
 """
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from assertlint.program.errors.effort import is_small, whole_project
 from assertlint.program.errors.inspections import maybe_not_made
-from assertlint.program.errors.operations import UNKNOWN_CALL, operations_of
+from assertlint.program.errors.operations import Operations, operations_at
 from assertlint.program.errors.swap import Catcher, Swap
-from assertlint.program.handlers import managed_by, traps_around
+from assertlint.program.handlers import traps_around
 from assertlint.program.loading import is_runtime_copy
 from assertlint.program.lookup import full_name
 from assertlint.program.module import Module
 from assertlint.program.queries import lasting, query
 from assertlint.program.scope import Scope
-from assertlint.summary.search import anywhere
-from assertlint.summary.steps import Step
+from assertlint.summary.steps import Step, own_nodes
 
-EVERYTHING = "*"
 _MOST_FUNCTIONS = 500
 _MOST_CATCHING_MODULES = 70
 _ALIKE = ("except ImportError:", "except KeyError:", "except AttributeError:", "except OSError:", "except Exception:")
@@ -29,28 +26,17 @@ _Guarded = tuple[Scope, Step, Catcher]
 _Found = list[tuple[str, Catcher]]
 
 
-def exposed(modules: Iterable[Module], swap: Swap, *names: str) -> Catcher | None:
-    """A handler under which one of these may run: a function's full name, or the name of an unresolved operation.
-
-    In a large project, that is one in the given modules which has it in its very block.
-    """
-    for module in modules:
-        first = module.program.representative(module).top
-        found = _table(first, swap) if is_small(module) else _in_blocks_of(module, swap)
-        if catcher := next((found[name] for name in (*names, EVERYTHING) if name in found), None):
-            return catcher
-    return None
-
-
-def under_handlers(near: Module, swap: Swap) -> dict[str, Catcher] | None:
-    """By full name, the functions that such handlers lead to without a guess. None if they are too many to follow."""
-    found = _table(near.program.representative(near).top, swap)
-    return None if EVERYTHING in found else found
+def exposed(modules: Iterable[Module], swap: Swap, names: tuple[str, ...]) -> Catcher | None:
+    """A handler in these modules whose very block has one of these: a function's full name, or an operation's name."""
+    tables = (_in_blocks_of(module, swap) for module in modules)
+    return next((table[name] for table in tables for name in names if name in table), None)
 
 
 @query
-def _table(first: Scope, swap: Swap) -> dict[str, Catcher]:
-    return dict(_exposure(first, swap))
+def under_handlers(first: Module, swap: Swap) -> dict[str, Catcher] | None:
+    """By full name, the functions that such handlers lead to without a guess. None if they are too many to follow."""
+    found = _exposure(first.top, swap)
+    return None if found is None else dict(found)
 
 
 @query
@@ -64,63 +50,46 @@ def _revived(pairs: Any) -> _Found:
 
 @lasting(_revived)
 def _exposure_in(top: Scope, swap: Swap) -> _Found:
-    found: _Found = []
-    for scope, step, catcher in _guarded_steps(top.module, swap, every_block=False):
-        names, functions = operations_of(scope, step.node, False)
-        found += [(name, catcher.doubted()) for name in (*names, *map(full_name, functions))]
-    return found
+    return [
+        (name, catcher.doubted())
+        for scope, step, catcher in _guarded_steps(top.module, swap)
+        for names, functions in _operations(scope, step)
+        for name in dict.fromkeys((*names, *map(full_name, functions)))
+    ]
 
 
-@lasting(_revived)
-def _exposure(first: Scope, swap: Swap) -> _Found:
-    program, guesses = first.program, is_small(first.module)
-    too_wide = [(EVERYTHING, Catcher(first.place, "Too much runs under handlers to rule out that one would notice."))]
+@lasting(lambda pairs: None if pairs is None else _revived(pairs))
+def _exposure(first: Scope, swap: Swap) -> _Found | None:
+    program = first.program
     if len(catching := program.modules_holding("except", first.module)) > _MOST_CATCHING_MODULES:
         program.note_files(catching[: _MOST_CATCHING_MODULES + 1])
-        return too_wide
+        return None
     naming = (path for name in sorted(swap.differing) for path in program.modules_holding(name, first.module))
-    modules = whole_project(first.module) if guesses else map(program.module_at, sorted({*catching, *naming}))
-    pending = [each for module in modules for each in _guarded_steps(module, swap, every_block=guesses)]
-    found: dict[str, Catcher] = {}
-    reached: set[Scope] = set()
+    pending = [each for path in sorted({*catching, *naming}) for each in _guarded_steps(program.module_at(path), swap)]
+    reached: dict[Scope, Catcher] = {}
     for scope, step, catcher in pending:
-        names, functions = operations_of(scope, step.node, guesses)
-        for name in names if guesses else ():
-            found.setdefault(name, catcher)
-        for function in functions:
+        for function in (each for _, functions in _operations(scope, step) for each in functions):
             if function not in reached:
-                reached.add(function)
-                found.setdefault(full_name(function), catcher)
+                reached[function] = catcher
                 escaping = (each for each in function.body.steps if swap.through(traps_around(function, each)).escapes)
                 pending += [(function, each, catcher) for each in escaping]
         if len(reached) > _MOST_FUNCTIONS:
-            return too_wide
-    if UNKNOWN_CALL in found:  # which may be of any function, and that may do anything
-        found[EVERYTHING] = found[UNKNOWN_CALL]
-    return [(name, catcher.doubted()) for name, catcher in found.items()]
+            return None
+    return [(full_name(function), catcher.doubted()) for function, catcher in reached.items()]
 
 
-def _guarded_steps(module: Module, swap: Swap, *, every_block: bool) -> Iterator[_Guarded]:
-    """Without `every_block`, a `with` counts only in a function that has an `except` or names one of the classes."""
-    if is_runtime_copy(module):
-        return
+def _operations(scope: Scope, step: Step) -> Iterator[Operations]:
+    return (operations_at(scope, node, guesses=False) for node in (step.node, *own_nodes(step.node)))
+
+
+def _guarded_steps(module: Module, swap: Swap) -> Iterator[_Guarded]:
+    """A `with` counts only in a function that has an `except` or names one of the classes."""
     searches = [("except", _maybe_telling), *((name, maybe_not_made) for name in sorted(swap.differing))]
-    searches += [("with", anywhere), ("def", anywhere)] if every_block else []
-    steps = [(scope, step) for word, sieve in searches for scope, step, _ in module.steps_with(word, sieve)]
-    for scope in dict.fromkeys(scope for scope, _ in steps):
+    scopes = [scope for word, sieve in searches for scope, _, _ in module.steps_with(word, sieve)]
+    for scope in () if is_runtime_copy(module) else dict.fromkeys(scopes):
         for step in scope.body.steps:
             if step.blocks and (catcher := swap.through(traps_around(scope, step)).catcher):
                 yield scope, step, catcher
-        for function in scope.children if every_block else ():
-            if catcher := catching_decorator(function, swap):
-                yield from ((function, step, catcher) for step in function.body.steps)
-
-
-def catching_decorator(function: Scope, swap: Swap) -> Catcher | None:
-    """One that is told which classes to act on, or is a context manager."""
-    scope = function.parent
-    traps = (trap for each in function.decorator_list if scope for trap in managed_by(scope, each))
-    return swap.through(traps).catcher
 
 
 def _maybe_telling(text: str, start: int, end: int) -> bool:

@@ -1,58 +1,42 @@
-"""What a statement may run: functions of the project, and operations that cannot be resolved."""
+"""What a piece of syntax may run: functions of the project, and operations that cannot be resolved."""
 
 import ast
 from typing import NamedTuple
 
-from assertlint.program.calls import CALLED_ON_INSTANCE, callees, methods_named, overrides
+from assertlint.program.calls import CALLED_ON_INSTANCE, callees, overrides
 from assertlint.program.classes import definer, foreign_bases, lineage, method
 from assertlint.program.fields import stores
 from assertlint.program.meaning import meaning
-from assertlint.program.names import imported
-from assertlint.program.queries import query
 from assertlint.program.scope import CONSTRUCTORS, Scope
 from assertlint.summary.operators import special_methods
 from assertlint.summary.selectors import CALL
-from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import is_special, words
 
-UNKNOWN_CALL, IMPORT = "__call__", "import"
-IMPORTING = words("import_module __import__ run_module run_path exec_module reload")
+UNKNOWN_CALL = "__call__"
+_ONLY_LOOKING = words("isinstance issubclass type id super callable")
 
 
 class Operations(NamedTuple):
-    names: list[str]  # of methods whose object is unknown, and the constants above
+    names: list[str]  # of methods whose object is unknown, and UNKNOWN_CALL
     functions: list[Scope]
 
 
-@query
-def operations_of(scope: Scope, statement: ast.AST, guesses: bool) -> Operations:
-    """With `guesses`, also the methods that those names may mean, and whatever a library is given."""
+def operations_at(scope: Scope, node: ast.AST, *, guesses: bool) -> Operations:
+    """Of one node, without those in it. With `guesses`, also whatever a library is given."""
     found = Operations([], [])
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        origin = scope.module.absolute(statement) if isinstance(statement, ast.ImportFrom) else ""
-        origins = [origin, *(f"{origin}.{each.name}".lstrip(".") for each in statement.names)]
-        found.names.extend([IMPORT] * any(imported(scope.module, each) for each in origins if each))
-        return found
-    for node in (statement, *own_nodes(statement)):
-        if isinstance(node, ast.Call):
-            _add_call(found, scope, node, guesses)
-        elif isinstance(node, ast.Attribute):
-            _add_property(found, scope, node, guesses)
-        for operand, special in special_methods(node):
-            meant = meaning(scope, operand, ())
-            found.names.extend([] if meant.complete else special)
-            found.functions.extend(filter(None, (method(cls, name) for cls in meant.instances for name in special)))
-    for name in set(found.names) - {UNKNOWN_CALL, IMPORT} if guesses else ():
-        found.functions.extend(methods_named(scope.module, name))
-    found.functions.sort(key=lambda function: (function.module.path, function.row))
+    if isinstance(node, ast.Call):
+        _add_call(found, scope, node, guesses)
+    elif isinstance(node, ast.Attribute):
+        classes = meaning(scope, node.value, ()).instances
+        members = (each for cls in classes for ancestor in lineage(cls) for each in ancestor.definitions(node.attr))
+        found.functions.extend(each for each in members if each.is_property)
+    for operand, special in special_methods(node):
+        meant = meaning(scope, operand, ())
+        is_opaque = not meant.complete or (guesses and bool(meant.foreign))  # a container passes some on to its items
+        found.names.extend(special if is_opaque else [])
+        methods = [each for cls in meant.instances for name in special if (each := method(cls, name))]
+        found.functions.extend([*methods, *(other for each in methods if guesses for other in overrides(each))])
     return found
-
-
-def _add_property(found: Operations, scope: Scope, node: ast.Attribute, guesses: bool) -> None:
-    classes = meaning(scope, node.value, ()).instances
-    members = [each for cls in classes for ancestor in lineage(cls) for each in ancestor.definitions(node.attr)]
-    members += methods_named(scope.module, node.attr) if guesses else []
-    found.functions.extend(each for each in members if each.is_property)
 
 
 def _add_call(found: Operations, scope: Scope, call: ast.Call, guesses: bool) -> None:
@@ -60,11 +44,7 @@ def _add_call(found: Operations, scope: Scope, call: ast.Call, guesses: bool) ->
     for function, _ in called.own:
         is_replaceable = function.owner and function.name not in CONSTRUCTORS
         found.functions.extend([function, *(overrides(function) if is_replaceable else ())])
-        is_wrapped = not function.is_property and not set(function.decorators) <= {"classmethod", "staticmethod"}
-        found.names.extend([UNKNOWN_CALL] * (guesses and is_wrapped))
-    if any(each.last_name in IMPORTING for each in called.foreign):
-        found.names.append(IMPORT)
-    if guesses and called.foreign:
+    if guesses and any(each.last_name not in _ONLY_LOOKING for each in called.foreign):
         for argument in (*call.args, *(each.value for each in call.keywords)):
             _add_given(found, scope, argument)
     if not isinstance(call.func, ast.Attribute):
@@ -93,9 +73,8 @@ def _maybe_assigned(text: str, start: int, end: int) -> bool:
 
 
 def _add_given(found: Operations, scope: Scope, argument: ast.expr) -> None:
-    """A library may call a function, and the special methods of an instance."""
+    """A library may call the special methods of an instance."""
     meant = meaning(scope, argument, ())
-    found.functions.extend(meant.functions)
     for cls in (*meant.classes, *meant.instances):
         members = (each for ancestor in lineage(cls) for each in ancestor.children if each.kind == "function")
         found.functions.extend(each for each in members if is_special(each.name) or each.name in CALLED_ON_INSTANCE)

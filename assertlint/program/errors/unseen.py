@@ -6,11 +6,12 @@ from assertlint.findings import Place
 from assertlint.program.calls import CALLED_ON_INSTANCE
 from assertlint.program.classes import foreign_bases, subclasses
 from assertlint.program.errors.effort import is_small, whole_project
-from assertlint.program.errors.exposure import catching_decorator, exposed
+from assertlint.program.errors.exposure import exposed
 from assertlint.program.errors.inspections import inspection_in_project
 from assertlint.program.errors.libraries import Habit, habit_of, habit_of_python
 from assertlint.program.errors.operations import UNKNOWN_CALL
 from assertlint.program.errors.swap import Catcher, Swap
+from assertlint.program.handlers import managed_by
 from assertlint.program.loading import loader_of
 from assertlint.program.lookup import full_name
 from assertlint.program.module import Module
@@ -37,28 +38,36 @@ _MOST_MODULES = 5  # of those that name a class
 
 @query
 def surely_unseen(function: Scope, swap: Swap) -> Catcher | None:
-    if loader := loader_of(function.module):
+    if is_small(function.module) and (loader := loader_of(function.module)):
         sentence = f"This code may load `{function.module.name}` in another way, so its callers cannot be found."
         return Catcher(loader, sentence)
+    scope = function.parent
+    traps = (trap for each in function.decorator_list if scope for trap in managed_by(scope, each))
     habit = habit_of_python(function.name, is_property=function.is_property) if function.owner else None
-    return catching_decorator(function, swap) or _by_habit(function, habit, swap, function.place)
+    return swap.through(traps).catcher or _by_habit(function, habit, swap, function.place)
 
 
 @query
 def maybe_unseen(function: Scope, swap: Swap) -> Catcher | None:
     """Each of these is a guess."""
-    name, owner = function.name, function.owner
-    if not owner:
-        return exposed([function.module], swap, UNKNOWN_CALL) if name == "__getattr__" else None
+    if not (owner := function.owner):
+        return None
     catchers = (by_library(function, library, swap, place) for library, place in _libraries_with(function, owner))
-    if catcher := next(filter(None, catchers), None):
+    if (catcher := next(filter(None, catchers), None)) or is_small(function.module):
         return catcher
-    if name in CALLED_ON_INSTANCE:
-        return exposed(_naming(owner), swap, full_name(function), UNKNOWN_CALL)
-    is_nameless = name in COMMON_METHODS or (is_special(name) and name not in CONSTRUCTORS)
-    if is_nameless or (is_small(function.module) and _uses_reflection(function.module)):
-        return exposed(_naming(owner), swap, full_name(function), name)
-    return None
+    names = disguises(function)
+    return exposed(_naming(owner), swap, names) if names else None
+
+
+def disguises(function: Scope) -> tuple[str, ...]:
+    """The operations that may run it, if a search for its name does not find them all."""
+    name = function.name
+    if not function.owner:
+        return ()
+    own = full_name(function), name
+    if name in CALLED_ON_INSTANCE or (is_small(function.module) and _uses_reflection(function.module)):
+        return tuple(dict.fromkeys((*own, UNKNOWN_CALL)))
+    return own if name in COMMON_METHODS or (is_special(name) and name not in CONSTRUCTORS) else ()
 
 
 @query

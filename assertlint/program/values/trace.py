@@ -54,6 +54,16 @@ def runs_later(function: Scope) -> bool:
     return isinstance(function.node, ast.AsyncFunctionDef) or bool(function.body.yields)
 
 
+def deferring_depth(mention: Mention) -> int:
+    """How far up there is a lambda, or a generator expression that is not used up at once. Zero for none."""
+    chain = mention.chain
+    for depth, node in enumerate(chain[1:-1], 1):
+        is_kept = isinstance(node, ast.GeneratorExp) and not isinstance(chain[depth + 1], ast.Call)
+        if is_kept or isinstance(node, ast.Lambda):
+            return depth
+    return 0
+
+
 class Trace:
     def __init__(self, function: Scope) -> None:
         self.function = function
@@ -73,9 +83,7 @@ class Trace:
         self.found.append(Run(kind, holder.mention, holder.certain, bool(holder.handing), library, host))
         self.running.update(handing.node for handing in holder.handing)
         if kind in ("call", "implicit"):
-            chain = holder.mention.chain
-            depth = next((n for n, node in enumerate(chain) if n and isinstance(node, ast.Lambda)), 0)
-            if depth:
+            if depth := deferring_depth(holder.mention):
                 self.add(holder._replace(mention=holder.mention.up(depth), lazy=True))
             elif holder.handing and holder.mention.scope.parent and holder.mention.scope.parent.kind == "function":
                 self.result_of_handing(holder._replace(lazy=True))  # a wrapper, which its maker returns
