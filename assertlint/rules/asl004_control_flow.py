@@ -5,8 +5,9 @@ from itertools import islice
 
 from assertlint.findings import Confidence, Evidence
 from assertlint.program.callers import calls_from_elsewhere
+from assertlint.program.clauses import Clause
 from assertlint.program.errors.caught import Descent, Hop, Reach, handler_waiting_for
-from assertlint.program.handlers import Clause, taker, traps_around
+from assertlint.program.handlers import taker, traps_around
 from assertlint.program.queries import query
 from assertlint.program.scope import Scope
 from assertlint.rules.assertion import Assertion

@@ -3,7 +3,7 @@
 import ast
 
 from assertlint.program.classes import definer
-from assertlint.program.handlers import is_exception
+from assertlint.program.error_classes import is_exception
 from assertlint.program.meaning import meaning
 from assertlint.program.names import home_of
 from assertlint.program.scope import Scope

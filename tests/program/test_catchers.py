@@ -89,3 +89,10 @@ def test_a_large_project_follows_one_guess(sentence):
 def test_a_file_that_is_run_by_its_path_has_callers_that_cannot_be_found(sentence):
     loader = "import runpy\nnames = runpy.run_path('pkg/a.py')\n" + guarded("names['check'](x)")
     assert "may load" in sentence(CHECK, b=loader)
+
+
+@pytest.mark.parametrize(("given", "is_told"), [("int", False), ("pick()", True)])
+def test_a_parameter_that_only_gets_built_ins_is_no_unknown_call(sentence, given, is_told):
+    lost = CHECK + "def share(thing):\n    thing.take(check)\n"
+    applying = guarded("x(1)").replace("use", "_apply") + f"def run(pick):\n    _apply({given})\n"
+    assert bool(sentence(lost + applying)) == is_told

@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
+from assertlint.program.error_classes import class_names
 from assertlint.program.errors.climb import catcher_of
-from assertlint.program.handlers import class_names
 from assertlint.program.lookup import lookup_in
 
 COMPATIBLE_VALUE = frozenset({"InvalidValueError", "AssertionError", "ValueError"})

@@ -18,7 +18,7 @@ from assertlint.fix.plan.pytorch import may_break_the_graph
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
 from assertlint.program.callers import calls_from_elsewhere
-from assertlint.program.handlers import class_names
+from assertlint.program.error_classes import class_names
 from assertlint.program.lookup import lookup
 from assertlint.program.site import Site
 from assertlint.settings.model import Settings

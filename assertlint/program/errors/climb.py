@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Iterator
 
 from assertlint.program.classes import method
+from assertlint.program.error_classes import BLANKET, with_bases
 from assertlint.program.errors.effort import is_small
 from assertlint.program.errors.exposure import exposed, under_handlers
 from assertlint.program.errors.operations import UNKNOWN_CALL
 from assertlint.program.errors.swap import Catcher, Swap, revived
 from assertlint.program.errors.unnamed import unnamed_runs
 from assertlint.program.errors.unseen import by_library, disguises, maybe_unseen, surely_unseen
-from assertlint.program.handlers import BLANKET, traps_around, with_bases
+from assertlint.program.handlers import traps_around
 from assertlint.program.lookup import full_name
 from assertlint.program.module import Mention
 from assertlint.program.queries import lasting, query
@@ -24,7 +25,7 @@ from assertlint.summary.search import anywhere
 from assertlint.summary.syntax import DEFINITIONS
 
 # Rows to read for one function.
-_NEARBY = 200
+_NEARBY = 120
 _MOST_ROWS = 800
 _MOST_ROWS_WHEN_SMALL = 20_000
 _SIZE_OF_AN_IMPORT = 1

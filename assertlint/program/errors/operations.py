@@ -3,10 +3,12 @@
 import ast
 from typing import NamedTuple
 
+from assertlint.program.callers import callers
 from assertlint.program.calls import CALLED_ON_INSTANCE, callees, overrides
 from assertlint.program.classes import definer, foreign_bases, lineage, method
 from assertlint.program.fields import stores
 from assertlint.program.meaning import meaning
+from assertlint.program.referents import Foreign
 from assertlint.program.scope import CONSTRUCTORS, Scope
 from assertlint.summary.operators import special_methods
 from assertlint.summary.selectors import CALL
@@ -51,10 +53,27 @@ def _add_call(found: Operations, scope: Scope, call: ast.Call, guesses: bool) ->
         # What a library makes may wrap anything, and a metaclass has the first word.
         is_made = any(each.name.endswith(CALL) for each in called.foreign)
         has_metaclass = any(getattr(each.node, "keywords", ()) for cls in called.classes for each in lineage(cls))
-        found.names.extend([UNKNOWN_CALL] * (is_made or has_metaclass or not called.complete))
+        is_open = not called.complete and not _is_given_only_foreign_code(scope, call.func)
+        found.names.extend([UNKNOWN_CALL] * (is_made or has_metaclass or is_open))
     elif not called.complete or called.foreign:
         found.names.extend([] if called.foreign and called.complete else [call.func.attr])
         found.names.extend([UNKNOWN_CALL] * (not called.own and _may_be_a_field(scope, call.func, guesses)))
+
+
+def _is_given_only_foreign_code(scope: Scope, callee: ast.expr) -> bool:
+    """Whether it is a private function's parameter that only ever gets such things as `int` or `set.union`."""
+    if not isinstance(callee, ast.Name) or callee.id not in scope.body.signature or scope.bindings(callee.id):
+        return False
+    if is_special(scope.name) or not scope.name.startswith("_"):
+        return False
+    found, default = callers(scope), scope.body.signature[callee.id].default
+    given = [(call.scope, part, selectors) for call in found.calls for part, selectors in call.arguments_for(callee.id)]
+    given += [(scope.parent, default, ())] if scope.parent and default else []
+    meanings = (meaning(*each) for each in given)
+    return found.complete and all(
+        meant.complete and all(isinstance(each, Foreign) and CALL not in each.name for each in meant.referents)
+        for meant in meanings
+    )
 
 
 def _may_be_a_field(scope: Scope, callee: ast.Attribute, guesses: bool) -> bool:

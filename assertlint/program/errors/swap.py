@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from assertlint.findings import Place
+from assertlint.program.clauses import Clause, Trap
+from assertlint.program.error_classes import ANY_CLASS, ASSERTION
 from assertlint.program.errors.effort import is_small
 from assertlint.program.errors.inspections import inspection_in, inspection_in_project
-from assertlint.program.handlers import ANY_CLASS, ASSERTION, Clause, Trap
 from assertlint.program.module import Module
 
 

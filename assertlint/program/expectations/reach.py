@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 
 from assertlint.program.calls import callees, methods_named, overrides
 from assertlint.program.classes import method
+from assertlint.program.error_classes import class_names
 from assertlint.program.expectations.model import Raiser, Suspects, Value
-from assertlint.program.handlers import class_names
 from assertlint.program.lookup import lookup
 from assertlint.program.meaning import meaning
 from assertlint.program.module import Module
