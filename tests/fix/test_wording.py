@@ -147,6 +147,7 @@ def test_a_message_names_nothing_internal(written, row):
             "len(self.paths) > 0",
             "a must not be empty",
         ),
+        ("self.all = [b for b in find(a)]", "len(self.all) > 0", "a must not be empty"),
         ("self.size = a - 1", "self.size > 0", "size must be positive"),
         ("self.paths = find(a, b)", "len(self.paths) > 0", "paths must not be empty"),
         ("self.low = a", "self.low <= a", "low must be at most a"),
@@ -155,6 +156,18 @@ def test_a_message_names_nothing_internal(written, row):
 )
 def test_a_message_names_what_the_caller_passed(written, made, condition, message):
     assert written(f"        {made}\n        assert {condition}\n") == message
+
+
+@pytest.mark.parametrize(
+    ("items", "condition", "message"),
+    [
+        ("a", "isinstance(x, int)", "every item of a must be an int, got {type(x).__name__}"),
+        ("a or []", "x > 0", "every item of a must be positive"),
+        ("a.values()", "x > 0", "x must be positive"),
+    ],
+)
+def test_a_loops_variable_is_an_item_of_what_was_passed(written, items, condition, message):
+    assert written(f"        for x in {items}:\n            assert {condition}\n") == message
 
 
 @pytest.mark.parametrize(("more", "name"), [("", "rate"), ("    def reset(self):\n        self._hz = 0\n", "hz")])

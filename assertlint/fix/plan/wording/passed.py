@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from assertlint.program.fields import stores
 from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.summary.selectors import ITEM
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name, walk, words
 
@@ -44,6 +45,8 @@ def passed_as(scope: Scope, first: ast.expr) -> Passed | None:
                 found.add(name)
             is_same &= all(each.how == "set" and not each.selectors for _, each in given)
             values = [(each, binding.value) for each, binding in given if binding.value]
+        elif isinstance(node, ast.List | ast.Tuple) and not node.elts:
+            continue  # a default for None
         elif kept := _kept(node):
             values = [(home, each) for each in kept]
         else:
@@ -53,10 +56,21 @@ def passed_as(scope: Scope, first: ast.expr) -> Passed | None:
     return Passed(found.pop(), is_same) if len(found) == 1 else None
 
 
+def looped_over(scope: Scope, node: ast.expr) -> str:
+    """The parameter whose items a loop's variable takes, or nothing."""
+    match scope.reaching(node.id, start_of(node)).bindings if isinstance(node, ast.Name) else ():
+        case [binding] if isinstance(binding.step.node, ast.For) and binding.selectors == (ITEM,):
+            passed = passed_as(scope, binding.step.node.iter)
+            return passed.parameter if passed and passed.is_same else ""
+    return ""
+
+
 def _is_variable(scope: Scope, node: ast.expr) -> bool:
     if isinstance(node, ast.Attribute):
         return dotted(node.value) == scope.receiver
-    return isinstance(node, ast.Name) and (node.id in scope.parameters or bool(scope.bindings(node.id)))
+    if not isinstance(node, ast.Name) or scope.body.inner_variable(node):
+        return False
+    return node.id in scope.parameters or bool(scope.bindings(node.id))
 
 
 def _kept(node: ast.expr) -> list[ast.expr]:

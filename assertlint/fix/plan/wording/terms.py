@@ -6,7 +6,7 @@ from functools import cached_property
 
 from assertlint.fix.plan.annotations import annotation_of
 from assertlint.fix.plan.wording.clause import listed
-from assertlint.fix.plan.wording.passed import passed_as
+from assertlint.fix.plan.wording.passed import looped_over, passed_as
 from assertlint.program.site import Site
 from assertlint.summary.syntax import dotted, last_name, walk
 
@@ -59,7 +59,12 @@ class Terms:
         """Of a value that was worked out from a parameter, only being empty can be blamed on the parameter."""
         scope, name = self.site.scope, dotted(node)
         is_own = name.count(".") == name.startswith(f"{scope.receiver}.") and name not in ("", *self.parameters)
-        passed = passed_as(scope, node) if is_own and scope.kind == "function" and hasattr(node, "lineno") else None
+        if not is_own or scope.kind != "function" or not hasattr(node, "lineno"):
+            return ""
+        is_alone = [dotted(each) for each in walk(self._condition)].count(name) == 1
+        if is_alone and _is_subject(self._condition, node) and (whole := looped_over(scope, node)):
+            return f"every item of {whole}"
+        passed = passed_as(scope, node)
         if not passed or not (passed.is_same or _asks_for_items(self._condition, node)):
             return ""
         others = {last_name(each).lstrip("_") for each in walk(self._condition) if dotted(each) != name}
@@ -112,6 +117,14 @@ class Terms:
     def parameters_in(self, condition: ast.expr) -> str:
         read = {last_name(node) for node in walk(condition)}
         return listed([name for name in self.parameters if name in read][:3], "or") or "input"
+
+
+def _is_subject(condition: ast.expr, node: ast.expr) -> bool:
+    """Whether the condition demands one thing of it. Of a denial, "every item must not" would be unclear."""
+    match condition:
+        case ast.Call(args=[first, *_]) | ast.Compare(first, [ast.Gt() | ast.Lt() | ast.LtE()], [ast.Constant()]):
+            return first is node
+    return False
 
 
 def _asks_for_items(condition: ast.expr, node: ast.expr) -> bool:
