@@ -199,13 +199,13 @@ def _named(target: Scope, module: Module, name: str, rows: tuple[int, ...]) -> l
         if isinstance(node, ast.Call) or (isinstance(node, ast.Name | ast.Attribute) and is_read(node)):
             meant = meaning(mention.scope, node, ())
             # A module that is imported by its name, or looked up, could be any.
-            is_hidden = isinstance(node, ast.Attribute) and not meant.complete and _loads_modules(module)
+            is_hidden = isinstance(node, ast.Attribute) and not meant.complete and loads_modules(module)
             if target in meant.referents or is_hidden:
                 found.append(Use(mention if node is mention.node else mention.up(), target in meant.referents))
     return found
 
 
-def _loads_modules(module: Module) -> bool:
+def loads_modules(module: Module) -> bool:
     return any(map(module.has_word, ("import_module", "__import__", "module_from_spec")))
 
 

@@ -31,6 +31,9 @@ _BY_BUILTINS = {
     **dict.fromkeys(("str", "repr", "format", "print"), "str repr format"),
     **dict.fromkeys(("list", "tuple", "set", "dict", "iter", "next", "zip", "enumerate", "any", "all"), _LOOPING),
     **dict.fromkeys(("sorted", "min", "max", "sum"), f"{_LOOPING} {_ORDERING} add radd"),
+    **dict.fromkeys(("getattr", "hasattr"), _ATTRIBUTES[ast.Load]),
+    "setattr": _ATTRIBUTES[ast.Store],
+    "delattr": _ATTRIBUTES[ast.Del],
     **dict.fromkeys(("int", "float"), "int float index"),
 }
 

@@ -12,10 +12,12 @@ from assertlint.program.referents import Foreign
 from assertlint.program.scope import CONSTRUCTORS, Scope
 from assertlint.summary.operators import special_methods
 from assertlint.summary.selectors import CALL
-from assertlint.summary.syntax import is_special, words
+from assertlint.summary.syntax import is_special, walk, words
 
 UNKNOWN_CALL = "__call__"
 _ONLY_LOOKING = words("isinstance issubclass type id super callable")
+_OF_A_DESCRIPTOR = ("__get__", "__set__", "__delete__")
+_COPYING = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
 
 
 class Operations(NamedTuple):
@@ -35,7 +37,7 @@ def operations_at(scope: Scope, node: ast.AST, *, guesses: bool) -> Operations:
     for operand, special in special_methods(node):
         meant = meaning(scope, operand, ())
         is_opaque = not meant.complete or (guesses and bool(meant.foreign))  # a container passes some on to its items
-        found.names.extend(special if is_opaque else [])
+        found.names.extend(name for name in special if is_opaque or (guesses and name in _OF_A_DESCRIPTOR))
         methods = [each for cls in meant.instances for name in special if (each := method(cls, name))]
         found.functions.extend([*methods, *(other for each in methods if guesses for other in overrides(each))])
     return found
@@ -48,7 +50,11 @@ def _add_call(found: Operations, scope: Scope, call: ast.Call, guesses: bool) ->
         found.functions.extend([function, *(overrides(function) if is_replaceable else ())])
     if guesses and any(each.last_name not in _ONLY_LOOKING for each in called.foreign):
         for argument in (*call.args, *(each.value for each in call.keywords)):
-            _add_given(found, scope, argument)
+            for part in walk(argument):
+                if isinstance(part, ast.Name | ast.Attribute | ast.Call):
+                    _add_given(found, scope, part)
+    if any(each.library in ("copy", "pickle") for each in called.foreign):
+        found.names.extend(_COPYING)
     if not isinstance(call.func, ast.Attribute):
         # What a library makes may wrap anything, and a metaclass has the first word.
         is_made = any(each.name.endswith(CALL) for each in called.foreign)

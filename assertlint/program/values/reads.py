@@ -8,7 +8,7 @@ from assertlint.program.names import home_of, starred_home
 from assertlint.program.queries import query
 from assertlint.program.scope import Scope
 from assertlint.program.truth import Truth
-from assertlint.program.uses import Use, has_member, is_read, receiver_of
+from assertlint.program.uses import Use, has_member, is_read, loads_modules, receiver_of
 from assertlint.summary.search import anywhere, maybe_member
 
 _MOST_MODULES = 10
@@ -40,21 +40,23 @@ def _imported_reads(home: Module, first: str) -> list[Use] | None:
                 node = mention.node
                 if isinstance(node, ast.alias) and node.asname and node.asname not in names:
                     names.append(node.asname)
-                elif _is_imported(mention, name):
-                    found.append(Use(mention, True))
+                elif (truth := _is_imported(mention, name)) is not Truth.NO:
+                    found.append(Use(mention.up(isinstance(node, ast.Constant)), truth is Truth.YES))
     return found
 
 
-def _is_imported(mention: Mention, name: str) -> bool:
+def _is_imported(mention: Mention, name: str) -> Truth:
     scope, node = mention.scope, mention.node
-    if isinstance(node, ast.Attribute):
-        return is_read(node) and any(each.kind == "module" for each in meaning(scope, node.value, ()).scopes)
+    if (receiver := receiver_of(mention)) and (is_read(node) or isinstance(node, ast.Constant)):
+        meant = meaning(scope, receiver, ())
+        if any(each.kind == "module" for each in meant.scopes):
+            return Truth.YES
+        return Truth.UNKNOWN if not meant.complete and loads_modules(scope.module) else Truth.NO
     if not _is_name(mention):
-        return False
+        return Truth.NO
     bindings = home_of(scope, name).bindings(name)
-    return any(isinstance(each.node, ast.alias) for each in bindings) or (
-        not bindings and bool(starred_home(scope.module, name))
-    )
+    is_aliased = any(isinstance(each.node, ast.alias) for each in bindings)
+    return Truth.YES if is_aliased or (not bindings and starred_home(scope.module, name)) else Truth.NO
 
 
 @query
