@@ -230,7 +230,7 @@ def _by_computed_name(target: Scope) -> list[Use]:
     )
     for module in dict.fromkeys([*homes, *map(program.module_at, sorted(naming))]):
         for mention, receiver, opening in (
-            _computed_lookups(module) if module in homes or module.has_word(known_as) else ()
+            computed_lookups(module) if module in homes or module.has_word(known_as) else ()
         ):
             if not target.name.startswith(opening):
                 continue
@@ -245,7 +245,7 @@ def _by_computed_name(target: Scope) -> list[Use]:
 
 
 @query
-def _computed_lookups(module: Module) -> list[tuple[Mention, ast.expr | None, str]]:
+def computed_lookups(module: Module) -> list[tuple[Mention, ast.expr | None, str]]:
     """Each with its object, and the text that the name is known to start with."""
     found: list[tuple[Mention, ast.expr | None, str]] = []
     for mention in module.mentions("getattr", with_computed_name):

@@ -3,25 +3,28 @@
 import ast
 from typing import NamedTuple
 
-from assertlint.program.callers import callers
-from assertlint.program.calls import CALLED_ON_INSTANCE, callees, overrides
+from assertlint.program.calls import CALLED_ON_INSTANCE, Callee, callees, overrides, skipped_by
 from assertlint.program.classes import definer, foreign_bases, lineage, method
 from assertlint.program.fields import stores
 from assertlint.program.meaning import meaning
-from assertlint.program.referents import Foreign
+from assertlint.program.queries import query
+from assertlint.program.referents import Foreign, Referent
 from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.program.uses import uses
 from assertlint.summary.operators import special_methods
-from assertlint.summary.selectors import CALL
+from assertlint.summary.selectors import CALL, Selectors
 from assertlint.summary.syntax import is_special, walk, words
 
-UNKNOWN_CALL = "__call__"
+UNKNOWN_CALL, REMAKE = "__call__", "dataclasses.replace"
+_REMAKING = words("dataclasses.replace copy.replace attr.evolve attrs.evolve")
+_MOST_CALLS = 20
 _ONLY_LOOKING = words("isinstance issubclass type id super callable")
 _OF_A_DESCRIPTOR = ("__get__", "__set__", "__delete__")
 _COPYING = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
 
 
 class Operations(NamedTuple):
-    names: list[str]  # of methods whose object is unknown, and UNKNOWN_CALL
+    names: list[str]  # of methods whose object is unknown, and the constants above
     functions: list[Scope]
 
 
@@ -53,32 +56,52 @@ def _add_call(found: Operations, scope: Scope, call: ast.Call, guesses: bool) ->
             for part in walk(argument):
                 if isinstance(part, ast.Name | ast.Attribute | ast.Call):
                     _add_given(found, scope, part)
+    if guesses and called.foreign and isinstance(call.func, ast.Attribute):
+        _add_hooks(found, scope, call.func.value)
+    if any(each.name in _REMAKING for each in called.foreign):
+        found.names.append(REMAKE)
     if any(each.library in ("copy", "pickle") for each in called.foreign):
         found.names.extend(_COPYING)
     if not isinstance(call.func, ast.Attribute):
         # What a library makes may wrap anything, and a metaclass has the first word.
         is_made = any(each.name.endswith(CALL) for each in called.foreign)
         has_metaclass = any(getattr(each.node, "keywords", ()) for cls in called.classes for each in lineage(cls))
-        is_open = not called.complete and not _is_given_only_foreign_code(scope, call.func)
+        is_open = not called.complete and not _is_given_only_by_name(scope, call.func)
         found.names.extend([UNKNOWN_CALL] * (is_made or has_metaclass or is_open))
     elif not called.complete or called.foreign:
         found.names.extend([] if called.foreign and called.complete else [call.func.attr])
         found.names.extend([UNKNOWN_CALL] * (not called.own and _may_be_a_field(scope, call.func, guesses)))
 
 
-def _is_given_only_foreign_code(scope: Scope, callee: ast.expr) -> bool:
-    """Whether it is a private function's parameter that only ever gets such things as `int` or `set.union`."""
+def _is_given_only_by_name(scope: Scope, callee: ast.expr) -> bool:
+    """Whether it is a private function's parameter that gets nothing but named functions, which are followed anyway."""
     if not isinstance(callee, ast.Name) or callee.id not in scope.body.signature or scope.bindings(callee.id):
         return False
-    if is_special(scope.name) or not scope.name.startswith("_"):
-        return False
-    found, default = callers(scope), scope.body.signature[callee.id].default
-    given = [(call.scope, part, selectors) for call in found.calls for part, selectors in call.arguments_for(callee.id)]
-    given += [(scope.parent, default, ())] if scope.parent and default else []
-    meanings = (meaning(*each) for each in given)
-    return found.complete and all(
-        meant.complete and all(isinstance(each, Foreign) and CALL not in each.name for each in meant.referents)
-        for meant in meanings
+    return scope.name.startswith("_") and not is_special(scope.name) and _gets_only_names(scope, callee.id)
+
+
+@query
+def _gets_only_names(function: Scope, parameter: str) -> bool:
+    default = function.body.signature[parameter].default
+    given: list[tuple[Scope, ast.expr, Selectors]] = (
+        [(function.parent, default, ())] if function.parent and default else []
+    )
+    # A wholly computed name is not taken to be a private one.
+    named = (
+        each for _, found in uses(function) for each, certain in found if certain or not isinstance(each.node, ast.Call)
+    )
+    for count, mention in enumerate(named):
+        scope, call = mention.scope, mention.parent
+        if not isinstance(call, ast.Call) or call.func is not mention.node or count == _MOST_CALLS:
+            return False
+        callee = Callee(function, skipped_by(scope, mention.node, function))
+        given += [(scope, *part) for part in callee.arguments_for(parameter, call)]
+    return all(meant.complete and all(map(_is_named, meant.referents)) for meant in (meaning(*each) for each in given))
+
+
+def _is_named(thing: Referent) -> bool:
+    return (
+        CALL not in thing.name if isinstance(thing, Foreign) else isinstance(thing, Scope) and thing.kind == "function"
     )
 
 
@@ -95,6 +118,13 @@ def _may_be_a_field(scope: Scope, callee: ast.Attribute, guesses: bool) -> bool:
 
 def _maybe_assigned(text: str, start: int, end: int) -> bool:
     return text.startswith((" = ", "=", ": ", '",', "',"), end) and text[start - 1] != "("
+
+
+def _add_hooks(found: Operations, scope: Scope, receiver: ast.expr) -> None:
+    """A method that is inherited from a library may call any other."""
+    for cls in meaning(scope, receiver, ()).instances:
+        members = (each for ancestor in lineage(cls) for each in ancestor.children if each.kind == "function")
+        found.functions.extend(each for each in members if each.name not in CONSTRUCTORS)
 
 
 def _add_given(found: Operations, scope: Scope, argument: ast.expr) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from assertlint.findings import Place
 from assertlint.program.calls import CALLED_ON_INSTANCE
-from assertlint.program.classes import foreign_bases, subclasses
+from assertlint.program.classes import foreign_bases, is_record, subclasses
 from assertlint.program.errors.effort import is_small, whole_project
 from assertlint.program.errors.exposure import exposed
 from assertlint.program.errors.inspections import inspection_in_project
 from assertlint.program.errors.libraries import Habit, habit_of, habit_of_python
-from assertlint.program.errors.operations import UNKNOWN_CALL
+from assertlint.program.errors.operations import REMAKE, UNKNOWN_CALL
 from assertlint.program.errors.swap import Catcher, Swap
 from assertlint.program.handlers import managed_by
 from assertlint.program.loading import loader_of
@@ -66,8 +66,11 @@ def disguises(function: Scope) -> tuple[str, ...]:
         return ()
     own = full_name(function), name
     if name in CALLED_ON_INSTANCE or (is_small(function.module) and _uses_reflection(function.module)):
-        return tuple(dict.fromkeys((*own, UNKNOWN_CALL)))
-    return own if name in COMMON_METHODS or (is_special(name) and name not in CONSTRUCTORS) else ()
+        return tuple(dict.fromkeys((*own, UNKNOWN_CALL, REMAKE)))
+    if name in CONSTRUCTORS:
+        return (REMAKE,) * is_record(function.owner)
+    is_a_hook = is_small(function.module) and bool(foreign_bases(function.owner))
+    return own if is_a_hook or name in COMMON_METHODS or is_special(name) else ()
 
 
 @query

@@ -1,14 +1,15 @@
 """The expressions that read a variable or a field. None says that there are too many modules to look through."""
 
 import ast
+import builtins
 
 from assertlint.program.meaning import meaning
 from assertlint.program.module import Mention, Module
-from assertlint.program.names import home_of, starred_home
+from assertlint.program.names import home_of, star_imports, starred_home
 from assertlint.program.queries import query
 from assertlint.program.scope import Scope
 from assertlint.program.truth import Truth
-from assertlint.program.uses import Use, has_member, is_read, loads_modules, receiver_of
+from assertlint.program.uses import Use, computed_lookups, has_member, is_read, loads_modules, receiver_of
 from assertlint.summary.search import anywhere, maybe_member
 
 _MOST_MODULES = 10
@@ -42,7 +43,21 @@ def _imported_reads(home: Module, first: str) -> list[Use] | None:
                     names.append(node.asname)
                 elif (truth := _is_imported(mention, name)) is not Truth.NO:
                     found.append(Use(mention.up(isinstance(node, ast.Constant)), truth is Truth.YES))
-    return found
+    return found + _relayed_reads(home, first)
+
+
+def _relayed_reads(home: Module, name: str) -> list[Use]:
+    """By a module's `__getattr__` that offers the names of another."""
+    program = home.program
+    relays = set(program.modules_holding("__getattr__", home))
+    paths = program.modules_holding(home.name.rpartition(".")[2], home)
+    return [
+        Use(mention, False)
+        for module in (program.module_at(path) for path in paths if path in relays)
+        if "\ndef __getattr__" in module.text
+        for mention, receiver, opening in computed_lookups(module)
+        if receiver and name.startswith(opening) and home.top in meaning(mention.scope, receiver, ()).referents
+    ]
 
 
 def _is_imported(mention: Mention, name: str) -> Truth:
@@ -56,7 +71,9 @@ def _is_imported(mention: Mention, name: str) -> Truth:
         return Truth.NO
     bindings = home_of(scope, name).bindings(name)
     is_aliased = any(isinstance(each.node, ast.alias) for each in bindings)
-    return Truth.YES if is_aliased or (not bindings and starred_home(scope.module, name)) else Truth.NO
+    if is_aliased or (not bindings and starred_home(scope.module, name)):
+        return Truth.YES
+    return Truth.UNKNOWN if not bindings and star_imports(scope.module) and not hasattr(builtins, name) else Truth.NO
 
 
 @query
