@@ -14,6 +14,7 @@ from assertlint.program.scope import Scope
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import last_name, statements, words
 
+_OLD = "AssertionError"
 _NO_TEST = words("suppress throw_unless raises")
 
 
@@ -29,21 +30,29 @@ def _revived(place: Any) -> Place | None:
 def _in_project(first: Scope, classes: tuple[str, ...]) -> Place | None:
     program = first.program
     places = (
-        _inspection_of(program.module_at(path), name)
-        for name in classes
+        _inspection_of(program.module_at(path), name, name in classes)
+        for name in dict.fromkeys((*classes, _OLD))
         for path in program.modules_holding(name, first.module)
     )
     return next(filter(None, places), None)
 
 
 def inspection_in(module: Module, classes: frozenset[str]) -> Place | None:
-    return next(filter(None, (_inspection_of(module, name) for name in sorted(classes))), None)
+    return next(
+        filter(None, (_inspection_of(module, name, name in classes) for name in sorted({*classes, _OLD}))), None
+    )
 
 
 @query
-def _inspection_of(module: Module, name: str) -> Place | None:
+def _inspection_of(module: Module, name: str, differs: bool) -> Place | None:
+    """A class that both errors have tells them apart only where the very class is asked for."""
     mentions = () if is_runtime_copy(module) else module.mentions(name, maybe_not_made)
-    return next((mention.place for mention in mentions if _inspects(mention)), None)
+    return next((mention.place for mention in mentions if (_inspects if differs else _is_exact)(mention)), None)
+
+
+def _is_exact(mention: Mention) -> bool:
+    holder = mention.chain[2] if isinstance(mention.parent, ast.Tuple | ast.List | ast.Set) else mention.parent
+    return isinstance(holder, ast.Compare | ast.Dict | ast.Subscript)
 
 
 def maybe_not_made(text: str, start: int, end: int) -> bool:
