@@ -37,12 +37,14 @@ class Report:
         reported = {(each.path, each.start) for each in change.withheld}
         left = [each for each in change.verdicts_after if is_doubtful(each) and (each.path, each.start) not in reported]
         lists = {
-            "Still raising `AssertionError`, now under `-O` too": _by_reason(kept, in_full=in_full),
+            "Still raising `AssertionError`, now under `-O` too": _by_reason(
+                [(_KEPT.sub("", each.note), _where(each.place.path, each.scope)) for each in kept], in_full=in_full
+            ),
             "Tests that now accept either class, as it is unclear which assert they reach": self._tests("widen"),
             "Tests that may reach a converted check but could not be updated": self._tests("leave"),
-            "Findings whose fix was withheld": [
-                f"{_line(each)} {each.code}: {_prose(each.fix_note or each.message)}" for each in change.withheld
-            ],
+            "Findings whose fix was withheld": _by_reason(
+                [(each.fix_note or each.message, _line(each)) for each in change.withheld], in_full=in_full
+            ),
             "Converted, though they may be invariants": [
                 f"{_where(each.path, each.scope)} {_condition(each.subject)}" for each in doubted
             ],
@@ -133,15 +135,15 @@ def _noticed_by_callers(conversions: list[Conversion]) -> Iterator[str]:
             yield f"Callers get {classes}. `except AssertionError` no longer catches it."
 
 
-def _by_reason(kept: list[Conversion], *, in_full: bool) -> list[str]:
+def _by_reason(reasons_and_places: list[tuple[str, str]], *, in_full: bool) -> list[str]:
     """The commonest reason first."""
     places: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for each in kept:
-        places[_KEPT.sub("", each.note)][_where(each.place.path, each.scope)] += 1
+    for reason, place in reasons_and_places:
+        places[reason][place] += 1
     items = []
     for reason, counts in sorted(places.items(), key=lambda pair: -pair[1].total()):
         named = [place + f" ({count})" * (count > 1) for place, count in counts.items()]
-        shown = named if in_full or len(named) < 3 else [named[0], f"{len(named) - 1} other functions"]
+        shown = named if in_full or len(named) < 3 else [named[0], f"{len(named) - 1} other places"]
         items.append(f"{listed(shown, 'and')}: {_prose(reason)}")
     return items
 

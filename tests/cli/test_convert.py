@@ -123,7 +123,8 @@ def test_the_report_lists_what_is_not_done(project, cli):
     said = cli("convert", "--summary", "report.md").out
     assert "8 asserts stay: 8 with a finding." in said
     assert "Still raising `AssertionError`, now under `-O` too:\n- `pkg/a.py::grow`: " in said
-    assert (said.count("`pkg/c.py:"), (root / "report.md").read_text().count("`pkg/c.py:")) == (5, 8)
+    assert "withheld:\n- `pkg/c.py:3` and 7 other places: " in said
+    assert (root / "report.md").read_text().count("`pkg/c.py:") == 8
 
 
 def guards(error):

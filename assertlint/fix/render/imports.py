@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import sys
+import textwrap
 from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from assertlint.sources.source import Source
 from assertlint.summary.syntax import DEFINITIONS
 
 _STANDARD, _THIRD_PARTY, _FIRST_PARTY, _RELATIVE = range(4)
+_ISORT_LIMIT = 79
+_GRID = re.compile(r"\(\n\s+\w+, [^)]*\w\n\)")
 _PREPARES_IMPORTS = re.compile(r"sys\.path\b|addsitedir|monkey|patch_all|pyximport")
 _FILE_HEADER = re.compile(r"(?i)#!|coding[:=]|copyright|licen[sc]e|SPDX|///|(?:ruff|flake8|mypy|pyright|cython):")
 _SECTION_HEADING = re.compile(r"(?i)#+ *(?:\w+[ -]){0,3}(?:dependencies|imports|modules|local|internal|party)\W*")
@@ -144,9 +147,25 @@ class Importer:
 
     def _statement(self, spelled: str, members: list[str], *, exploded: bool = False) -> str:
         line = f"from {spelled} import {', '.join(members)}"
-        if width(line) <= self.page.limit and not exploded:
+        is_grid = self._wraps_as_a_grid() and not exploded
+        limit = _ISORT_LIMIT if is_grid else self.page.limit
+        if width(line) <= limit and not exploded:
             return line
+        if is_grid:
+            unbroken = ", ".join(member.replace(" ", "\0") for member in members)
+            rows = textwrap.wrap(unbroken, limit - width(self.page.unit), break_long_words=False)
+            return (
+                f"from {spelled} import (\n"
+                + "".join(f"{self.page.unit}{row}\n" for row in rows).replace("\0", " ")
+                + ")"
+            )
         return f"from {spelled} import (\n" + "".join(f"{self.page.unit}{member},\n" for member in members) + ")"
+
+    def _wraps_as_a_grid(self) -> bool:
+        """Whether the file fills the lines between an import's brackets, as isort can and no formatter does."""
+        texts = [self.module.segment(each) for each in self._imports()]
+        is_narrow = all(width(line) <= _ISORT_LIMIT for text in texts for line in text.split("\n"))
+        return is_narrow and any(_GRID.search(text) for text in texts)
 
     def _section(self, spelled: str) -> int:
         top = spelled.partition(".")[0]
@@ -162,7 +181,15 @@ class Importer:
         return _FIRST_PARTY if is_sibling else _THIRD_PARTY
 
     def _line_section(self, line: _Line) -> int:
-        return self._section(_spelled(line.statements[-1]))
+        section = self._section(_spelled(line.statements[-1]))
+        # What stands between the project's own imports is its own too, such as a module that the build makes.
+        beside = [
+            each
+            for each in self.lines
+            if each.is_import and (each.last + 1 == line.first or each.first == line.last + 1)
+        ]
+        is_among_own = [self._section(_spelled(each.statements[-1])) for each in beside] == [_FIRST_PARTY] * 2
+        return _FIRST_PARTY if section == _THIRD_PARTY and is_among_own else section
 
     def _place(self, spelled: str) -> int:
         """The row that the new import goes above."""

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.paths.layout import SOURCE_FOLDERS, project_folder
+from assertlint.paths.project import Package
 from assertlint.program.loading import why_loaded_alone
 from assertlint.program.module import Module
+from assertlint.program.program import Program
 from assertlint.program.queries import query
 
 _MOST_NEIGHBOURS = 8
@@ -45,6 +47,8 @@ def _is_relative(module: Module, level: int) -> bool:
         return True  # nothing here says whether the folder above the package is part of its name
     # Many projects allow only siblings to be relative, so those say nothing about a parent.
     is_telling = own.parents or own.absolute or (own.siblings and level == 1)
+    if not is_telling and own.siblings and _allows_parents(module.program, module.package):
+        return True
     seen = [own] if is_telling else [_own_imports(other) for other in _neighbours(module)]
     if absolute := sum(each.absolute for each in seen):
         return sum(each.parents + each.siblings for each in seen if level == 1 or each.parents) > absolute
@@ -56,6 +60,13 @@ def _own_imports(module: Module) -> _OwnImports:
     statements = [step.node for step in module.top.body.steps if isinstance(step.node, ast.ImportFrom)]
     levels = [each.level for each in statements if each.level or module.package.holds(each.module or "")]
     return _OwnImports(levels.count(1), sum(level > 1 for level in levels), levels.count(0))
+
+
+@query
+def _allows_parents(program: Program, package: Package) -> bool:
+    deepest = sorted(program.modules_of(package), key=lambda path: (-path.count(os.sep), path))[:_MOST_NEIGHBOURS]
+    found = [_own_imports(program.module_at(path)) for path in deepest]
+    return sum(each.parents for each in found) > sum(each.absolute for each in found)
 
 
 def _neighbours(module: Module) -> Iterator[Module]:

@@ -1,0 +1,38 @@
+"""The runtime's import goes where the project's own sorter would put it."""
+
+import pytest
+
+CHECKS = """
+
+def f(a, b):
+    assert isinstance(a, int)  # assertlint: input
+    assert False  # assertlint: input
+    assert b  # assertlint: input
+"""
+NAMES = "InvalidTypeError, InvalidValueError, throw_unless"
+
+
+@pytest.mark.parametrize(
+    ("above", "new", "below"),
+    [
+        (
+            "import webframework.b\nfrom _built import v\n",
+            f"from webframework._checks import {NAMES}\n",
+            "from webframework.b import x\n",
+        ),
+        ("", f"from webframework._checks import (\n    {NAMES}\n)\n", "from webframework.b import (\n    x, y\n)\n"),
+        ("", f"from .._checks import {NAMES}\n", "from .c import x\n"),
+    ],
+    ids=["a built module among its own", "a grid", "parents are relative elsewhere"],
+)
+def test_the_import_follows_the_file(project, cli, above, new, below):
+    others = {
+        "__init__": "from webframework import b\n",
+        "b": "",
+        "sub/__init__": "",
+        "sub/deep/d": "from ..c import x\nfrom ..a import f\n",
+    }
+    root = project({"pyproject.toml": "", **{f"webframework/{name}.py": text for name, text in others.items()}})
+    project({"webframework/sub/a.py": above + below + CHECKS})
+    assert cli("convert").code == 0
+    assert (root / "webframework/sub/a.py").read_text().startswith(above + new + below)
