@@ -80,6 +80,14 @@ class Traits(NamedTuple):
     message: str
 
 
+class Standing(NamedTuple):
+    """An assert as it is judged without its neighbours."""
+
+    scope_row: int
+    score: float  # infinite for a verdict that evidence cannot move
+    has_firm_check: bool  # whether its scope has a check that is no assert
+
+
 class Judgement(NamedTuple):
     """The verdict on one assert, whether or not it is reported."""
 
@@ -100,6 +108,7 @@ class Judgement(NamedTuple):
     is_suppressed: bool  # a comment keeps ASL001 off it, whatever the verdict
     basis: Basis
     traits: Traits | None  # what an answer about it teaches with
+    standing: Standing  # before what answers about other asserts teach
     unreported: tuple[str, ...] = ()  # why rules that name it gave no finding, if that was asked
 
     @property

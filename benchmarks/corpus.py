@@ -9,6 +9,8 @@ from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
 MORE = DATA / "more"  # further packages, labelled in one pass, that only help to fit the weights
+APPLICATIONS = DATA / "applications"  # also services, scripts and parsers, with the fact behind each label
+WHOLE = DATA / "whole"  # every assert of five packages
 STORE = Path.home() / ".cache" / "assertlint-corpus"
 
 
@@ -25,6 +27,15 @@ def packages(*names, data=DATA):
             if not folder.exists():
                 _fetch(row, folder)
     return folders
+
+
+def labelled(*folders, only=()):
+    """For each package of these folders: its root, its group, and its rows of labels.tsv."""
+    for data in folders:
+        roots, labels = packages(*only, data=data), table("labels.tsv", data)
+        for package in (each for each in table("packages.tsv", data) if each["package"] in roots):
+            rows = [row for row in labels if row["package"] == package["package"] and row["label"] != "state"]
+            yield roots[package["package"]].resolve(), package.get("group", "development"), rows
 
 
 def _fetch(row, folder):

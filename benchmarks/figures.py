@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-NAMES = ("precision", "recall", "high_precision", "high_recall", "maintainer_recall", "same_exception")
+NAMES = ("precision", "recall", "data_recall", "high_precision", "high_recall", "maintainer_recall", "same_exception")
 
 
 class Answer(NamedTuple):
@@ -19,6 +19,7 @@ def figures(pairs):
     outcomes = (
         [is_input for is_input, answer in sample if answer.is_found],
         [answer.is_found for is_input, answer in sample if is_input],
+        [answer.is_found for row, answer in pairs if row.get("fact") == "data"],
         [is_input for is_input, answer in sample if answer.is_high],
         [answer.is_high for is_input, answer in sample if is_input and has_confidence],
         [answer.is_found for _, answer in converted],

@@ -1,13 +1,13 @@
 """Prints the seeded sample of a further package's asserts, each with its function, for labelling.
 
-usage: python benchmarks/sample.py PACKAGE...
+usage: python benchmarks/sample.py FOLDER PACKAGE...     FOLDER is `more` or `applications`
 """
 
 import ast
 import random
 import sys
 
-from corpus import MORE, packages
+from corpus import DATA, packages
 
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 from assertlint.summary.syntax import DEFINITIONS, statements
@@ -35,7 +35,7 @@ def show(root, path, node, around):
 
 
 if __name__ == "__main__":
-    for name, root in packages(*sys.argv[1:], data=MORE).items():
+    for name, root in packages(*sys.argv[2:], data=DATA / sys.argv[1]).items():
         every = list(asserts(root))
         for index in sorted(random.Random(name).sample(range(len(every)), min(SAMPLE_SIZE, len(every)))):
             show(root, *every[index])

@@ -5,21 +5,25 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from assertlint.classify.content import asks_for_key, inspects_content, is_looked_up, is_reader
 from assertlint.classify.narrowing import Narrowing, narrowing
 from assertlint.findings import Place
 from assertlint.program.access import Access, Level, access
 from assertlint.program.classes import enclosing_method
 from assertlint.program.flow import MEASURES, Effort, origins
-from assertlint.program.scope import Scope
+from assertlint.program.outside import COMMAND_LINE, DISK, ENVIRONMENT, INSTALLED, REQUEST
+from assertlint.program.proof.checks import is_check
+from assertlint.program.scope import CONSTRUCTORS, Scope
 from assertlint.program.site import Site
-from assertlint.program.trail import Origins, Tracing, Trail
+from assertlint.program.trail import FIELD, Origins, Tracing, Trail
 from assertlint.summary.steps import block_around, start_of
 from assertlint.summary.syntax import dotted, last_name, root_name, walk
 
-FULL_EFFORT = Effort(steps=150, hops=4, searches=4)
-LOCAL_EFFORT = Effort(steps=40, hops=0, searches=0)
+FULL_EFFORT = Effort(steps=150, hops=4, searches=3, calls=6)
+LOCAL_EFFORT = Effort(steps=40, hops=1, searches=0, calls=2)
 _OPENNESS = {Level.PRIVATE: 0.0, Level.INTERNAL: 0.3, Level.PUBLIC: 0.8, Level.EXPORTED: 1.0}
 _STORED = 0.7
+
 _MOST_SUBJECTS = 6
 _AS_YARDSTICK = 0.35  # for a user's value that a result is only compared with
 _TYPE_TESTS = ("isinstance", "issubclass")
@@ -40,12 +44,10 @@ class Subject(NamedTuple):
 
     node: ast.expr
     origins: Origins
-    trail: Trail | None
+    trail: Trail | None  # the strongest to a user
 
 
 def strength(trail: Trail) -> float:
-    if trail.kind == "outside":
-        return 1.0
     return trail.route.closeness * _OPENNESS[trail.level] * (_STORED if is_stored(trail) else 1)
 
 
@@ -55,11 +57,16 @@ def is_stored(trail: Trail) -> bool:
 
 def share(trail: Trail) -> float:
     """How much of a weight it earns. The square keeps a faint trail from deciding a verdict."""
-    return 1.0 if trail.kind == "outside" else trail.route.closeness**2
+    return trail.route.closeness**2
+
+
+def route_of(trail: Trail) -> tuple[tuple[str, Place], ...]:
+    """From where the value enters to the assert."""
+    return tuple((hop.sentence, hop.place) for hop in reversed(trail.route.hops))
 
 
 def strongest(trails: Iterable[Trail | None]) -> Trail | None:
-    return max(filter(None, trails), key=strength, default=None)
+    return max((each for each in trails if each and each.kind != "outside"), key=strength, default=None)
 
 
 class Case:
@@ -78,8 +85,9 @@ class Case:
 
     @cached_property
     def effort(self) -> Effort:
-        """A far origin never decides a bare narrowing."""
-        return LOCAL_EFFORT if self.narrowing.for_type_checker and not self.message else FULL_EFFORT
+        """A far origin decides only a check of content, or one with a message for whoever is far away."""
+        is_addressed = " " in self.message and not self.narrowing.for_type_checker
+        return FULL_EFFORT if self.inspects_content or is_addressed else LOCAL_EFFORT
 
     @cached_property
     def access(self) -> Access:
@@ -103,7 +111,7 @@ class Case:
             return [node for node in ast.iter_child_nodes(blocks[-2].body[0]) if isinstance(node, ast.Call)]
         block = block_around(self.site.step.ancestors[-1], self.point)
         before = block[-2] if len(block) > 1 and block[-1] is self.node else None
-        return [before.test] if isinstance(before, ast.If) else []
+        return [before.test] if isinstance(before, ast.If) and not is_check(before) else []
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -120,25 +128,63 @@ class Case:
     def trail(self) -> Trail | None:
         """The strongest way from the condition back to a user."""
         trail = strongest(subject.trail for subject in self.subjects)
-        if trail and self.computed_subject and trail is not self.subjects[0].trail and trail.kind != "outside":
+        if trail and self.computed_subject and trail is not self.subjects[0].trail:
             return trail._replace(route=trail.route.faded(_AS_YARDSTICK))
         return trail
 
+    @cached_property
+    def outside_trail(self) -> Trail | None:
+        """The shortest way from the condition back to outside data."""
+        trails = (trail for subject in self.subjects for trail in subject.origins.trails if trail.kind == "outside")
+        return min(trails, key=lambda trail: len(trail.route.hops), default=None)
+
+    @cached_property
+    def inspects_content(self) -> bool:
+        return any(map(inspects_content, self.nodes))
+
+    @cached_property
+    def checks_outside_content(self) -> bool:
+        """Whether what it asks is for the outside to decide, and not only worked out from what came from there."""
+        trail = self.outside_trail
+        leading = (each for each in self.subjects if start_of(each.node) <= start_of(self.subjects[0].node))
+        is_leading = any(way.kind == "outside" for each in leading for way in each.origins.trails)
+        if trail is None or not (is_leading or trail.name == DISK):
+            return False
+        route = trail.route
+        is_as_it_came = route.closeness > FIELD and not route.times("stored")
+        if trail.name in (COMMAND_LINE, ENVIRONMENT, INSTALLED, REQUEST) and is_as_it_came:
+            return True
+        is_fresh = is_as_it_came and not route.hops and not self.narrowing.of_presence
+        return is_fresh or self.inspects_content or is_looked_up(self.scope, self.subjects[0].node)
+
+    @cached_property
+    def reads_document(self) -> bool:
+        return any(each.origins.is_keyed for each in self.subjects[:1]) or any(map(asks_for_key, self.nodes))
+
     @property
-    def is_outside_data(self) -> bool:
-        return self.trail is not None and self.trail.kind == "outside"
+    def checks_format(self) -> bool:
+        return self.inspects_content and is_reader(self.scope)
+
+    @cached_property
+    def is_in_constructor(self) -> bool:
+        """Or in a validator, which a record's constructor runs."""
+        return self.scope.name in CONSTRUCTORS or any(name.endswith("validator") for name in self.scope.decorators)
 
     @cached_property
     def computed_subject(self) -> ast.expr | None:
         """The first value in the condition, if it is a local variable that the function worked out."""
         if not self.subjects:
             return None
-        node, found, trail = self.subjects[0]
+        node, found, _ = self.subjects[0]
         ranged_over = self.scope.local_body.inner_variable(node) if isinstance(node, ast.Name) else None
         node = (ranged_over and ranged_over[0].value) or node
         is_local = bool(self.scope.bindings(root_name(node))) and not isinstance(node, ast.Call)
         is_worked_out = not found.own_fields and all(closeness < 0.7 for closeness in found.own_parameters.values())
-        return node if is_local and is_worked_out and not (trail and trail.kind == "outside") else None
+        return (
+            node
+            if is_local and is_worked_out and not (self.outside_trail or self.checks_format or self.reads_document)
+            else None
+        )
 
     @cached_property
     def own_parameters(self) -> list[str]:

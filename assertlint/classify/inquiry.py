@@ -3,13 +3,13 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from assertlint.classify.judge import is_in_doubt, kind_at, with_lesson
-from assertlint.classify.scoring import THRESHOLDS
+from assertlint.classify.judge import is_in_doubt, kind_at, score_of_kind, with_lesson
+from assertlint.classify.scoring import THRESHOLDS, in_company, weight_of
 from assertlint.classify.teaching import Features, Lessons, features, probability, product, variance_of
-from assertlint.findings import Confidence, Judgement
+from assertlint.findings import Confidence, Judgement, Standing
 from assertlint.settings.answers import Answer, Identity
 
 Question = list[Judgement]  # an assert, and then its near copies
@@ -23,14 +23,13 @@ class _Open(NamedTuple):
     """An assert whose verdict is inferred."""
 
     judgement: Judgement
-    score: float
     features: Features
 
 
 def _opened(judgement: Judgement) -> _Open:
     if judgement.traits is None:
-        return _Open(judgement, _SCORE_OF_CALL_ORDER, {})
-    return _Open(judgement, judgement.traits.score, features(identity_of(judgement), judgement.traits))
+        return _Open(judgement, {})
+    return _Open(judgement, features(identity_of(judgement), judgement.traits))
 
 
 def identity_of(judgement: Judgement) -> Identity:
@@ -44,9 +43,13 @@ def is_reported_at(score: float, least: Confidence = "medium") -> bool:
 class Inquiry:
     """`judgements` were made with `answers`."""
 
-    def __init__(self, judgements: Iterable[Judgement], answers: Mapping[Identity, Answer]) -> None:
+    def __init__(self, judgements: Sequence[Judgement], answers: Mapping[Identity, Answer]) -> None:
+        self._files: defaultdict[str, dict[Identity, Standing]] = defaultdict(dict)
+        for each in judgements:
+            self._files[each.path][identity_of(each)] = each.standing
+        self._teachable = {identity_of(each): _opened(each) for each in judgements if each.basis == "inference"}
         self._inferred = {
-            identity_of(each): _opened(each)
+            identity_of(each): self._teachable.get(identity_of(each)) or _opened(each)
             for each in judgements
             if each.basis in ("inference", "order") and not each.is_suppressed
         }
@@ -56,11 +59,18 @@ class Inquiry:
         """Takes these in place of all the answers so far."""
         self.answers = answers
         self._lessons = Lessons(answers.values())
-        self.scores = {  # of those without an answer
-            identity: each.score + self._lessons.shift(each.features)
-            for identity, each in self._inferred.items()
-            if identity not in answers
-        }
+        self.scores: dict[Identity, float] = {}  # of those without an answer
+        for file in self._files.values():
+            standings = [each._replace(score=self._taught(identity, each.score)) for identity, each in file.items()]
+            for identity, standing, company in zip(file, standings, in_company(standings), strict=True):
+                if identity in self._inferred and identity not in answers:
+                    is_scored = identity in self._teachable
+                    self.scores[identity] = standing.score + weight_of(company) if is_scored else _SCORE_OF_CALL_ORDER
+
+    def _taught(self, identity: Identity, score: float) -> float:
+        if identity in self.answers and identity in self._inferred:
+            return score_of_kind(self.answers[identity].kind)
+        return score + self._lessons.shift(self._teachable[identity].features) if identity in self._teachable else score
 
     @property
     def doubtful(self) -> list[Identity]:
@@ -71,7 +81,7 @@ class Inquiry:
 
     def _verdict(self, identity: Identity) -> Judgement:
         """As it stands now, for an assert without an answer."""
-        (judgement, _, own), score = self._inferred[identity], self.scores[identity]
+        (judgement, own), score = self._inferred[identity], self.scores[identity]
         if judgement.basis == "order":
             return judgement
         kind, confidence = kind_at(score)

@@ -1,18 +1,22 @@
 """The verdict on an assert. A comment beats an answer, which beats a configured rule, which beats inference."""
 
 import ast
+import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from assertlint.classify.case import Case
 from assertlint.classify.comments import Remarks
 from assertlint.classify.configured import matching_rule
 from assertlint.classify.exception import suited_exception
-from assertlint.classify.scoring import THRESHOLDS, Scored, scored
+from assertlint.classify.neighbours import has_firm_check
+from assertlint.classify.scoring import THRESHOLDS, Scored, in_company, scored, weight_of
 from assertlint.classify.teaching import Features, Lessons, features, lessons_of, probability
 from assertlint.classify.traits import traits_of
 from assertlint.classify.verdict import Verdict
-from assertlint.findings import Basis, Confidence, Evidence, Judgement, Kind, Place, Traits
+from assertlint.findings import Basis, Confidence, Evidence, Judgement, Kind, Place, Standing, Traits
 from assertlint.program.site import Site
 from assertlint.program.trail import Tracing
 from assertlint.settings.answers import Identity
@@ -22,20 +26,95 @@ _LEAST_DOUBT = 0.1  # the chance of the other kind
 _LEAST_SHIFT_SHOWN = 0.05
 
 
-def judge(site: Site[ast.Assert], settings: Settings, remarks: Remarks, identity: Identity | None = None) -> Verdict:
-    """Without an identity, the answers play no part."""
-    rule, answers = matching_rule(site, settings), settings.answers
-    if remarks.stated:
-        verdict = _told(site, remarks.stated, "comment", f"A comment says `assertlint: {remarks.stated}`.")
-    elif answers and identity and (kind := answers.kind_of(identity)):
-        verdict = _told(site, kind, "answer", f"The answer in {os.path.basename(answers.path)} is `{kind}`.")
-    elif rule and rule.kind:
-        sentence = f'Entry {rule.number} of `[[tool.assertlint.rules]]` says `kind = "{rule.kind}"`.'
-        verdict = _told(site, rule.kind, "configured-rule", sentence)
-    else:
-        lessons = lessons_of(answers) if answers and identity else None
-        verdict = _inferred(site, _scored(site, settings, remarks), identity, lessons)
-    return verdict._replace(rule=rule, exception="RuntimeError" if verdict.kind == "state" else verdict.exception)
+class Candidate(NamedTuple):
+    site: Site[ast.Assert]
+    remarks: Remarks
+    identity: Identity | None = None  # without one, the answers play no part
+
+
+class Jury:
+    """Judges the asserts of one file, each by its number. They are evidence for each other."""
+
+    def __init__(self, candidates: Sequence[Candidate], settings: Settings) -> None:
+        self._candidates = candidates
+        self._settings = settings
+        self._lessons = lessons_of(settings.answers) if settings.answers else None
+        self._scores: dict[int, Scored] = {}
+
+    def verdict(self, number: int) -> Verdict:
+        verdict = self._told[number] or self._inferred(number)
+        rule = matching_rule(self._candidates[number].site, self._settings)
+        return verdict._replace(rule=rule, exception="RuntimeError" if verdict.kind == "state" else verdict.exception)
+
+    def traits(self, number: int) -> Traits | None:
+        """None where the score does not decide, so that an answer would say nothing about the scores of others."""
+        found = self._scored(number)
+        if found.is_proved or found.is_on_call_order:
+            return None
+        score = round(found.score + weight_of(self._untaught_company[number]), 4)
+        return traits_of(self._candidates[number].site, found)._replace(score=score)
+
+    def standing(self, number: int, *, as_told: bool = True) -> Standing:
+        scope, told = self._candidates[number].site.scope, as_told and self._told[number]
+        if told:
+            return Standing(scope.row, score_of_kind(told.kind), has_firm_check(scope))
+        found = self._scored(number)
+        score = -math.inf if found.is_proved else math.inf if found.is_on_call_order else found.score
+        return Standing(scope.row, score, has_firm_check(scope))
+
+    @cached_property
+    def _told(self) -> list[Verdict | None]:
+        return [_told_verdict(candidate, self._settings) for candidate in self._candidates]
+
+    def _scored(self, number: int) -> Scored:
+        if number not in self._scores:
+            site, remarks, _ = self._candidates[number]
+            self._scores[number] = scored(site, Tracing(self._settings.sources, self._settings.public_api), remarks)
+        return self._scores[number]
+
+    @cached_property
+    def _features(self) -> list[Features]:
+        """Empty where no answer can teach anything."""
+        return [
+            features(identity, traits_of(site, self._scored(number)))
+            if identity and self._lessons and not self._told[number]
+            else {}
+            for number, (site, _, identity) in enumerate(self._candidates)
+        ]
+
+    def _shift(self, number: int) -> float:
+        return self._lessons.shift(self._features[number]) if self._lessons else 0.0
+
+    @cached_property
+    def _company(self) -> list[dict[str, float]]:
+        standings = enumerate(map(self.standing, range(len(self._candidates))))
+        return in_company([each._replace(score=each.score + self._shift(number)) for number, each in standings])
+
+    @cached_property
+    def _untaught_company(self) -> list[dict[str, float]]:
+        return in_company([self.standing(number, as_told=False) for number in range(len(self._candidates))])
+
+    def _inferred(self, number: int) -> Verdict:
+        found, place = self._scored(number), self._candidates[number].site.place
+        assessment, exception = found.assessment, found.assessment.exception
+        if found.is_proved:
+            return Verdict("invariant", "high", 0.0, found.evidence(for_input=False), exception, basis="proof")
+        if (confidence := assessment.order_confidence) and found.is_on_call_order:
+            return Verdict(
+                "state", confidence, probability(found.score), assessment.order_evidence, exception, basis="order"
+            )
+        found = found.beside(self._company[number], place)
+        score = found.score + self._shift(number)
+        kind, confidence = kind_at(score)
+        evidence = found.evidence(for_input=kind == "input")
+        if self._lessons:
+            evidence = tuple(with_lesson(evidence, self._lessons, self._features[number], place))
+        return Verdict(kind, confidence, probability(score), evidence, exception)
+
+
+def score_of_kind(kind: Kind) -> float:
+    """For a verdict that was given, and not inferred."""
+    return -math.inf if kind == "invariant" else math.inf
 
 
 def is_doubtful(verdict: Verdict | Judgement) -> bool:
@@ -45,12 +124,6 @@ def is_doubtful(verdict: Verdict | Judgement) -> bool:
 
 def is_in_doubt(chance_of_input: float) -> bool:
     return _LEAST_DOUBT < chance_of_input < 1 - _LEAST_DOUBT
-
-
-def teachable_traits(site: Site[ast.Assert], settings: Settings, remarks: Remarks) -> Traits | None:
-    """None where the score does not decide, so that an answer would say nothing about the scores of others."""
-    found = _scored(site, settings, remarks)
-    return None if found.is_proved or found.is_on_call_order else traits_of(site, found)
 
 
 def kind_at(score: float) -> tuple[Kind, Confidence]:
@@ -73,26 +146,20 @@ def with_lesson(evidence: Iterable[Evidence], lessons: Lessons, own: Features, p
     return found
 
 
-def _scored(site: Site[ast.Assert], settings: Settings, remarks: Remarks) -> Scored:
-    return scored(site, Tracing(settings.sources, settings.public_api), remarks)
+def _told_verdict(candidate: Candidate, settings: Settings) -> Verdict | None:
+    site, remarks, identity = candidate
+    answers = settings.answers
+    if remarks.stated:
+        return _given(site, remarks.stated, "comment", f"A comment says `assertlint: {remarks.stated}`.")
+    if answers and identity and (kind := answers.kind_of(identity)):
+        return _given(site, kind, "answer", f"The answer in {os.path.basename(answers.path)} is `{kind}`.")
+    if (rule := matching_rule(site, settings)) and rule.kind:
+        sentence = f'Entry {rule.number} of `[[tool.assertlint.rules]]` says `kind = "{rule.kind}"`.'
+        return _given(site, rule.kind, "configured-rule", sentence)
+    return None
 
 
-def _told(site: Site[ast.Assert], kind: Kind, basis: Basis, sentence: str) -> Verdict:
+def _given(site: Site[ast.Assert], kind: Kind, basis: Basis, sentence: str) -> Verdict:
     exception = suited_exception(Case(site, Tracing()).tested)
     evidence = Evidence(basis, sentence, site.place)
     return Verdict(kind, "high", float(kind == "input"), (evidence,), exception, basis=basis)
-
-
-def _inferred(site: Site[ast.Assert], found: Scored, identity: Identity | None, lessons: Lessons | None) -> Verdict:
-    assessment, score, exception = found.assessment, found.score, found.assessment.exception
-    if found.is_proved:
-        return Verdict("invariant", "high", 0.0, found.evidence(for_input=False), exception, basis="proof")
-    if (confidence := assessment.order_confidence) and found.is_on_call_order:
-        return Verdict("state", confidence, probability(score), assessment.order_evidence, exception, basis="order")
-    own = features(identity, traits_of(site, found)) if identity and lessons else {}
-    score += lessons.shift(own) if lessons else 0
-    kind, confidence = kind_at(score)
-    evidence = found.evidence(for_input=kind == "input")
-    if lessons:
-        evidence = tuple(with_lesson(evidence, lessons, own, site.place))
-    return Verdict(kind, confidence, probability(score), evidence, exception)

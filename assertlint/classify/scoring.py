@@ -1,21 +1,25 @@
 """What the code alone says about an assert, as weighed evidence and their sum in log-odds of an input check."""
 
 import ast
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from assertlint.classify import neighbours
 from assertlint.classify.assessment import EVIDENCE, Assessment, assess
 from assertlint.classify.case import Cue
 from assertlint.classify.comments import Remarks
 from assertlint.classify.weights import FITTED
-from assertlint.findings import Confidence, Evidence
+from assertlint.findings import Confidence, Evidence, Place, Standing
 from assertlint.program.site import Site
 from assertlint.program.trail import Tracing
 
-# The least score for each confidence that an assert guards input.
-THRESHOLDS: dict[Confidence, float] = {"high": 1.65, "medium": 0.05, "low": -0.65}
-PRIORS = {"base": -1.0, "marked-invariant": -2.0} | {
-    name: prior for kind in EVIDENCE for name, prior in kind.PRIORS.items()
-}
+# The least score for each confidence that an assert guards input: chances of 9 in 10, 1 in 2 and 1 in 3.
+THRESHOLDS: dict[Confidence, float] = {"high": 2.2, "medium": 0.0, "low": -0.7}
+PRIORS = (
+    {"base": -1.0, "marked-invariant": -2.0}
+    | neighbours.PRIORS
+    | {name: prior for kind in EVIDENCE for name, prior in kind.PRIORS.items()}
+)
 WEIGHTS: dict[str, float] = {name: FITTED.get(name, prior) for name, prior in PRIORS.items()}
 _RULES_OUT_STATE = ("proved", "nearly-proved", "marked-invariant", "speaks-of-bug")
 
@@ -38,6 +42,10 @@ class Scored(NamedTuple):
         is_ruled_out = any(cue.name in _RULES_OUT_STATE for cue in self.cues)
         return self.assessment.order_confidence is not None and not is_ruled_out
 
+    def beside(self, amounts: Mapping[str, float], place: Place) -> "Scored":
+        added = [Cue(name, neighbours.SENTENCES[name], place, amount) for name, amount in amounts.items()]
+        return Scored(self.assessment, self.cues + added)
+
     def evidence(self, *, for_input: bool) -> tuple[Evidence, ...]:
         """The strongest for that side comes first."""
         found = []
@@ -51,6 +59,15 @@ def scored(site: Site[ast.Assert], tracing: Tracing, remarks: Remarks) -> Scored
     assessment = assess(site, tracing)
     marked = Cue("marked-invariant", "A comment keeps other linters off it, as for an invariant.", site.place)
     return Scored(assessment, [*assessment.cues, *[marked] * remarks.marked_invariant])
+
+
+def in_company(standings: Sequence[Standing]) -> list[dict[str, float]]:
+    """For all the asserts of one file, how much of each cue about neighbours applies."""
+    return neighbours.company(standings, WEIGHTS, THRESHOLDS["low"])
+
+
+def weight_of(amounts: Mapping[str, float]) -> float:
+    return sum(WEIGHTS[name] * amount for name, amount in amounts.items())
 
 
 def _weight(cue: Cue) -> float:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from assertlint.classify.comments import Comments, Remarks, Suppression
-from assertlint.classify.judge import is_doubtful, teachable_traits
+from assertlint.classify.judge import Candidate, Jury, is_doubtful
 from assertlint.engine.job import Detail
 from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Judgement, Place, Position
 from assertlint.fix.plan.planner import Plan, plan_comment_edit, plan_fix
@@ -51,7 +51,9 @@ def lint(module: Module, settings: Settings, detail: Detail) -> Linted:
     found = asserts(module)
     has_answers = settings.answers and settings.answers.by_identity
     identities = _identities(found) if has_answers else {}
-    assertions = [Assertion(site, settings, linter.comments.on(site.node), identities.get(site)) for site in found]
+    candidates = [Candidate(site, linter.comments.on(site.node), identities.get(site)) for site in found]
+    jury = Jury(candidates, settings)
+    assertions = [Assertion(candidate, settings, jury, number) for number, candidate in enumerate(candidates)]
     is_reported = not is_runtime(module, settings)
     has_doubts = is_reported and (detail == "verdicts" or "ASL001" in settings.codes)
     doubtful = (
@@ -105,7 +107,8 @@ def _judgement(assertion: Assertion, identity: Identity) -> Judgement:
         class_name=innermost.get("class", ""),
         is_suppressed=assertion.remarks.suppress("ASL001"),
         basis=verdict.basis,
-        traits=teachable_traits(site, assertion.settings, assertion.remarks),
+        traits=assertion.jury.traits(assertion.number),
+        standing=assertion.jury.standing(assertion.number),
     )
 
 

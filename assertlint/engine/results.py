@@ -7,7 +7,7 @@ from typing import Any
 
 from assertlint.engine.job import Job, Outcome
 from assertlint.engine.stamps import digest
-from assertlint.findings import Edit, Evidence, Finding, Fix, Judgement, Position, Traits
+from assertlint.findings import Edit, Evidence, Finding, Fix, Judgement, Position, Standing, Traits
 from assertlint.ledger import Ledger, Record
 from assertlint.settings.answers import Answers
 from assertlint.settings.model import Settings
@@ -58,5 +58,6 @@ def _judgement(fields: Any) -> Judgement:
         start=Position(*plain.start),
         end=Position(*plain.end),
         evidence=tuple(map(Evidence._make, plain.evidence)),
+        standing=Standing._make(plain.standing),
         traits=plain.traits and Traits._make(plain.traits),
     )

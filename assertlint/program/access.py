@@ -44,6 +44,18 @@ def access(scope: Scope, public_api: tuple[str, ...] | None) -> Access:
     return Access(Level.PRIVATE, "is not listed in `public-api`")
 
 
+def is_offered_by_top(scope: Scope) -> bool:
+    """Whether the top of its package exports it, or the class that it belongs to."""
+    outermost = next((outer for outer in scope.outwards() if outer.parent is scope.module.top), None)
+    top = package_top(scope.module)
+    return (
+        outermost is not None
+        and top.is_init
+        and _top_level(outermost).level is Level.EXPORTED
+        and (top is scope.module or _reexports(top, outermost))
+    )
+
+
 def _is_private(name: str) -> bool:
     return name.startswith("_") and not name.endswith("__")
 

@@ -68,6 +68,7 @@ class Effort(NamedTuple):
     steps: int
     hops: int  # calls and stores in a row
     searches: int  # for callers and for stores, each of which reads other modules
+    calls: int  # whose results are followed
 
 
 class _Frame(NamedTuple):
@@ -100,6 +101,8 @@ class _Search:
         self.own_parameters: dict[str, float] = {}
         self.pending: list[tuple[float, int, _Value]] = []
         self.added = 0
+        self.entered: set[Scope] = set()
+        self.is_awaited = self.is_keyed = False
         self.searched: set[object] = set()
 
     def run(self, first: _Value) -> Origins:
@@ -114,7 +117,7 @@ class _Search:
                     self.gave_up = True
                     break
                 self._expand(value)
-        return Origins(self.trails, self.gave_up, self.own_fields, self.own_parameters)
+        return Origins(self.trails, self.gave_up, self.own_fields, self.is_awaited, self.is_keyed, self.own_parameters)
 
     def _is_settled(self) -> bool:
         last = self.trails[-1] if self.trails else None
@@ -154,6 +157,9 @@ class _Search:
 
     def _expand(self, value: _Value) -> None:
         scope, node, selectors = value[:3]
+        if not value.route.hops and value.route.closeness > FOREIGN_RESULT:
+            self.is_awaited |= isinstance(node, ast.Await)
+            self.is_keyed |= _is_keyed(node)
         if kind := outside_value(scope, node):
             self._outside(value, kind)
         elif isinstance(node, ast.Name):
@@ -187,6 +193,8 @@ class _Search:
             return
         for binding in bindings:
             self._binding(value, home, binding)
+        for inner, binding in shared_bindings(home, name) if home.parent else ():
+            self._binding(value, inner, binding)
         if from_entry and name in home.body.signature:
             self._parameter(value, home, name)
 
@@ -385,7 +393,8 @@ class _Search:
             sentence = f"It is the result of `{function.qualname}`, which subclasses write."
             route = value.route.faded(_OWN_SUBCLASSES) if len(overrides(function)) > 1 else value.route
             self.trails += [Trail("plugin", sentence, function.place, function, route, level)] * bool(level)
-        elif len(value.route.hops) <= self.effort.hops:
+        elif len(value.route.hops) <= self.effort.hops and len(self.entered | {function}) <= self.effort.calls:
+            self.entered.add(function)
             self._results(value, function, _Frame(callee, value.scope, call, value.frame), certain=certain)
         else:
             self.gave_up = True
@@ -410,6 +419,15 @@ class _Search:
             if not is_function:
                 self._go(value, func, (CALL,), FIELD)  # what a user's callback returns is the user's too
             self._arguments(value, call, FOREIGN_RESULT)
+
+
+def _is_keyed(node: ast.expr) -> bool:
+    match node:
+        case ast.Subscript(slice=ast.Constant(value=str())):
+            return True
+        case ast.Call(func=ast.Attribute(attr="get" | "find"), args=[ast.Constant(value=str()), *_]):
+            return True
+    return False
 
 
 def _share_of(selectors: Selectors) -> float:

@@ -46,9 +46,11 @@ _METHODS = (
     _each(STREAM, "read read1 readline readlines readexactly readuntil readany read_text read_bytes at_eof peek")
     | _each(COMMAND_LINE, "parse_args parse_known_args")
     | _each(DISK, "exists is_file is_dir is_symlink iterdir glob rglob")
-    | _each(REMOTE, "recv recvfrom recv_bytes receive communicate urlopen getresponse fetchone fetchall")
+    | _each(REMOTE, "recv recvfrom recv_bytes receive communicate urlopen getresponse")
     | _each(PARSED, "json unpack unpack_from")
 )
+_PARTS_OF_REPLIES = words("status_code returncode text content headers status stdout stderr body")
+_REPLY_NAMES = ("response", "resp", "reply", "proc", "process")
 _LOADERS = words("load loads safe_load full_load load_all loadtxt loadmat genfromtxt fromfile imread")
 _XML_LIBRARIES = words("xml lxml defusedxml")
 _HANDLER_DECORATORS = (
@@ -56,7 +58,7 @@ _HANDLER_DECORATORS = (
     | _each(
         REQUEST, "route get post put patch delete websocket api_view view_config endpoint expose rpc task api_method"
     )
-    | _each(PARSED, "validator validates root_validator field_validator model_validator")
+    | _each(PARSED, "validator validates field_validator")
 )
 _RECEIVING_METHODS = words("data_received dataReceived datagram_received datagramReceived lineReceived on_message")
 _REQUEST_CLASSES = words("Request HttpRequest Namespace WebSocket")
@@ -64,6 +66,9 @@ _REQUEST_CLASSES = words("Request HttpRequest Namespace WebSocket")
 
 def outside_value(scope: Scope, node: ast.expr) -> str | None:
     """For `os.environ` and its like."""
+    if isinstance(node, ast.Attribute) and node.attr in _PARTS_OF_REPLIES:
+        holder = last_name(node.value).lower()
+        return REMOTE if node.attr in ("status_code", "returncode") or holder.endswith(_REPLY_NAMES) else None
     if last_name(node) not in _VALUE_NAMES:
         return None
     return next((_VALUES.get(each.name) for each in meaning(scope, node, ()).foreign), None)
@@ -135,4 +140,7 @@ def outside_parameter(function: Scope, name: str) -> str | None:
         and any(isinstance(each, Foreign) for each in lookup(function, annotation))
     ):
         return COMMAND_LINE if last_name(annotation) == "Namespace" else REQUEST
-    return handled_by(function)
+    if name == "argv" and function.name.endswith("main"):
+        return COMMAND_LINE
+    is_web_application = function.parameters[:2] in (["environ", "start_response"], ["scope", "receive"])
+    return REQUEST if is_web_application and name == function.parameters[0] else handled_by(function)

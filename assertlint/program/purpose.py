@@ -13,7 +13,10 @@ from assertlint.program.queries import query
 from assertlint.program.scope import Scope
 
 _ENTRY_POINT = re.compile(r"""=\s*["']?([\w.]+):([\w.]+)""")
+_COMMAND_MODULES = ("__main__", "main", "cli", "_cli", "commands", "cmdline", "server")
 _NO_API = ("main", "version", "VERSION", "run", "cli", "logger", "log")
+# A fix imports these, and must not turn an application into a library.
+_RUNTIME = ("throw_unless", "Failure", "InvalidValueError", "InvalidTypeError", "InvalidStateError")
 
 
 def package_top(module: Module) -> Module:
@@ -42,10 +45,20 @@ def is_application(top: Module) -> bool:
     return is_run and not top.package.standalone and not _offers_names(top)
 
 
+@query
+def is_runnable(top: Module) -> bool:
+    """Whether it has a command, or is a script."""
+    package = top.package
+    if package.standalone or not top.is_init:
+        return top.has_word("__main__")
+    commands = (top.program.module_in(package, f"{package.name}.{name}") for name in _COMMAND_MODULES)
+    return bool(entry_points(top)) or any(commands)
+
+
 def _offers_names(top: Module) -> bool:
     offered = list(dunder_all(top))
     for name, bindings in top.top.body.bindings.items() if top.is_init else ():
         statement = bindings[0].step.node
         is_own = isinstance(statement, ast.ImportFrom) and top.package.holds(top.absolute(statement))
         offered += [name] * (is_own or statement is bindings[0].node)
-    return any(not name.startswith("_") and name not in _NO_API for name in offered)
+    return any(not name.startswith("_") and name not in (*_NO_API, *_RUNTIME) for name in offered)

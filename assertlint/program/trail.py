@@ -61,4 +61,6 @@ class Origins(NamedTuple):
     trails: list[Trail]  # closest first
     gave_up: bool  # so that there may be more
     own_fields: list[ast.Attribute]  # that the value is read from in its own function
+    is_awaited: bool  # in its own function
+    is_keyed: bool  # looked up there by a fixed name
     own_parameters: dict[str, float]  # of its own function, each with its closeness

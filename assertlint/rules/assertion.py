@@ -3,12 +3,9 @@
 import ast
 from functools import cached_property
 
-from assertlint.classify.comments import Remarks
-from assertlint.classify.judge import judge
+from assertlint.classify.judge import Candidate, Jury
 from assertlint.classify.verdict import Verdict
 from assertlint.findings import Evidence
-from assertlint.program.site import Site
-from assertlint.settings.answers import Identity
 from assertlint.settings.model import Settings
 from assertlint.summary.steps import end_of
 from assertlint.summary.syntax import dotted, walk
@@ -17,18 +14,17 @@ _LONGEST_QUOTE = 48
 
 
 class Assertion:
-    def __init__(
-        self, site: Site[ast.Assert], settings: Settings, remarks: Remarks, identity: Identity | None = None
-    ) -> None:
-        self.site = site
-        self.node = site.node
+    def __init__(self, candidate: Candidate, settings: Settings, jury: Jury, number: int) -> None:
+        self.site = candidate.site
+        self.node = candidate.site.node
+        self.remarks = candidate.remarks
         self.settings = settings
-        self.remarks = remarks
-        self.identity = identity  # only where there are answers to look it up in
+        self.jury = jury
+        self.number = number  # among the asserts of its file
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self.site, self.settings, self.remarks, self.identity)
+        return self.jury.verdict(self.number)
 
     @cached_property
     def parts(self) -> list[ast.AST]:

@@ -142,7 +142,7 @@ def _is_cut_off(binding: Binding, at: Step, point: Point) -> bool:
         if isinstance(block, (*LOOPS, ast.Try)):
             return False
         if isinstance(block, ast.If):
-            own = block_around(block, binding.step.point)
+            own = block_around(block, start_of(binding.step.node))
             if point > end_of(own[-1]) and (block in at.blocks or leaves(own)):
                 return True
     return False

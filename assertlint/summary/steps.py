@@ -55,7 +55,8 @@ def leaves(block: list[ast.stmt]) -> bool:
     """Whether the code after a block is never run straight after it."""
     last = block[-1]
     exits = isinstance(last, ast.Expr) and isinstance(last.value, ast.Call) and last_name(last.value.func) == "exit"
-    return exits or isinstance(last, _LEAVING)
+    fails = isinstance(last, ast.Assert) and isinstance(last.test, ast.Constant) and not last.test.value
+    return exits or fails or isinstance(last, _LEAVING)
 
 
 def steps_of(root: ast.AST) -> list[Step]:

@@ -4,6 +4,7 @@ import ast
 
 import pytest
 
+from assertlint.classify import neighbours
 from assertlint.classify.comments import Comments
 from assertlint.classify.exception import suited_exception
 from assertlint.classify.scoring import WEIGHTS, scored
@@ -15,10 +16,21 @@ HELPER = "def _g(x):\n    assert x > 0\n"
 STORED = "class C:\n    def __init__(self, x):\n        self.x = {}\n    def f(self):\n        assert self.x > 0\n"
 NESTED = "def f(app, other):\n    def send(x):\n        assert other_thing\n    {}\n"
 HANDLED = "def f(x):\n    try:\n        assert x\n    except AssertionError:\n        {}\n"
+TYPED = "class Part: ...\ndef f(x: {}):\n    assert x\n"
+OVERRIDDEN = "class C:\n    def make(self):\n        {}\n    def f(self):\n        assert self.make() > 0\n"
 
 # evidence: (template, what fills it in the example, what fills it in the twin)
 EXAMPLES = {
     "outside-data": ("import os\ndef _f():\n    x = {}\n    assert x\n", "os.environ['X']", "os.sep"),
+    "awaited": ("async def _f():\n    x = {}\n    assert x\n", "await answer()", "answer()"),
+    "document": (CHECK, "'name' in x", "name in x"),
+    "format-module": ("import {}\n" + NAMED.format("f"), "struct", "math"),
+    "plugin-result": (OVERRIDDEN, "raise NotImplementedError", "return 3"),
+    "own-type": (TYPED, "Part", "int"),
+    "typed-parameter": (TYPED, "int", "Part"),
+    "documented-parameter": ("def f(size):\n    '''{}'''\n    assert size\n", "Pads to size.", "Pads."),
+    "comment-for-developers": (CHECK, "x  # for mypy", "x  # for safety"),
+    "long-message": (CHECK, "x, 'there is no way to pad a list that is empty'", "x, 'x is empty'"),
     "exported-parameter": ("{}\n" + NAMED.format("f"), "__all__ = ['f']", ""),
     "public-parameter": (NAMED, "f", "_f"),
     "internal-parameter": ("{}\n" + NAMED.format("f"), "__all__ = ['g']", ""),
@@ -32,14 +44,10 @@ EXAMPLES = {
     "own-arguments": (NAMED.format("f") + "def g(y):\n    f({})\n", "3", "y"),
     "proved": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "not x > 0", "x > 9"),
     "nearly-proved": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "x <= 0", "x > 9"),
-    "partly-proved": ("def f(x):\n    y = {}\n    assert x and y\n", "1", "x"),
-    "follows-from-annotations": ("def _f(x: {}):\n    assert isinstance(x, int)\n", "int", "str"),
     "checked-on-the-way": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "x < -5", "x > 9"),
     "unreachable": (CHECK, "False", "x"),
     "type-narrowing": ("def f({}):\n    assert isinstance(x, int)\n", "x: int | str", "x"),
     "presence-check": (CHECK, "x.peer is not None", "x.peer is None"),
-    "shape-check": (CHECK, "x.ndim == 2", "x.name == 2"),
-    "choice-check": (CHECK, "x in ('a', 'b')", "x in seen"),
     "range-check": (CHECK, "x < 9", "x < limit"),
     "tolerance-check": (CHECK, "abs(x) < 1e-9", "abs(x) < 0.5"),
     "duck-type-check": (CHECK, "isinstance(x, (int, str))", "isinstance(x, int)"),
@@ -59,7 +67,6 @@ EXAMPLES = {
     "constructor": ("class C:\n    def {}(self, x):\n        assert x\n", "__init__", "update"),
     "postcondition": ("def f(x):\n    y = solve(x)\n    assert y\n    return {}\n", "y", "x"),
     "mid-work": ("def f(x):\n{}    assert x\n", "    work()\n" * 20, "    work()\n"),
-    "documented": ("def f(x):\n    '''{}'''\n    assert x\n", "Words. " * 60, "Words."),
     "option": ("def f(x={}):\n    assert x\n", "3", "None"),
     "array-code": ("import {}\n" + NAMED.format("f"), "numpy", "json"),
     "error-translated": (HANDLED, "raise KeyError(x)", "raise"),
@@ -79,7 +86,9 @@ def evidence(site):
     return find
 
 
-@pytest.mark.parametrize("name", sorted(WEIGHTS.keys() - {"base", "outside-public-api"}))
+@pytest.mark.parametrize(
+    "name", sorted(WEIGHTS.keys() - {"base", "outside-public-api", "part-of-a-program", *neighbours.PRIORS})
+)
 def test_example_and_twin(evidence, name):
     template, example, twin = EXAMPLES[name]
     assert name in evidence(template.format(example))
@@ -90,6 +99,26 @@ def test_public_api_replaces_the_guess_from_names(evidence):
     assert "exported-parameter" in evidence(NAMED.format("_f"), public_api=("pkg.a._f",))
     unlisted = evidence(NAMED.format("f"), public_api=("pkg.other",))
     assert unlisted == {"outside-public-api", "no-input"}
+
+
+def test_the_modules_of_a_program_are_no_api(site):
+    first = site(NAMED.format("f"), __main__="import pkg.a\n", __init__="def g(): ...")
+    assert "part-of-a-program" in {
+        cue.name for cue in scored(first, Tracing(), Comments(first.module).on(first.node)).cues
+    }
+
+
+def test_a_condition_on_outside_data_weighs_more_than_one_on_what_was_derived(site):
+    def amount(condition):
+        first = site(f"def _f(file):\n    x = file.read()\n    assert {condition}\n")
+        cues = scored(first, Tracing(), Comments(first.module).on(first.node)).cues
+        return next(cue.amount for cue in cues if cue.name == "outside-data")
+
+    assert amount("x == b'PK'") == 1 > amount("x is not None")
+
+
+def test_a_library_is_no_program(evidence):
+    assert "part-of-a-program" not in evidence(NAMED.format("f"))
 
 
 def test_sources_name_more_outside_data(evidence):

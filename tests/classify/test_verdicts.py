@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from assertlint.classify.comments import Remarks
-from assertlint.classify.judge import judge
+from assertlint.classify.judge import Candidate, Jury
 from assertlint.engine.workspace import Workspace
 from assertlint.program.site import asserts
 from assertlint.settings.model import Settings
@@ -16,7 +16,8 @@ FILES = sorted(path for path in ROOT.rglob("*.py") if "#:" in path.read_text())
 
 def verdicts(path, workspace):
     module = workspace.tracked(str(path)).program.module_at(str(path))
-    return {site.node.lineno: judge(site, Settings(str(ROOT)), Remarks()) for site in asserts(module)}
+    jury = Jury([Candidate(site, Remarks()) for site in asserts(module)], Settings(str(ROOT)))
+    return {site.node.lineno: jury.verdict(number) for number, site in enumerate(asserts(module))}
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.relative_to(ROOT).as_posix())

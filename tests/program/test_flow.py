@@ -14,7 +14,7 @@ from assertlint.program.uses import has_member
 
 CHECK = "def _check(first, n=0):\n    assert n\n"
 BOX = "class _Box:\n    def _resize(self, n):\n        assert n\nclass _Bag:\n    def _resize(self, n): ...\n"
-AMPLE = Effort(steps=150, hops=4, searches=4)
+AMPLE = Effort(steps=150, hops=4, searches=4, calls=6)
 
 
 def traced(site, effort=AMPLE):
@@ -180,7 +180,7 @@ def test_a_search_for_origins_that_gives_up_says_so(site):
     chain = "".join(f"def _f{n + 1}(n):\n    _f{n}(n)\n" for n in range(3))
     found = site(f"def _f0(n):\n    assert n\n{chain}_f3(1)\n")
     assert traced(found, AMPLE._replace(hops=2)).gave_up
-    assert not traced(found, Effort(steps=150, hops=9, searches=9)).gave_up
+    assert not traced(found, Effort(steps=150, hops=9, searches=9, calls=9)).gave_up
 
 
 @pytest.mark.parametrize("caller", ["two/use.py", "loose.py", "other/src/three/use.py"])

@@ -147,9 +147,9 @@ def test_a_check_counts_alike_in_every_form(found, check):
     assert list(found(inside(f"{check}\nassert y > 5"))) == ["checked-on-the-way"]
 
 
-def test_only_the_annotations_of_internal_code_count_and_they_prove_nothing(found):
+def test_annotations_prove_nothing(found):
     template = "from typing import Literal\ndef {}(way: Literal['up', 'down']):\n    assert way in ('up', 'down')\n"
-    assert list(found(template.format("_f"))) == ["follows-from-annotations"]
+    assert list(found(template.format("_f"))) == []
     assert list(found(template.format("f"))) == []
 
 

@@ -31,7 +31,7 @@ FIXED = "from assertlint.runtime import throw_unless\n\n" + NEWER.replace(
 def test_syntax_through_3_14_is_checked_and_fixed(project, cli):
     path = project({"grid.py": NEWER}) / "grid.py"
     found = cli("check", "--output-format", "json").json
-    assert [(finding["location"]["row"], finding["confidence"]) for finding in found] == [(9, "high"), (18, "medium")]
+    assert [(finding["location"]["row"], finding["confidence"]) for finding in found] == [(9, "medium"), (18, "medium")]
     assert cli("check", "--fix").code == 0
     assert path.read_text(encoding="utf-8") == FIXED
 

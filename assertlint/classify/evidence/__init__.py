@@ -1,3 +1,3 @@
 """One kind of evidence a file. Each has `cues(case)`, and `PRIORS`: what each cue weighs before fitting."""
 
-KINDS = ("origin", "entry", "earlier", "condition", "wording", "position")
+KINDS = ("outside", "origin", "entry", "earlier", "condition", "wording", "position")

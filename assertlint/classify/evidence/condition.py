@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue, is_stored, share
-from assertlint.program.flow import MEASURES
 from assertlint.summary.syntax import conjuncts, last_name
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -15,8 +14,6 @@ PRIORS = {
     "unreachable": -0.5,
     "type-narrowing": -1.2,
     "presence-check": -0.7,
-    "shape-check": 0.4,
-    "choice-check": 0.5,
     "range-check": 0.4,
     "tolerance-check": -1.0,
     "private-attribute": -0.7,
@@ -30,10 +27,6 @@ def cues(case: Case) -> Iterator[Cue]:
         yield Cue("unreachable", "It marks a branch that is not meant to be reached.", case.place)
     yield from _narrowing(case)
     comparisons = [node for node in case.nodes if isinstance(node, ast.Compare)]
-    if any(last_name(node) in MEASURES - {"rank", "device"} for node in case.nodes if isinstance(node, ast.Attribute)):
-        yield Cue("shape-check", "It checks a shape, size or element type.", case.place)
-    if any(_is_choice(comparison) for comparison in comparisons):
-        yield Cue("choice-check", "It checks that a value is one of the allowed choices.", case.place)
     if any(_is_limit(comparison) for comparison in comparisons):
         yield Cue("range-check", "It checks that a number is in range.", case.place)
     if any(_is_tolerance(node) for node in case.nodes):
@@ -66,20 +59,12 @@ def _accepts_several_types(node: ast.AST) -> bool:
 
 
 def _narrowing(case: Case) -> Iterator[Cue]:
-    trail = case.trail
-    # No type checker can know what a file or a peer sent.
-    if trail and trail.kind == "outside" and not is_stored(trail):
+    if case.checks_outside_content:  # no type checker can know what a file or a peer sent
         return
     if case.narrowing.for_type_checker:
         yield Cue("type-narrowing", "It narrows a type in annotated code, as a type checker asks for.", case.place)
     if case.narrowing.of_presence:
         yield Cue("presence-check", "It only asks that a value has been set.", case.place)
-
-
-def _is_choice(comparison: ast.Compare) -> bool:
-    choices = comparison.comparators[0]
-    is_listed = isinstance(choices, ast.Tuple | ast.List | ast.Set) or last_name(choices).isupper()
-    return isinstance(comparison.ops[0], ast.In) and is_listed
 
 
 def _is_limit(comparison: ast.Compare) -> bool:

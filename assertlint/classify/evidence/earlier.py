@@ -11,9 +11,7 @@ _MOST_PARTS = 8
 
 PRIORS = {
     "proved": -6.0,
-    "nearly-proved": -2.5,
-    "follows-from-annotations": -1.0,
-    "partly-proved": -0.5,
+    "nearly-proved": -5.0,
     "checked-on-the-way": -1.0,
 }
 
@@ -22,28 +20,31 @@ def cues(case: Case) -> Iterator[Cue]:
     test = case.node.test
     parts = conjuncts(test) if len(conjuncts(test)) <= _MOST_PARTS else [test]
     branches = tuple(case.tested) if case.always_fails else ()
-    goals = [Goal(case.site, part, branches, case.tracing.public_api, bool(case.effort.searches)) for part in parts]
-    likely: list[Proof | None] = []
-    for goal in goals:
-        # Once one part is open, the others are not worth reading more functions for.
-        likely.append(prove(goal if all(likely) else goal._replace(looks_far=False), is_strict=False))
-    sure = [prove(goal, is_strict=True) for goal in goals] if all(likely) else [None]
-    if all(sure):
+    # Narrowing is common and seldom reported, so it is not worth reading other functions for.
+    looks_far = bool(case.effort.searches) or not case.narrowing.for_type_checker
+    goals = [Goal(case.site, part, branches, case.tracing.public_api, looks_far) for part in parts]
+    if (likely := _proofs(goals, is_strict=False)) and (sure := _proofs(goals, is_strict=True)):
         sentence = "It cannot be reached." if case.always_fails else "The code itself guarantees the condition."
         yield _cue(case, "proved", sentence, sure)
-    elif all(likely) and any(proof and proof.believes_annotations for proof in likely):
-        yield _cue(case, "follows-from-annotations", "It holds if the annotations of internal code are true.", likely)
-    elif all(likely):
+    elif likely:
         sentence = "It follows from the code, unless a value is NaN or has been changed on the way."
         yield _cue(case, "nearly-proved", sentence, likely)
-    elif any(likely):
-        yield _cue(case, "partly-proved", "A part of the condition follows from the code.", likely)
     elif case.effort.searches and (cue := _of_same_aspect(case)):
         yield cue
 
 
-def _cue(case: Case, name: str, sentence: str, proofs: Sequence[Proof | None]) -> Cue:
-    steps = dict.fromkeys(step for proof in proofs if proof for step in proof.steps)
+def _proofs(goals: Sequence[Goal], *, is_strict: bool) -> list[Proof]:
+    """Of all the goals, or of none."""
+    found = []
+    for goal in goals:
+        if not (proof := prove(goal, is_strict=is_strict)):
+            return []
+        found.append(proof)
+    return found
+
+
+def _cue(case: Case, name: str, sentence: str, proofs: Sequence[Proof]) -> Cue:
+    steps = dict.fromkeys(step for proof in proofs for step in proof.steps)
     return Cue(name, sentence, case.place, support=tuple(steps))
 
 

@@ -5,24 +5,30 @@ from collections.abc import Iterator
 from itertools import islice
 
 from assertlint.classify.case import Case, Cue, share, strength
-from assertlint.program.access import Level, foreign_receiver
+from assertlint.program.access import Level, foreign_receiver, is_offered_by_top
+from assertlint.program.annotations import annotated
 from assertlint.program.callers import calls_from_elsewhere, is_used
 from assertlint.program.flow import Effort, origins
 from assertlint.program.names import imported_packages
+from assertlint.program.purpose import is_runnable, package_top
+from assertlint.program.referents import Instance
 from assertlint.program.scope import CONSTRUCTORS, Scope
 from assertlint.program.trail import Trail
+from assertlint.summary.search import words_in
 
 _CLEAR_TRAIL = 0.5
 _CALLS_TRIED = 4
-_NEARBY = Effort(steps=40, hops=2, searches=1)
-_MANUAL_LENGTH = 300  # characters; a shorter docstring is as likely a note among developers
+_NEARBY = Effort(steps=40, hops=1, searches=0, calls=1)
 _ARRAY_LIBRARIES = ("numpy", "torch", "jax", "tensorflow", "pandas", "scipy")
 
 
 PRIORS = {
     "only-users-call": 0.5,
     "own-arguments": -1.0,
-    "documented": 0.7,
+    "own-type": -0.7,
+    "typed-parameter": -0.3,
+    "documented-parameter": 0.6,
+    "part-of-a-program": -0.5,
     "option": 0.5,
     "array-code": 0.4,
     "outside-public-api": -3.0,
@@ -31,38 +37,60 @@ PRIORS = {
 
 
 def cues(case: Case) -> Iterator[Cue]:
-    if (trail := case.trail) and trail.kind != "outside":
+    if trail := case.trail:
         yield from _made_for_users(trail)
         if not imported_packages(case.module).isdisjoint(_ARRAY_LIBRARIES):
             sentence = "It is in array code, where asserts are a usual way to check arguments."
             yield Cue("array-code", sentence, case.place, share(trail))
-    if not case.trail and (receiver := foreign_receiver(case.scope)):
+    if not (case.trail or case.outside_trail) and (receiver := foreign_receiver(case.scope)):
         sentence = f"`{case.scope.name}` is handed to `{receiver}`, so other people's code decides when it runs."
         yield Cue("callback", sentence, case.scope.place)
-    if case.tracing.public_api is not None and not case.trail:
+    if case.tracing.public_api is not None and not (case.trail or case.outside_trail):
         yield Cue("outside-public-api", "No value gets here from what `public-api` lists.", case.place)
-    if case.own_parameters and case.access.level in (Level.INTERNAL, Level.PUBLIC):
+    if case.own_parameters and not case.outside_trail and case.access.level in (Level.INTERNAL, Level.PUBLIC):
         yield from _own_arguments(case)
 
 
 def _made_for_users(trail: Trail) -> Iterator[Cue]:
     entry = trail.entry
-    if _is_documented(entry) or (entry.name in CONSTRUCTORS and entry.owner and _is_documented(entry.owner)):
-        yield Cue("documented", f"`{entry.qualname}` is documented at length, as for users.", entry.place, share(trail))
+    if trail.kind == "parameter" and any(trail.name in words_in(_docstring(each)) for each in _described_by(entry)):
+        yield Cue("documented-parameter", f"The docstring describes `{trail.name}`.", entry.place, share(trail))
     default = entry.body.signature[trail.name].default if trail.kind == "parameter" else None
     if default and not (isinstance(default, ast.Constant) and default.value is None):
         sentence = f"`{trail.name}` is an option with a default."
         yield Cue("option", sentence, entry.module.place(default), share(trail))
+    annotation = entry.body.signature[trail.name].node.annotation if trail.kind == "parameter" else None
+    if annotation and any(isinstance(thing, Instance) for thing, _ in annotated(entry, annotation, ())):
+        sentence = f"`{trail.name}` is declared as one of the package's own classes, which it mostly makes itself."
+        yield Cue("own-type", sentence, trail.place, share(trail))
+    elif annotation:
+        yield Cue(
+            "typed-parameter",
+            f"`{trail.name}` has a declared type, so a type checker watches its callers.",
+            trail.place,
+            share(trail),
+        )
+    if trail.level >= Level.PUBLIC and is_runnable(package_top(entry.module)) and not is_offered_by_top(entry):
+        yield Cue(
+            "part-of-a-program",
+            "The package is a program too, and its top does not offer this.",
+            entry.place,
+            share(trail),
+        )
     is_special = entry.name.startswith("__") and entry.name not in CONSTRUCTORS
     if share(trail) > 0.1 and not is_special and not is_used(entry):
         sentence = f"Nothing in the package calls `{entry.qualname}`, so it is there for users."
         yield Cue("only-users-call", sentence, entry.place, share(trail))
 
 
-def _is_documented(scope: Scope) -> bool:
+def _described_by(entry: Scope) -> list[Scope]:
+    return [entry, entry.owner] if entry.owner and entry.name in CONSTRUCTORS else [entry]
+
+
+def _docstring(scope: Scope) -> str:
     first = getattr(scope.node, "body", [None])[0]
     text = getattr(first.value, "value", "") if isinstance(first, ast.Expr) else ""
-    return isinstance(text, str) and len(text) > _MANUAL_LENGTH
+    return text if isinstance(text, str) else ""
 
 
 def _own_arguments(case: Case) -> Iterator[Cue]:
@@ -70,6 +98,6 @@ def _own_arguments(case: Case) -> Iterator[Cue]:
     calls = list(islice(calls_from_elsewhere(function), _CALLS_TRIED))
     given = ((call, node) for call in calls for name in case.own_parameters for node, _ in call.arguments_for(name))
     trails = (trail for call, node in given for trail in origins(call.scope, node, case.tracing, _NEARBY).trails)
-    if calls and not any(strength(trail) > _CLEAR_TRAIL for trail in trails):
+    if calls and not any(trail.kind == "outside" or strength(trail) > _CLEAR_TRAIL for trail in trails):
         sentence = f"The package calls `{function.qualname}` with values that it made itself."
         yield Cue("own-arguments", sentence, calls[0].scope.module.place(calls[0].node))

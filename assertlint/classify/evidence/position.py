@@ -7,18 +7,17 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from assertlint.classify.case import Case, Cue
+from assertlint.classify.content import is_reader
 from assertlint.findings import Place
 from assertlint.program.proof.checks import is_check
 from assertlint.program.queries import query
-from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.program.scope import Scope
 from assertlint.summary.steps import Step, block_around, end_of
 from assertlint.summary.syntax import conjuncts, dotted, last_name, walk
 
 _VALIDATOR = re.compile(r"(?:^|_)(?:validat|verif|check(?:s|er)?(?:_|$))|Validat|Verifi", re.IGNORECASE)
 _SHAPE_CODE = re.compile(r"(?:infer|compute|output|calc)\w*shapes?$|shape_?infer", re.IGNORECASE)
 _SELF_TEST = re.compile(r"_*(?:test|selftest|self_test|debug|sanity)(?:_|$)|__main__$|\w*invariant")
-_READER = re.compile(r"(?:^|_)(?:i?read|pars|load|decod|decompil|deserial|unpack|from_|receiv|recv)")
-_READING = re.compile(r"(?:unpack|read|recv|_?parse)\w*|loads?|decode|splitlines|from_?(?:string|buffer|bytes)")
 _DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|TYPE_CHECKING|paranoid)_*$", re.IGNORECASE)
 _LOOK_AHEAD = 4
 _OPENING_STEPS = 12
@@ -42,16 +41,19 @@ def cues(case: Case) -> Iterator[Cue]:
     yield from _purpose(case)
     if switch := _debug_switch(case):
         yield Cue("debug-only", "It runs only under a debugging switch.", switch)
-    is_outside_data = case.is_outside_data
     work = _work(case.scope)
-    if len(work) > _OPENING_STEPS and work[_OPENING_STEPS].point < case.point and not is_outside_data:
+    if (
+        len(work) > _OPENING_STEPS
+        and work[_OPENING_STEPS].point < case.point
+        and not (case.outside_trail or case.checks_format)
+    ):
         yield Cue("mid-work", "It stands well inside the function's work, not where values arrive.", case.place)
-    if case.scope.name in CONSTRUCTORS:
+    if case.is_in_constructor:
         yield Cue("constructor", "It stands in a constructor, where settings arrive.", case.place)
     if handler := _translating_handler(case):
         sentence = "A handler turns its failure into another error, so it is expected to fail."
         yield Cue("error-translated", sentence, case.module.place(handler))
-    if returned := _returned_subject(case):
+    if not case.checks_outside_content and (returned := _returned_subject(case)):
         yield Cue("postcondition", "It checks a result just before that is returned.", case.module.place(returned))
 
 
@@ -67,18 +69,8 @@ def _purpose(case: Case) -> Iterator[Cue]:
         yield Cue("validator-code", f"By its name, `{scope.qualname}` is there to validate.", scope.place)
     elif any(map(_SHAPE_CODE.search, names)):
         yield Cue("shape-code", f"By its name, `{scope.qualname}` works out shapes.", scope.place)
-    elif _is_reader(scope):
+    elif is_reader(scope):
         yield Cue("reader-code", f"`{scope.qualname}` reads or parses data.", scope.place)
-
-
-@query
-def _is_reader(scope: Scope) -> bool:
-    if scope.kind != "function":
-        return False
-    values = (getattr(step.node, "value", None) for step in scope.body.steps)
-    awaited = (value.value if isinstance(value, ast.Await | ast.Subscript) else value for value in values)
-    called = (last_name(value.func) for value in awaited if isinstance(value, ast.Call))
-    return bool(_READER.search(scope.name)) or sum(bool(_READING.fullmatch(name)) for name in called) > 1
 
 
 def _debug_switch(case: Case) -> Place | None:
@@ -103,7 +95,9 @@ def _is_debug_branch(block: ast.If, case: Case) -> bool:
     if block_around(block, case.point) is not block.body:
         return False
     main = isinstance(block.test, ast.Compare) and dotted(block.test.left) == "__name__"
-    return main or any(_DEBUG_FLAG.match(last_name(part)) for part in conjuncts(block.test))
+    return (main and not case.outside_trail) or any(
+        _DEBUG_FLAG.match(last_name(part)) for part in conjuncts(block.test)
+    )
 
 
 @query

@@ -9,21 +9,25 @@ from assertlint.summary.syntax import root_name
 
 _ASKS_OF_USER = re.compile(
     r"\b(?:please|must|(?:un)?support\w*|invalid|illegal|specif\w+|provide\w*|install\w*|your?|pass\w*|argument\w*"
-    r"|param\w*|only|cannot|can't|unknown|allowed|needs?|ha(?:s|ve) to|malformed|takes|accepts)\b",
+    r"|param\w*|only|cannot|can't|unknown|allowed|needs?|ha(?:s|ve) to|malformed|takes|accepts|expects)\b",
     re.IGNORECASE,
 )
 _SPEAKS_OF_BUG = re.compile(
-    r"\b(?:internal(?:ly)?|bug|unreachable|impossible|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
+    r"\b(?:internal (?:error|state|use|check|inconsistency|assertion|bug)|bug"
+    r"|unreachable|impossible(?! to)|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
     r"|(?:should|can|must)(?: never| not|n't|'t|not) (?:happen|get here|reach|be reached|occur)"
     r"|never (?:happens?|go|get)|please report|already (?:checked|validated)|guaranteed|post.?condition|for typing"
     r"|by now|at this point)\b",
     re.IGNORECASE,
 )
+_WHOLE_SENTENCE = 8  # words
 _NAMED_MESSAGE = re.compile(r"msg|message|^[A-Z_]+$")
 
 
 PRIORS = {
     "speaks-of-bug": -2.0,
+    "comment-for-developers": -1.5,
+    "long-message": 0.5,
     "has-message": 1.0,
     "states-requirement": 0.7,
     "tailored-message": 0.4,
@@ -35,12 +39,15 @@ def cues(case: Case) -> Iterator[Cue]:
     place = case.module.place(message) if message else case.place
     if _SPEAKS_OF_BUG.search(case.message):
         yield Cue("speaks-of-bug", "The message speaks of a fault in the package.", place)
-    elif _SPEAKS_OF_BUG.search(_comments(case)):
-        yield Cue("speaks-of-bug", "A comment says that it is there for the developers.", case.place)
-    elif " " in case.message.strip() or _is_named_message(message):
+        return
+    if _SPEAKS_OF_BUG.search(_comments(case)):
+        yield Cue("comment-for-developers", "A comment says that it is there for the developers.", case.place)
+    if " " in case.message.strip() or _is_named_message(message):
         yield Cue("has-message", "It has a message that was written to be read.", place)
         if _ASKS_OF_USER.search(case.message):
             yield Cue("states-requirement", "The message tells a caller what is required.", place)
+        if len(case.message.split()) >= _WHOLE_SENTENCE:
+            yield Cue("long-message", "The message explains at length.", place)
         if not isinstance(message, ast.Constant):
             yield Cue("tailored-message", "The message is put together for the case at hand.", place)
 
@@ -54,4 +61,4 @@ def _is_named_message(message: ast.expr | None) -> bool:
 def _comments(case: Case) -> str:
     """Those on the assert's first line and on the line above."""
     above, own = case.module.lines[case.node.lineno - 1 : case.node.lineno + 1]
-    return f"{above if above.lstrip().startswith('#') else ''} {own.partition('  #')[2]}"
+    return f"{above if above.lstrip().startswith('#') else ''} {own.partition('  # ')[2]}"

@@ -9,16 +9,15 @@ from assertlint.program.classes import definer, foreign_bases, is_record
 from assertlint.program.lookup import lookup
 from assertlint.program.proof import expressions, knowledge
 from assertlint.program.proof.checks import checks_of, stops
-from assertlint.program.proof.facts import Fact, Option, Reason
-from assertlint.program.proof.formulas import TRUE, any_of, equal, identical, instance
+from assertlint.program.proof.facts import Option, Reason
+from assertlint.program.proof.formulas import TRUE, any_of
 from assertlint.program.proof.frames import Frame, Invocation
 from assertlint.program.proof.terms import NONE, SOMETHING, Term, constant, unknown
 from assertlint.program.proof.writes import Spot
 from assertlint.program.scope import Scope
 from assertlint.summary.steps import Step, end_of, start_of
-from assertlint.summary.syntax import dotted, last_name, walk
+from assertlint.summary.syntax import dotted, walk
 
-DECLARED = "{} is annotated here."
 _ENTRY = (0, 0)
 _MOST_EXITS = 8
 _PLAIN_DECORATORS = ("staticmethod", "classmethod")
@@ -68,33 +67,7 @@ def parameter(frame: Frame, name: str) -> Term:
     value = frame.symbol(_ENTRY, (name,), kind)
     if not frame.caller and not kind and value not in attempt.parameters:
         attempt.parameters[value] = frame
-        annotation = declared.node.annotation
-        is_believed = annotation and not attempt.is_strict and attempt.looks_far and declared.default is None
-        if annotation and is_believed and is_internal(frame.scope, attempt.public_api):
-            why = frozenset([Reason(DECLARED, frame.scope, declared.node, name)])
-            attempt.declared.append(Fact(_declared(frame, value, annotation), why))
     return value
-
-
-def _declared(frame: Frame, value: Term, annotation: ast.expr) -> Term:
-    pending, ways = [annotation], []
-    for node in pending:
-        inside = node.slice if isinstance(node, ast.Subscript) else node
-        arguments = inside.elts if isinstance(inside, ast.Tuple) else [inside]
-        generic = last_name(node.value) if isinstance(node, ast.Subscript) else ""
-        if isinstance(node, ast.BinOp):
-            pending += node.left, node.right
-        elif generic in ("Optional", "Union"):
-            pending += arguments + [ast.Constant(None)] * (generic == "Optional")
-        elif generic == "Literal" and all(isinstance(each, ast.Constant) for each in arguments):
-            ways += [equal(value, constant(getattr(each, "value", None))) for each in arguments]
-        elif isinstance(node, ast.Constant) and node.value is None:
-            ways.append(identical(value, NONE))
-        elif (name := dotted(node.value if isinstance(node, ast.Subscript) else node)) and last_name(node) != "Any":
-            ways.append(instance(value, named(frame, name)))
-        else:
-            return TRUE
-    return any_of(*ways)
 
 
 def _sole_callee(frame: Frame, call: ast.Call) -> Callee | None:

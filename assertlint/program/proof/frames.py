@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from assertlint.program.calls import Callee
-from assertlint.program.proof.facts import Fact, GaveUpError, Option, Reason
+from assertlint.program.proof.facts import GaveUpError, Option, Reason
 from assertlint.program.proof.terms import Kind, Symbol, Term
 from assertlint.program.proof.writes import Spot
 from assertlint.program.scope import Scope
@@ -46,7 +46,7 @@ class Budget:
 
 @dataclass
 class Attempt:
-    """One that is not strict believes annotations, and minds neither NaN nor what calls may change.
+    """One that is not strict minds neither NaN nor what calls may change.
 
     It is much cheaper, and where it fails a strict one would too.
     """
@@ -61,7 +61,6 @@ class Attempt:
     # What has been met in making the term in hand.
     read: list[tuple[Frame, str]] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
-    declared: list[Fact] = field(default_factory=list)
     nesting: int = 0
 
 

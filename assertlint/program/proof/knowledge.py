@@ -50,8 +50,6 @@ def option(frame: Frame, make: Callable[[], Term], *conditions: Callable[[], Ter
             facts.append(Fact(formula, reasons))
             names = dict.fromkeys(name for reader, name in more if reader is view and not _is_fixed(name))
             read += [(view, name) for name in names] if len(names) > 1 else ()
-    facts += attempt.declared
-    attempt.declared = []
     return Option(value, [fact for fact in facts if fact.formula != TRUE], why)
 
 

@@ -9,7 +9,6 @@ from assertlint.findings import Place
 from assertlint.program.proof import expressions, knowledge
 from assertlint.program.proof.callers import every_call
 from assertlint.program.proof.checks import checks_of, names_in
-from assertlint.program.proof.elsewhere import DECLARED
 from assertlint.program.proof.facts import Fact, GaveUpError, Reason, Why
 from assertlint.program.proof.formulas import negated
 from assertlint.program.proof.frames import Attempt, Budget, Frame, Invocation, Key
@@ -31,7 +30,6 @@ _LONGEST_QUOTE = 60
 
 class Proof(NamedTuple):
     steps: tuple[tuple[str, Place], ...]
-    believes_annotations: bool
 
 
 class Goal(NamedTuple):
@@ -54,7 +52,7 @@ def prove(goal: Goal, *, is_strict: bool) -> Proof | None:
         return None
     reasons = [each for each in why if isinstance(each, Reason)]
     steps = {(_sentence(each), each.scope.module.place(each.node)) for each in reasons}
-    return Proof(tuple(sorted(steps, key=lambda step: step[::-1])), any(each.wording == DECLARED for each in reasons))
+    return Proof(tuple(sorted(steps, key=lambda step: step[::-1])))
 
 
 def _for_callers(goal: Goal, is_strict: bool, callers: dict[Key, Invocation], budget: Budget) -> Why | None:
