@@ -163,7 +163,7 @@ class Importer:
 
     def _wraps_as_a_grid(self) -> bool:
         """Whether the file fills the lines between an import's brackets, as isort can and no formatter does."""
-        texts = [self.module.segment(each) for each in self._imports()]
+        texts = [text for each in self._imports() if "isort:" not in (text := self.module.segment(each))]
         is_narrow = all(width(line) <= _ISORT_LIMIT for text in texts for line in text.split("\n"))
         return is_narrow and any(_GRID.search(text) for text in texts)
 
