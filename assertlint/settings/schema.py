@@ -58,7 +58,7 @@ def _one_of(choices: Collection[str]) -> Reader:
 
 def _selector(key: str, value: Any) -> Any:
     if _text(key, value) not in SELECTORS:
-        raise InvalidSetting(key, f"names an unknown rule, `{value}`; {suggestion(value, SELECTORS)}")
+        raise InvalidSetting(key, f"names an unknown rule, `{value}`; {suggestion(value, [each for each in SELECTORS if len(each) == len("ASL001")])}")
     return value
 
 
