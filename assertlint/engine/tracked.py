@@ -91,6 +91,8 @@ class Tracked:
 
     def _end_program(self) -> None:
         self._keep_fingerprints()
+        if self._program:
+            self._program.release()
         self._program = None
 
     def _forget(self, path: str, data: bytes | None) -> None:

@@ -73,7 +73,7 @@ class Workspace:
             own = self.tracked(path)
             for tracked in self._tracked.values():
                 tracked.free_memory(path if tracked is own else None)
-            gc.collect()  # scopes hold reference cycles
+            gc.collect()  # for the cycles that are left
             self._held = [self._bytes_held()]
 
     def _bytes_held(self) -> int:

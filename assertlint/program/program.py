@@ -41,6 +41,16 @@ class Program:
             self.modules[path] = Module(self, self.project.package_of(path), self.summaries[path])
         return self.modules[path]
 
+    def release(self) -> None:
+        """Breaks the reference cycles, as counting references frees trees much faster than the collector does."""
+        self.memos.clear()
+        self.reading = set()
+        for module in self.modules.values():
+            if top := vars(module).pop("top", None):
+                top.release()
+        self.modules.clear()
+        self.summaries, self.pieces = {}, {}
+
     def text_of(self, path: str) -> str:
         """For a file that is no module, such as pyproject.toml."""
         self.note_files([path])

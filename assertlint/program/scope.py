@@ -124,6 +124,10 @@ class Scope:
             self._children[step.node] = Scope(self.module, self, step)
         return self._children[step.node]
 
+    def release(self) -> None:
+        while self._children:
+            self._children.popitem()[1].release()
+
     @property
     def children(self) -> list[Scope]:
         return [self.child(step) for step in self.body.definitions]

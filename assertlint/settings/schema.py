@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, get_args
 
+from assertlint.codes import CODES
 from assertlint.findings import CONFIDENCES, Kind
 from assertlint.settings.globs import expansions
 from assertlint.settings.model import ConfiguredRule, Exceptions, FixForm, Style
@@ -58,7 +59,7 @@ def _one_of(choices: Collection[str]) -> Reader:
 
 def _selector(key: str, value: Any) -> Any:
     if _text(key, value) not in SELECTORS:
-        raise InvalidSetting(key, f"names an unknown rule, `{value}`; {suggestion(value, [each for each in SELECTORS if len(each) == len("ASL001")])}")
+        raise InvalidSetting(key, f"names an unknown rule, `{value}`; {suggestion(value, CODES)}")
     return value
 
 
