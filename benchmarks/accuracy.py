@@ -6,6 +6,7 @@ usage: python benchmarks/accuracy.py [--beside PROGRAM] [--development] [--misse
 import argparse
 import ast
 import json
+import os
 import subprocess
 import sys
 from collections import Counter
@@ -20,7 +21,9 @@ CHECK = ["check", "--isolated", "--no-cache", "--jobs", "1", "--select", "ASL001
 
 
 def findings(program, root):
-    done = subprocess.run([*program, *CHECK], cwd=root, capture_output=True, check=False)
+    # PYTHONPATH would make another release import this one.
+    environment = os.environ if program is OURS else os.environ | {"PYTHONPATH": ""}
+    done = subprocess.run([*program, *CHECK], cwd=root, env=environment, capture_output=True, check=False)
     if not done.stdout:
         raise SystemExit(f"{program[-1]} gave no report on {root.name}: {done.stderr.decode()}")
     return {(item["filename"], str(item["location"]["row"])): item for item in json.loads(done.stdout)}

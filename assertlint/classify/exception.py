@@ -13,11 +13,13 @@ _TYPE_TEST = re.compile(
 
 
 def suited_exception(tests: list[ast.expr]) -> BuiltinError:
-    """TypeError when every requirement is about a type. `x is None or ...` only makes the value optional."""
+    """TypeError when every requirement is about a type. `x is None or` and `not x or` only make a value optional."""
     leaves = []
     pending = list(tests)
     for node in pending:
         match node:
+            case ast.BoolOp(op=ast.Or(), values=[ast.UnaryOp(op=ast.Not(), operand=ast.Name()), *others]):
+                pending += others
             case ast.BoolOp(values=values):
                 pending += values
             case ast.UnaryOp(op=ast.Not(), operand=operand):

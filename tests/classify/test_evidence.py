@@ -144,6 +144,8 @@ def test_a_method_call_is_no_call_of_a_nested_function_with_its_name(evidence):
         ("isinstance(x, int)", "TypeError"),
         ("x is None or callable(x)", "TypeError"),
         ("all(isinstance(item, str) for item in x)", "TypeError"),
+        ("not x or isinstance(x[0], int)", "TypeError"),
+        ("not x or x[0] > 1", "ValueError"),
         ("type(x) is not bool", "TypeError"),
         ("isinstance(x, int) and x > 0", "ValueError"),
         ("x is not None", "ValueError"),

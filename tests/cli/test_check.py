@@ -31,7 +31,7 @@ def test_exit_codes(project, cli):
         ([], "name a command"),
         (["chek"], "invalid choice"),
         (["check", "--fi"], "unrecognized"),
-        (["check", "--select", "ASLO01"], "nearest valid name is `ASL001`"),
+        (["check", "--select", "ALS001"], "nearest valid name is `ASL001`"),
         (["check", "--exclude", "a["], "bad pattern"),
         (["check", "--jobs", "0"], "at least 1"),
         (["check", "-", "a.py"], "standard input"),

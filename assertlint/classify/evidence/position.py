@@ -1,6 +1,7 @@
 """Evidence from where the assert stands."""
 
 import ast
+import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from operator import attrgetter
 from assertlint.classify.case import Case, Cue
 from assertlint.classify.content import is_reader
 from assertlint.findings import Place
+from assertlint.program.outside import COMMAND_LINE, ENVIRONMENT
 from assertlint.program.proof.checks import is_check
 from assertlint.program.queries import query
 from assertlint.program.scope import Scope
@@ -63,6 +65,8 @@ def _purpose(case: Case) -> Iterator[Cue]:
     entry = case.trail.entry if case.trail else scope
     if any(map(_SELF_TEST.match, names)):
         yield Cue("self-test", f"`{scope.qualname}` tests the package's own work.", scope.place)
+    elif _checks_an_example(case):
+        yield Cue("self-test", "It shows what an example does.", case.place)
     elif entry.name.startswith("assert_"):
         yield Cue("test-helper", "It is part of a helper for tests, which is meant to assert.", entry.place)
     elif any(map(_VALIDATOR.search, names)):
@@ -71,6 +75,13 @@ def _purpose(case: Case) -> Iterator[Cue]:
         yield Cue("shape-code", f"By its name, `{scope.qualname}` works out shapes.", scope.place)
     elif is_reader(scope):
         yield Cue("reader-code", f"`{scope.qualname}` reads or parses data.", scope.place)
+
+
+def _checks_an_example(case: Case) -> bool:
+    """An example's own data is no input, though its options and arguments are."""
+    is_example = os.path.basename(os.path.dirname(case.module.path)) == "examples"
+    has_option = case.outside_trail and case.outside_trail.name in (COMMAND_LINE, ENVIRONMENT)
+    return is_example and not case.trail and not has_option
 
 
 def _debug_switch(case: Case) -> Place | None:
