@@ -117,6 +117,13 @@ def test_a_doctest_without_a_message_allows_none(project, cli):
     assert finding["fix"]["applicability"] == "unsafe"
 
 
+def test_an_example_that_does_not_parse_expects_nothing(project, cli):
+    template = ">>> ${f}(0)\nTraceback (most recent call last):\nAssertionError: refused\n"
+    code = "def f(n):\n    assert n  # assertlint: input\n"
+    project({"pyproject.toml": "", "template.txt": template, "pkg/__init__.py": code})
+    assert "AssertionError" not in cli("check", "--diff", "--style", "raise", "--exceptions", "builtin").out
+
+
 def test_a_test_that_asks_for_no_message_allows_none(project, cli):
     test = "import pytest\nfrom pkg import f\n" + raising("f(0)", ", match='^$'")
     project(

@@ -72,7 +72,8 @@ def _expectations(
     code = _prelude(home, text) if home else ""
     expecting = []
     for example in examples:
-        source = example.source if _parses(example.source) else "pass\n"
+        if not _parses(source := example.source):
+            continue  # it cannot get as far as an assert
         name, _, message = (example.exc_msg or "").strip().partition(":")
         if name == NAME and not example.options.get(doctest.SKIP) and places:
             row = (
