@@ -19,7 +19,7 @@ from assertlint.program.trail import FIELD, Origins, Tracing, Trail
 from assertlint.summary.steps import block_around, start_of
 from assertlint.summary.syntax import dotted, last_name, root_name, walk
 
-FULL_EFFORT = Effort(steps=150, hops=4, searches=3, calls=6)
+FULL_EFFORT = Effort(steps=100, hops=4, searches=3, calls=4)
 LOCAL_EFFORT = Effort(steps=40, hops=1, searches=0, calls=2)
 _OPENNESS = {Level.PRIVATE: 0.0, Level.INTERNAL: 0.3, Level.PUBLIC: 0.8, Level.EXPORTED: 1.0}
 _STORED = 0.7
@@ -87,7 +87,9 @@ class Case:
     def effort(self) -> Effort:
         """A far origin decides only a check of content, or one with a message for whoever is far away."""
         is_addressed = " " in self.message and not self.narrowing.for_type_checker
-        return FULL_EFFORT if self.inspects_content or is_addressed else LOCAL_EFFORT
+        if self.inspects_content or is_addressed:
+            return FULL_EFFORT
+        return LOCAL_EFFORT._replace(calls=0) if self.narrowing.for_type_checker else LOCAL_EFFORT
 
     @cached_property
     def access(self) -> Access:

@@ -13,6 +13,7 @@ from assertlint.summary.selectors import Part
 from assertlint.summary.steps import Step
 
 _MOST_ROWS = 300  # to read, after which the callers are known only in part
+_MOST_ROWS_FOR_A_USE = 150
 
 
 class Call(NamedTuple):
@@ -57,9 +58,12 @@ def calls_from_elsewhere(function: Scope) -> Iterator[Call]:
 
 
 @query
-def is_used(definition: Scope) -> bool:
-    """Whether anything else in its own package names it."""
-    mentions = (use.mention for _, found in uses(definition) for use in found)
-    return any(
-        each.scope is not definition and each.scope.module.package is definition.module.package for each in mentions
-    )
+def may_be_used(definition: Scope) -> bool:
+    """False if nothing else in its own package names it."""
+    read = 0
+    for size, found in uses(definition):
+        scopes = (use.mention.scope for use in found)
+        is_named = any(each is not definition and each.module.package is definition.module.package for each in scopes)
+        if is_named or (read := read + size) > _MOST_ROWS_FOR_A_USE:
+            return True
+    return False

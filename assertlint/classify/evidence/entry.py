@@ -7,7 +7,7 @@ from itertools import islice
 from assertlint.classify.case import Case, Cue, share, strength
 from assertlint.program.access import Level, foreign_receiver, is_offered_by_top
 from assertlint.program.annotations import annotated
-from assertlint.program.callers import calls_from_elsewhere, is_used
+from assertlint.program.callers import calls_from_elsewhere, may_be_used
 from assertlint.program.flow import Effort, origins
 from assertlint.program.names import imported_packages
 from assertlint.program.purpose import is_runnable, package_top
@@ -17,7 +17,7 @@ from assertlint.program.trail import Trail
 from assertlint.summary.search import words_in
 
 _CLEAR_TRAIL = 0.5
-_CALLS_TRIED = 4
+_CALLS_TRIED = 3
 _NEARBY = Effort(steps=40, hops=1, searches=0, calls=1)
 _ARRAY_LIBRARIES = ("numpy", "torch", "jax", "tensorflow", "pandas", "scipy")
 
@@ -47,7 +47,9 @@ def cues(case: Case) -> Iterator[Cue]:
         yield Cue("callback", sentence, case.scope.place)
     if case.tracing.public_api is not None and not (case.trail or case.outside_trail):
         yield Cue("outside-public-api", "No value gets here from what `public-api` lists.", case.place)
-    if case.own_parameters and not case.outside_trail and case.access.level in (Level.INTERNAL, Level.PUBLIC):
+    # A bare assert in internal code is not reported whoever calls it.
+    levels = (Level.INTERNAL, Level.PUBLIC) if case.effort.searches else (Level.PUBLIC,)
+    if case.own_parameters and not case.outside_trail and case.access.level in levels:
         yield from _own_arguments(case)
 
 
@@ -78,7 +80,7 @@ def _made_for_users(trail: Trail) -> Iterator[Cue]:
             share(trail),
         )
     is_special = entry.name.startswith("__") and entry.name not in CONSTRUCTORS
-    if share(trail) > 0.1 and not is_special and not is_used(entry):
+    if share(trail) > 0.1 and not is_special and trail.level >= Level.PUBLIC and not may_be_used(entry):
         sentence = f"Nothing in the package calls `{entry.qualname}`, so it is there for users."
         yield Cue("only-users-call", sentence, entry.place, share(trail))
 
