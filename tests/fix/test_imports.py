@@ -124,3 +124,14 @@ def test_a_build_script_does_not_import_the_package_that_it_builds(fix):
 def test_our_names_do_not_replace_the_packages_own_through_a_star_import(above, project):
     project({"pkg/__init__.py": "from pkg.b import *\nfrom pkg.a import *\n", "pkg/b.py": "def throw_unless(): ...\n"})
     assert "throw_unless as _throw_unless" in above("")
+
+
+def test_a_built_module_among_the_projects_own_imports_starts_no_section(above):
+    start = "import numpy\n\nimport pkg.b\nfrom _pkg_version import version\n"
+    assert above(f"{start}from pkg.c import d\n\n\n") == f"{start}{OURS}from pkg.c import d\n\n\n"
+
+
+def test_a_parent_is_relative_where_deeper_modules_show_that_it_may_be(above, project):
+    project({"pkg/sub/deep/__init__.py": "", "pkg/sub/deep/m.py": "from ..b import c\nfrom ...d import e\n"})
+    project({"pkg/sub/other.py": "from pkg.d import e\n"})
+    assert above("from .b import c\n", "pkg/sub/a.py") == "from .._checks import throw_unless\nfrom .b import c\n"
