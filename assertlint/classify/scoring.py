@@ -13,8 +13,8 @@ from assertlint.findings import Confidence, Evidence, Place, Standing
 from assertlint.program.site import Site
 from assertlint.program.trail import Tracing
 
-# The least score for each confidence that an assert guards input: chances of 9 in 10, 1 in 2 and 1 in 3.
-THRESHOLDS: dict[Confidence, float] = {"high": 2.2, "medium": 0.0, "low": -0.7}
+# The least score for each confidence that an assert guards input: probabilities of 0.92, 0.5 and 0.33.
+THRESHOLDS: dict[Confidence, float] = {"high": 2.45, "medium": 0.0, "low": -0.7}
 PRIORS = (
     {"base": -1.0, "marked-invariant": -2.0}
     | neighbours.PRIORS
