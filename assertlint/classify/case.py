@@ -10,7 +10,8 @@ from assertlint.classify.narrowing import Narrowing, narrowing
 from assertlint.findings import Place
 from assertlint.program.access import Access, Level, access
 from assertlint.program.classes import enclosing_method
-from assertlint.program.flow import MEASURES, Effort, origins
+from assertlint.program.derivation import MEASURES
+from assertlint.program.flow import Effort, origins
 from assertlint.program.outside import COMMAND_LINE, DISK, ENVIRONMENT, INSTALLED, REQUEST
 from assertlint.program.proof.checks import is_check
 from assertlint.program.scope import CONSTRUCTORS, Scope

@@ -8,6 +8,7 @@ from assertlint.program.access import Level, access
 from assertlint.program.callers import callers
 from assertlint.program.calls import Callee, callees, overrides
 from assertlint.program.classes import enclosing_method, is_record, method
+from assertlint.program.derivation import CONVERSIONS, MATCHERS, VIEWS, operands, share_of
 from assertlint.program.fields import Store, declaration, record_fields, stores
 from assertlint.program.lookup import import_lead
 from assertlint.program.meaning import meaning
@@ -40,21 +41,8 @@ from assertlint.program.truth import Truth
 from assertlint.summary.bindings import Binding
 from assertlint.summary.selectors import CALL, ENTERED, ITEM, Selectors, parts_behind, within_item
 from assertlint.summary.steps import start_of
-from assertlint.summary.syntax import dotted, last_name, words
+from assertlint.summary.syntax import dotted, last_name
 
-MEASURES = words("shape ndim dtype size dim ndimension numel rank columns device")
-_CONVERSIONS = words("""
-    int float str bytes bool list tuple set frozenset dict sorted reversed iter next len abs type cast enumerate zip
-    min max getattr bytearray memoryview ord Path fspath abspath expanduser copy deepcopy array asarray asanyarray
-    ascontiguousarray atleast_1d atleast_2d as_tensor tensor from_numpy DataFrame Series shape ndim squeeze ravel
-    broadcast_all urlparse urlsplit parse_qs partial map filter unique
-""")
-_VIEWS = MEASURES | words("""
-    get pop popleft items keys values copy lower upper strip lstrip rstrip split rsplit partition rpartition
-    splitlines decode encode replace group groups astype to float long contiguous detach cpu numpy tolist item ravel
-    flatten squeeze unsqueeze reshape view transpose permute resolve absolute expanduser to_numpy text find findall
-""")
-_MATCHERS = words("match search fullmatch findall finditer parse")
 _FAINTEST = 0.2
 _MOST_SELECTORS = 4
 _COST_OF_A_HOP = 0.1
@@ -174,7 +162,7 @@ class _Search:
         elif isinstance(node, ast.Call):
             self._call(value, node)
         else:
-            for part, factor in _operands(node):
+            for part, factor in operands(node):
                 self._go(value, part, (), factor)
 
     def _name(self, value: _Value, node: ast.Name) -> None:
@@ -239,7 +227,7 @@ class _Search:
             for argument, within in frame.callee.arguments_for(name, frame.call):
                 self._add(_Value(frame.scope, argument, (*within, *selectors), route.faded(PART), frame.outer))
             return
-        whole = route.faded(_share_of(selectors))
+        whole = route.faded(share_of(selectors))
         if function is self.home and not route.times("passed"):
             self.own_parameters[name] = max(whole.closeness, self.own_parameters.get(name, 0))
         place = function.module.place(function.body.signature[name].node)
@@ -323,7 +311,7 @@ class _Search:
         level, reason = access(cls, self.tracing.public_api)
         if level and not name.startswith("_"):
             role = "a field" if is_field else "an attribute that subclasses set,"
-            route = value.route.faded(_share_of(value.selectors) * (1 if is_field else _CLASS_SETTING))
+            route = value.route.faded(share_of(value.selectors) * (1 if is_field else _CLASS_SETTING))
             sentence = f"`{name}` is {role} of `{cls.name}`, which {reason}."
             self.trails.append(Trail("field", sentence, cls.module.place(node), cls, route, level, name))
 
@@ -401,7 +389,7 @@ class _Search:
 
     def _foreign_call(self, value: _Value, call: ast.Call, *, is_function: bool) -> None:
         func, name = call.func, last_name(call.func)
-        if name in _MATCHERS and (is_function or name != "parse"):
+        if name in MATCHERS and (is_function or name != "parse"):
             self._arguments(value, call, FIELD)
         if isinstance(func, ast.Attribute) and not is_function:
             if _is_receiver(value.scope, func.value):
@@ -409,11 +397,11 @@ class _Search:
             elif within_item((name, CALL, *value.selectors)) is not None:
                 self._go(value, func.value, (name, CALL, *value.selectors))
             else:
-                self._go(value, func.value, (), PART if name in _VIEWS else FOREIGN_RESULT)
+                self._go(value, func.value, (), PART if name in VIEWS else FOREIGN_RESULT)
             self._arguments(
                 value, call, FOREIGN_RESULT if name in ("join", "format", "decode", "decompress") else INFLUENCE
             )
-        elif name in _CONVERSIONS:
+        elif name in CONVERSIONS:
             self._arguments(value, call, SAME)
         else:
             if not is_function:
@@ -428,21 +416,6 @@ def _is_keyed(node: ast.expr) -> bool:
         case ast.Call(func=ast.Attribute(attr="get" | "find"), args=[ast.Constant(value=str()), *_]):
             return True
     return False
-
-
-def _share_of(selectors: Selectors) -> float:
-    """How much of a value a part of it is."""
-    share = 1.0
-    for each in selectors:
-        is_named = isinstance(each, str) and each.isidentifier() and each not in _VIEWS
-        share *= (
-            (INFLUENCE if str(each).startswith("_") else FIELD)
-            if is_named
-            else SAME
-            if each in MEASURES or each == CALL
-            else PART
-        )
-    return share
 
 
 def _is_receiver(scope: Scope, node: ast.expr) -> bool:
@@ -460,18 +433,3 @@ def _is_left_to_subclasses(function: Scope) -> bool:
     raised = last.exc if isinstance(last, ast.Raise) and node and len(node.body) <= 2 else None
     is_stub = last_name(raised.func if isinstance(raised, ast.Call) else raised) == "NotImplementedError"
     return is_stub or any(name.endswith("abstractmethod") for name in function.decorators)
-
-
-def _operands(node: ast.expr) -> list[tuple[ast.expr, float]]:
-    match node:
-        case ast.Tuple() | ast.List() | ast.Set():
-            factor = 1.0
-        case ast.ListComp(elt=element) | ast.SetComp(elt=element) | ast.GeneratorExp(elt=element):
-            return [(element, SAME), (node.generators[0].iter, FOREIGN_RESULT)]
-        case ast.DictComp():
-            return [(node.key, SAME), (node.value, SAME), (node.generators[0].iter, FOREIGN_RESULT)]
-        case ast.Lambda() | ast.Constant():
-            return []
-        case _:
-            factor = ARITHMETIC
-    return [(child, factor) for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
