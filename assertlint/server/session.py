@@ -77,7 +77,8 @@ class Session:
             self._server.feature(method, kinds if method == types.TEXT_DOCUMENT_CODE_ACTION else None)(partial(handler))
 
         @self._server.command(ANSWER)
-        async def answer(fields: dict[str, Any]) -> None:
+        async def answer(ls: object, fields: dict[str, Any]) -> None:
+            # Unless the first parameter is `ls`, pygls takes its annotation for a class.
             choice = Choice(**fields)
             await self._carry_out(choice.uri, choice.version, partial(record_choice, choice=choice))
             self._agenda.note(self._editor.documents, edited=choice.uri)
