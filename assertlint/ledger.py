@@ -3,7 +3,6 @@
 import json
 import os
 from array import array
-from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -11,22 +10,26 @@ from assertlint.findings import Place
 
 
 class Record(NamedTuple):
-    """Plain text, so that the records which a run does not need cost nothing to load."""
+    """Plain bytes, so that the records which a run does not need cost nothing to load."""
 
     variant: str  # a digest of the arguments
-    value: str
-    keys: str
+    value: bytes  # JSON
+    keys: bytes
 
     @classmethod
     def of(cls, variant: str, value: object, keys: Iterable[int]) -> "Record":
-        return cls(variant, json.dumps(_plain(value), separators=(",", ":")), b64encode(array("I", keys)).decode())
+        return cls(variant, _encoded(_plain(value)), array("I", keys).tobytes())
 
     def read(self) -> Any:
         """The value, with lists for tuples, but with its places as they were."""
         return json.loads(self.value, object_hook=lambda place: Place(*place["at"]))
 
     def dependencies(self) -> "array[int]":
-        return array("I", b64decode(self.keys))
+        return array("I", self.keys)
+
+
+def _encoded(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
 def _plain(value: object) -> object:
@@ -64,10 +67,9 @@ class Ledger:
             return {"at": [path, new_rows[path](row) if path in new_rows else row, column]}
 
         for path in new_rows:
-            in_words = json.dumps(f"{os.path.basename(path)}:")[1:-1]
+            in_words = _encoded(f"{os.path.basename(path)}:")[1:-1]
             self.records = {name: each for name, each in self.records.items() if in_words not in each.value}
-        spelled = list(map(json.dumps, new_rows))
+        spelled = list(map(_encoded, new_rows))
         for name, record in self.records.items():
             if any(map(record.value.__contains__, spelled)):
-                value = json.dumps(json.loads(record.value, object_hook=moved), separators=(",", ":"))
-                self.records[name] = record._replace(value=value)
+                self.records[name] = record._replace(value=_encoded(json.loads(record.value, object_hook=moved)))

@@ -1,10 +1,15 @@
-"""A project's stamps and results on disk, in one file. Any fault in it costs only time."""
+"""A project's stamps and results on disk, in one file. Any fault in it costs only time.
+
+The file has a line that seals the rest, a line of JSON, and then the fingerprints and records end to end. Those are
+most of it, and as JSON they would take longer to load and save than an edit takes to check.
+"""
 
 import json
 import os
 import sys
 from contextlib import suppress
 from functools import cache
+from itertools import accumulate, pairwise
 from zlib import crc32
 
 import assertlint
@@ -21,18 +26,21 @@ _LARGEST_FILE = 500_000_000  # bytes
 
 
 def _path(folder: str, tracked: Tracked) -> str:
-    return os.path.join(folder, digest(os.fsencode(tracked.project.root)) + ".json")
+    return os.path.join(folder, digest(os.fsencode(tracked.project.root)) + ".ledger")
 
 
 def load(folder: str, tracked: Tracked) -> None:
     with suppress(FileError):
         data = read_bytes(_path(folder, tracked), _LARGEST_FILE)
-        start = data.find(b",") + 1
-        if tracked.ledger and data.startswith(_seal(memoryview(data)[start:-1])):
-            shape, unlisted, unstamped, stamps, tracked.fingerprints, records = json.loads(data)[1]
+        start = data.find(b"\n") + 1
+        if tracked.ledger and data.startswith(_seal(memoryview(data)[start:])):
+            end = data.index(b"\n", start) + 1
+            shape, unlisted, unstamped, stamps, fingerprinted, variants, sizes = json.loads(data[start:end])
+            parts = (data[first:last] for first, last in pairwise(accumulate(sizes, initial=end)))
             tracked.listing = Listing(stamps.keys() - set(unlisted) | set(unstamped), shape)
             tracked.stamps = {path: Stamp._make(fields) for path, fields in stamps.items()}
-            tracked.ledger.records = {name: Record._make(fields) for name, fields in records.items()}
+            tracked.fingerprints = {path: next(parts) for path in fingerprinted}
+            tracked.ledger.records = {name: Record(each, next(parts), next(parts)) for name, each in variants.items()}
 
 
 def save(folder: str, tracked: Tracked) -> None:
@@ -42,10 +50,13 @@ def save(folder: str, tracked: Tracked) -> None:
     listing = shape, sorted(stamps.keys() - listed), sorted(listed - stamps.keys())
     with suppress(OSError, FileError):
         if _is_unchanged(tracked):
-            saved = [*listing, stamps, tracked.fingerprints, tracked.ledger.records]
-            payload = json.dumps(saved, separators=(",", ":"), check_circular=False).encode()
+            records, fingerprints = tracked.ledger.records, tracked.fingerprints
+            parts = [*fingerprints.values(), *(part for each in records.values() for part in (each.value, each.keys))]
+            variants = {name: each.variant for name, each in records.items()}
+            head = [*listing, stamps, list(fingerprints), variants, list(map(len, parts))]
+            payload = b"".join([json.dumps(head, separators=(",", ":")).encode(), b"\n", *parts])
             _prepare(folder)
-            write_file(_path(folder, tracked), b"".join([_seal(payload), payload, b"]"]), durable=False)
+            write_file(_path(folder, tracked), _seal(payload) + payload, durable=False)
             tracked.is_unsaved = False
 
 
@@ -65,7 +76,7 @@ def _prepare(folder: str) -> None:
 
 def _seal(payload: bytes | memoryview) -> bytes:
     """It fails for a damaged file, and for one that other code wrote."""
-    return b'["%s %d",' % (_program_digest().encode(), crc32(payload))
+    return b"%s %d\n" % (_program_digest().encode(), crc32(payload))
 
 
 @cache

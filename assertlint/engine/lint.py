@@ -10,10 +10,9 @@ from assertlint.classify.comments import Comments, Remarks, Suppression
 from assertlint.classify.judge import Candidate, Jury, is_doubtful
 from assertlint.engine.job import Detail
 from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Judgement, Place, Position
-from assertlint.fix.plan.planner import Plan, plan_comment_edit, plan_fix
+from assertlint.fix.plan.model import Plan
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import is_runtime
-from assertlint.fix.render.preview import preview
 from assertlint.program.module import Module
 from assertlint.program.site import Site, asserts, sites
 from assertlint.rules import asl008_unused_suppression as unused_suppression
@@ -173,7 +172,7 @@ class _Linter:
         site, verdict, first = assertion.site, assertion.verdict, next(iter(problems.values()))
         plan = Plan(Position(*site.place[1:]), None, first.no_fix_because)
         if first.purpose and self.plans_fixes:
-            plan = plan_fix(Request(site, first.purpose, verdict.exception, verdict.rule), self.settings)
+            plan = _planned(Request(site, first.purpose, verdict.exception, verdict.rule), self.settings)
         if remarks.accepts_unsafe_fix:
             plan = plan.unsafe_plan or plan
         for code in selected.intersection(problems):
@@ -182,7 +181,7 @@ class _Linter:
     def _check_if(self, site: Site[ast.If]) -> None:
         for code, check in IF_CHECKS.items():
             if (problem := check(site)) and problem.purpose:
-                plan = plan_fix(Request(site, problem.purpose, problem.exception), self.settings)
+                plan = _planned(Request(site, problem.purpose, problem.exception), self.settings)
                 if (
                     plan.fix
                     and self._stands(code, problem, self.comments.on(site.node))
@@ -231,7 +230,7 @@ class _Linter:
             edit = unused_suppression.removal(suppression, unused, lines[row])
             if edit.end.row >= len(lines):
                 edit = Edit(edit.start, Position(row, len(lines[row]) + 1), "")  # the last line has no line end
-            plan = plan_comment_edit(suppression.start, edit, "Remove the unused suppression")
+            plan = Plan(suppression.start, Fix(True, "Remove the unused suppression", ""), comment_edit=edit)
             if edit.start < edited_to:
                 plan = Plan(suppression.start, None, "the comment before it has to go first")
             edited_to = edit.end
@@ -257,7 +256,15 @@ class _Linter:
             self.plans[finding.start] = plan
 
 
+def _planned(request: Request, settings: Settings) -> Plan:
+    from assertlint.fix.plan.planner import plan_fix  # a third of the start-up, and most files have no finding
+
+    return plan_fix(request, settings)
+
+
 def _previewed(plan: Plan) -> Fix | None:
+    from assertlint.fix.render.preview import preview
+
     return plan.fix and plan.fix._replace(preview=preview(plan))
 
 

@@ -24,7 +24,7 @@ class Learned(NamedTuple):
     """What a worker process sends back, for the main one to keep."""
 
     records: dict[str, Record]
-    fingerprints: dict[str, str]
+    fingerprints: dict[str, bytes]
 
 
 class Listing(NamedTuple):
@@ -47,7 +47,7 @@ class Tracked:
         self.listing = Listing(set(), "")
         self.buffers: dict[str, bytes] = {}
         self.stamps: dict[str, Stamp] = {}
-        self.fingerprints: dict[str, str] = {}  # of the files whose syntax some result has read
+        self.fingerprints: dict[str, bytes] = {}  # of the files whose syntax some result has read
         self.is_unsaved = False
         self._new_fingerprints: list[str] = []
         self._contents: Contents | None = None
@@ -82,10 +82,18 @@ class Tracked:
         """It only grows, until the project changes."""
         return self._contents.size if self._contents else 0
 
-    def free_memory(self, next_path: str | None) -> None:
+    def are_tied(self, one: str, other: str) -> bool:
+        """Whether questions about two files are likely to read the same modules."""
+        packages = self.project.package_of(one), self.project.package_of(other)
+        return self._contents is None or self._contents.are_tied(*packages)
+
+    def free_memory(self, next_path: str | None, *, keep_skeletons: bool) -> None:
         """Keeps the results, and the bytes of the modules that are tied to the next file."""
         self._end_program()
-        self._summaries = {}
+        for summary in self._summaries.values():
+            summary.free_memory()
+        kept = (path for path in self._summaries if keep_skeletons and next_path and self.are_tied(path, next_path))
+        self._summaries = {path: self._summaries[path] for path in kept}
         if self._contents:
             self._contents.keep_only(self.project.package_of(next_path) if next_path else None)
 
@@ -211,5 +219,5 @@ class Tracked:
             else:
                 words = words_in(self.program.text_of(path)) if path in self.listing.paths else ()
                 outdated.update([file_key(path)], keys_in(old) if old else (), map(word_key, words))
-        ledger.drop(outdated)
+        ledger.drop(outdated.union(self.program.keys_of_lost_words(changed)))
         ledger.move_rows({path: each.new_row for path, each in revisions.items() if any(each.shifts)})

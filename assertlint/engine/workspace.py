@@ -8,7 +8,7 @@ from assertlint.engine.tracked import Tracked
 from assertlint.ledger import Ledger
 from assertlint.paths.project import Project, possible_roots
 
-_MOST_HELD = 180_000_000  # bytes, beyond what a process has when it starts or has just freed all it can
+_MOST_HELD = 220_000_000  # bytes, beyond what a process has when it starts or has just freed all it can
 _BYTES_A_BLOCK = 115  # for each small object that Python counts, with its share of the large ones
 _COPIES_OF_A_FILE = 2  # its bytes, and for some files the text and its mask
 
@@ -23,6 +23,8 @@ class Workspace:
         self._tracked: dict[str, Tracked] = {}  # by root
         self._by_folder: dict[str, Tracked] = {}
         self._held: list[int] = []  # before the first two files since memory was last freed
+        self._floor = 0  # what it held when it had nothing to free
+        self._last_path = ""
 
     def tracked(self, path: str) -> Tracked:
         """The project of a file. Only the path decides, so it is the same for a file alone and in a tree."""
@@ -65,16 +67,28 @@ class Workspace:
 
     def make_room_for(self, path: str) -> None:
         """Frees what was read for earlier files, once that has grown too much."""
-        held = self._bytes_held()
+        held, own, last_path = self._bytes_held(), self.tracked(path), self._last_path or path
+        self._floor, self._last_path = self._floor or held, path
         if len(self._held) < 2:
             self._held.append(held)
+        elif held - self._floor > _MOST_HELD / 4 and not (
+            self.tracked(last_path) is own and own.are_tied(last_path, path)
+        ):
+            self._free(path, keep_skeletons=False)
         # If one file takes all the room, the next is likely to read the same.
-        elif held - self._held[0] > max(_MOST_HELD, 1.2 * (self._held[1] - self._held[0])):
-            own = self.tracked(path)
-            for tracked in self._tracked.values():
-                tracked.free_memory(path if tracked is own else None)
-            gc.collect()  # for the cycles that are left
-            self._held = [self._bytes_held()]
+        elif held - self._floor > max(_MOST_HELD, 1.2 * (self._held[1] - self._floor)):
+            self._free(path, keep_skeletons=True)
+            if self._held[0] - self._floor > _MOST_HELD * 2 / 3:
+                self._free(path, keep_skeletons=False)
+
+    def _free(self, path: str, *, keep_skeletons: bool) -> None:
+        own = self.tracked(path)
+        for tracked in self._tracked.values():
+            tracked.free_memory(path if tracked is own else None, keep_skeletons=keep_skeletons)
+        if not keep_skeletons:
+            gc.collect()  # for any cycles that are left
+            self._floor = self._bytes_held()
+        self._held = [self._bytes_held()]
 
     def _bytes_held(self) -> int:
         """An estimate, of which only differences mean anything."""

@@ -230,7 +230,8 @@ def _behind_facade(scope: Scope) -> Access:
     """A name in a private module is public if a public module lists it, or imports it without using it."""
     program, name = scope.program, scope.name
     paths = program.modules_holding(name, scope.module)
-    program.note_files(paths[:_MOST_FACADES] if len(paths) > _MOST_FACADES else [])
+    if len(paths) > _MOST_FACADES:
+        program.note_holders(name, paths[:_MOST_FACADES])
     for facade in map(program.module_at, paths[:_MOST_FACADES]):
         if _is_hidden(facade) or facade.package is not scope.module.package or not facade.top.bindings(name):
             continue

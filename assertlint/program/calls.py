@@ -9,7 +9,6 @@ from assertlint.program.module import Module
 from assertlint.program.queries import query
 from assertlint.program.referents import Foreign, Instance
 from assertlint.program.scope import CONSTRUCTORS, Scope
-from assertlint.summary.search import maybe_defined
 from assertlint.summary.selectors import Part
 
 CALLED_ON_INSTANCE = ("__call__", "forward")
@@ -55,13 +54,13 @@ def skipped_by(scope: Scope, named: ast.AST, function: Scope) -> int:
 
 @query
 def methods_named(near: Module, name: str) -> list[Scope]:
-    program = near.program
-    found: dict[Scope, None] = {}
-    for path in program.modules_holding(name, near):
-        for scope, step, _ in program.module_at(path).steps_with(name, maybe_defined):
-            if scope.kind == "class" and getattr(step.node, "name", None) == name:
-                found[scope.child(step)] = None
-    return list(found)
+    modules = map(near.program.module_at, near.program.modules_holding(name, near))
+    return [
+        each
+        for module in modules
+        for each in module.definitions_named(name)
+        if each.parent and each.parent.kind == "class"
+    ]
 
 
 def overrides(function: Scope) -> list[Scope]:

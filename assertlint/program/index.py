@@ -24,6 +24,7 @@ class Contents:
     def __init__(self, project: Project, buffers: dict[str, bytes], links: dict[str, list[str]] | None = None) -> None:
         self.project = project
         self.size = 0  # of all that it has read
+        self.answers: dict[tuple[object, ...], object] = {}  # about these very bytes, where there is no ledger
         self._given = dict(buffers)
         self._data = dict(buffers)
         self._links = links or {}
@@ -36,12 +37,16 @@ class Contents:
             self.size += len(self._data[path])
         return self._data[path]
 
+    def holds(self, path: str, word: str) -> bool:
+        return _has(self.of(path), word.encode(errors="surrogatepass"))
+
     def replace(self, path: str, data: bytes | None) -> None:
         """With None, the file is read again."""
         for table in self._given, self._data:
             table.pop(path, None)
             table.update({} if data is None else {path: data})
         self._with_text.clear()
+        self.answers.clear()
         for index in self._indexes.values():
             index.note_change(path)
 
@@ -50,6 +55,9 @@ class Contents:
         self._indexes = {key: index for key, index in self._indexes.items() if package and key == self._key(package)}
         kept = (path for index in self._indexes.values() for path in index.paths if path in self._data)
         self._data = {path: self._data[path] for path in kept} | self._given
+
+    def are_tied(self, one: Package, other: Package) -> bool:
+        return self._key(one) == self._key(other)
 
     def _key(self, package: Package, *, tests: bool = False) -> tuple[Package, bool]:
         return self._tied.get(package, [package])[0], tests

@@ -14,7 +14,7 @@ from assertlint.paths.project import Package
 from assertlint.program.scope import Scope
 from assertlint.summary.file import Passage, Summary
 from assertlint.summary.pieces import Pieces
-from assertlint.summary.search import Chain, Sieve, anywhere, chains_to
+from assertlint.summary.search import Chain, Sieve, anywhere, chains_to, maybe_defined
 from assertlint.summary.steps import Step, end_of, start_of
 from assertlint.summary.syntax import DEFINITIONS
 
@@ -75,17 +75,24 @@ class Module:
             self.program.reading.add(self.pieces.at(row)[1])
 
     def note_word(self, word: str) -> None:
-        self.program.reading.add(local_word_key(self.path, word))
+        if self.program.ledger:
+            self.program.reading.add(local_word_key(self.path, word))
 
     def note_word_at_top(self, word: str) -> None:
         """For an answer that looks at no function's body."""
-        self.program.reading.add(top_word_key(self.path, word))
+        if self.program.ledger:
+            self.program.reading.add(top_word_key(self.path, word))
 
     @property
     def text(self) -> str:
         """After a line feed. An answer that reads it is redone after any edit of the file."""
         self.program.reading.add(file_key(self.path))
         return self.summary.text
+
+    def text_if_it_has(self, word: str) -> str:
+        """Else the empty string, which holds until an edit brings the word in. Comments count too."""
+        self.note_word(word)
+        return self.text if word in self.summary.text else ""
 
     @property
     def tree(self) -> ast.Module:
@@ -100,12 +107,9 @@ class Module:
 
     def place(self, node: ast.AST) -> Place:
         row, offset = start_of(node)
-        line = self.lines[row]
-        return Place(
-            self.path,
-            max(row, 1),
-            (offset if line.isascii() else len(line.encode()[:offset].decode(errors="ignore"))) + 1,
-        )
+        if not self.summary.text.isascii():
+            offset = len(self.lines[row].encode()[:offset].decode(errors="ignore"))
+        return Place(self.path, max(row, 1), offset + 1)
 
     def segment(self, node: ast.expr | ast.stmt) -> str:
         """A node's text as written."""
@@ -175,6 +179,19 @@ class Module:
                     if inside and row <= inside[0].lineno:
                         yield scope, step
                     pending.append(child)
+
+    def definitions_named(self, name: str) -> Iterator[Scope]:
+        """At any depth. It reads no function but those that they stand in."""
+        for row in self._rows_with(name, maybe_defined, None):
+            self.note_row(row)
+            scope = self.top
+            while scope.row < row and (body := scope.local_body).steps:
+                step = body.step_at((row + 1, -1))
+                if not isinstance(step.node, DEFINITIONS):
+                    break
+                scope = scope.child(step)
+            if scope.row == row and scope.name == name:
+                yield scope
 
     def scope_at(self, row: int) -> Scope:
         scope = self.top

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from importlib.util import decode_source
 from typing import TYPE_CHECKING
 
-from assertlint.keys import LISTING, file_key, module_key, word_key
-from assertlint.ledger import Ledger
+from assertlint.keys import LISTING, file_key, key_of, module_key, word_key
+from assertlint.ledger import Ledger, Record
 from assertlint.paths.project import Package
 from assertlint.program.index import Contents, nearest
 from assertlint.program.module import Module
@@ -17,6 +18,8 @@ from assertlint.summary.search import words_in
 
 if TYPE_CHECKING:
     from assertlint.program.queries import Memo
+
+_HOLDERS = "holders of "
 
 
 class Program:
@@ -53,7 +56,7 @@ class Program:
 
     def text_of(self, path: str) -> str:
         """For a file that is no module, such as pyproject.toml."""
-        self.note_files([path])
+        self.reading.add(file_key(path))
         return self.contents.of(path).decode(errors="replace")
 
     def documents_holding(self, word: str) -> list[str]:
@@ -61,9 +64,20 @@ class Program:
         self.reading.add(word_key(word))
         return [path for path in self.project.documents if word.encode() in self.contents.of(path)]
 
-    def note_files(self, paths: list[str]) -> None:
+    def note_holders(self, word: str, paths: list[str]) -> None:
         """For an answer that rests on these files holding a word, without having read them."""
-        self.reading.update(map(file_key, paths))
+        if self.ledger:
+            name = f"{_HOLDERS}{word} {key_of(*paths)}"
+            self.reading.update(keys := (key_of(name), word_key(word)))
+            self.ledger.add({name: Record.of("", (word, paths), keys)})
+
+    def keys_of_lost_words(self, changed: set[str]) -> Iterator[int]:
+        """Those from `note_holders` that no longer hold."""
+        for name, record in self.ledger.records.items() if self.ledger else ():
+            if name.startswith(_HOLDERS):
+                word, paths = record.read()
+                if not all(self.contents.holds(path, word) for path in changed.intersection(paths)):
+                    yield key_of(name)
 
     def package_named(self, name: str, importer: Module) -> Package | None:
         """The package that an absolute dotted name lies in."""

@@ -6,9 +6,9 @@ itself, however indirectly: searches keep a list of what is pending instead.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from assertlint.keys import key_of
 from assertlint.ledger import Record
@@ -31,7 +31,7 @@ T = TypeVar("T")
 class Memo:
     __slots__ = ("read", "value")
 
-    def __init__(self, value: Any, read: set[int | Memo]) -> None:
+    def __init__(self, value: Any, read: Iterable[int | Memo]) -> None:
         self.value = value
         self.read = tuple(read)
 
@@ -43,7 +43,9 @@ def query(compute: Callable[Concatenate[Subject, Arguments], T]) -> Callable[Con
     def asked(subject: Subject, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> T:
         program, key = subject.program, (compute, subject, *arguments)
         memo = program.memos.get(key)
-        if memo is None:
+        if memo is None and program.ledger is None:  # so nothing will ask what it read
+            memo = program.memos[key] = Memo(compute(subject, *arguments, **keywords), ())
+        elif memo is None:
             outer, program.reading = program.reading, set()
             try:
                 memo = program.memos[key] = Memo(compute(subject, *arguments, **keywords), program.reading)
@@ -71,7 +73,11 @@ def lasting(
         def asked(scope: Scope, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> T:
             program = scope.program
             if program.ledger is None:
-                return compute(scope, *arguments, **keywords)
+                # What is asked of a module's top is about much of the project, and outlives the freeing of trees.
+                kept, key = {} if scope.parent else program.contents.answers, (compute, scope.module.path, *arguments)
+                if key not in kept:
+                    kept[key] = compute(scope, *arguments, **keywords)
+                return cast("T", kept[key])
             name = f"{compute.__name__} {scope.identity} {key_of(repr(arguments))}"
             if record := program.ledger.get(name, ""):
                 program.reading.update(record.dependencies())

@@ -49,8 +49,9 @@ class Scope:
 
     @property
     def identity(self) -> str:
-        """A name that outlives edits to the rest of its file. Whoever asks depends on its text."""
-        self.note_text()
+        """A name that outlives edits to the rest of its file. Whoever asks a function or class depends on its text."""
+        if self.parent:
+            self.note_text()
         return f"{self._piece}+{self.row - self._first_row} {self.name}"
 
     def note_text(self) -> None:

@@ -2,28 +2,26 @@
 
 import ast
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from assertlint.summary.bindings import Binding, Target, bindings_of, targets
 from assertlint.summary.selectors import ITEM
 from assertlint.summary.signature import Signature
-from assertlint.summary.steps import Point, Step, end_of, holds, own_nodes, start_of, steps_of
+from assertlint.summary.steps import Point, Step, holds, own_nodes, start_of, steps_of
 from assertlint.summary.syntax import DEFINITIONS, Function, dotted
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 class Body:
-    def __init__(self, node: ast.AST, lines: Sequence[str]) -> None:
+    def __init__(self, node: ast.AST, text_of: Callable[[ast.AST], str]) -> None:
         self.node = node
-        self._lines = lines  # of the module, by row
+        self._text_of = text_of  # the whole rows of a node
         self._inner_variables: dict[ast.AST, list[tuple[Target, ast.AST]]] = {}
 
     def _has(self, node: ast.AST, *words: str) -> bool:
-        rows = self._lines if isinstance(node, ast.Module) else self._lines[start_of(node)[0] : end_of(node)[0] + 1]
-        text = "\n".join(rows)
-        return any(word in text for word in words)
+        return any(map(self._text_of(node).__contains__, words))
 
     @cached_property
     def steps(self) -> list[Step]:

@@ -1,6 +1,7 @@
 """The summary of one file: a skeleton with a stub for each outermost function, and those functions on demand."""
 
 import ast
+from array import array
 from bisect import bisect_right
 from copy import copy
 from functools import cached_property
@@ -13,6 +14,7 @@ from assertlint.summary.body import Body
 from assertlint.summary.outline import Unit, mask, units
 from assertlint.summary.pieces import Pieces
 from assertlint.summary.search import Sieve, offsets_of, words_in
+from assertlint.summary.steps import end_of, start_of
 from assertlint.summary.syntax import Function, statements
 
 _SEARCHES_WORTH_AN_INDEX = 200
@@ -106,8 +108,19 @@ class Summary:
 
     def body(self, node: ast.AST) -> Body:
         if node not in self._bodies:
-            self._bodies[node] = Body(node, self.lines)
+            self._bodies[node] = Body(node, self._text_of)
         return self._bodies[node]
+
+    def _text_of(self, node: ast.AST) -> str:
+        if isinstance(node, ast.Module):
+            return self.text
+        return self.text[self._row_starts[start_of(node)[0]] : self._row_starts[end_of(node)[0] + 1]]
+
+    def free_memory(self) -> None:
+        """Keeps the text, its mask and the skeleton, which nearly every question about the file needs."""
+        self._bodies, self._functions, self._tree, self._offsets = {}, {}, None, {}
+        for name in ("lines", "_index"):
+            vars(self).pop(name, None)
 
     def rows_with(self, word: str, sieve: Sieve, first: int = 0, last: int = 0) -> list[int]:
         """The rows that hold a word outside comments and docstrings, from `first` to `last` if they are given."""
@@ -153,8 +166,8 @@ class Summary:
         return index
 
     @cached_property
-    def _row_starts(self) -> list[int]:
-        return list(accumulate([len(line) + 1 for line in self.lines], initial=0))
+    def _row_starts(self) -> "array[int]":
+        return array("L", accumulate([len(line) + 1 for line in self.text.split("\n")], initial=0))
 
     def row_at(self, offset: int) -> int:
         return bisect_right(self._row_starts, offset) - 1

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from array import array
-from base64 import b64decode, b64encode
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -60,27 +59,20 @@ class Pieces:
         return self.stretches[max(bisect_right(self.rows, row) - 1, 0)]
 
     @cached_property
-    def fingerprint(self) -> str:
-        """All that `revision` needs of this version, as text."""
+    def fingerprint(self) -> bytes:
+        """All that `revision` needs of this version: the stretches after their count, and a hash for each phrase."""
         summary = self._summary
         phrases = (_phrases(summary, unit, self.at(unit.row)[1])[1] for unit in summary.units.values())
-        return f"{_packed(chain.from_iterable(self.stretches))} {_packed(chain.from_iterable(phrases))}"
+        return array("I", chain([len(self.stretches)], *self.stretches, *phrases)).tobytes()
 
 
-def _packed(numbers: Iterator[int]) -> str:
-    return b64encode(array("I", numbers)).decode()
-
-
-def _unpacked(text: str) -> array[int]:
-    return array("I", b64decode(text))
-
-
-def _stretches_in(fingerprint: str) -> list[Stretch]:
-    numbers = _unpacked(fingerprint.partition(" ")[0])
+def _stretches_in(fingerprint: bytes) -> list[Stretch]:
+    every = array("I", fingerprint)
+    numbers = every[1 : 1 + 3 * every[0]]
     return list(zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True))
 
 
-def keys_in(fingerprint: str) -> set[int]:
+def keys_in(fingerprint: bytes) -> set[int]:
     return {key for _, _, key in _stretches_in(fingerprint)}
 
 
@@ -107,14 +99,14 @@ class Revision(NamedTuple):
         return row + self.shifts[max(bisect_right(self.old_rows, row) - 1, 0)] if self.shifts else row
 
 
-def revision(fingerprint: str | None, summary: Summary) -> Revision:
+def revision(fingerprint: bytes | None, summary: Summary) -> Revision:
     """What an edit outdates. There is no fingerprint of the old version if nothing has read its syntax."""
     path = summary.path
     if fingerprint is None:
         return Revision({file_key(path), *_word_keys(path, summary.text, summary.text)}, [], [])
     old, new = _stretches_in(fingerprint), summary.pieces.stretches
     before, after = ({stretch[2] for stretch in each} for each in (old, new))
-    kept, known = before & after, set(_unpacked(fingerprint.partition(" ")[2]))
+    kept, known = before & after, set(array("I", fingerprint)[1 + 3 * len(old) :])
     if _in_order(old, after) != _in_order(new, before):
         kept, known = set(), set()  # the order of statements has a meaning too
     outdated = before - kept | {file_key(path), *_word_keys(path, *_new_text(summary, kept, known))}

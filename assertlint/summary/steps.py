@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from assertlint.summary.syntax import DEFINITIONS, last_name, statements, walk
 
@@ -28,14 +28,18 @@ class Step(NamedTuple):
         return self.point < point < self.reach
 
 
-def start_of(node: ast.AST) -> Point:
-    located = node.pattern if type(node) is ast.match_case else node
-    return getattr(located, "lineno", 0), getattr(located, "col_offset", 0)
+def start_of(node: Any) -> Point:
+    try:
+        return node.lineno, node.col_offset
+    except AttributeError:
+        return start_of(node.pattern) if isinstance(node, ast.match_case) else (0, 0)
 
 
-def end_of(node: ast.AST) -> Point:
-    located = node.body[-1] if type(node) is ast.match_case else node
-    return getattr(located, "end_lineno", 0), getattr(located, "end_col_offset", 0)
+def end_of(node: Any) -> Point:
+    try:
+        return node.end_lineno, node.end_col_offset
+    except AttributeError:
+        return end_of(node.body[-1]) if isinstance(node, ast.match_case) else (0, 0)
 
 
 def holds(node: ast.AST, point: Point) -> bool:

@@ -1,4 +1,3 @@
-import json
 import os
 import random
 import shutil
@@ -17,6 +16,7 @@ VERSIONS = {
     "pkg/core.py": [
         "def _scale(n):\n    assert n > 0\n    return n\n\n\ndef size(n):\n    assert n < 9\n    return n\n",
         "#\ndef _scale(n):\n    assert n > 1\n    return n\n\n\ndef size(n):\n    assert n\n    return n\n",
+        "# cython: language_level=3\ndef _scale(n):\n    assert n > 1\n    return n\n\n\ndef size(n):\n    assert n\n",
     ],
     "pkg/front.py": [
         "from pkg.core import _scale\n\n\ndef scale(n):\n    return _scale(n)\n",
@@ -156,8 +156,7 @@ def test_one_edited_file_is_the_only_one_that_is_read_for_its_stamp(project, cli
 def test_a_damaged_cache_is_replaced(project, cli, analysed, damage):
     root = project({"a.py": GUARD})
     first = cli("check")
-    (path,) = root.glob(".assertlint_cache/*.json")
-    assert json.loads(path.read_bytes())
+    (path,) = root.glob(".assertlint_cache/*.ledger")
     path.write_bytes(damage(path.read_bytes()))
     assert cli("check") == cli("check") == first
     assert analysed == ["a.py", "a.py"]
@@ -202,3 +201,18 @@ def test_a_fully_cached_run_loads_no_analysis(project, cli_process):
     assert heavy <= cold
     assert not heavy & warm
     assert not {"libcst", "rich", "multiprocessing", "tomlkit"} & cold
+
+
+def test_a_search_that_gave_up_holds_until_a_file_loses_the_word(project, cli, analysed):
+    table = "def _area(width):\n    assert width > 0\n\n\nshapes = {'square': _area}\n"
+    caller = "from .a import shapes\n\n\ndef use(width):\n    return shapes['square'](width)\n"
+    namesake = "def other(shapes):\n    assert 1\n"
+    project({"one/__init__.py": "", "one/a.py": table, "one/use.py": caller})
+    project({f"one/m{n}.py": namesake for n in range(9)})
+    first = cli("explain", "--output-format", "json", "one").json[0]
+    analysed.clear()
+    project({"one/m0.py": namesake.replace("1", "2")})
+    assert (cli("explain", "--output-format", "json", "one").json[0], analysed) == (first, ["m0.py"])
+    project({"one/m0.py": namesake.replace("shapes", "forms").replace("1", "2")})
+    cached, anew = (cli("explain", "--output-format", "json", "one", *flags).json[0] for flags in ([], ["--no-cache"]))
+    assert first != cached == anew

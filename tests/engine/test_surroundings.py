@@ -1,6 +1,7 @@
 """A file is checked whatever lies around it, and memory is freed without changing a result."""
 
 import os
+from functools import partialmethod
 
 import pytest
 
@@ -71,17 +72,33 @@ def test_a_huge_repository_gives_way_to_the_project_inside(project, monkeypatch)
     assert seen_from(root / "app/a.py") == ["a.py", "setup.py"]
 
 
+@pytest.mark.parametrize("keep_skeletons", [False, True])
 @pytest.mark.parametrize("flags", [[], ["--no-cache"]])
-def test_freeing_memory_changes_no_result(project, cli, monkeypatch, flags):
+def test_freeing_memory_changes_no_result(project, cli, monkeypatch, flags, keep_skeletons):
     files = {f"copy{n}/{name}": text for n in range(6) for name, text in PACKAGE.items()}
     project({".git/HEAD": "", **files})
-    freed, free = [], Tracked.free_memory
-    monkeypatch.setattr(Tracked, "free_memory", lambda self, path: freed.append(path) or free(self, path))
     plenty = cli("check", "--no-cache")
-    assert not freed
-    held = iter(range(0, 10**12, workspace._MOST_HELD))
-    monkeypatch.setattr(Workspace, "_bytes_held", lambda self: next(held))
+    monkeypatch.setattr(Workspace, "make_room_for", partialmethod(Workspace._free, keep_skeletons=keep_skeletons))
     assert cli("check", *flags) == plenty
-    assert 1 < len(freed) < 4
     project({"copy0/pkg/use.py": ""})
     assert plenty != cli("check", *flags) == cli("check", "--no-cache")
+
+
+def test_memory_is_freed_in_stages_as_it_fills(project, cli, monkeypatch):
+    project({"pyproject.toml": "", "one/__init__.py": "", "two/__init__.py": ""})
+    project({f"{package}/m{n}.py": CHECK for package in ("one", "two") for n in range(5)})
+    freed, held = [], [1]
+
+    def free(self, path, *, keep_skeletons):
+        freed.append((os.path.basename(os.path.dirname(path)), os.path.basename(path), keep_skeletons))
+        held[0] = 1
+
+    def analysed(self, *arguments, module_of=Tracked.module_of):
+        held[0] += workspace._MOST_HELD * 0.4
+        return module_of(self, *arguments)
+
+    monkeypatch.setattr(Tracked, "free_memory", free)
+    monkeypatch.setattr(Tracked, "module_of", analysed)
+    monkeypatch.setattr(Workspace, "_bytes_held", lambda self: held[0])
+    cli("check", "--no-cache")
+    assert freed == [("one", "m3.py", True), ("two", "m0.py", False), ("two", "m3.py", True)]

@@ -72,7 +72,8 @@ def treatment_of(definition: Scope) -> Treatment:
 
 
 def _of_whole_module(top: Scope) -> Compiler | None:
-    comments = (line[1:].replace(" ", "") for line in top.module.text[:_HEADER].split("\n") if line.startswith("#"))
+    header = top.module.text_if_it_has("cython")[:_HEADER]
+    comments = (line[1:].replace(" ", "") for line in header.split("\n") if line.startswith("#"))
     if any(comment.startswith("cython:") for comment in comments):
         return CYTHON
     named = (each.node for each in top.module.mentions("jit_module") if isinstance(each.node, ast.expr))

@@ -3,7 +3,7 @@
 import ast
 import os
 
-from assertlint.findings import BuiltinError, Edit, Evidence, Fix, Position
+from assertlint.findings import BuiltinError, Evidence, Fix, Position
 from assertlint.fix.plan import errors
 from assertlint.fix.plan.compilers import unknown_decorator
 from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
@@ -24,13 +24,7 @@ from assertlint.program.site import Site
 from assertlint.settings.model import Settings
 from assertlint.summary.syntax import dotted, last_name, walk
 
-__all__ = ["Plan", "plan_comment_edit", "plan_fix"]
-
 _Parts = list[tuple[ast.expr, BuiltinError]]
-
-
-def plan_comment_edit(start: Position, edit: Edit, title: str) -> Plan:
-    return Plan(start, Fix(True, title, ""), comment_edit=edit)
 
 
 def plan_fix(request: Request, settings: Settings) -> Plan:

@@ -5,6 +5,7 @@ many and handlers few.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from assertlint.program.errors.inspections import maybe_not_made
@@ -62,20 +63,26 @@ def _exposure_in(top: Scope, swap: Swap) -> _Found:
 def _exposure(first: Scope, swap: Swap) -> _Found | None:
     program = first.program
     if len(catching := program.modules_holding("except", first.module)) > _MOST_CATCHING_MODULES:
-        program.note_files(catching[: _MOST_CATCHING_MODULES + 1])
+        program.note_holders("except", catching[: _MOST_CATCHING_MODULES + 1])
         return None
     naming = (path for name in sorted(swap.differing) for path in program.modules_holding(name, first.module))
-    pending = [each for path in sorted({*catching, *naming}) for each in _guarded_steps(program.module_at(path), swap)]
+    # Nothing is read before its turn, so that a search which gives up costs little, and depends on little.
+    pending = [_guarded_steps(program.module_at(path), swap) for path in sorted({*catching, *naming})]
     reached: dict[Scope, Catcher] = {}
-    for scope, step, catcher in pending:
+    for scope, step, catcher in chain.from_iterable(pending):
         for function in (each for _, functions in _operations(scope, step) for each in functions):
             if function not in reached:
                 reached[function] = catcher
-                escaping = (each for each in function.body.steps if swap.through(traps_around(function, each)).escapes)
-                pending += [(function, each, catcher) for each in escaping]
+                pending.append(_escaping_steps(function, swap, catcher))
         if len(reached) > _MOST_FUNCTIONS:
             return None
     return [(full_name(function), catcher.doubted()) for function, catcher in reached.items()]
+
+
+def _escaping_steps(function: Scope, swap: Swap, catcher: Catcher) -> Iterator[_Guarded]:
+    for step in function.body.steps:
+        if swap.through(traps_around(function, step)).escapes:
+            yield function, step, catcher
 
 
 def _operations(scope: Scope, step: Step) -> Iterator[Operations]:

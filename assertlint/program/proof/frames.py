@@ -63,6 +63,13 @@ class Attempt:
     reasons: list[Reason] = field(default_factory=list)
     nesting: int = 0
 
+    def __enter__(self) -> Attempt:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Its frames refer back to it, and that cycle would keep their trees alive."""
+        self.symbols, self.parameters, self.read = {}, {}, []
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:

@@ -56,7 +56,12 @@ def prove(goal: Goal, *, is_strict: bool) -> Proof | None:
 
 
 def _for_callers(goal: Goal, is_strict: bool, callers: dict[Key, Invocation], budget: Budget) -> Why | None:
-    attempt = Attempt(is_strict, goal.looks_far, goal.public_api, budget, callers)
+    with Attempt(is_strict, goal.looks_far, goal.public_api, budget, callers) as attempt:
+        return _attempted(goal, attempt)
+
+
+def _attempted(goal: Goal, attempt: Attempt) -> Why | None:
+    callers, budget = attempt.callers, attempt.budget
     spot = Spot.inside(goal.site.step)
     frame = Frame.first(attempt, goal.site.scope, spot)
     tested: list[Term] = []
@@ -76,7 +81,7 @@ def _for_callers(goal: Goal, is_strict: bool, callers: dict[Key, Invocation], bu
         key = each.key_at((0, 0))
         for call in every_call(each.scope, goal.public_api):
             budget.left += 0 if callers else _FOR_EACH_CALLER
-            if (more := _for_callers(goal, is_strict, {**callers, key: call}, budget)) is None:
+            if (more := _for_callers(goal, attempt.is_strict, {**callers, key: call}, budget)) is None:
                 return None
             listed = Reason(
                 "Every call of {} is in the project.", each.scope, each.scope.statement, each.scope.qualname
@@ -98,9 +103,10 @@ def aspects_checked(scope: Scope, node: ast.expr) -> dict[str, Place]:
     step, names = scope.step_at(start_of(node)), names_in(node)
     if not any(checks_of(scope).on(names, step.point)):
         return {}
-    frame = Frame.first(Attempt(False, False, None, Budget(_BUDGET)), scope, Spot.inside(step))
     try:
-        value, facts, _ = knowledge.option(frame, partial(expressions.term, frame, frame.spot, node))
+        with Attempt(False, False, None, Budget(_BUDGET)) as attempt:
+            frame = Frame.first(attempt, scope, Spot.inside(step))
+            value, facts, _ = knowledge.option(frame, partial(expressions.term, frame, frame.spot, node))
     except GaveUpError:
         return {}
     found: dict[str, Place] = {}
@@ -114,9 +120,10 @@ def aspects_checked(scope: Scope, node: ast.expr) -> dict[str, Place]:
 def aspects_asked(site: Site[ast.Assert], test: ast.expr, node: ast.expr) -> set[str]:
     """What a test of the assert asks about one of its operands."""
     spot = Spot.inside(site.scope.step_at(start_of(test)))
-    frame = Frame.first(Attempt(False, False, None, Budget(_BUDGET)), site.scope, spot)
     try:
-        return set(_aspects(expressions.formula(frame, spot, test), bare(expressions.term(frame, spot, node))))
+        with Attempt(False, False, None, Budget(_BUDGET)) as attempt:
+            frame = Frame.first(attempt, site.scope, spot)
+            return set(_aspects(expressions.formula(frame, spot, test), bare(expressions.term(frame, spot, node))))
     except GaveUpError:
         return set()
 

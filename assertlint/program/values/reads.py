@@ -34,7 +34,7 @@ def _imported_reads(home: Module, first: str) -> list[Use] | None:
     for name in names:
         paths = program.modules_holding(name, home)
         if len(paths) > _MOST_MODULES:
-            program.note_files(paths[: _MOST_MODULES + 1])
+            program.note_holders(name, paths[: _MOST_MODULES + 1])
             return None
         for module in map(program.module_at, paths):
             for mention in module.mentions(name) if (module, name) != (home, first) else ():
@@ -54,7 +54,7 @@ def _relayed_reads(home: Module, name: str) -> list[Use]:
     return [
         Use(mention, False)
         for module in (program.module_at(path) for path in paths if path in relays)
-        if "\ndef __getattr__" in module.text
+        if module.top.definitions("__getattr__")
         for mention, receiver, opening in computed_lookups(module)
         if receiver and name.startswith(opening) and home.top in meaning(mention.scope, receiver, ()).referents
     ]
@@ -82,7 +82,7 @@ def field_reads(near: Module, name: str, classes: tuple[Scope, ...]) -> list[Use
     program, found = near.program, []
     paths = program.modules_holding(name, near)
     if len(paths) > _MOST_MODULES:
-        program.note_files(paths[: _MOST_MODULES + 1])
+        program.note_holders(name, paths[: _MOST_MODULES + 1])
         return None
     for mention in (each for path in paths for each in program.module_at(path).mentions(name, maybe_member)):
         receiver = receiver_of(mention)
