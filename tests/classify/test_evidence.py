@@ -117,6 +117,12 @@ def test_a_condition_on_outside_data_weighs_more_than_one_on_what_was_derived(si
     assert amount("x == b'PK'") == 1 > amount("x is not None")
 
 
+def test_an_assert_that_only_logs_is_for_debugging(evidence):
+    assert "debug-only" in evidence(CHECK.format("_debug_net(f'connected to {x}')"))
+    assert "debug-only" not in evidence(CHECK.format("log(x)"))
+    assert "debug-only" not in evidence(CHECK.format("login(f'connected to {x}')"))
+
+
 def test_a_library_is_no_program(evidence):
     assert "part-of-a-program" not in evidence(NAMED.format("f"))
 

@@ -70,6 +70,14 @@ def test_changing_the_class_under_a_handler_is_unsafe(fix):
     assert fix.outcomes(fix(CAUGHT["own handler"], unsafe=True), ["f('-1')"], 0) == [("returned", 80)]
 
 
+def test_a_search_that_gave_up_blames_no_code(fix, project):
+    project({f"pkg/pad{number}.py": "try:\n    pass\nexcept KeyError:\n    pass\n" for number in range(80)})
+    project({"pkg/__init__.py": ""})
+    callers = "".join(f"def use{number}(n):\n    return f(n)\n" for number in range(900))
+    finding = fix.finding(CHECK + callers, path="pkg/a.py")
+    assert "not all callers could be followed" in finding.fix_note
+
+
 def test_a_pydantic_validator_keeps_the_class(fix):
     text = """
         import pydantic

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-HEADER = "class Box:\n    def f(self, a, b, c, name: str, flag: bool, **kwargs):\n"
+HEADER = "class Box:\n    def f(self, a, b, c, name: str, flag: bool, count: int, **kwargs):\n"
 
 
 @pytest.fixture
@@ -83,7 +83,27 @@ all(x > 0 for x in a)               => every item of a must be positive
 not all(x > 0 for x in a)           => all(x > 0 for x in a) must be false
 (a >= 0).all()                      => the items of a must not be negative
 on_curve( a, b )                    => on_curve(a, b) must be true
-(a is None) ^ (b is None)           => requirement not met: (a is None) ^ (b is None)
+(a is None) ^ (b is None)           => exactly one of a and b must be given
+(a is None) == (b is not None)      => exactly one of a and b must be given
+(a is None) == (b is None)          => a and b must be given together
+not ((a is None) ^ (b is None))     => requirement not met: not ((a is None) ^ (b is None))
+(a > 0) == bool(b)                  => requirement not met: (a > 0) == bool(b)
+a in (0, 2) or a == 1               => a must be 0, 2 or 1
+type(a) is int or a in ("x", "y")   => a must be an int, 'x' or 'y'
+len(set(a)) == len(a)               => a must not contain duplicates
+len(set(a)) == len(b)               => set(a) and b must have the same length
+isinstance(a[0], self.__class__)    => a[0] must be an instance of the class of this Box
+a in self.__dict__                  => a must be in self.__dict__
+not count                           => count must be 0
+not np.iscomplexobj(a)              => a must not be complex
+np.array_equal(a, b)                => a must equal b
+re.match("[a-z]+", a)               => a must match '[a-z]+'
+divisible_by(a, 2)                  => a must be divisible by 2
+is_list_of(a, (int, str))           => a must be a list of int or str
+all(x.rank > 0 for x in a)          => x.rank must be positive for every x in a
+all(x.pin == 1234 for x in a)       => invalid a
+a.startswith("BEGIN_DATAGRID_3D")   => a must start with 'BEGIN_DATAGRID_3D'
+a == "AKIA_0123456789ABCDEF"        => invalid a
 a in ("mean", "token")              => a must be 'mean' or 'token'
 self.num_tokens > 5                 => num_tokens must be greater than 5
 self.password == "hunter2"          => invalid input
@@ -128,6 +148,11 @@ a == c                        => a must equal c
 a == top                      => invalid a
 top == a                      => invalid a
 len(a) == top                 => a has the wrong length, got {len(a)}
+a.shape[0] == top             => a has the wrong shape, got {a.shape}
+a.size(0) == top              => a has the wrong size
+a in _GROWS + ["x"]           => unsupported a
+clean(a) in top               => unsupported a
+top == sum(a)                 => top must equal sum(a)
 """
 
 
@@ -151,6 +176,14 @@ def test_a_message_names_nothing_internal(written, row):
         ("self.size = a - 1", "self.size > 0", "size must be positive"),
         ("self.paths = find(a, b)", "len(self.paths) > 0", "paths must not be empty"),
         ("self.low = a", "self.low <= a", "low must be at most a"),
+        ("h, w, depth = a.shape", "depth == 3", "a.shape[2] must be 3"),
+        ("n = a.shape[-1]", "b.shape[0] == n", "b.shape[0] must equal a.shape[-1]"),
+        ("a = np.asarray(a); n = len(a)", "n > 2", "len(a) must be greater than 2"),
+        ("n = len(a); n += 1", "n > 2", "n must be greater than 2"),
+        ("a = a[1:]; n = len(a)", "n > 2", "n must be greater than 2"),
+        ("n = len(a); a.pop()", "len(a) < n", "the length of a must be less than n, got {len(a)}"),
+        ("match = re.match('x', a)", "match is not None", "invalid a"),
+        ("match = re.match(a, b)", "match is not None", "match must not be None"),
         ("self.p = kwargs['p']", "len(self.p) > 0", "p must not be empty"),
     ],
 )

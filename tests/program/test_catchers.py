@@ -64,6 +64,11 @@ def test_a_blanket_handler_may_hand_the_error_on(sentence, body, is_told):
     assert bool(sentence(CHECK + status + guarded("check(x)", "Exception as error", body))) == is_told
 
 
+@pytest.mark.parametrize(("template", "is_told"), [("'{}'", False), ("x", True)])
+def test_formatting_a_function_into_a_literal_does_not_run_it(sentence, template, is_told):
+    assert bool(sentence(CHECK + guarded(f"{template}.format(check)"))) == is_told
+
+
 def test_a_call_in_a_default_argument_is_not_under_the_functions_own_handler(sentence):
     assert not sentence(CHECK + guarded("int(x)").replace("(x):", "(x=check(1)):"))
 

@@ -21,6 +21,7 @@ _VALIDATOR = re.compile(r"(?:^|_)(?:validat|verif|check(?:s|er)?(?:_|$))|Validat
 _SHAPE_CODE = re.compile(r"(?:infer|compute|output|calc)\w*shapes?$|shape_?infer", re.IGNORECASE)
 _SELF_TEST = re.compile(r"_*(?:test|selftest|self_test|debug|sanity)(?:_|$)|__main__$|\w*invariant")
 _DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|TYPE_CHECKING|paranoid)_*$", re.IGNORECASE)
+_LOGGING = re.compile(r"_*(?:debug|dbg|log|trace|d?print)(?:_\w+)?")
 _LOOK_AHEAD = 4
 _OPENING_STEPS = 12
 
@@ -43,6 +44,8 @@ def cues(case: Case) -> Iterator[Cue]:
     yield from _purpose(case)
     if switch := _debug_switch(case):
         yield Cue("debug-only", "It runs only under a debugging switch.", switch)
+    elif _only_logs(case.node):
+        yield Cue("debug-only", "It logs, and is an assert so that `-O` removes the call.", case.place)
     work = _work(case.scope)
     if (
         len(work) > _OPENING_STEPS
@@ -82,6 +85,13 @@ def _checks_an_example(case: Case) -> bool:
     is_example = os.path.basename(os.path.dirname(case.module.path)) == "examples"
     has_option = case.outside_trail and case.outside_trail.name in (COMMAND_LINE, ENVIRONMENT)
     return is_example and not case.trail and not has_option
+
+
+def _only_logs(node: ast.Assert) -> bool:
+    match node:
+        case ast.Assert(test=ast.Call(func=called, args=[text, *_]), msg=None) if _LOGGING.fullmatch(last_name(called)):
+            return any(isinstance(each, ast.Constant) and " " in str(each.value) for each in walk(text))
+    return False
 
 
 def _debug_switch(case: Case) -> Place | None:

@@ -19,6 +19,7 @@ from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
 from assertlint.program.callers import calls_from_elsewhere
 from assertlint.program.error_classes import class_names
+from assertlint.program.errors.swap import GAVE_UP
 from assertlint.program.lookup import lookup
 from assertlint.program.site import Site
 from assertlint.settings.model import Settings
@@ -94,8 +95,10 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     chosen = updates or settings.exceptions == "builtin" or bool(request.rule and request.rule.exception)
     if not catching and not holding and (chosen or not tests):
         return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
-    place = (catching + tests)[0].place
-    where = f"{'code' if catching else 'a test'} in {os.path.basename(place.path)}"
+    first = (catching + tests)[0]
+    where = f"{'code' if catching else 'a test'} in {os.path.basename(first.place.path)}"
+    if first.sentence.startswith(GAVE_UP):
+        where = "not all callers could be followed, and one"
     change = f"{where} may treat {wanted[0].name} differently"
     unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)
     safe = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)

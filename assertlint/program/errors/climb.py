@@ -9,7 +9,7 @@ from assertlint.program.error_classes import BLANKET, with_bases
 from assertlint.program.errors.effort import is_small
 from assertlint.program.errors.exposure import exposed, under_handlers
 from assertlint.program.errors.operations import UNKNOWN_CALL
-from assertlint.program.errors.swap import Catcher, Swap, revived
+from assertlint.program.errors.swap import GAVE_UP, Catcher, Swap, revived
 from assertlint.program.errors.unnamed import unnamed_runs
 from assertlint.program.errors.unseen import by_library, disguises, maybe_unseen, surely_unseen
 from assertlint.program.handlers import traps_around
@@ -52,9 +52,7 @@ def _running(scope: Scope) -> Scope:
 @lasting(revived)
 def _catcher_above(start: Scope, swap: Swap) -> Catcher | None:
     climb = _Climb(start, swap)
-    gave_up = Catcher(
-        start.place, f"Too much may call `{start.name}()` to show that nothing would catch the new error."
-    )
+    gave_up = Catcher(start.place, f"{GAVE_UP} `{start.name}()` to show that nothing would catch the new error.")
     if climb.is_thorough:
         catcher = climb.go(climb.sure, _MOST_ROWS_WHEN_SMALL) or climb.go(climb.guessed, _MOST_ROWS_WHEN_SMALL)
         return catcher or (gave_up if climb.sure or climb.guessed else None)

@@ -10,6 +10,8 @@ from assertlint.program.errors.effort import is_small
 from assertlint.program.errors.inspections import inspection_in, inspection_in_project
 from assertlint.program.module import Module
 
+GAVE_UP = "Too much may call"  # opens the sentence of a catcher that only says where a search stopped
+
 
 class Catcher(NamedTuple):
     place: Place

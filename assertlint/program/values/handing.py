@@ -41,6 +41,8 @@ def hand_over(trace: Trace, holder: Holder) -> None:
     if not isinstance(call, ast.Call) or not isinstance(argument, ast.expr):
         return  # a keyword of a class statement
     name = last_name(call.func)
+    if name == "format" and isinstance(getattr(call.func, "value", None), ast.Constant):
+        return
     is_own = bool(callees(handing.scope, call).own)
     if is_own or name not in (*ADDING_METHODS, *MERGING_METHODS, "setattr", "get", "pop"):
         _give(trace, holder, handing, call.func, call, argument)

@@ -24,7 +24,11 @@ _PREDICATES = {
     "isscalar": "be a scalar",
     "isnan": "be NaN",
     "isinf": "be infinite",
+    "iscomplexobj": "be complex",
+    "isrealobj": "be real",
     "isdigit": "consist of digits",
+    "isalpha": "consist of letters",
+    "isalnum": "consist of letters and digits",
     "isidentifier": "be an identifier",
     "is_integer": "be a whole number",
 }
@@ -36,6 +40,9 @@ _RELATIONS = {
     "isdisjoint": "have nothing in common with",
 }
 _ADJECTIVE = re.compile(r"[a-z]+(?:ed|ous|able|ive|ic|al|ite|lid|pty|are|en|ing|dy|ex|rse|like)|like")
+_RELATING = re.compile(
+    r"_*(?:(?:is_)?(?P<adjective>[a-z]+[ai]ble)|is_(?P<noun>[a-z]+)(?=_of))_(?P<preposition>by|of|to|with)"
+)
 _PREPOSITIONS = ("in", "on", "at", "not")
 
 
@@ -56,14 +63,29 @@ def predicate_call(terms: Terms, call: ast.Call) -> Clause | None:
             return Clause(terms.name(thing), f"be close to {terms.name(other)}")
         case "len", [thing]:
             return Clause(terms.name(thing), "be empty", negative=True)
-    if call.keywords or len(call.args) > 1 or holds_secret(call):
+    if call.keywords or holds_secret(call):
         return None
+    if len(call.args) > 1:
+        return _relation(terms, call)
     if receiver and call.args and name in _RELATIONS:
         return Clause(terms.name(receiver), f"{_RELATIONS[name]} {terms.choices(call.args[0])}")
     if receiver and call.args and name == "contains":
         return Clause(terms.name(receiver), f"contain {terms.name(call.args[0])}")
     subject, predicate = call.args[0] if call.args else receiver, _PREDICATES.get(name) or quality(name)
     return Clause(terms.name(subject), predicate) if subject and predicate else None
+
+
+def _relation(terms: Terms, call: ast.Call) -> Clause | None:
+    name = last_name(call.func)
+    match call.args:
+        case [pattern, text] if dotted(call.func) in ("re.match", "re.fullmatch"):
+            return Clause(terms.name(text), f"match {terms.name(pattern)}")
+        case [thing, other] if name in ("array_equal", "equal"):
+            return Clause(terms.name(thing), f"equal {terms.name(other)}")
+        case [thing, other] if found := _RELATING.fullmatch(name):
+            kind = found["adjective"] or with_article(found["noun"])
+            return Clause(terms.name(thing), f"be {kind} {found['preposition']} {terms.classes(other)}")
+    return None
 
 
 def quality(name: str) -> str:

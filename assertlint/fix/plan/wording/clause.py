@@ -13,6 +13,8 @@ _THIRD_PERSON = {
 }
 _SHARED_OPENING = re.compile(r"\w+ (?:with|length|shape|dtype|the attribute) ")
 _QUANTIFIERS = ("every item of", "the items of", "at least one of")
+_LITERAL = r"'[^']*'|-?\d[\d.]*"
+_LITERALS = re.compile(rf"be (?:(?:{_LITERAL})(?:,| or) )+(?:{_LITERAL})")
 
 
 class Clause(NamedTuple):
@@ -68,9 +70,17 @@ def _about_one(clauses: Sequence[Clause], conjunction: str) -> Clause:
         return Clause(first.subject, _alternatives([clause.predicate for clause in clauses], "or"), negative=True)
     predicates = [_WITHOUT_NOT.get(each.predicate, "") if each.negative else each.predicate for each in clauses]
     if all(predicates):
+        if conjunction == "or":
+            predicates = [each for predicate in predicates for each in _choices(predicate)]
         return Clause(first.subject, _alternatives(predicates, conjunction))
     demands = [first.predicate, *(clause.demand for clause in clauses[1:])]
     return Clause(first.subject, f" {conjunction} ".join(demands), first.negative)
+
+
+def _choices(predicate: str) -> list[str]:
+    """`be 1` and `be 2` for `be 1 or 2`, so that they join the other alternatives in one list."""
+    is_list = _LITERALS.fullmatch(predicate)
+    return [f"be {each}" for each in re.findall(_LITERAL, predicate)] if is_list else [predicate]
 
 
 def _alternatives(predicates: list[str], conjunction: str) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from assertlint.fix.plan.wording.clause import Clause, joined, listed
 from assertlint.fix.plan.wording.internals import is_internal, spelled_out
 from assertlint.fix.plan.wording.secrets import holds_secret
-from assertlint.fix.plan.wording.terms import UNSAYABLE, Terms, type_name
-from assertlint.summary.syntax import dotted
+from assertlint.fix.plan.wording.terms import UNSAYABLE, Terms, is_lookup, type_name
+from assertlint.summary.syntax import dotted, last_name
 
 _Operator = type[ast.cmpop]
 
@@ -49,7 +49,14 @@ def against_internal(terms: Terms, condition: ast.expr) -> tuple[str, ast.expr |
         subject, other = other, subject
     if operator not in (ast.Eq, ast.NotEq, ast.In, ast.NotIn) or not is_internal(terms, other, subject):
         return None
+    match subject:
+        case ast.Subscript(ast.Attribute(attr="shape") as shape):
+            subject = shape
+        case ast.Call(ast.Attribute(thing, "size"), [_]):
+            return (f"{terms.name(thing)} has the wrong size", None) if dotted(thing) else None
     measure = _measure(subject)
+    if isinstance(subject, ast.Call) and subject.args and not measure and not is_lookup(subject):
+        return (f"unsupported {terms.parameters_in(subject)}", None) if operator is ast.In else None
     is_part = isinstance(subject, ast.Subscript) and isinstance(getattr(subject.slice, "value", None), int)
     name = terms.name(measure.thing if measure else getattr(subject, "value", subject) if is_part else subject)
     if UNSAYABLE in name or isinstance(subject, ast.Constant):
@@ -69,7 +76,7 @@ def _single(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr) 
         return Clause(terms.name(right), f"contain {terms.name(left)}")
     if isinstance(left, ast.Constant) or (dotted(left) == "self" and operator is not ast.In):
         left, operator, right = right, _MIRRORED.get(operator, operator), left
-    alike = _alike(terms, [left, right]) if operator is ast.Eq else None
+    alike = _distinct(terms, left, right) or _alike(terms, [left, right]) if operator is ast.Eq else None
     return alike or _measured(terms, left, operator, right) or _relation(terms, left, operator, right)
 
 
@@ -90,6 +97,16 @@ def _all_equal(terms: Terms, operands: list[ast.expr]) -> Clause | None:
     if isinstance(operands[-1], ast.Constant):
         return joined([_single(terms, each, ast.Eq, operands[-1]) for each in operands[:-1]], "and")
     return _alike(terms, operands) or Clause(listed([terms.name(each) for each in operands], "and"), "be equal")
+
+
+def _distinct(terms: Terms, left: ast.expr, right: ast.expr) -> Clause | None:
+    """For `len(x) == len(set(x))`."""
+    for one, other in (left, right), (right, left):
+        match one, other:
+            case ast.Call(ast.Name("len"), [items]), ast.Call(ast.Name("len"), [ast.Call(maker, [same])]):
+                if last_name(maker) in ("set", "frozenset", "unique") and ast.dump(items) == ast.dump(same):
+                    return Clause(terms.name(items), "contain duplicates", negative=True)
+    return None
 
 
 def _alike(terms: Terms, operands: list[ast.expr]) -> Clause | None:

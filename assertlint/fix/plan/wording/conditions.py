@@ -6,7 +6,7 @@ import re
 from assertlint.fix.plan.wording.calls import predicate_call, quality
 from assertlint.fix.plan.wording.clause import Clause, joined, listed
 from assertlint.fix.plan.wording.comparisons import comparison, remainder
-from assertlint.fix.plan.wording.terms import LONGEST_QUOTE, UNSAYABLE, Terms
+from assertlint.fix.plan.wording.terms import LONGEST_QUOTE, UNSAYABLE, Terms, is_lookup
 from assertlint.summary.syntax import dotted, last_name, walk
 
 _MOST_NODES = 120  # which also bounds the recursion
@@ -30,6 +30,12 @@ def _clause(terms: Terms, test: ast.expr) -> Clause | None:
             return joined(clauses, conjunction) if len(clauses) == len(operands) else None
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             return _negated(terms, operand)
+        case ast.BinOp(one, ast.BitXor(), other) | ast.Compare(one, [ast.NotEq() | ast.IsNot()], [other]) if _is_test(
+            one
+        ) and _is_test(other):
+            return _both_or_one(terms, one, other, alike=False)
+        case ast.Compare(one, [ast.Eq() | ast.Is()], [other]) if _is_test(one) and _is_test(other):
+            return _both_or_one(terms, one, other, alike=True)
         case ast.Compare():
             return comparison(terms, test)
         case ast.BinOp(op=ast.Mod()):
@@ -41,7 +47,7 @@ def _clause(terms: Terms, test: ast.expr) -> Clause | None:
             return _for_all(terms, items)
         case ast.Call(func=ast.Attribute(attr="all", value=items), args=[], keywords=[]):
             return _for_all(terms, items)
-        case ast.Call() if not _is_lookup(test):
+        case ast.Call() if not is_lookup(test):
             return predicate_call(terms, test)
     return _truth(terms, test)
 
@@ -53,12 +59,31 @@ def _negated(terms: Terms, test: ast.expr) -> Clause | None:
         return _clause(terms, test.operand)
     # Negating a demand on several things would deny it of each.
     is_quantified = isinstance(test, ast.Call) and last_name(test.func) in ("all", "any", "bool")
-    if is_quantified or (isinstance(test, ast.Compare) and len(test.ops) > 1):
+    is_about_tests = isinstance(test, ast.Compare | ast.BinOp) and _is_test(test.left)
+    if is_quantified or is_about_tests or (isinstance(test, ast.Compare) and len(test.ops) > 1):
         return None
     clause = _clause(terms, test)
     if clause and clause.demand == "must be true":
         return Clause(clause.subject, "be false")
     return clause and clause.negated()
+
+
+def _is_test(node: ast.expr) -> bool:
+    return isinstance(node, ast.Compare) or (isinstance(node, ast.Call) and dotted(node.func) == "bool")
+
+
+def _both_or_one(terms: Terms, one: ast.expr, other: ast.expr, *, alike: bool) -> Clause | None:
+    """For two tests that must agree, or must differ, where each asks whether a value is given."""
+    match one, other:
+        case (
+            ast.Compare(first, [ast.Is() | ast.IsNot() as asks], [ast.Constant(None)]),
+            ast.Compare(second, [ast.Is() | ast.IsNot() as also_asks], [ast.Constant(None)]),
+        ):
+            names = f"{terms.name(first)} and {terms.name(second)}"
+            if alike == (type(asks) is type(also_asks)):
+                return Clause(names, "be given together")
+            return Clause(f"exactly one of {names}", "be given")
+    return None
 
 
 def _not_together(terms: Terms, test: ast.BoolOp) -> Clause | None:
@@ -70,19 +95,16 @@ def _not_together(terms: Terms, test: ast.BoolOp) -> Clause | None:
     return Clause(subjects, f"{'both' if len(test.values) == 2 else 'all'} be set", negative=True)
 
 
-def _is_lookup(node: ast.expr) -> bool:
-    is_get = isinstance(node, ast.Call) and bool(node.args) and last_name(node.func) in ("get", "pop")
-    return is_get or isinstance(node, ast.Subscript)
-
-
 def _truth(terms: Terms, test: ast.expr) -> Clause | None:
-    if not dotted(test) and not _is_lookup(test):
+    if not dotted(test) and not is_lookup(test):
         return None
     if isinstance(test, ast.Attribute) and test.attr.lstrip("_").startswith("is_") and quality(test.attr):
         return Clause(terms.name(test.value), quality(test.attr))
     name, declared = terms.name(test), terms.declared_type(test)
     if declared.startswith("bool") or (not declared and _FLAG.search(name)):
         return Clause(name, "be true")
+    if declared in ("int", "float"):
+        return Clause(name, "be 0", negative=True)
     if _SIZED.match(declared) or (name.endswith("s") and not name.endswith(("ss", "us", "is", "as"))):
         return Clause(name, "be empty", negative=True)
     return Clause(name, "be set")

@@ -26,7 +26,9 @@ def spelled_out(terms: Terms, test: ast.Compare) -> ast.Compare:
 
 def is_internal(terms: Terms, node: ast.expr, subject: ast.expr) -> bool:
     """Whether `node` is a private constant, or a variable that `subject`, which the caller passed, is held against."""
-    if not isinstance(node, ast.Name) or node.id in ("self", "cls", *terms.parameters):
+    if isinstance(node, ast.BinOp):
+        return any(dotted(each).startswith("_") and _is_constant(terms.site, dotted(each)) for each in walk(node))
+    if not isinstance(node, ast.Name) or node.id in ("self", "cls", *terms.parameters) or terms.measure_behind(node):
         return False
     if _is_constant(terms.site, node.id):
         return node.id.startswith("_")

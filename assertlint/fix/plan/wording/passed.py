@@ -1,15 +1,18 @@
 """The parameter that an attribute or a variable was made from, which is the name that a caller knows."""
 
 import ast
+import re
 from typing import NamedTuple
 
 from assertlint.program.fields import stores
 from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.summary.bindings import Binding
 from assertlint.summary.selectors import ITEM
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name, walk, words
 
 _MOST_VALUES = 40
+_AXIS = re.compile(r"-?\d+")
 _KEEPING = words(
     "list tuple sorted float array asarray asanyarray ascontiguousarray as_tensor Path fspath copy deepcopy"
 )
@@ -63,6 +66,33 @@ def looped_over(scope: Scope, node: ast.expr) -> str:
             passed = passed_as(scope, binding.step.node.iter)
             return passed.parameter if passed and passed.is_same else ""
     return ""
+
+
+def measure_behind(scope: Scope, node: ast.expr) -> str:
+    """`image.shape[2]` for a variable that took a parameter's length or one of its sizes, or nothing."""
+    binding = only_binding(scope, node)
+    match binding and (binding.value, binding.selectors):
+        case ast.Call(ast.Name("len"), [thing]), ():
+            template = "len({})"
+        case ast.Attribute(thing, "ndim"), ():
+            template = "{}.ndim"
+        case ast.Attribute(thing, "shape"), [int(axis)]:
+            template = f"{{}}.shape[{axis}]"
+        case ast.Subscript(ast.Attribute(thing, "shape"), index), () if _AXIS.fullmatch(ast.unparse(index)):
+            template = f"{{}}.shape[{ast.unparse(index)}]"
+        case _:
+            return ""
+    passed = passed_as(scope, thing) if isinstance(thing, ast.Name) else None
+    return template.format(passed.parameter) if passed and passed.is_same else ""
+
+
+def only_binding(scope: Scope, node: ast.expr) -> Binding | None:
+    """The one plain assignment that gives a function's variable its value here."""
+    if scope.kind != "function" or not isinstance(node, ast.Name) or not _is_variable(scope, node):
+        return None
+    found, from_entry, complete = scope.reaching(node.id, start_of(node))
+    is_given = from_entry and node.id in scope.parameters
+    return found[0] if len(found) == 1 and found[0].how == "set" and complete and not is_given else None
 
 
 def _is_variable(scope: Scope, node: ast.expr) -> bool:

@@ -9,6 +9,7 @@ _SECRET = re.compile(
     r"(?i)pass(?:w|phrase|code|\b)|pwd|secret|token|credential|api_?key|private|signature|auth|\bpin\b"
 )
 _RANDOM = re.compile(r"(?=\w*\d)(?=\w*[A-Za-z])\w{16,}")
+_KEYWORD = re.compile(r"\b(?:[A-Z]{2,12}_)+[A-Z\d]{1,4}\b")  # as in file formats
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
@@ -24,7 +25,7 @@ def holds_secret(test: ast.expr) -> bool:
         and node not in harmless
         and node not in keys
     ]
-    if any(isinstance(value, str | bytes) and _RANDOM.search(repr(value)) for value in literals):
+    if any(isinstance(value, str | bytes) and _RANDOM.search(_KEYWORD.sub("", repr(value))) for value in literals):
         return True
     names = [*map(last_name, nodes), *(str(key.value) for key in keys)]
     return bool(literals) and any(_SECRET.search(name) for name in names)

@@ -5,8 +5,9 @@ import ast
 from assertlint.fix.plan.model import always_fails
 from assertlint.fix.plan.wording.comparisons import against_internal
 from assertlint.fix.plan.wording.conditions import clause_for
+from assertlint.fix.plan.wording.passed import only_binding, passed_as
 from assertlint.fix.plan.wording.secrets import holds_secret
-from assertlint.fix.plan.wording.terms import Terms
+from assertlint.fix.plan.wording.terms import UNSAYABLE, Terms
 from assertlint.program.site import Site
 from assertlint.summary.syntax import dotted
 
@@ -18,12 +19,12 @@ def sentence(site: Site[ast.stmt], condition: ast.expr) -> tuple[str, ast.expr |
         return _no_branch_taken(site, condition), None
     if hidden := against_internal(terms, condition):
         return hidden
-    if refused := _refused_flag(terms, condition):
-        return refused, None
+    if blamed := _refused_flag(terms, condition) or _nothing_found(terms, condition):
+        return blamed, None
     if clause := clause_for(terms, condition):
         return str(clause), clause.measured
-    if both := _two_clauses(terms, condition):
-        return both, None
+    if longer := _two_clauses(terms, condition) or _for_every(terms, condition):
+        return longer, None
     quoted = "" if holds_secret(condition) else _quoted(terms, condition)
     return quoted or f"invalid {terms.parameters_in(condition)}", None
 
@@ -42,6 +43,27 @@ def _refused_flag(terms: Terms, condition: ast.expr) -> str:
     if not is_off and terms.declared_type(condition.operand) != "bool":
         return ""
     return f"{name}=True is not supported" + " in this case" * bool(site.blocks)
+
+
+def _nothing_found(terms: Terms, condition: ast.expr) -> str:
+    """For `match is not None`, where a call made the variable from one parameter."""
+    match condition:
+        case ast.Compare(variable, [ast.IsNot()], [ast.Constant(None)]) | (ast.Name() as variable):
+            binding = only_binding(terms.site.scope, variable)
+            passed = binding and isinstance(binding.value, ast.Call) and passed_as(terms.site.scope, variable)
+            if passed and not passed.is_same and dotted(variable) not in terms.parameters:
+                return f"invalid {passed.parameter}"
+    return ""
+
+
+def _for_every(terms: Terms, condition: ast.expr) -> str:
+    """For a demand on a part of each item."""
+    match condition:
+        case ast.Call(ast.Name("all"), [ast.GeneratorExp(test, [loop]) | ast.ListComp(test, [loop])]):
+            clause, items = clause_for(terms, test), terms.name(loop.iter)
+            if clause and isinstance(loop.target, ast.Name) and not loop.ifs and UNSAYABLE not in items:
+                return "" if holds_secret(condition) else f"{clause} for every {loop.target.id} in {items}"
+    return ""
 
 
 def _two_clauses(terms: Terms, condition: ast.expr) -> str:

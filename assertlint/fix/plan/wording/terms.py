@@ -6,7 +6,7 @@ from functools import cached_property
 
 from assertlint.fix.plan.annotations import annotation_of
 from assertlint.fix.plan.wording.clause import listed
-from assertlint.fix.plan.wording.passed import looped_over, passed_as
+from assertlint.fix.plan.wording.passed import looped_over, measure_behind, passed_as
 from assertlint.program.site import Site
 from assertlint.summary.syntax import dotted, last_name, walk
 
@@ -17,7 +17,7 @@ _CLASS_NAME = re.compile(
     r"[A-Z]\w*[a-z]\w*|[A-Z]{2,5}|str|bytes|bytearray|memoryview|int|float|complex|bool|list|tuple|dict|set|frozenset"
     r"|slice|range|ndarray|type|date|datetime|timedelta"
 )
-_OWN_ATTRIBUTE = re.compile(r"(?<![\w.'])(?:self|cls)\._*(\w+)")
+_OWN_ATTRIBUTE = re.compile(r"(?<![\w.'])(?:self|cls)\.(?!__\w+__)_*(\w+)")
 _PADDING = re.compile(r"(?<=[(\[{])\s+|,\s*\n\s*(?=[)\]}])|\s+(?=[)\]}])")
 _LINE_BREAK = re.compile(r"\s*\\?\n\s*")
 _STRING = re.compile(r"""('[^'\n]*'|"[^"\n]*")""")
@@ -38,6 +38,8 @@ class Terms:
         match node:
             case ast.Name(id="self" | "cls"):
                 return f"this {self.site.scope.owner.name}" if self.site.scope.owner else "this object"
+            case ast.Attribute(ast.Name("self"), "__class__") | ast.Call(ast.Name("type"), [ast.Name("self")]):
+                return f"the class of {self.name(ast.Name('self'))}"
             case ast.Subscript(value=whole, slice=ast.Slice(lower=None, upper=None, step=None)):
                 return self.name(whole)
             case ast.NamedExpr(target=target):
@@ -50,10 +52,15 @@ class Terms:
                 | ast.Subscript(value=ast.Name(id="kwargs"), slice=ast.Constant(value=str(key)))
             ) if key.isidentifier():
                 return key
-        if passed := self._parameter_behind(node):
+        if passed := self.measure_behind(node) or self._parameter_behind(node):
             return passed
         shortened = _OWN_ATTRIBUTE.sub(lambda own: own[own[1] not in self._others], self.code(node))
         return shortened or UNSAYABLE
+
+    def measure_behind(self, node: ast.expr) -> str:
+        """Nothing where the condition also spells that measure out, since it would then be compared with itself."""
+        measure = measure_behind(self.site.scope, node) if hasattr(node, "lineno") else ""
+        return "" if measure and measure in ast.unparse(self._condition) else measure
 
     def _parameter_behind(self, node: ast.expr) -> str:
         """Of a value that was worked out from a parameter, only being empty can be blamed on the parameter."""
@@ -136,6 +143,11 @@ def _asks_for_items(condition: ast.expr, node: ast.expr) -> bool:
         ):
             return sized is node
     return False
+
+
+def is_lookup(node: ast.expr) -> bool:
+    is_get = isinstance(node, ast.Call) and bool(node.args) and last_name(node.func) in ("get", "pop")
+    return is_get or isinstance(node, ast.Subscript)
 
 
 def type_name(thing: ast.expr) -> ast.expr | None:
