@@ -18,10 +18,19 @@ def narrowing(scope: Scope, test: ast.expr) -> Narrowing:
     if not all(narrowed):
         return Narrowing()
     name, is_type_test = dotted(narrowed[0]), isinstance(parts[0], ast.Call)
-    parameter = scope.body.signature[name].node if name in scope.parameters else None
+    given = name if name in scope.parameters or not is_type_test else _looped_over(scope, name)
+    parameter = scope.body.signature[given].node if given in scope.parameters else None
     if (parameter and not _has_alternatives(parameter.annotation)) or _is_flag(scope, name):
         return Narrowing()
     return Narrowing(_is_annotated(scope), not is_type_test and not parameter)
+
+
+def _looped_over(scope: Scope, name: str) -> str:
+    """The variable whose items this one takes, or nothing."""
+    match scope.bindings(name):
+        case [binding] if isinstance(binding.step.node, ast.For):
+            return dotted(binding.value)
+    return ""
 
 
 def _has_alternatives(annotation: ast.expr | None) -> bool:

@@ -30,6 +30,7 @@ EXAMPLES = {
     "typed-parameter": (TYPED, "int", "Part"),
     "documented-parameter": ("def f(size):\n    '''{}'''\n    assert size\n", "Pads to size.", "Pads."),
     "comment-for-developers": (CHECK, "x  # for mypy", "x  # for safety"),
+    "blames-a-result": (CHECK, "x.load(), 'load() returned nothing'", "load(), 'load() returned nothing'"),
     "long-message": (CHECK, "x, 'there is no way to pad a list that is empty'", "x, 'x is empty'"),
     "exported-parameter": ("{}\n" + NAMED.format("f"), "__all__ = ['f']", ""),
     "public-parameter": (NAMED, "f", "_f"),
@@ -121,6 +122,12 @@ def test_an_assert_that_only_logs_is_for_debugging(evidence):
     assert "debug-only" in evidence(CHECK.format("_debug_net(f'connected to {x}')"))
     assert "debug-only" not in evidence(CHECK.format("log(x)"))
     assert "debug-only" not in evidence(CHECK.format("login(f'connected to {x}')"))
+
+
+@pytest.mark.parametrize(("items", "narrows"), [("list[Any]", False), ("list[int | str]", True)])
+def test_a_type_test_of_a_parameters_items_narrows_only_a_union(evidence, items, narrows):
+    text = f"def f(xs: {items}):\n    for x in xs:\n        assert isinstance(x, int)\n"
+    assert ("type-narrowing" in evidence(text)) == narrows
 
 
 def test_a_library_is_no_program(evidence):

@@ -20,6 +20,7 @@ _SPEAKS_OF_BUG = re.compile(
     r"|by now|at this point)\b",
     re.IGNORECASE,
 )
+_BLAMES_A_RESULT = re.compile(r"\b(?:returned|(?:must|should|not|to) return)\b", re.IGNORECASE)
 _WHOLE_SENTENCE = 8  # words
 _NAMED_MESSAGE = re.compile(r"msg|message|^[A-Z_]+$")
 
@@ -31,6 +32,7 @@ PRIORS = {
     "has-message": 1.0,
     "states-requirement": 0.7,
     "tailored-message": 0.4,
+    "blames-a-result": 1.0,
 }
 
 
@@ -46,6 +48,8 @@ def cues(case: Case) -> Iterator[Cue]:
         yield Cue("has-message", "It has a message that was written to be read.", place)
         if _ASKS_OF_USER.search(case.message):
             yield Cue("states-requirement", "The message tells a caller what is required.", place)
+        if case.trail and _BLAMES_A_RESULT.search(case.message):
+            yield Cue("blames-a-result", "The message blames what a user's code returned.", place)
         if len(case.message.split()) >= _WHOLE_SENTENCE:
             yield Cue("long-message", "The message explains at length.", place)
         if not isinstance(message, ast.Constant):

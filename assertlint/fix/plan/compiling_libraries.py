@@ -44,8 +44,8 @@ _ORDINARY = sys.stdlib_module_names | words("""
     click typer rich textual prompt_toolkit flask werkzeug jinja2 django rest_framework starlette fastapi aiohttp sanic
     tornado twisted trio anyio asgiref celery sqlalchemy scrapy loguru structlog hydra gin absl
     PyQt5 PyQt6 PySide2 PySide6 qtpy traitlets param IPython ipywidgets streamlit matplotlib
-    numpy scipy pandas xarray dask sklearn networkx sympy pint astropy torch torchvision jax flax keras einops gym
-    gymnasium transformers huggingface_hub lightning lightning_utilities pytorch_lightning
+    numpy scipy pandas pandas_flavor xarray dask sklearn networkx sympy pint astropy torch torchvision jax flax keras
+    einops gym gymnasium transformers huggingface_hub lightning lightning_utilities pytorch_lightning
 """)
 
 

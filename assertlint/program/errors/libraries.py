@@ -36,7 +36,7 @@ _SEARCH = Habit(words("TypeError"), "scikit-learn calls {}, and tries other ways
 _LETTING_PASS = words("""
     attr attrs typing_extensions six future numpy scipy torch torchvision jax flax keras numba cython einops zope tqdm
     joblib toolz tlz cytoolz wrapt decorator deprecated mypy_extensions gym gymnasium matplotlib networkx rich
-    async_timeout httpx requests urllib3 opt_einsum pandas xarray
+    async_timeout httpx requests urllib3 opt_einsum pandas pandas_flavor xarray
     cloudpickle dill cachetools more_itertools filelock fsspec h5py PIL PyQt5 PyQt6 PySide2 PySide6 qtpy pytest
     click.command click.group click.Command click.Group click.pass_context click.pass_obj click.option()
     click.argument() click.version_option() jinja2.pass_context jinja2.contextfunction
