@@ -92,14 +92,14 @@ async def measure(tree, edits):
     await editor.shutdown_async(None)
     editor.exit(None)
     await editor.stop()
-    print("| Run | Time | Ratio | Target |\n|---|---|---|---|")
-    print(f"| ruff | {median(ruff):.3f} s | | |")
-    for title, seconds, target in [
-        (f"An edit, median of {len(typed):,}", median(typed), 0.5),
-        ("An edit, 95th percentile", quantiles(typed, n=20)[-1], ""),
-        (f"Opening a file for the first time, median of {len(paths)}", median(opened[: len(paths)]), ""),
+    print("| Run | Time | Ratio |\n|---|---|---|")
+    print(f"| ruff | {median(ruff):.3f} s | |")
+    for title, seconds in [
+        (f"An edit, median of {len(typed):,}", median(typed)),
+        ("An edit, 95th percentile", quantiles(typed, n=20)[-1]),
+        (f"Opening a file for the first time, median of {len(paths)}", median(opened[: len(paths)])),
     ]:
-        print(f"| {title} | {seconds:.3f} s | {seconds / median(ruff):.2f} times ruff | {target} |")
+        print(f"| {title} | {seconds:.3f} s | {seconds / median(ruff):.2f} times ruff |")
     peaks = ", ".join(f"{max(each):.0f}" for each in memory)
     print(f"\nMost memory in each round of {len(typed) // ROUNDS} edits, which must not grow: {peaks} MB")
 
