@@ -13,8 +13,8 @@ from assertlint.classify.neighbours import company, has_firm_check
 from assertlint.classify.scoring import THRESHOLDS, scored
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Standing
-from assertlint.program.site import asserts
-from assertlint.program.trail import Tracing
+from assertlint.program.model.site import asserts
+from assertlint.program.origins.route import Tracing
 
 
 class Seen(NamedTuple):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from assertlint.engine.workspace import Workspace
-from assertlint.program.site import asserts
+from assertlint.program.model.site import asserts
 
 REPOSITORY = Path(__file__).parent.parent
 

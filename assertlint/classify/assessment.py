@@ -9,10 +9,10 @@ from assertlint.classify.evidence import KINDS
 from assertlint.classify.exception import suited_exception
 from assertlint.classify.order import call_order
 from assertlint.findings import BuiltinError, Confidence, Evidence
-from assertlint.program.queries import lasting
-from assertlint.program.scope import Scope
-from assertlint.program.site import Site
-from assertlint.program.trail import Tracing
+from assertlint.program.model.queries import lasting
+from assertlint.program.model.scope import Scope
+from assertlint.program.model.site import Site
+from assertlint.program.origins.route import Tracing
 
 EVIDENCE = [import_module(f"assertlint.classify.evidence.{name}") for name in KINDS]
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from assertlint.classify.content import asks_for_key, inspects_content, is_looked_up, is_reader
 from assertlint.classify.narrowing import Narrowing, narrowing
 from assertlint.findings import Place
-from assertlint.program.access import Access, Level, access
-from assertlint.program.classes import enclosing_method
-from assertlint.program.derivation import MEASURES
-from assertlint.program.flow import Effort, origins
-from assertlint.program.outside import COMMAND_LINE, DISK, ENVIRONMENT, INSTALLED, REQUEST
+from assertlint.program.model.scope import CONSTRUCTORS, Scope
+from assertlint.program.model.site import Site
+from assertlint.program.origins.derivation import MEASURES
+from assertlint.program.origins.flow import Effort, origins
+from assertlint.program.origins.outside import COMMAND_LINE, DISK, ENVIRONMENT, INSTALLED, REQUEST
+from assertlint.program.origins.route import FIELD, Origins, Tracing, Trail
 from assertlint.program.proof.checks import is_check
-from assertlint.program.scope import CONSTRUCTORS, Scope
-from assertlint.program.site import Site
-from assertlint.program.trail import FIELD, Origins, Tracing, Trail
+from assertlint.program.resolve.classes import enclosing_method
+from assertlint.program.surface.access import Access, Level, access
 from assertlint.summary.steps import block_around, start_of
 from assertlint.summary.syntax import dotted, last_name, root_name, walk
 

@@ -3,8 +3,8 @@
 import ast
 import re
 
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import last_name, words
 

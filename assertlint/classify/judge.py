@@ -17,8 +17,8 @@ from assertlint.classify.teaching import Features, Lessons, features, lessons_of
 from assertlint.classify.traits import traits_of
 from assertlint.classify.verdict import Verdict
 from assertlint.findings import Basis, Confidence, Evidence, Judgement, Kind, Place, Standing, Traits
-from assertlint.program.site import Site
-from assertlint.program.trail import Tracing
+from assertlint.program.model.site import Site
+from assertlint.program.origins.route import Tracing
 from assertlint.settings.answers import Identity
 from assertlint.settings.model import Settings
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Conversion
 from assertlint.fix.conversions import RUNTIME_BASES
-from assertlint.program.lookup import full_name, lookup
-from assertlint.program.module import Module
-from assertlint.program.site import sites
+from assertlint.program.model.module import Module
+from assertlint.program.model.site import sites
+from assertlint.program.resolve.lookup import full_name, lookup
 from assertlint.summary.syntax import dotted, walk
 
 _ENOUGH = 3  # checks, to show a habit

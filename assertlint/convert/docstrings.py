@@ -9,11 +9,11 @@ from assertlint.convert.sections import Entry, entries
 from assertlint.findings import Conversion, Edit, Place, Position
 from assertlint.fix.conversions import RUNTIME_BASES
 from assertlint.fix.render.printer import width
-from assertlint.program.classes import method
 from assertlint.program.expectations.model import Raiser
 from assertlint.program.expectations.reach import reached_from
-from assertlint.program.module import Module
-from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.program.model.module import Module
+from assertlint.program.model.scope import CONSTRUCTORS, Scope
+from assertlint.program.resolve.classes import method
 from assertlint.sources.source import Source
 from assertlint.summary.syntax import words
 

@@ -14,7 +14,7 @@ from assertlint.engine.job import Change
 from assertlint.engine.run import Run
 from assertlint.findings import Edit
 from assertlint.fix.render.habits import page_of
-from assertlint.program.module import Module
+from assertlint.program.model.module import Module
 from assertlint.sources.foreign import foreign_files
 from assertlint.sources.read import decode
 from assertlint.sources.source import Source

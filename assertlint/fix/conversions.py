@@ -7,12 +7,12 @@ from assertlint.findings import Conversion, Noticed
 from assertlint.fix.plan.errors import DEFAULT_ERROR
 from assertlint.fix.plan.expectations import noticing
 from assertlint.fix.plan.model import Plan, Replacement, Written
-from assertlint.program.error_classes import class_names, with_bases
+from assertlint.program.errors.classes import class_names, with_bases
 from assertlint.program.expectations.suspects import suspects_of
 from assertlint.program.expectations.wording import HOLE
-from assertlint.program.lookup import full_name, lookup_absolute, lookup_in
-from assertlint.program.referents import Foreign
-from assertlint.program.site import Site, asserts
+from assertlint.program.model.site import Site, asserts
+from assertlint.program.resolve.lookup import full_name, lookup_absolute, lookup_in
+from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted
 

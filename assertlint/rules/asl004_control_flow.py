@@ -4,12 +4,12 @@ import ast
 from itertools import islice
 
 from assertlint.findings import Confidence, Evidence
-from assertlint.program.callers import calls_from_elsewhere
-from assertlint.program.clauses import Clause
+from assertlint.program.calls.callers import calls_from_elsewhere
 from assertlint.program.errors.caught import Descent, Hop, Reach, handler_waiting_for
-from assertlint.program.handlers import taker, traps_around
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
+from assertlint.program.errors.clauses import Clause
+from assertlint.program.errors.handlers import taker, traps_around
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 from assertlint.summary.syntax import dotted, last_name, statements, walk

@@ -2,11 +2,11 @@
 
 import ast
 
-from assertlint.program.classes import definer
-from assertlint.program.error_classes import is_exception
-from assertlint.program.meaning import meaning
-from assertlint.program.names import home_of
-from assertlint.program.scope import Scope
+from assertlint.program.errors.classes import is_exception
+from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.classes import definer
+from assertlint.program.resolve.meaning import meaning
+from assertlint.program.resolve.names import home_of
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 from assertlint.summary.syntax import last_name, root_name

@@ -8,7 +8,7 @@ from assertlint.classify import neighbours
 from assertlint.classify.comments import Comments
 from assertlint.classify.exception import suited_exception
 from assertlint.classify.scoring import WEIGHTS, scored
-from assertlint.program.trail import Tracing
+from assertlint.program.origins.route import Tracing
 
 CHECK = "def f(x):\n    assert {}\n"
 NAMED = "def {}(x):\n    assert x\n"

@@ -7,7 +7,7 @@ import pytest
 from assertlint.classify.comments import Remarks
 from assertlint.classify.judge import Candidate, Jury
 from assertlint.engine.workspace import Workspace
-from assertlint.program.site import asserts
+from assertlint.program.model.site import asserts
 from assertlint.settings.model import Settings
 
 ROOT = Path(__file__).parents[2] / "fixtures" / "verdicts"

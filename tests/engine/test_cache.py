@@ -194,7 +194,7 @@ def test_a_fully_cached_run_loads_no_analysis(project, cli_process):
     cold, warm = (set(cli_process("check", setup=setup).err.split()) for _ in range(2))
     heavy = {
         "assertlint.engine.lint",
-        "assertlint.program.program",
+        "assertlint.program.model.program",
         "assertlint.rules.catalog",
         "assertlint.classify.judge",
     }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assertlint.program.errors.climb import catcher_of
+from assertlint.program.errors.propagation import catcher_of
 
 VALUE = frozenset({"InvalidValueError", "AssertionError", "ValueError"})
 CHECK = "def check(n):\n    assert n\n"

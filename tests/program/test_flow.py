@@ -3,14 +3,14 @@
 import pytest
 
 from assertlint.engine.workspace import Workspace
-from assertlint.program.access import Level, access
-from assertlint.program.callers import callers
-from assertlint.program.flow import Effort, origins
-from assertlint.program.runs import runs
-from assertlint.program.site import asserts
-from assertlint.program.trail import Tracing
-from assertlint.program.truth import Truth
-from assertlint.program.uses import has_member
+from assertlint.program.calls.callers import callers
+from assertlint.program.calls.runs import runs
+from assertlint.program.calls.uses import has_member
+from assertlint.program.model.site import asserts
+from assertlint.program.model.truth import Truth
+from assertlint.program.origins.flow import Effort, origins
+from assertlint.program.origins.route import Tracing
+from assertlint.program.surface.access import Level, access
 
 CHECK = "def _check(first, n=0):\n    assert n\n"
 BOX = "class _Box:\n    def _resize(self, n):\n        assert n\nclass _Bag:\n    def _resize(self, n): ...\n"

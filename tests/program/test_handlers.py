@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
-from assertlint.program.error_classes import class_names
-from assertlint.program.errors.climb import catcher_of
-from assertlint.program.lookup import lookup_in
+from assertlint.program.errors.classes import class_names
+from assertlint.program.errors.propagation import catcher_of
+from assertlint.program.resolve.lookup import lookup_in
 
 COMPATIBLE_VALUE = frozenset({"InvalidValueError", "AssertionError", "ValueError"})
 COMPATIBLE_TYPE = frozenset({"InvalidTypeError", "AssertionError", "TypeError"})

@@ -6,10 +6,10 @@ import textwrap
 import pytest
 
 from assertlint.engine.workspace import Workspace
-from assertlint.program.classes import lineage, subclasses
-from assertlint.program.lookup import full_name
-from assertlint.program.meaning import meaning
-from assertlint.program.referents import Instance
+from assertlint.program.resolve.classes import lineage, subclasses
+from assertlint.program.resolve.lookup import full_name
+from assertlint.program.resolve.meaning import meaning
+from assertlint.program.resolve.referents import Instance
 
 SHAPES = """\
 class Box:

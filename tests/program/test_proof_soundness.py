@@ -8,8 +8,8 @@ import random
 
 import pytest
 
+from assertlint.program.model.site import asserts
 from assertlint.program.proof.prove import Goal, prove
-from assertlint.program.site import asserts
 
 NUMBERS = (-1, 0, 1, 2, 0.5, math.nan, None)
 LISTS = ((), (0,), (1, 2))

@@ -6,8 +6,8 @@ import pytest
 
 from assertlint.classify.case import Case
 from assertlint.classify.evidence.earlier import cues
-from assertlint.program.site import asserts
-from assertlint.program.trail import Tracing
+from assertlint.program.model.site import asserts
+from assertlint.program.origins.route import Tracing
 
 
 def inside(body):

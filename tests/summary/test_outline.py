@@ -35,7 +35,7 @@ def test_text_in_the_margin_ends_no_function(statement):
 
 
 def test_each_function_parsed_alone_is_the_one_in_the_whole_tree():
-    for path in sorted(SOURCE.glob("program/*.py")):
+    for path in sorted(SOURCE.glob("program/*/*.py")):
         code = path.read_text(encoding="utf-8")
         summary, whole = Summary(str(path), code), ast.parse(code)
         inside = [node for top in whole.body for node in (top.body if isinstance(top, ast.ClassDef) else [top])]

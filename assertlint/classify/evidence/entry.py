@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from assertlint.classify.case import Case, Cue, share, strength
-from assertlint.program.access import Level, foreign_receiver, is_offered_by_top
-from assertlint.program.annotations import annotated
-from assertlint.program.callers import calls_from_elsewhere, may_be_used
-from assertlint.program.flow import Effort, origins
-from assertlint.program.names import imported_packages
-from assertlint.program.purpose import is_runnable, package_top
-from assertlint.program.referents import Instance
-from assertlint.program.scope import CONSTRUCTORS, Scope
-from assertlint.program.trail import Trail
+from assertlint.program.calls.callers import calls_from_elsewhere, may_be_used
+from assertlint.program.model.scope import CONSTRUCTORS, Scope
+from assertlint.program.origins.flow import Effort, origins
+from assertlint.program.origins.route import Trail
+from assertlint.program.resolve.annotations import annotated
+from assertlint.program.resolve.names import imported_packages
+from assertlint.program.resolve.referents import Instance
+from assertlint.program.surface.access import Level, foreign_receiver, is_offered_by_top
+from assertlint.program.surface.purpose import is_runnable, package_top
 from assertlint.summary.search import words_in
 
 _CLEAR_TRAIL = 0.5

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue, is_stored, route_of, share
-from assertlint.program.access import Level
+from assertlint.program.origins.route import Trail
 from assertlint.program.proof.prove import aspects_checked
-from assertlint.program.trail import Trail
+from assertlint.program.surface.access import Level
 
 PRIORS = {
     "exported-parameter": 2.0,

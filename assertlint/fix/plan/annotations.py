@@ -2,8 +2,8 @@
 
 import ast
 
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
 
 
 @query

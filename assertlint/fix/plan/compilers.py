@@ -7,15 +7,15 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from assertlint.fix.plan.compiling_libraries import CYTHON, Compiler, compiler_named, is_ordinary
-from assertlint.program.calls import callees
-from assertlint.program.meaning import meaning
-from assertlint.program.module import Mention
-from assertlint.program.queries import lasting, query
-from assertlint.program.referents import Foreign
-from assertlint.program.runs import through_decorators, through_use
-from assertlint.program.scope import Scope
-from assertlint.program.uses import uses_where
-from assertlint.program.values.trace import Run
+from assertlint.program.calls.callees import callees
+from assertlint.program.calls.runs import through_decorators, through_use
+from assertlint.program.calls.uses import uses_where
+from assertlint.program.calls.values.trace import Run
+from assertlint.program.model.module import Mention
+from assertlint.program.model.queries import lasting, query
+from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.meaning import meaning
+from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import DEFINITIONS, dotted, is_special, last_name, words
 

@@ -8,10 +8,10 @@ from assertlint.findings import BuiltinError, Evidence
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of, why_not_import
-from assertlint.program.error_classes import class_names
-from assertlint.program.errors.climb import catcher_of
-from assertlint.program.lookup import lookup_absolute, lookup_in
-from assertlint.program.site import Site
+from assertlint.program.errors.classes import class_names
+from assertlint.program.errors.propagation import catcher_of
+from assertlint.program.model.site import Site
+from assertlint.program.resolve.lookup import lookup_absolute, lookup_in
 from assertlint.settings.model import Settings
 
 DEFAULT_ERROR = "InvalidValueError"

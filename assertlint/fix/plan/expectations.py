@@ -8,8 +8,8 @@ from assertlint.fix.plan.request import Request
 from assertlint.program.expectations.model import Expectation, Raiser
 from assertlint.program.expectations.suspects import expectations, may_be_waiting, suspects_of
 from assertlint.program.expectations.wording import accepts
-from assertlint.program.module import Module
-from assertlint.program.site import Site
+from assertlint.program.model.module import Module
+from assertlint.program.model.site import Site
 from assertlint.summary.syntax import conjuncts
 
 _ASSERTION = frozenset({"AssertionError"})

@@ -14,10 +14,10 @@ from assertlint.fix.plan.pytorch import may_be_scripted
 from assertlint.fix.plan.wording.conditions import clause_for
 from assertlint.fix.plan.wording.sentence import sentence
 from assertlint.fix.plan.wording.terms import Terms
-from assertlint.program.module import Module
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
-from assertlint.program.site import Site
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
+from assertlint.program.model.site import Site
 from assertlint.sources.newer_strings import strings_and_comments
 from assertlint.summary.syntax import dotted, walk
 

@@ -4,7 +4,7 @@ import ast
 from typing import Literal, NamedTuple
 
 from assertlint.findings import Edit, Evidence, Fix, Position
-from assertlint.program.module import Module
+from assertlint.program.model.module import Module
 
 Form = Literal["call", "raise", "return"]
 

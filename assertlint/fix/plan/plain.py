@@ -4,7 +4,7 @@ import ast
 
 from assertlint.fix.plan.names import is_rebound
 from assertlint.fix.plan.toplevel import top_level
-from assertlint.program.site import Site
+from assertlint.program.model.site import Site
 
 _CONVERTS = frozenset({"len", "int", "str", "ord", "chr", "repr", "bool"})
 _SELECTS = frozenset({"abs", "min", "max"})

@@ -17,11 +17,11 @@ from assertlint.fix.plan.plain import flippable
 from assertlint.fix.plan.pytorch import may_break_the_graph
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
-from assertlint.program.callers import calls_from_elsewhere
-from assertlint.program.error_classes import class_names
-from assertlint.program.errors.swap import GAVE_UP
-from assertlint.program.lookup import lookup
-from assertlint.program.site import Site
+from assertlint.program.calls.callers import calls_from_elsewhere
+from assertlint.program.errors.class_change import GAVE_UP
+from assertlint.program.errors.classes import class_names
+from assertlint.program.model.site import Site
+from assertlint.program.resolve.lookup import lookup
 from assertlint.settings.model import Settings
 from assertlint.summary.syntax import dotted, last_name, walk
 

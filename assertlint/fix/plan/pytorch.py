@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.compiling_libraries import TORCH_COMPILE, TORCHSCRIPT
 from assertlint.fix.plan.names import nodes_of
-from assertlint.program.callers import callers
-from assertlint.program.lookup import qualified
-from assertlint.program.module import Module
-from assertlint.program.names import imported_packages
-from assertlint.program.queries import lasting, query
-from assertlint.program.scope import CONSTRUCTORS, Scope
-from assertlint.program.site import Site
+from assertlint.program.calls.callers import callers
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import lasting, query
+from assertlint.program.model.scope import CONSTRUCTORS, Scope
+from assertlint.program.model.site import Site
+from assertlint.program.resolve.lookup import qualified
+from assertlint.program.resolve.names import imported_packages
 from assertlint.summary.syntax import last_name, walk, words
 
 _MOST_FUNCTIONS = 12  # to look at above one

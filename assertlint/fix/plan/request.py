@@ -4,7 +4,7 @@ import ast
 from typing import NamedTuple
 
 from assertlint.findings import BuiltinError
-from assertlint.program.site import Site
+from assertlint.program.model.site import Site
 from assertlint.rules.rule import Purpose
 from assertlint.settings.model import ConfiguredRule
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from assertlint.findings import FileError
 from assertlint.fix.plan.names import closes_cycle, loaded_with
 from assertlint.paths.layout import project_folder
-from assertlint.program.loading import imports_at_top, is_runtime_copy, why_loaded_alone
-from assertlint.program.module import Module
-from assertlint.program.purpose import package_top
-from assertlint.program.queries import query
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import query
+from assertlint.program.surface.loading import imports_at_top, is_runtime_copy, why_loaded_alone
+from assertlint.program.surface.purpose import package_top
 from assertlint.settings.files import PYPROJECT, lookup, parse_toml
 from assertlint.settings.model import COPY_NAME, Settings
 from assertlint.sources.importname import import_name

@@ -10,9 +10,9 @@ from zlib import crc32
 from assertlint.findings import FileError
 from assertlint.fix.render.printer import Page
 from assertlint.paths.project import Package
-from assertlint.program.module import Module
-from assertlint.program.program import Program
-from assertlint.program.queries import query
+from assertlint.program.model.module import Module
+from assertlint.program.model.program import Program
+from assertlint.program.model.queries import query
 from assertlint.sources.syntax import parse
 from assertlint.summary.syntax import last_name
 

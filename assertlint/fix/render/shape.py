@@ -7,7 +7,7 @@ from assertlint.fix.plan.message import literal
 from assertlint.fix.plan.model import Plan, Replacement, Written, always_fails, is_literal
 from assertlint.fix.render.excerpt import Excerpt, Piece
 from assertlint.fix.render.imports import import_line
-from assertlint.program.module import Module
+from assertlint.program.model.module import Module
 
 _OPPOSITES: dict[type[ast.cmpop], str] = {
     ast.Is: "is not",

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from assertlint.paths.layout import SOURCE_FOLDERS, project_folder
 from assertlint.paths.project import Package
-from assertlint.program.loading import why_loaded_alone
-from assertlint.program.module import Module
-from assertlint.program.program import Program
-from assertlint.program.queries import query
+from assertlint.program.model.module import Module
+from assertlint.program.model.program import Program
+from assertlint.program.model.queries import query
+from assertlint.program.surface.loading import why_loaded_alone
 
 _MOST_NEIGHBOURS = 8
 

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.calls import callees, methods_named, overrides
-from assertlint.program.handlers import taker, traps_around
-from assertlint.program.meaning import meaning
-from assertlint.program.module import Module
-from assertlint.program.queries import lasting, query
-from assertlint.program.scope import Scope
-from assertlint.program.uses import COMMON_METHODS
+from assertlint.program.calls.callees import callees, methods_named, overrides
+from assertlint.program.calls.uses import COMMON_METHODS
+from assertlint.program.errors.handlers import taker, traps_around
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import lasting, query
+from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.meaning import meaning
 from assertlint.summary.search import maybe_defined, not_raised
 from assertlint.summary.steps import Step, own_nodes
 from assertlint.summary.syntax import dotted, last_name

@@ -5,9 +5,9 @@ from sight to a call of an unknown value, a special method to an operator. In a 
 In a large one a few guesses in a row lead from anywhere to anywhere, so only single ones are, and only nearby.
 """
 
-from assertlint.program.loading import is_runtime_copy
-from assertlint.program.module import Module
-from assertlint.program.queries import query
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import query
+from assertlint.program.surface.loading import is_runtime_copy
 
 _MOST_MODULES_WHEN_SMALL = 20
 

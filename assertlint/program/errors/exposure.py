@@ -8,15 +8,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from assertlint.program.errors.class_change import Catcher, Swap
+from assertlint.program.errors.handlers import traps_around
 from assertlint.program.errors.inspections import maybe_not_made
 from assertlint.program.errors.operations import Operations, operations_at
-from assertlint.program.errors.swap import Catcher, Swap
-from assertlint.program.handlers import traps_around
-from assertlint.program.loading import is_runtime_copy
-from assertlint.program.lookup import full_name
-from assertlint.program.module import Module
-from assertlint.program.queries import lasting, query
-from assertlint.program.scope import Scope
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import lasting, query
+from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.lookup import full_name
+from assertlint.program.surface.loading import is_runtime_copy
 from assertlint.summary.steps import Step, own_nodes
 
 _MOST_FUNCTIONS = 500

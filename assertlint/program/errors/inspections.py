@@ -7,10 +7,10 @@ import ast
 from typing import Any
 
 from assertlint.findings import Place
-from assertlint.program.loading import is_runtime_copy
-from assertlint.program.module import Mention, Module
-from assertlint.program.queries import lasting, query
-from assertlint.program.scope import Scope
+from assertlint.program.model.module import Mention, Module
+from assertlint.program.model.queries import lasting, query
+from assertlint.program.model.scope import Scope
+from assertlint.program.surface.loading import is_runtime_copy
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import last_name, statements, words
 

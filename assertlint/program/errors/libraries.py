@@ -3,7 +3,7 @@
 import sys
 from typing import NamedTuple
 
-from assertlint.program.referents import Foreign
+from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.syntax import words
 
 

@@ -3,14 +3,14 @@
 import ast
 from typing import NamedTuple
 
-from assertlint.program.calls import CALLED_ON_INSTANCE, Callee, callees, overrides, skipped_by
-from assertlint.program.classes import definer, foreign_bases, lineage, method
-from assertlint.program.fields import stores
-from assertlint.program.meaning import meaning
-from assertlint.program.queries import query
-from assertlint.program.referents import Foreign, Referent
-from assertlint.program.scope import CONSTRUCTORS, Scope
-from assertlint.program.uses import uses
+from assertlint.program.calls.callees import CALLED_ON_INSTANCE, Callee, callees, overrides, skipped_by
+from assertlint.program.calls.uses import uses
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import CONSTRUCTORS, Scope
+from assertlint.program.resolve.classes import definer, foreign_bases, lineage, method
+from assertlint.program.resolve.fields import stores
+from assertlint.program.resolve.meaning import meaning
+from assertlint.program.resolve.referents import Foreign, Referent
 from assertlint.summary.operators import special_methods
 from assertlint.summary.selectors import CALL, Selectors
 from assertlint.summary.syntax import is_special, walk, words

@@ -4,14 +4,14 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
+from assertlint.program.calls.runs import through_expression
+from assertlint.program.calls.values.trace import Run
 from assertlint.program.errors.effort import whole_project
 from assertlint.program.errors.operations import operations_at
-from assertlint.program.lookup import full_name
-from assertlint.program.module import Mention, Module
-from assertlint.program.queries import query
-from assertlint.program.runs import through_expression
-from assertlint.program.scope import Scope
-from assertlint.program.values.trace import Run
+from assertlint.program.model.module import Mention, Module
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.lookup import full_name
 from assertlint.summary.search import Chain
 from assertlint.summary.steps import own_children
 

@@ -8,9 +8,9 @@ from zlib import crc32
 from assertlint.findings import FileError, Place
 from assertlint.paths.project import Package
 from assertlint.program.expectations.model import Expectation, Trial, Wording
-from assertlint.program.module import Module
-from assertlint.program.names import starred_home
-from assertlint.program.program import Program
+from assertlint.program.model.module import Module
+from assertlint.program.model.program import Program
+from assertlint.program.resolve.names import starred_home
 from assertlint.sources.syntax import parse
 from assertlint.summary.file import Summary
 from assertlint.summary.search import words_in

@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from assertlint.program.calls import callees
-from assertlint.program.classes import lineage
+from assertlint.program.calls.callees import callees
 from assertlint.program.expectations.model import Value
 from assertlint.program.expectations.wording import sole_value
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.classes import lineage
 from assertlint.summary.search import maybe_used
 from assertlint.summary.syntax import last_name
 

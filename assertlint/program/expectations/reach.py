@@ -3,16 +3,16 @@
 import ast
 from collections.abc import Collection, Iterable, Mapping
 
-from assertlint.program.calls import callees, methods_named, overrides
-from assertlint.program.classes import method
-from assertlint.program.error_classes import class_names
+from assertlint.program.calls.callees import callees, methods_named, overrides
+from assertlint.program.errors.classes import class_names
 from assertlint.program.expectations.model import Raiser, Suspects, Value
-from assertlint.program.lookup import lookup
-from assertlint.program.meaning import meaning
-from assertlint.program.module import Module
-from assertlint.program.queries import query
-from assertlint.program.referents import Meaning
-from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import CONSTRUCTORS, Scope
+from assertlint.program.resolve.classes import method
+from assertlint.program.resolve.lookup import lookup
+from assertlint.program.resolve.meaning import meaning
+from assertlint.program.resolve.referents import Meaning
 from assertlint.summary.operators import special_methods
 from assertlint.summary.selectors import CALL, Selectors
 from assertlint.summary.steps import own_nodes

@@ -5,12 +5,12 @@ import ast
 from assertlint.program.expectations import doctests
 from assertlint.program.expectations.model import Expectation, Raiser, Suspects, Trial
 from assertlint.program.expectations.reach import reached
-from assertlint.program.expectations.rehearsal import Rehearsal
+from assertlint.program.expectations.simulation import Rehearsal
 from assertlint.program.expectations.wording import fit
 from assertlint.program.expectations.written import NAME, written_in
-from assertlint.program.module import Module
-from assertlint.program.queries import query
-from assertlint.program.site import sites
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import query
+from assertlint.program.model.site import sites
 
 
 @query

@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Iterator
 
-from assertlint.program.calls import callees
+from assertlint.program.calls.callees import callees
 from assertlint.program.expectations.model import Expectation, Form, Trial, Wording
 from assertlint.program.expectations.parameters import Given, runs_of
 from assertlint.program.expectations.wording import wording_of
-from assertlint.program.module import Mention, Module
-from assertlint.program.scope import Scope
+from assertlint.program.model.module import Mention, Module
+from assertlint.program.model.scope import Scope
 from assertlint.summary.search import not_raised
 from assertlint.summary.steps import end_of, holds, own_nodes, start_of
 from assertlint.summary.syntax import DEFINITIONS, last_name, root_name, walk

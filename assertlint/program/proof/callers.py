@@ -2,14 +2,14 @@
 
 import ast
 
-from assertlint.program.callers import Call, callers
-from assertlint.program.calls import Callee, overridden
-from assertlint.program.classes import foreign_bases
-from assertlint.program.meaning import meaning
+from assertlint.program.calls.callees import Callee, overridden
+from assertlint.program.calls.callers import Call, callers
+from assertlint.program.calls.runs import through_decorators
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof.elsewhere import is_internal
 from assertlint.program.proof.frames import Invocation
-from assertlint.program.runs import through_decorators
-from assertlint.program.scope import Scope
+from assertlint.program.resolve.classes import foreign_bases
+from assertlint.program.resolve.meaning import meaning
 from assertlint.summary.selectors import CALL
 from assertlint.summary.steps import holds, own_nodes, start_of
 

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
 from assertlint.summary.steps import Point, Step, end_of, leaves, start_of
 from assertlint.summary.syntax import dotted, last_name, walk
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof.arithmetic import Arithmetic, Comparison
 from assertlint.program.proof.facts import Fact, Why
 from assertlint.program.proof.formulas import FALSE, TRUE, equal, is_fixed, replaced
 from assertlint.program.proof.kinds import are_disjoint, class_named, is_subclass, members, rules_out_none
 from assertlint.program.proof.terms import INTEGERS, NONE, NUMBERS, ZERO, Term, bare, kind_of, parts_of
-from assertlint.program.scope import Scope
 
 _Tests = dict[Term, Why]
 _COMPARISONS = ("<", "<=", "==")

@@ -3,8 +3,8 @@
 import ast
 from functools import partial
 
-from assertlint.program.lookup import import_lead, lookup_in
-from assertlint.program.names import shared_bindings
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof import knowledge, variables
 from assertlint.program.proof.facts import Option
 from assertlint.program.proof.frames import Attempt, Frame
@@ -12,8 +12,8 @@ from assertlint.program.proof.kinds import class_named, members
 from assertlint.program.proof.mutations import mutations_of
 from assertlint.program.proof.terms import DISPLAYS, NONE, Term, changed, kind_of, unknown
 from assertlint.program.proof.writes import Spot
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
+from assertlint.program.resolve.lookup import import_lead, lookup_in
+from assertlint.program.resolve.names import shared_bindings
 
 _MOST_IMPORTS = 4
 _MOST_MENTIONS = 40

@@ -3,10 +3,8 @@
 import ast
 from functools import partial
 
-from assertlint.program.access import Level, access
-from assertlint.program.calls import Callee, callees, overrides
-from assertlint.program.classes import definer, foreign_bases, is_record
-from assertlint.program.lookup import lookup
+from assertlint.program.calls.callees import Callee, callees, overrides
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof import expressions, knowledge
 from assertlint.program.proof.checks import checks_of, stops
 from assertlint.program.proof.facts import Option, Reason
@@ -14,7 +12,9 @@ from assertlint.program.proof.formulas import TRUE, any_of
 from assertlint.program.proof.frames import Frame, Invocation
 from assertlint.program.proof.terms import NONE, SOMETHING, Term, constant, unknown
 from assertlint.program.proof.writes import Spot
-from assertlint.program.scope import Scope
+from assertlint.program.resolve.classes import definer, foreign_bases, is_record
+from assertlint.program.resolve.lookup import lookup
+from assertlint.program.surface.access import Level, access
 from assertlint.summary.steps import Step, end_of, start_of
 from assertlint.summary.syntax import dotted, walk
 

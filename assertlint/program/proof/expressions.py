@@ -3,7 +3,6 @@
 import ast
 from functools import partial, reduce
 
-from assertlint.program.names import home_of
 from assertlint.program.proof import elsewhere, variables
 from assertlint.program.proof.formulas import (
     all_of,
@@ -38,6 +37,7 @@ from assertlint.program.proof.terms import (
     unknown,
 )
 from assertlint.program.proof.writes import Spot
+from assertlint.program.resolve.names import home_of
 from assertlint.summary.steps import end_of, start_of
 from assertlint.summary.syntax import dotted, words
 

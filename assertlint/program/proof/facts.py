@@ -3,8 +3,8 @@
 import ast
 from typing import NamedTuple
 
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof.terms import Term
-from assertlint.program.scope import Scope
 
 
 class Reason(NamedTuple):

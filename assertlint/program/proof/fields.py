@@ -3,16 +3,16 @@
 import ast
 from functools import partial
 
-from assertlint.program.classes import enclosing_class, lineage, related, subclasses
-from assertlint.program.fields import Store, declaration, stores
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.program.proof import elsewhere, knowledge, variables
 from assertlint.program.proof.facts import Option
 from assertlint.program.proof.frames import Frame
 from assertlint.program.proof.mutations import mutations_of
 from assertlint.program.proof.terms import Symbol, Term, bare, changed, unknown
 from assertlint.program.proof.writes import Spot
-from assertlint.program.queries import query
-from assertlint.program.scope import CONSTRUCTORS, Scope
+from assertlint.program.resolve.classes import enclosing_class, lineage, related, subclasses
+from assertlint.program.resolve.fields import Store, declaration, stores
 from assertlint.summary.search import anywhere, maybe_member
 from assertlint.summary.steps import END
 from assertlint.summary.syntax import dotted

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from assertlint.program.calls import Callee
+from assertlint.program.calls.callees import Callee
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof.facts import GaveUpError, Option, Reason
 from assertlint.program.proof.terms import Kind, Symbol, Term
 from assertlint.program.proof.writes import Spot
-from assertlint.program.scope import Scope
 from assertlint.summary.steps import Point, Step, end_of
 
 Key = tuple[object, ...]

@@ -2,12 +2,12 @@
 
 import ast
 
-from assertlint.program.classes import foreign_bases, lineage
-from assertlint.program.lookup import lookup_in
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof.terms import Kind, Term
-from assertlint.program.queries import query
-from assertlint.program.referents import Foreign
-from assertlint.program.scope import Scope
+from assertlint.program.resolve.classes import foreign_bases, lineage
+from assertlint.program.resolve.lookup import lookup_in
+from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.syntax import words
 
 _BUILTIN = words("int bool float str bytes tuple list set frozenset dict range NoneType")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from assertlint.program.handlers import traps_of
+from assertlint.program.errors.handlers import traps_of
 from assertlint.program.proof import elsewhere, expressions
 from assertlint.program.proof.checks import Check, checker_called_by, checks_of, keys_of, required_by, stops
 from assertlint.program.proof.facts import Fact, Option, Why

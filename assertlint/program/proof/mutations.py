@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assertlint.program.calls import callees
+from assertlint.program.calls.callees import callees
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof.checks import checker_called_by, required_by
 from assertlint.program.proof.writes import Writes
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
 from assertlint.summary.steps import Point, Step, end_of, own_nodes
 from assertlint.summary.syntax import dotted, walk, words
 

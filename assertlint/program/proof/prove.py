@@ -6,6 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from assertlint.findings import Place
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
+from assertlint.program.model.site import Site
 from assertlint.program.proof import expressions, knowledge
 from assertlint.program.proof.callers import every_call
 from assertlint.program.proof.checks import checks_of, names_in
@@ -15,9 +18,6 @@ from assertlint.program.proof.frames import Attempt, Budget, Frame, Invocation, 
 from assertlint.program.proof.search import Search
 from assertlint.program.proof.terms import Term, bare
 from assertlint.program.proof.writes import Spot
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
-from assertlint.program.site import Site
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import walk
 

@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from assertlint.program.scope import Scope
+from assertlint.program.model.scope import Scope
 from assertlint.summary.syntax import words
 
 if TYPE_CHECKING:

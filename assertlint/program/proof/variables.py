@@ -3,8 +3,8 @@
 import ast
 from functools import partial
 
-from assertlint.program.classes import definer
-from assertlint.program.names import home_of, shared_bindings
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
 from assertlint.program.proof import constants, elsewhere, expressions, fields, knowledge
 from assertlint.program.proof.checks import names_in, stops
 from assertlint.program.proof.facts import Option
@@ -28,8 +28,8 @@ from assertlint.program.proof.terms import (
     unpacked,
 )
 from assertlint.program.proof.writes import Anchor, Spot, Writes, any_at, any_in, between, last_write
-from assertlint.program.queries import query
-from assertlint.program.scope import Scope
+from assertlint.program.resolve.classes import definer
+from assertlint.program.resolve.names import home_of, shared_bindings
 from assertlint.summary.bindings import Binding
 from assertlint.summary.search import anywhere
 from assertlint.summary.selectors import ITEM

@@ -6,7 +6,7 @@ from assertlint.fix.plan.names import bindings, bindings_in
 from assertlint.fix.plan.toplevel import top_level
 from assertlint.fix.plan.wording.secrets import holds_secret
 from assertlint.fix.plan.wording.terms import Terms
-from assertlint.program.site import Site
+from assertlint.program.model.site import Site
 from assertlint.summary.syntax import DEFINITIONS, dotted, walk
 
 _LONGEST_LITERAL = 50  # characters

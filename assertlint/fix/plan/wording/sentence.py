@@ -8,7 +8,7 @@ from assertlint.fix.plan.wording.conditions import clause_for
 from assertlint.fix.plan.wording.passed import only_binding, passed_as
 from assertlint.fix.plan.wording.secrets import holds_secret
 from assertlint.fix.plan.wording.terms import UNSAYABLE, Terms
-from assertlint.program.site import Site
+from assertlint.program.model.site import Site
 from assertlint.summary.syntax import dotted
 
 

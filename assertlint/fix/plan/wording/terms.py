@@ -7,7 +7,7 @@ from functools import cached_property
 from assertlint.fix.plan.annotations import annotation_of
 from assertlint.fix.plan.wording.clause import listed
 from assertlint.fix.plan.wording.passed import looped_over, measure_behind, passed_as
-from assertlint.program.site import Site
+from assertlint.program.model.site import Site
 from assertlint.summary.syntax import dotted, last_name, walk
 
 LONGEST_QUOTE = 90  # characters of code in a message

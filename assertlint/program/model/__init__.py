@@ -1,0 +1,1 @@
+"""The files of a project, and their scopes and statements."""

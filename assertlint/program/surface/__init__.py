@@ -1,0 +1,1 @@
+"""What a package offers its users, and how its files are loaded."""
