@@ -12,9 +12,10 @@ from assertlint.classify.judge import is_doubtful
 from assertlint.cli.console import counted, display
 from assertlint.convert.outdated import ASSERTION, Update
 from assertlint.convert.whole import WholeChange
-from assertlint.findings import Conversion, Finding, Judgement
+from assertlint.findings import Finding, Judgement
 from assertlint.fix.conversions import RUNTIME_BASES
 from assertlint.fix.plan.wording.clause import listed
+from assertlint.fix.records import Conversion
 from assertlint.report.terminal import printable
 from assertlint.report.tests import name_of_test
 from assertlint.settings.load import Resolver

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import Conversion
 from assertlint.fix.conversions import RUNTIME_BASES
+from assertlint.fix.records import Conversion
 from assertlint.program.model.module import Module
 from assertlint.program.model.site import sites
 from assertlint.program.resolve.lookup import full_name, lookup

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 
 from assertlint.convert.outdated import ASSERTION
 from assertlint.convert.sections import Entry, entries
-from assertlint.findings import Conversion, Edit, Place, Position
+from assertlint.findings import Edit, Place, Position
 from assertlint.fix.conversions import RUNTIME_BASES
+from assertlint.fix.records import Conversion
 from assertlint.fix.render.printer import width
 from assertlint.program.expectations.model import Raiser
 from assertlint.program.expectations.reach import reached_from

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from assertlint.findings import Conversion, Noticed
+from assertlint.fix.records import Conversion, Noticed
 
 ASSERTION = "AssertionError"
 

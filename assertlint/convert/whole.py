@@ -10,7 +10,8 @@ from assertlint.engine.baseline import Baseline
 from assertlint.engine.job import Change
 from assertlint.engine.run import Options, Run
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import Conversion, FileError, Finding, Judgement
+from assertlint.findings import FileError, Finding, Judgement
+from assertlint.fix.records import Conversion
 from assertlint.fix.runtime_copy import PlannedFile
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import Found

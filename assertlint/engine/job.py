@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from assertlint.codes import RULE_LIST
 from assertlint.engine.baseline import Known, unknown
-from assertlint.findings import Conversion, Edit, Finding, Judgement, Position
+from assertlint.findings import Edit, Finding, Judgement, Position
+from assertlint.fix.records import Conversion
 from assertlint.settings.model import Settings
 
 Fixes = Literal["none", "safe", "all"]

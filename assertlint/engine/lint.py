@@ -2,13 +2,14 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from assertlint.classify.comments import Comments, Remarks, Suppression
 from assertlint.classify.judge import Candidate, Jury, is_doubtful
 from assertlint.engine.job import Detail
+from assertlint.engine.judgements import end_of, identities_of, judgements
 from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Judgement, Place, Position
 from assertlint.fix.plan.model import Plan
 from assertlint.fix.plan.request import Request
@@ -20,7 +21,6 @@ from assertlint.rules.assertion import Assertion
 from assertlint.rules.catalog import ASSERT_CHECKS, IF_CHECKS
 from assertlint.rules.rule import Problem
 from assertlint.rules.subject import subject
-from assertlint.settings.answers import Identity
 from assertlint.settings.model import Settings
 from assertlint.sources.syntax import parse
 from assertlint.summary.surroundings import surroundings
@@ -49,7 +49,7 @@ def lint(module: Module, settings: Settings, detail: Detail) -> Linted:
     linter = _Linter(module, settings, plans_fixes=detail != "findings")
     found = asserts(module)
     has_answers = settings.answers and settings.answers.by_identity
-    identities = _identities(found) if has_answers else {}
+    identities = identities_of(found) if has_answers else {}
     candidates = [Candidate(site, linter.comments.on(site.node), identities.get(site)) for site in found]
     jury = Jury(candidates, settings)
     assertions = [Assertion(candidate, settings, jury, number) for number, candidate in enumerate(candidates)]
@@ -67,48 +67,6 @@ def lint(module: Module, settings: Settings, detail: Detail) -> Linted:
     findings = sorted(linter.findings, key=lambda finding: (finding.start, finding.code))
     judged = _with_reasons(assertions, findings, is_reported=is_reported) if detail == "reasons" else []
     return Linted(findings, linter.plans, assertions, judged, doubtful)
-
-
-def _identities(found: Sequence[Site[ast.Assert]]) -> dict[Site[ast.Assert], Identity]:
-    equal = defaultdict(list)
-    for site in found:
-        equal[site.module.path, site.scope.qualname, subject(site.module.segment(site.node.test))].append(site)
-    return {
-        site: Identity(*names, (number, len(copies)))
-        for names, copies in equal.items()
-        for number, site in enumerate(copies, 1)
-    }
-
-
-def judgements(assertions: Sequence[Assertion]) -> list[Judgement]:
-    """For all the asserts of one file."""
-    identities = _identities([assertion.site for assertion in assertions])
-    return [_judgement(assertion, identities[assertion.site]) for assertion in assertions]
-
-
-def _judgement(assertion: Assertion, identity: Identity) -> Judgement:
-    site, verdict = assertion.site, assertion.verdict
-    innermost = {scope.kind: scope.qualname for scope in reversed(list(site.scope.outwards()))}
-    return Judgement(
-        path=site.module.path,
-        start=Position(*site.place[1:]),
-        end=_end(site),
-        kind=verdict.kind,
-        confidence=verdict.confidence,
-        probability=verdict.probability,
-        evidence=verdict.evidence,
-        exception=verdict.exception,
-        scope=identity.scope,
-        subject=identity.subject,
-        copy=identity.copy,
-        scope_row=site.scope.row if site.scope.parent else 0,
-        function=innermost.get("function", ""),
-        class_name=innermost.get("class", ""),
-        is_suppressed=assertion.remarks.suppress("ASL001"),
-        basis=verdict.basis,
-        traits=assertion.jury.traits(assertion.number),
-        standing=assertion.jury.standing(assertion.number),
-    )
 
 
 def _with_reasons(assertions: list[Assertion], findings: list[Finding], *, is_reported: bool) -> list[Judgement]:
@@ -130,11 +88,6 @@ def _why_unreported(assertion: Assertion, code: str, problem: Problem) -> str:
     if code not in assertion.settings.codes:
         return f"{code} is not selected for this file"
     return f"{code} has {problem.confidence} confidence, below min-confidence"
-
-
-def _end(site: Site[ast.stmt]) -> Position:
-    row = site.node.end_lineno or site.node.lineno
-    return Position(row, len(site.module.lines[row].encode()[: site.node.end_col_offset].decode()) + 1)
 
 
 class _Linter:
@@ -205,7 +158,7 @@ class _Linter:
             message=problem.message,
             path=self.module.path,
             start=Position(*site.place[1:]),
-            end=_end(site),
+            end=end_of(site),
             confidence=problem.confidence,
             evidence=problem.evidence + tuple(found for found in plan.evidence if not _shows(problem, found.place)),
             exception=exception,

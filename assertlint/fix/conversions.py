@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from assertlint.findings import Conversion, Noticed
 from assertlint.fix.plan.errors import DEFAULT_ERROR
 from assertlint.fix.plan.expectations import noticing
 from assertlint.fix.plan.model import Plan, Replacement, Written
+from assertlint.fix.records import Conversion, Noticed
 from assertlint.program.errors.classes import class_names, with_bases
 from assertlint.program.expectations.suspects import suspects_of
 from assertlint.program.expectations.wording import HOLE

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from assertlint.findings import Conversion, Noticed, Place
+from assertlint.findings import Place
+from assertlint.fix.records import Conversion, Noticed
 
 
 def failing_tests(conversions: Iterable[Conversion]) -> tuple[list[Noticed], list[Noticed]]:

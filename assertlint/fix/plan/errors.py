@@ -4,12 +4,11 @@ import ast
 import builtins
 from typing import NamedTuple
 
-from assertlint.findings import BuiltinError, Evidence
+from assertlint.findings import BuiltinError
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of, why_not_import
 from assertlint.program.errors.classes import class_names
-from assertlint.program.errors.propagation import catcher_of
 from assertlint.program.model.site import Site
 from assertlint.program.resolve.lookup import lookup_absolute, lookup_in
 from assertlint.settings.model import Settings
@@ -61,10 +60,3 @@ def _lineage(site: Site[ast.stmt], origin: str, name: str, runtime: str) -> froz
         if compatible in names:
             names = {*names, builtin, "InputError", "AssertionError"}
     return frozenset(names)
-
-
-def handlers_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidence, ...]:
-    if lineage == ASSERTION_ERROR.lineage:
-        return ()
-    catcher = catcher_of(request.site, lineage)
-    return (Evidence("handler", catcher.sentence, catcher.place),) if catcher else ()

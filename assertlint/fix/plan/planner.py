@@ -9,6 +9,7 @@ from assertlint.fix.plan.compilers import unknown_decorator
 from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
 from assertlint.fix.plan.expectations import tests_in_the_way, tests_that_allow_no_message, tests_that_hold_the_class
 from assertlint.fix.plan.form import why_not_a_call
+from assertlint.fix.plan.handlers import handlers_in_the_way
 from assertlint.fix.plan.message import requirements, write_message
 from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError, always_fails
 from assertlint.fix.plan.names import Names, closes_cycle
@@ -18,7 +19,6 @@ from assertlint.fix.plan.pytorch import may_break_the_graph
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
 from assertlint.program.calls.callers import calls_from_elsewhere
-from assertlint.program.errors.class_change import GAVE_UP
 from assertlint.program.errors.classes import class_names
 from assertlint.program.model.site import Site
 from assertlint.program.resolve.lookup import lookup
@@ -82,7 +82,8 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
         plan = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
         return plan._replace(note=f"it keeps raising AssertionError, and imports nothing: {reason}")
     lineages = list(dict.fromkeys(error.lineage for error in wanted))
-    catching = tuple(dict.fromkeys(found for each in lineages for found in errors.handlers_in_the_way(request, each)))
+    searches = [handlers_in_the_way(request, each) for each in lineages]
+    catching = tuple(dict.fromkeys(found for each in searches for found in each.evidence))
     tests = tuple(dict.fromkeys(found for each in lineages for found in tests_in_the_way(request, each)))
     updates = settings.converts
     holding = tuple(found for each in lineages for found in tests_that_hold_the_class(request, each, updates=updates))
@@ -97,7 +98,7 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
         return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
     first = (catching + tests)[0]
     where = f"{'code' if catching else 'a test'} in {os.path.basename(first.place.path)}"
-    if first.sentence.startswith(GAVE_UP):
+    if any(each.gave_up and first in each.evidence for each in searches):
         where = "not all callers could be followed, and one"
     change = f"{where} may treat {wanted[0].name} differently"
     unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)
@@ -157,7 +158,7 @@ def _raise_message(request: Request, condition: ast.expr, message: ast.expr) -> 
     site = request.site
     raised = message.func if isinstance(message, ast.Call) else message
     lineage = frozenset({last_name(raised)}.union(*map(class_names, lookup(site.scope, raised))))
-    evidence = errors.handlers_in_the_way(request, lineage) + tests_in_the_way(request, lineage)
+    evidence = handlers_in_the_way(request, lineage).evidence + tests_in_the_way(request, lineage)
     note = "code that expects an AssertionError, or catches the new class, would notice" if evidence else ""
     if not isinstance(message, ast.Call) or not _names_an_exception(lineage):
         note = note or "the message may not be an exception at run time"

@@ -10,15 +10,14 @@ from assertlint.program.errors.effort import is_small
 from assertlint.program.errors.inspections import inspection_in, inspection_in_project
 from assertlint.program.model.module import Module
 
-GAVE_UP = "Too much may call"  # opens the sentence of a catcher that only says where a search stopped
-
 
 class Catcher(NamedTuple):
     place: Place
     sentence: str
+    gave_up: bool = False  # nothing was found, and this is where the search stopped
 
     def doubted(self) -> "Catcher":
-        return Catcher(self.place, self.sentence.replace(" would ", " may "))
+        return self._replace(sentence=self.sentence.replace(" would ", " may "))
 
 
 def revived(fields: Any) -> Catcher | None:

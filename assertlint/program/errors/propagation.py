@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from assertlint.program.calls.runs import runs
 from assertlint.program.calls.uses import uses_of_name
 from assertlint.program.calls.values.trace import Run
-from assertlint.program.errors.class_change import GAVE_UP, Catcher, Swap, revived
+from assertlint.program.errors.class_change import Catcher, Swap, revived
 from assertlint.program.errors.classes import BLANKET, with_bases
 from assertlint.program.errors.effort import is_small
 from assertlint.program.errors.exposure import exposed, under_handlers
@@ -52,7 +52,8 @@ def _running(scope: Scope) -> Scope:
 @lasting(revived)
 def _catcher_above(start: Scope, swap: Swap) -> Catcher | None:
     climb = _Climb(start, swap)
-    gave_up = Catcher(start.place, f"{GAVE_UP} `{start.name}()` to show that nothing would catch the new error.")
+    sentence = f"Too much may call `{start.name}()` to show that nothing would catch the new error."
+    gave_up = Catcher(start.place, sentence, gave_up=True)
     if climb.is_thorough:
         catcher = climb.go(climb.sure, _MOST_ROWS_WHEN_SMALL) or climb.go(climb.guessed, _MOST_ROWS_WHEN_SMALL)
         return catcher or (gave_up if climb.sure or climb.guessed else None)
