@@ -1,7 +1,7 @@
 """A condition without its layout.
 
-Baselines store the result, so it must never change. It is made from the text and not from the tree, because trees
-and `ast.unparse` differ between Python versions.
+Baselines store a `subject`, so it must never change. It is made from the text and not from the tree, because trees
+and `ast.unparse` differ between Python versions. It lacks parentheses that matter, so it is not for showing.
 """
 
 import keyword
@@ -15,8 +15,20 @@ _TOKEN = re.compile(
 )
 _PREFIX = re.compile(r"\b[rRbBuUfFtT]{0,2}$")
 _ESCAPE = re.compile(r"""\\(?:["']|[xuU][0-9a-fA-F]{2,8}|.)|"|\n""", re.DOTALL)
+_PADDING = re.compile(r"(?<=[(\[{])\n|\n(?=[)\]}.])")
 _OPERATOR_WORDS = frozenset({"and", "async", "await", "else", "for", "from", "if", "in", "is", "lambda", "not", "or"})
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
+
+
+def on_one_line(condition: str) -> str:
+    """As it is written, without comments and line breaks."""
+    if "\n" not in condition:
+        return condition
+    for start, end in reversed(list(strings_and_comments(condition))):
+        if condition[start] == "#":
+            condition = condition[:start] + condition[end:]
+    lines = (line.removesuffix("\\").strip() for line in condition.split("\n"))
+    return _PADDING.sub("", "\n".join(filter(None, lines))).replace("\n", " ")
 
 
 def subject(condition: str) -> str:
