@@ -10,7 +10,7 @@ import libcst as cst
 
 from assertlint.findings import Edit, Position
 from assertlint.fix import verify
-from assertlint.fix.plan.model import Import, Plan, UnfixableError
+from assertlint.fix.plan.model import Import, Plan, UnfixableError, Written
 from assertlint.fix.render.habits import DEFAULT_LIMIT, page_of
 from assertlint.fix.render.imports import Importer
 from assertlint.fix.render.overflow import with_excuses
@@ -48,10 +48,16 @@ def rewrite(source: Source, tree: ast.Module, plans: Sequence[Plan], settings: S
     done = [plan for plan in plans if plan.start in own]
     imports = frozenset(needed for plan in done for needed in plan.imports)
     whole = sorted({*file.import_edits(imports), *(edit for edits in own.values() for edit in edits)})
-    changed = [file.in_tree(plan.statement)[0] for plan in done if plan.statement]
+    changed = {file.in_tree(plan.statement)[0]: _intent(plan) for plan in done if plan.statement}
     if whole and (fault := verify.fault(source, tree, whole, changed, {needed.bound for needed in imports})):
         return Rewritten([], {}, {**dict.fromkeys(own, f"the file is left alone: {fault}"), **refused}, frozenset())
     return Rewritten(whole, edits_of, refused, frozenset(needed.module for needed in imports))
+
+
+def _intent(plan: Plan) -> verify.Intent:
+    message = plan.guards[0].message
+    is_reworded = isinstance(message, Written) and getattr(plan.statement, "msg", None)
+    return verify.Intent(message.text if is_reworded and isinstance(message, Written) else None)
 
 
 class _File:

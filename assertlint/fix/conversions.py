@@ -47,6 +47,7 @@ def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
         new_message=own.text + f", got {HOLE}" * bool(own.detail) if isinstance(own, Written) else "",
         note=plan.note,
         tests=tuple(tests),
+        reasons=plan.reasons,
     )
 
 

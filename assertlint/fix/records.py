@@ -1,8 +1,28 @@
-"""What a fix has done. These are plain values, so they cross process boundaries."""
+"""What a fix is asked to do, and what it has done. These are plain values, so they cross process boundaries."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from assertlint.findings import Place
+from assertlint.findings import Evidence, Place
+
+
+class Choice(NamedTuple):
+    """How one assert is to be converted, where that is not left to the planner."""
+
+    # The humbler forms are `if ...: raise` of a built-in class, and of `AssertionError` itself.
+    form: Literal["usual", "no-import", "assertion-error"] = "usual"
+    message: str | None = None  # literal text, in place of the assert's own
+    habit: str = ""  # one of `Reasons.alternatives`
+    lists_alternatives: bool = False
+
+
+class Reasons(NamedTuple):
+    """Why a check is written as it is."""
+
+    form: str = ""  # one line about its form and class
+    kept: Evidence | None = None  # what makes it keep raising `AssertionError`
+    habit: Place | None = None  # a check of the project's that it follows
+    gave_up: bool = False  # whether the search for handlers did
+    alternatives: tuple[str, ...] = ()  # the other habits and classes that work here, if they were asked for
 
 
 class Noticed(NamedTuple):
@@ -24,3 +44,4 @@ class Conversion(NamedTuple):
     new_message: str  # for an assert that had none, with a null character for what only a run gives
     note: str
     tests: tuple[Noticed, ...]
+    reasons: Reasons = Reasons()

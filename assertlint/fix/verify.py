@@ -2,10 +2,10 @@
 
 import ast
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from assertlint.findings import Edit, FileError, Position
 from assertlint.fix.verify_operands import Operands
@@ -20,8 +20,18 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IsPlain = Callable[[ast.expr], bool]
 
 
+class Intent(NamedTuple):
+    """How a guard is meant to differ from an ordinary one."""
+
+    message: str | None = None  # in place of the assert's own
+
+
 def fault(
-    source: Source, tree: ast.Module, edits: Sequence[Edit], changed: Collection[ast.stmt], imported: Collection[str]
+    source: Source,
+    tree: ast.Module,
+    edits: Sequence[Edit],
+    changed: Mapping[ast.stmt, Intent],
+    imported: Collection[str],
 ) -> str | None:
     """What is wrong with the edits, or None. They may replace `changed` by guards and bind `imported`, and no more."""
     ordered = sorted(edits)
@@ -38,9 +48,14 @@ def fault(
         return f"the result would not compile ({error_text})"
     new_tree.body = list(_without_imports(new_tree.body, imported))
     operands = Operands(tree)
-    return _Comparison({node: partial(operands.is_plain, node) for node in changed}, set(elided)).difference(
-        tree, new_tree
-    )
+    meant = {node: (_reworded(node, changed[node]), partial(operands.is_plain, node)) for node in changed}
+    return _Comparison(meant, set(elided)).difference(tree, new_tree)
+
+
+def _reworded(node: ast.stmt, intent: Intent) -> ast.stmt:
+    if isinstance(node, ast.Assert) and intent.message is not None:
+        return ast.Assert(node.test, ast.Constant(intent.message))
+    return node
 
 
 def lost_comment(old: str, new: str) -> str | None:
@@ -80,7 +95,7 @@ def _without_imports(body: list[ast.stmt], imported: Collection[str]) -> Iterato
 
 
 class _Comparison:
-    def __init__(self, changed: dict[ast.stmt, _IsPlain], elided: set[ast.stmt]) -> None:
+    def __init__(self, changed: Mapping[ast.stmt, tuple[ast.stmt, _IsPlain]], elided: set[ast.stmt]) -> None:
         self.changed, self.elided = changed, elided
 
     def difference(self, old: ast.AST, new: ast.AST) -> str | None:
@@ -101,7 +116,8 @@ class _Comparison:
         remaining = iter(new)
         for node in old:
             if node in self.changed:
-                if not _is_guarded(node, remaining, self.changed[node]):
+                meant, is_plain = self.changed[node]
+                if not _is_guarded(meant, remaining, is_plain):
                     return f"the new check at line {node.lineno} would not mean the same"
                 continue
             partner = next(remaining, None)

@@ -15,7 +15,7 @@ def fault(check, new, *others):
     source = Source("a.py", TEXT.format(check))
     tree = ast.parse(source.text)
     edit = Edit(Position(4, 5), Position(4, len(source.lines[3])), new)
-    return verify.fault(source, tree, [edit, *others], [tree.body[1].body[0]], {"throw_unless"})
+    return verify.fault(source, tree, [edit, *others], {tree.body[1].body[0]: verify.Intent()}, {"throw_unless"})
 
 
 @pytest.mark.parametrize(

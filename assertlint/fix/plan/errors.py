@@ -28,8 +28,10 @@ ASSERTION_ERROR = ErrorClass("", "AssertionError", frozenset({"AssertionError"})
 
 def wanted_error(request: Request, builtin: BuiltinError, settings: Settings) -> ErrorClass:
     """The class that suits the check, whoever catches it."""
-    if request.purpose == "keep":
+    if request.purpose == "keep" or request.choice.form == "assertion-error":
         return ASSERTION_ERROR
+    if request.choice.form == "no-import":
+        return ErrorClass("", builtin, frozenset({builtin}))
     site = request.site
     runtime = runtime_of(site.module, settings).module
     if request.rule and request.rule.exception:

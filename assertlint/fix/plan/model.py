@@ -4,6 +4,7 @@ import ast
 from typing import Literal, NamedTuple
 
 from assertlint.findings import Edit, Evidence, Fix, Position
+from assertlint.fix.records import Reasons
 from assertlint.program.model.module import Module
 
 Form = Literal["call", "raise", "return"]
@@ -43,6 +44,7 @@ class Plan(NamedTuple):
     imports: frozenset[Import] = frozenset()
     comment_edit: Edit | None = None
     unsafe_plan: "Plan | None" = None  # to use with --unsafe-fixes: it changes the class despite a handler
+    reasons: Reasons = Reasons()
 
 
 class UnfixableError(Exception):

@@ -11,13 +11,14 @@ from assertlint.fix.plan.expectations import tests_in_the_way, tests_that_allow_
 from assertlint.fix.plan.form import why_not_a_call
 from assertlint.fix.plan.handlers import handlers_in_the_way
 from assertlint.fix.plan.message import requirements, write_message
-from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError, always_fails
+from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError, Written, always_fails
 from assertlint.fix.plan.names import Names, closes_cycle
 from assertlint.fix.plan.obstacles import refuse_if_it_must_stay
 from assertlint.fix.plan.plain import flippable
 from assertlint.fix.plan.pytorch import may_break_the_graph
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
+from assertlint.fix.records import Reasons
 from assertlint.program.calls.callers import calls_from_elsewhere
 from assertlint.program.errors.classes import class_names
 from assertlint.program.model.site import Site
@@ -76,11 +77,13 @@ def _plan(names: Names, guards: list[Replacement], title: str, note: str = "", *
 
 def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     whole: _Parts = [(node.test, request.exception)]
-    parts = requirements(request.site, node, request.exception) if request.purpose == "check" else whole
+    may_split = request.purpose == "check" and request.choice.message is None
+    parts = requirements(request.site, node, request.exception) if may_split else whole
     wanted = [errors.wanted_error(request, builtin, settings) for _, builtin in parts]
     if reason := next(filter(None, (errors.why_out_of_reach(request.site, each, settings) for each in wanted)), ""):
         plan = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
-        return plan._replace(note=f"it keeps raising AssertionError, and imports nothing: {reason}")
+        note = f"it keeps raising AssertionError, and imports nothing: {reason}"
+        return plan._replace(note=note, reasons=Reasons(note, Evidence("import", reason, request.site.place)))
     lineages = list(dict.fromkeys(error.lineage for error in wanted))
     searches = [handlers_in_the_way(request, each) for each in lineages]
     catching = tuple(dict.fromkeys(found for each in searches for found in each.evidence))
@@ -89,6 +92,7 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     holding = tuple(found for each in lineages for found in tests_that_hold_the_class(request, each, updates=updates))
     tests = tuple(dict.fromkeys(holding + tests))
     plan = _raising(request, node, parts, wanted, settings)._replace(evidence=catching + tests)
+    plan = plan._replace(reasons=Reasons(plan.note, gave_up=any(each.gave_up for each in searches)))
     if silent := tests_that_allow_no_message(request, updates=updates):
         note = f"a test in {os.path.basename(silent[0].place.path)} expects no message"
         return plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=note, evidence=catching + silent)
@@ -104,23 +108,25 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)
     safe = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
     note = f"it keeps raising AssertionError: {change}; `# assertlint: unsafe-fix` changes the class"
-    return safe._replace(note=note, evidence=plan.evidence, unsafe_plan=unsafe)
+    reasons = plan.reasons._replace(form=f"it keeps raising AssertionError: {change}", kept=first)
+    return safe._replace(note=note, evidence=plan.evidence, unsafe_plan=unsafe, reasons=reasons)
 
 
 def _raising(request: Request, node: ast.Assert, parts: _Parts, classes: list[ErrorClass], settings: Settings) -> Plan:
     site, names = request.site, Names(request.site)
     style = request.rule.fix if request.rule and request.rule.fix else settings.style
     runtime = runtime_of(site.module, settings)
+    own = None if request.choice.message is not None else node.msg
     guards, note = [], ""
     for (condition, _), error in zip(parts, classes, strict=True):
-        reason = "" if style == "raise" else why_not_a_call(site, condition, node.msg)
+        reason = "" if style == "raise" or request.choice.form != "usual" else why_not_a_call(site, condition, own)
         late = None
         if error.origin and error.origin != runtime.module and closes_cycle(site.module, error.origin):
             late, reason = _late_import(names, error), f"importing {error.origin} at the top would close a cycle"
         elif reason is None and runtime.obstacle:
             reason = f"the file cannot import the runtime, as {runtime.obstacle}"
         is_call = reason is None
-        message = node.msg or write_message(site, condition, lazy=is_call)
+        message = _message(request, node, condition, lazy=is_call)
         if is_call:
             is_default = error[:2] == (runtime.module, DEFAULT_ERROR)
             helper = names.imported(runtime.module, "throw_unless")
@@ -132,6 +138,12 @@ def _raising(request: Request, node: ast.Assert, parts: _Parts, classes: list[Er
             note = note or (f"it becomes a plain `raise`: {reason}" if reason and not always_fails(condition) else "")
     title = "Replace with `throw_unless`" if guards[0].form == "call" else f"Raise `{classes[0].name}`"
     return _plan(names, guards, title, note)
+
+
+def _message(request: Request, node: ast.Assert, condition: ast.expr, *, lazy: bool) -> ast.expr | Written:
+    if request.choice.message is not None:
+        return Written(request.choice.message)
+    return node.msg or write_message(request.site, condition, lazy=lazy)
 
 
 def _name(names: Names, error: ErrorClass) -> str:

@@ -4,6 +4,7 @@ import ast
 from typing import NamedTuple
 
 from assertlint.findings import BuiltinError
+from assertlint.fix.records import Choice
 from assertlint.program.model.site import Site
 from assertlint.rules.rule import Purpose
 from assertlint.settings.model import ConfiguredRule
@@ -14,3 +15,4 @@ class Request(NamedTuple):
     purpose: Purpose
     exception: BuiltinError
     rule: ConfiguredRule | None = None
+    choice: Choice = Choice()
