@@ -33,6 +33,7 @@ class Swap(NamedTuple):
     """From a plain `AssertionError` to an instance of the named classes, which are sorted and include all bases."""
 
     raised: tuple[str, ...]
+    found_only: bool = False
 
     @property
     def differing(self) -> frozenset[str]:
@@ -42,6 +43,14 @@ class Swap(NamedTuple):
         """What becomes of the error in traps that are given innermost first."""
         for trap in traps:
             old, new = trap.clause_for(ASSERTION), trap.clause_for(frozenset(self.raised))
+            if self.found_only:
+                if old and old is not new and not old.only_reraises and (not new or "AssertionError" in old.caught):
+                    return Passage(_by(old, "would stop catching it"))
+                if new and old is not new and new.swallows:
+                    return Passage(_by(new, "would catch the new error and carry on"))
+                if old and not old.may_reraise:
+                    return Passage(escapes=False)
+                continue
             acting = [clause for clause in (new, old) if clause and not clause.only_reraises]
             if old is not new and acting:
                 effect = "catch the new error" if acting[0] is new else "stop catching it"

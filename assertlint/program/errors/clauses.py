@@ -1,6 +1,7 @@
 """One `except` clause, or a context manager that acts as one, and what it does with an error."""
 
 import ast
+import re
 from typing import NamedTuple
 
 from assertlint.findings import Place
@@ -9,10 +10,12 @@ from assertlint.program.errors.classes import (
 )
 from assertlint.program.model.scope import Scope
 from assertlint.summary.steps import Point, end_of, own_nodes, start_of
-from assertlint.summary.syntax import dotted, last_name, statements, words
+from assertlint.summary.syntax import dotted, last_name, statements, walk, words
 
 _STOPPING_CALLS = ("exit", "quit", "abort", "raise", "reraise")
 _SHOWING = words("str repr print format debug info warning warn error exception critical log isinstance")
+_QUIET = words("debug trace isinstance str repr format type")
+_REPORTING = re.compile("print|echo|warn|err|exception|critical|fatal|fail|bad|invalid|usage|report")
 
 
 class Clause(NamedTuple):
@@ -51,6 +54,18 @@ class Clause(NamedTuple):
             elif not _stops(last):
                 return True
         return False
+
+    @property
+    def swallows(self) -> bool:
+        """Whether the program can carry on from it with no word of the failure."""
+        nodes = (node for statement in self.statements for node in own_nodes(statement))
+        return self.goes_on and not any(self._reports(node) for node in nodes)
+
+    def _reports(self, node: ast.AST) -> bool:
+        if not isinstance(node, ast.Call) or (name := last_name(node.func).lower()) in _QUIET:
+            return False
+        given = (part for each in (*node.args, *node.keywords) for part in walk(each))
+        return bool(_REPORTING.search(name)) or any(map(self._is_the_error, given))
 
     @property
     def only_reraises(self) -> bool:

@@ -32,12 +32,12 @@ _SIZE_OF_AN_IMPORT = 1
 _IMPORTING = ("import_module", "__import__", "run_module", "run_path", "exec_module", "reload")
 
 
-def catcher_of(site: Site[ast.stmt], raised: frozenset[str]) -> Catcher | None:
+def catcher_of(site: Site[ast.stmt], raised: frozenset[str], *, found_only: bool = False) -> Catcher | None:
     """What may tell a plain `AssertionError` from an instance of the classes named in `raised`.
 
     None means that nothing does. A search that gave up gives a catcher that says so.
     """
-    swap = Swap(tuple(sorted(BLANKET | with_bases(raised))))
+    swap = Swap(tuple(sorted(BLANKET | with_bases(raised))), found_only)
     if not swap.differing:
         return None
     catcher, escapes = swap.through(traps_around(site.scope, site.step))
@@ -54,6 +54,9 @@ def _catcher_above(start: Scope, swap: Swap) -> Catcher | None:
     climb = _Climb(start, swap)
     sentence = f"Too much may call `{start.name}()` to show that nothing would catch the new error."
     gave_up = Catcher(start.place, sentence, gave_up=True)
+    if swap.found_only:
+        climb.is_thorough = climb.guesses = False
+        return climb.go(climb.sure, _MOST_ROWS) or (gave_up if climb.sure else None)
     if climb.is_thorough:
         catcher = climb.go(climb.sure, _MOST_ROWS_WHEN_SMALL) or climb.go(climb.guessed, _MOST_ROWS_WHEN_SMALL)
         return catcher or (gave_up if climb.sure or climb.guessed else None)
@@ -88,7 +91,9 @@ class _Climb:
         while queue and rows > 0:
             function, left = queue.popleft()
             if left is None:
-                catcher = surely_unseen(function, self.swap) or (may_guess and maybe_unseen(function, self.swap))
+                catcher = not self.swap.found_only and (
+                    surely_unseen(function, self.swap) or (may_guess and maybe_unseen(function, self.swap))
+                )
                 if catcher:
                     return catcher if is_sure else catcher.doubted()
                 left = _all_runs(function)
@@ -121,7 +126,7 @@ def _at(function: Scope, run: Run, swap: Swap) -> tuple[Catcher | None, Scope | 
         return exposed([function.module, mention.scope.module], swap, (UNKNOWN_CALL,)), None
     if run.host:
         return None, _constructor(run.host) if run.host.kind == "class" else run.host
-    if run.library and (catcher := by_library(function, run.library, swap, mention.place)):
+    if run.library and not swap.found_only and (catcher := by_library(function, run.library, swap, mention.place)):
         return catcher, None
     if run.library and isinstance(mention.chain[-1], DEFINITIONS):
         return None, None  # a decorator, which does not run it there
