@@ -1,4 +1,4 @@
-"""What release 580a1cc wrote and promised still works. Comments and rules state every verdict in its project."""
+"""What earlier releases wrote and promised still works. Comments, rules and answers state the verdicts."""
 
 import json
 import re
@@ -16,6 +16,8 @@ from assertlint.codemod import ThrowUnlessCommand
 from assertlint.settings.load import settings_for
 
 RELEASED = Path(__file__).parent.parent / "fixtures/released/580a1cc"
+WITH_ANSWERS = RELEASED.with_name("de1a97f")
+ANSWERS = ".assertlint-answers.json"
 
 CALLS = """
 from shop.cart import Cart, ModelValidator, add
@@ -116,10 +118,18 @@ def _flags_and_choices(text):
     return set(re.findall(r"(?<![\w-])--?[a-zA-Z][\w-]*|(?<=[{,])[\w-]+(?=[,}])", text))
 
 
-@pytest.mark.parametrize("command", ["", "check", "explain", "rule", "init", "demo"])
-def test_every_flag_is_still_there(cli, monkeypatch, command):
+@pytest.mark.parametrize(
+    ("release", "command"),
+    [
+        (release, each)
+        for release in (RELEASED, WITH_ANSWERS)
+        for each in ("", "check", "explain", "rule", "init", "demo")
+    ]
+    + [(WITH_ANSWERS, each) for each in ("review", "convert", "server")],
+)
+def test_every_flag_is_still_there(cli, monkeypatch, release, command):
     monkeypatch.setenv("COLUMNS", "1000")
-    pages = (RELEASED / "help.txt").read_text().split("usage: assertlint ")
+    pages = (release / "help.txt").read_text().split("usage: assertlint ")
     [page] = [page for page in pages if page.startswith(command or "[-h]")]
     # Descriptions mention flags too, such as Python's -O.
     declared = "\n".join(re.findall(r"^  (-.*?)(?:  |$)", page, re.MULTILINE))
@@ -146,3 +156,35 @@ def test_every_name_of_the_api_is_still_there(shop):
     assert "raise ValueError" in api.fix_source(
         text, path="a.py", settings={"style": "raise", "exceptions": "builtin"}, unsafe=True
     )
+
+
+@pytest.fixture
+def depot(project):
+    return Path(shutil.copytree(WITH_ANSWERS, project({}), dirs_exist_ok=True))
+
+
+def test_every_answer_of_format_1_decides_and_teaches(depot, cli):
+    old, new = json.loads((depot / "explain.json").read_text()), cli("explain", "depot", "--output-format", "json").json
+    assert _fields(old) - _fields(new) == set()
+    assert [(each["basis"], each["kind"]) for each in new[:-1]] == [("answer", each["kind"]) for each in old[:-1]]
+    assert "related-answer" in [piece["name"] for piece in new[-1]["evidence"]]
+
+
+def test_a_person_s_answer_leaves_the_file_in_format_1(depot, cli):
+    assert (
+        cli("review", "--record", "-", stdin='[{"filename": "depot/stacks.py", "row": 2, "kind": "input"}]').code == 0
+    )
+    old, new = ((folder / ANSWERS).read_text().splitlines() for folder in (WITH_ANSWERS, depot))
+    assert new[:-3] + new[-2:] == old
+    assert list(json.loads("{" + new[-3].rstrip(",") + "}").popitem()[1]) == [
+        "kind",
+        "score",
+        "evidence",
+        "condition",
+        "message",
+    ]
+
+
+def test_the_questions_have_their_fields(depot, cli):
+    old = json.loads((depot / "questions.json").read_text())
+    assert _fields(old) - _fields(cli("review", "--list", "--all").json) == set()
