@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from assertlint.findings import FileError, Finding
 from assertlint.paths.read import read_bytes
+from assertlint.paths.relative import relative
 
 _FORMAT_VERSION = 1
 _LARGEST = 100_000_000  # bytes
@@ -116,7 +117,7 @@ def baseline_bytes(path: str, baseline: Baseline) -> bytes:
     counts: Counter[tuple[str, ...]] = Counter()
     surroundings: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for file, known in baseline.items():
-        name = os.path.relpath(file, os.path.dirname(path)).replace(os.sep, "/")
+        name = relative(file, os.path.dirname(path))
         for entry, count in sorted(known.items()):
             key = name, entry.scope, entry.code, entry.subject
             counts[key] += count

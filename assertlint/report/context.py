@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from assertlint.findings import Place
+from assertlint.paths.relative import relative
 
 if TYPE_CHECKING:
     from assertlint.sources.notebook import Notebook
@@ -48,8 +49,4 @@ class Context(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _relative(path: str, folder: str) -> str:
-    try:
-        path = os.path.relpath(os.path.join(folder, path), folder)
-    except ValueError:  # on another Windows drive
-        path = os.path.abspath(path)
-    return path.replace(os.sep, "/")
+    return relative(os.path.join(folder, path), folder)
