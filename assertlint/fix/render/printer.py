@@ -3,6 +3,8 @@
 import unicodedata
 from typing import NamedTuple, Union
 
+from assertlint.settings.tools.sorters import Sorting
+
 
 class Break(NamedTuple):
     flat: str  # what stands here while the group is on one line
@@ -59,6 +61,7 @@ class Page(NamedTuple):
     unit: str  # one level of indentation
     indent: str = ""
     column: int = 0  # where the first line starts
+    sorting: Sorting = Sorting()  # of imports
 
     def deeper(self) -> "Page":
         return self._replace(indent=self.indent + self.unit, column=width(self.indent + self.unit))
