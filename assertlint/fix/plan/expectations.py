@@ -5,20 +5,23 @@ from collections.abc import Iterator
 
 from assertlint.findings import Evidence
 from assertlint.fix.plan.request import Request
+from assertlint.program.expectations.collect import expectations
 from assertlint.program.expectations.model import Expectation, Raiser
-from assertlint.program.expectations.suspects import expectations, may_be_waiting, suspects_of
-from assertlint.program.expectations.wording import accepts
+from assertlint.program.expectations.suspects import may_be_waiting, suspects_of
+from assertlint.program.expectations.wording import accepts, fit
 from assertlint.program.model.module import Module
 from assertlint.program.model.site import Site
 from assertlint.summary.syntax import conjuncts
 
 _ASSERTION = frozenset({"AssertionError"})
+_TAKING_SUBCLASSES = ("classes", "member", "fixed")
 _ANY_MESSAGE = "some message"
 
 
 def tests_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidence, ...]:
     """Those that are known to lead to the assert."""
-    return tuple(_evidence(each) for each, is_traced in noticing(request.site, lineage) if is_traced)
+    found = noticing(request.site, lineage)
+    return tuple(_evidence(each) for each, is_traced in found if is_traced and each.form != "shown")
 
 
 def tests_that_hold_the_class(request: Request, lineage: frozenset[str], *, updates: bool) -> tuple[Evidence, ...]:
@@ -27,8 +30,8 @@ def tests_that_hold_the_class(request: Request, lineage: frozenset[str], *, upda
     return tuple(
         _evidence(each)
         for each, is_traced in noticing(request.site, lineage)
-        if each.form in ("exact", "doctest") or (each.form == "fixed" and updates and is_traced)
-        if is_traced or (each.trials and not suspects_of(first, each).raisers)
+        if each.form in ("exact", "opaque", "doctest") or (each.form == "fixed" and updates)
+        if is_traced or (each.form in ("exact", "doctest") and each.trials and not suspects_of(first, each).raisers)
         if not (updates and is_settled(first, each))
     )
 
@@ -47,9 +50,20 @@ def noticing(site: Site[ast.stmt], lineage: frozenset[str]) -> Iterator[tuple[Ex
     """Each that may fail once the assert raises such a class, and whether a way from it to the assert is known."""
     first, raiser = _subject(site)
     for each in expectations(first, lineage >= _ASSERTION):
-        minds_class = lineage != _ASSERTION if each.form in ("exact", "doctest") else not lineage >= _ASSERTION
-        if (minds_class or _needs_silence(site, each)) and may_be_waiting(first, each, raiser):
+        minds_class = not lineage >= _ASSERTION if each.form in _TAKING_SUBCLASSES else lineage != _ASSERTION
+        if (minds_class or _needs_silence(site, each)) and _may_notice(first, each, raiser):
             yield each, raiser in suspects_of(first, each).raisers
+
+
+def _may_notice(first: Module, expectation: Expectation, raiser: Raiser) -> bool:
+    raisers = suspects_of(first, expectation).raisers
+    if expectation.form == "shown":
+        return raiser in raisers
+    if expectation.form == "opaque" and all(first.program.project.is_test(each.place.path) for each in raisers):
+        # Text also comes from where no call leads, such as another process.
+        wordings = [trial.wording for trial in expectation.trials if trial.wording]
+        return not wordings or any(fit(each, raiser) != "impossible" for each in wordings)
+    return may_be_waiting(first, expectation, raiser)
 
 
 def is_settled(first: Module, expectation: Expectation) -> bool:

@@ -1,25 +1,26 @@
-"""The doctest examples, in docstrings and in text files, that expect an `AssertionError`."""
+"""The examples and stored output, in docstrings and in text files, that name the class."""
 
 import ast
 import re
 from collections.abc import Iterator
 from zlib import crc32
 
-from assertlint.findings import FileError, Place
+from assertlint.findings import Place
 from assertlint.paths.project import Package
-from assertlint.program.expectations.model import Expectation, Trial, Wording
+from assertlint.program.expectations.examples import Example, examples_in, parses
+from assertlint.program.expectations.model import NAME, Expectation, Form, Trial, Wording
+from assertlint.program.expectations.texts import quoted_after
 from assertlint.program.model.module import Module
 from assertlint.program.model.program import Program
+from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.names import starred_home
-from assertlint.sources.syntax import parse
 from assertlint.summary.file import Summary
 from assertlint.summary.search import words_in
 from assertlint.summary.syntax import DEFINITIONS, statements
 
-NAME = "AssertionError"
-
-_SHOWN = re.compile(rf"\n[ \t]*{NAME}")
 _ANY_TEXT = "..."
+_CAUGHT = re.compile(r"except\b|[rR]aises\w*\(")
+_OUTPUT = re.compile(rf"""{NAME}(?:: |\(["'])""")
 
 
 class _Session(Module):
@@ -29,14 +30,13 @@ class _Session(Module):
 
 
 def _may_hold_one(text: str) -> bool:
-    return ">>>" in text and "Traceback" in text and _SHOWN.search(text) is not None
+    return NAME in text and (">>>" in text or "testcode" in text)
 
 
 def in_docstrings(module: Module) -> Iterator[Expectation]:
-    if not _may_hold_one(module.text):
+    if not _may_hold_one(module.text_if_it_has(NAME)):
         return
-    holders = [(module.tree, ()), *statements(module.tree, nested=True)]
-    for node, ancestors in holders:
+    for node, ancestors in (module.tree, ()), *statements(module.tree, nested=True):
         if isinstance(node, (ast.Module, *DEFINITIONS)) and _may_hold_one(
             text := ast.get_docstring(node, clean=False) or ""
         ):
@@ -48,54 +48,56 @@ def in_docstrings(module: Module) -> Iterator[Expectation]:
 
 def in_document(program: Program, path: str) -> Iterator[Expectation]:
     text = program.text_of(path).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if _may_hold_one(text):
-        # The fence that closes a block of Markdown is no part of the last example's output.
-        unfenced = re.sub(r"(?m)^[ \t]*(?:```|~~~).*$", "", text)
-        yield from _expectations(program, unfenced, _places(path, list(enumerate(text.split("\n"), 1))), "", None)
+    return _expectations(program, text, _places(path, list(enumerate(text.split("\n"), 1))), "", None)
 
 
 def _places(path: str, lines: list[tuple[int, str]]) -> list[Place]:
-    """Of the lines that start with the name. Escapes can keep a docstring's rows from being those of its file."""
-    return [Place(path, row, line.index(NAME) + 1) for row, line in lines if line.lstrip().startswith(NAME)]
+    return [Place(path, row, line.index(NAME) + 1) for row, line in lines if NAME in line]
 
 
 def _expectations(
     program: Program, text: str, places: list[Place], test: str, home: Module | None
 ) -> Iterator[Expectation]:
-    import doctest
+    if not places:
+        return
+    lines = {row: line for row, line in enumerate(text.split("\n")) if NAME in line}
+    if len(places) != len(lines):  # escapes can keep a docstring's rows from being those of its file
+        places = [places[0]._replace(column=0)] * len(lines)
+    examples = examples_in(text)
+    top, blocks = _session(program, places[0].path, _prelude(home, text) if home else "", examples)
+    is_stored = not home and program.project.is_test(places[0].path) and not places[0].path.endswith((".md", ".rst"))
+    for (row, line), place in zip(lines.items(), places, strict=True):
+        example = next((each for each in examples if each.start <= row < each.end), None)
+        quoted = quoted_after(top, line.partition(NAME)[2], may_end=line.strip() == NAME)
+        if example is None:
+            if is_stored or (not home and _OUTPUT.search(line)):
+                yield Expectation(place, test, "opaque" if is_stored else "shown", tuple(quoted))
+        elif blocks[example] and f"raise {NAME}" not in line:
+            block = blocks[example]
+            if row == example.error_row and line.lstrip().startswith(NAME):
+                yield Expectation(place, test, "doctest", (Trial(top, block, (), _wording(example.message)),))
+                continue
+            is_code = row < example.output_row
+            if not (_CAUGHT.search(example.source) or example.raises):
+                # It may look at an error that an earlier one has caught.
+                earlier = (each for each in examples[: examples.index(example) + 1] if not each.raises)
+                block = tuple(statement for each in earlier for statement in blocks[each])
+            form: Form = "fixed" if is_code and _CAUGHT.search(line) else "opaque"
+            yield Expectation(place, test, form, (Trial(top, block), *quoted))
 
-    try:
-        examples = doctest.DocTestParser().get_examples(text)
-    except ValueError:
-        return  # nor would doctest run them
-    rows = [row for row, line in enumerate(text.split("\n")) if line.lstrip().startswith(NAME)]
-    code = _prelude(home, text) if home else ""
-    expecting = []
+
+def _session(
+    program: Program, path: str, code: str, examples: list[Example]
+) -> tuple[Scope, dict[Example, tuple[ast.stmt, ...]]]:
+    """One module of all the examples, and the statements of each."""
+    spans = {}
     for example in examples:
-        if not _parses(source := example.source):
-            continue  # it cannot get as far as an assert
-        name, _, message = (example.exc_msg or "").strip().partition(":")
-        if name == NAME and not example.options.get(doctest.SKIP) and places:
-            row = (
-                example.lineno
-                + example.source.count("\n")
-                + example.want.count("\n")
-                - (example.exc_msg or "").count("\n")
-            )
-            place = (
-                places[rows.index(row)] if len(rows) == len(places) and row in rows else places[0]._replace(column=0)
-            )
-            is_asked = not example.options.get(doctest.IGNORE_EXCEPTION_DETAIL)
-            first = code.count("\n") + 1
-            expecting.append(
-                (place, range(first, first + source.count("\n")), _wording(message.strip()) if is_asked else None)
-            )
-        code += source
-    path = f"{places[0].path}-{crc32(code.encode(errors='replace'))}.py" if places else ""
+        spans[example] = range(first := code.count("\n") + 1, first + example.source.count("\n"))
+        code += example.source
+    path = f"{path}-{crc32(code.encode(errors='replace'))}.py"
     top = _Session(program, Package(path, standalone=True), Summary(path, code)).top
-    for place, span, wording in expecting:
-        block = tuple(each for each in getattr(top.node, "body", ()) if each.lineno in span)
-        yield Expectation(place, test, "doctest", (Trial(top, block, (), wording),))
+    body = getattr(top.node, "body", ())
+    return top, {example: tuple(each for each in body if each.lineno in span) for example, span in spans.items()}
 
 
 def _prelude(home: Module, text: str) -> str:
@@ -104,18 +106,12 @@ def _prelude(home: Module, text: str) -> str:
         word for word in words_in(text) if word.isidentifier() and (home.top.bindings(word) or starred_home(home, word))
     )
     imports = f"from {home.name} import {', '.join(names)}\n"
-    return imports if _parses(imports) else ""
+    return imports if parses(imports) else ""
 
 
-def _parses(code: str) -> bool:
-    try:
-        parse(code, "")
-    except FileError:
-        return False
-    return True
-
-
-def _wording(message: str) -> Wording:
+def _wording(message: str | None) -> Wording | None:
+    if message is None:
+        return None
     pieces = message.split(_ANY_TEXT)
     pattern = ".*".join(r"\s+".join(map(re.escape, re.split(r"\s+", piece))) for piece in pieces)
     return Wording(rf"(?s)^\s*{pattern}\s*$", max(pieces, key=len))

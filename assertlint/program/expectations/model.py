@@ -6,11 +6,15 @@ from typing import Literal, NamedTuple
 from assertlint.findings import Place
 from assertlint.program.model.scope import Scope
 
+NAME = "AssertionError"
+
 Form = Literal[
     "classes",  # a tuple of classes may stand in its place
     "member",  # of such a tuple
-    "fixed",  # used in a way that is not understood, so it cannot be edited
+    "fixed",  # a subclass will do, but it cannot be edited
     "exact",  # a subclass will not do
+    "opaque",  # read as text, or used in a way that is not understood
+    "shown",  # in a document that is not known to be run
     "doctest",
 ]
 

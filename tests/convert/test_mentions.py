@@ -1,0 +1,178 @@
+"""However a test comes by the class, it still passes after the fixes, or is named. All of them are really run."""
+
+import re
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+# Each case gets a module of its own, which it calls `lib`, so that no case can hold the class for another.
+LIBRARY = """\
+import logging
+
+
+def area(side):
+    assert side > 0, "side N must be positive"  # assertlint: input
+    return side * side
+
+
+def bare(side):
+    assert side > 0  # assertlint: input
+
+
+def total(side):
+    return area(side)
+
+
+def other(side):
+    assert side > 0, "N is not reached"  # assertlint: input
+"""
+HEADER = "import builtins, logging, pytest, subprocess, sys, traceback, unittest\nfrom unittest import mock\n"
+CAUGHT = "def test():\n    with pytest.raises({}) as e:\n        lib.{}(0)\n    {}\n"
+HANDLED = "def test(caplog):\n    try:\n        lib.area(0)\n    except Exception as e:\n        {}\n"
+EXPECTS = "    with pytest.raises(AssertionError):\n        lib.total(0)\n"
+RUNS = "def test():\n    done = subprocess.run([sys.executable, '-Bc', 'import pkg.libN as m; m.area(0)'], stderr=-1)\n"
+
+PASSING = [
+    *(
+        CAUGHT.format(expected, "area", look)
+        for expected in ("AssertionError", "Exception")
+        for look in (
+            "assert e.exconly() == 'AssertionError: side N must be positive'",
+            "assert e.typename == 'AssertionError'",
+            "assert repr(e.value).startswith('AssertionError(')",
+            "assert e.type.__name__ in {'AssertionError', 'KeyError'}",
+            "assert e.typename == AssertionError.__name__",
+            "assert {AssertionError: 1}[e.type]",
+            "assert e.type in [AssertionError, KeyError]",
+            "assert issubclass(e.type, AssertionError)",
+            "assert f'{e.type}' == f\"<class 'AssertionError'>{''}\"",
+        )
+    ),
+    CAUGHT.format("AssertionError", "bare", "assert e.exconly() == 'AssertionError'"),
+    CAUGHT.format("AssertionError", "bare", "assert repr(e.value) == 'AssertionError()'"),
+    CAUGHT.format("AssertionError", "bare", "assert e.typename == 'AssertionError'"),
+    CAUGHT.format("AssertionError", "bare", "assert e.value.args == ()"),
+    CAUGHT.format("builtins.AssertionError", "area", ""),
+    CAUGHT.format("unittest.TestCase.failureException", "area", ""),
+    HANDLED.format("assert '\\nAssertionError: side' in traceback.format_exc()"),
+    HANDLED.format("logging.exception('no')\n    assert 'AssertionError' in caplog.text"),
+    HANDLED.format("match e:\n            case AssertionError(): pass\n            case _: raise"),
+    "TEXT = '''\nAssertionError: side N must be positive\n'''\n"
+    + HANDLED.format("assert TEXT in traceback.format_exc()"),
+    "@pytest.mark.parametrize('name', ['AssertionError'])\n"
+    + CAUGHT.format("Exception", "area", "assert e.typename == name").replace("()", "(name)", 1),
+    "@pytest.mark.parametrize('row', [{'error': AssertionError}])\n"
+    + CAUGHT.format("row['error']", "area", "assert e.type is row['error']").replace("()", "(row)", 1),
+    "Refused = AssertionError\n" + CAUGHT.format("Refused", "area", "assert e.type is Refused"),
+    "Refused = AssertionError\n" + CAUGHT.format("(Refused, KeyError)", "area", ""),
+    "Refused = AssertionError\n" + CAUGHT.format("Refused", "area", "with pytest.raises(Refused): assert 0"),
+    "from commonN import Refused\n" + CAUGHT.format("Refused", "area", ""),
+    "import commonN\n" + CAUGHT.format("commonN.Refused", "area", "assert e.type is commonN.Refused"),
+    "def raises_just(cls, f):\n    with pytest.raises(cls) as e:\n        f()\n    assert e.type is cls\n"
+    "def test():\n    raises_just(AssertionError, lambda: lib.area(0))\n",
+    RUNS + "    assert b'AssertionError: side N must be positive' in done.stderr\n",
+    "def test():\n    with pytest.RaisesGroup(AssertionError, AssertionError):\n"
+    "        errors = [pytest.raises(Exception, f, 0).value for f in (lib.area, lib.bare)]\n"
+    "        raise ExceptionGroup('', errors)\n" * (sys.version_info >= (3, 11)),
+    "def test():\n    try:\n        lib.area(0)\n    except* AssertionError:\n        pass\n"
+    * (sys.version_info >= (3, 11)),
+    "def test():\n  with mock.patch.object(lib, 'area', side_effect=AssertionError):\n" + EXPECTS,
+    "def test():\n    lib.area = mock.Mock(side_effect=[AssertionError])\n" + EXPECTS,
+    "@mock.patch.object(lib, 'area', side_effect=AssertionError('side N must be positive'))\ndef test(_):\n"
+    + EXPECTS.replace("Error)", "Error, match='side N must be positive')"),
+    "@mock.patch.object(lib, 'other', side_effect=AssertionError('not to be called'))\ndef test(_):\n" + EXPECTS,
+    "def fake(side):\n    assert side\ndef test(monkeypatch):\n    monkeypatch.setattr(lib, 'area', fake)\n" + EXPECTS,
+    "class Fake:\n    def f(side):\n        raise AssertionError\ndef test():\n    lib.area = Fake.f\n" + EXPECTS,
+    "@pytest.fixture\ndef broken():\n    lib.area = mock.Mock(side_effect=AssertionError)\ndef test(broken):\n"
+    + EXPECTS,
+    "@pytest.fixture(autouse=True)\ndef auto():\n    lib.area = mock.Mock(side_effect=AssertionError)\ndef test():\n"
+    + EXPECTS,
+    "def setup_function():\n    lib.area = mock.Mock(side_effect=AssertionError)\ndef test():\n" + EXPECTS,
+    "@pytest.mark.parametrize('error', [AssertionError])\ndef test(error):\n"
+    "    lib.area = mock.Mock(side_effect=error)\n" + EXPECTS.replace("AssertionError", "error"),
+    "class Test(unittest.TestCase):\n  def test(self):\n    self.assertRaises(self.failureException, lib.area, 0)\n",
+    '"""\n>>> try: lib.area(0)\n... except AssertionError: print(1)\n1\n"""\n',
+    '"""\n>>> try: lib.area(0)\n... except Exception as e: got = e\n>>> type(got)\n<class \'AssertionError\'>\n"""\n',
+    '"""\n>>> try: lib.bare(0)\n... except Exception as e: e\nAssertionError()\n"""\n',
+    "def test():\n    with pytest.raises(Exception) as e:\n        lib.area(0)\n"
+    "    assert e.exconly() == open('tests/storedN.txt').read()\n",
+]
+NAMED = [
+    RUNS + "    assert b'AssertionError' in done.stderr\n",
+    "from builtins import AssertionError as Refused\n" + CAUGHT.format("Exception", "area", "assert e.type is Refused"),
+]
+
+
+def lay_out(project, cases):
+    files = {"pyproject.toml": "", "conftest.py": "", "pkg/__init__.py": ""}
+    for number, case in enumerate(cases, 10):
+        head, body = ("", case) if not case.startswith('"""') else (case, "")
+        own = {
+            "pkg/libN.py": LIBRARY,
+            "tests/test_N.py": f"{head}{HEADER}from pkg import libN as lib\n{body}",
+            "tests/commonN.py": "Refused = AssertionError\n" * ("commonN" in case),
+            "tests/storedN.txt": "AssertionError: side N must be positive" * ("storedN" in case),
+        }
+        files |= {re.sub(r"N\b", str(number), k): re.sub(r"N\b", str(number), v) for k, v in own.items() if v}
+    return project(files)
+
+
+def failing():
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", "--doctest-modules", "--tb=no"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode in (0, 1), done.stdout
+    return set(re.findall(r"(?m)^(?:FAILED|ERROR) (tests/\w+\.py)", done.stdout))
+
+
+@pytest.mark.parametrize("command", [["convert"], ["convert", "--style", "raise"], ["check", "--fix"]], ids=" ".join)
+def test_they_still_pass(project, cli, command):
+    root = lay_out(project, PASSING)
+    if command[0] == "check":
+        assert not failing()
+        cli("init", "pkg")
+    cli(*command)
+    assert not failing()
+    kept = [
+        path.name for path in root.glob("pkg/lib*.py") if "AssertionError" in path.read_text().partition("other")[2]
+    ]
+    assert not kept
+
+
+@pytest.mark.parametrize("command", [["convert"], ["check", "--fix", "--style", "raise"]], ids=" ".join)
+def test_what_cannot_be_traced_is_named(project, cli, command):
+    lay_out(project, NAMED)
+    said = cli(*command).out
+    assert all(f"tests/test_{number}.py" in said for number in range(10, 10 + len(NAMED)))
+
+
+BLOCKS = {
+    "a.rst": ".. testsetup::\n\n   from pkg.lib10 import area\n\n.. testcode::\n   :hide:\n\n   area(0)\n\nGives:\n\n"
+    ".. testoutput::\n\n   Traceback (most recent call last):\n   AssertionError: ...\n",
+    "b.md": "```{testcode}\nfrom pkg.lib10 import area\narea(0)\n```\n\n"
+    "```{testoutput}\nTraceback\nAssertionError: ...\n```",
+    "c.md": "```python\nfrom pkg.lib10 import area\nwith raises(AssertionError):\n    area(0)\n```\n",
+}
+
+
+@pytest.mark.parametrize("name", BLOCKS)
+def test_a_block_of_a_document_holds_the_class(project, cli, name):
+    root = lay_out(project, [""])
+    project({name: BLOCKS[name]})
+    cli("convert", "--style", "raise")
+    assert re.findall(r"raise (\w+)", (root / "pkg/lib10.py").read_text()) == ["AssertionError", *["ValueError"] * 2]
+
+
+def test_remarks_hold_nothing_and_a_shown_traceback_is_named(project, cli):
+    test = '''
+        def test():
+            """Once an AssertionError."""
+            assert lib.area(x), "no AssertionError"
+            assert "AssertionError" not in str(lib.area(x))
+            pytest.fail("AssertionError was not raised")
+        '''
+    root = lay_out(project, [textwrap.dedent(test)])
+    project({"NEWS.md": "No more AssertionError.\nAssertionError: side 10 must be positive\nAssertionError: gone\n"})
+    assert re.findall(r"`(NEWS.*|tests.*)`", cli("convert", "--style", "raise").out) == ["NEWS.md:2"]
+    assert "AssertionError" not in (root / "pkg/lib10.py").read_text()
