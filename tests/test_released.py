@@ -167,7 +167,7 @@ def test_every_answer_of_format_1_decides_and_teaches(depot, cli):
     old, new = json.loads((depot / "explain.json").read_text()), cli("explain", "depot", "--output-format", "json").json
     assert _fields(old) - _fields(new) == set()
     assert [(each["basis"], each["kind"]) for each in new[:-1]] == [("answer", each["kind"]) for each in old[:-1]]
-    assert "related-answer" in [piece["name"] for piece in new[-1]["evidence"]]
+    assert any(piece["sentence"].startswith("Answers bear on it") for piece in new[-1]["evidence"])
 
 
 def test_a_person_s_answer_leaves_the_file_in_format_1(depot, cli):
