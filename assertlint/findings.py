@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 Confidence = Literal["low", "medium", "high"]
 Kind = Literal["input", "invariant", "state"]
 # What decided a verdict. `order` is the inference that an assert guards the order of calls, which has no score.
-Basis = Literal["comment", "answer", "configured-rule", "proof", "order", "inference"]
+Basis = Literal["comment", "answer", "configured-rule", "proof", "model", "order", "inference"]
 BuiltinError = Literal["ValueError", "TypeError", "RuntimeError"]
 
 CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
@@ -101,6 +101,7 @@ class Judgement(NamedTuple):
     exception: BuiltinError
     scope: str
     subject: str
+    condition: str  # as it is written, on one line
     copy: tuple[int, int]  # the nth of so many with this `scope` and `subject`
     scope_row: int  # of its `def` or `class`, and 0 at the top of a module
     function: str  # the qualified name of the innermost one around it, if any
@@ -109,6 +110,8 @@ class Judgement(NamedTuple):
     basis: Basis
     traits: Traits | None  # what an answer about it teaches with
     standing: Standing  # before what answers about other asserts teach
+    was_reported: bool  # whether ASL001 would report it if there were no answers
+    removed_by: str  # a sentence, if a model's answer or one about another assert took that finding away
     unreported: tuple[str, ...] = ()  # why rules that name it gave no finding, if that was asked
 
     @property

@@ -93,7 +93,7 @@ class Inquiry:
     def questions(self, *, asks_all: bool = False, skipped: Collection[Identity] = ()) -> Iterator[Question]:
         """The one that teaches most comes first. Each later one allows for what those before it will have taught."""
         stakes = _Stakes((_doubt(score), self._inferred[identity].features) for identity, score in self.scores.items())
-        for identity, (_, _, traits) in sorted(self.answers.items()):
+        for identity, (_, _, traits, _) in sorted(self.answers.items()):
             stakes.settle(features(identity, traits) if traits else {})
 
         def ranked(group: list[Identity]) -> tuple[bool, float, list[Identity]]:

@@ -1,11 +1,12 @@
-"""The verdict on an assert. A comment beats an answer, which beats a configured rule, which beats inference."""
+"""The verdict on an assert. In order of rank: a comment, a person's answer, a configured rule, a model, inference."""
 
 import ast
 import math
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from assertlint.classify.case import Case
 from assertlint.classify.comments import Remarks
@@ -14,16 +15,19 @@ from assertlint.classify.exception import suited_exception
 from assertlint.classify.neighbours import has_firm_check
 from assertlint.classify.scoring import THRESHOLDS, Scored, in_company, scored, weight_of
 from assertlint.classify.teaching import Features, Lessons, features, lessons_of, probability
-from assertlint.classify.traits import traits_of
+from assertlint.classify.traits import message_words, traits_of
 from assertlint.classify.verdict import Verdict
 from assertlint.findings import Basis, Confidence, Evidence, Judgement, Kind, Place, Standing, Traits
 from assertlint.program.model.site import Site
 from assertlint.program.origins.route import Tracing
-from assertlint.settings.answers import Identity
+from assertlint.settings.answers import Answer, Identity, Opinion
 from assertlint.settings.model import Settings
 
 _LEAST_DOUBT = 0.1  # the chance of the other kind
+_LEAST_DOUBT_OF_A_MODEL = 0.25  # its mistakes gather there
 _LEAST_SHIFT_SHOWN = 0.05
+
+_Judged = TypeVar("_Judged", Verdict, Judgement)
 
 
 class Candidate(NamedTuple):
@@ -42,9 +46,15 @@ class Jury:
         self._scores: dict[int, Scored] = {}
 
     def verdict(self, number: int) -> Verdict:
-        verdict = self._told[number] or self._inferred(number)
+        verdict = self._told[number] or self._untold(number)
         rule = matching_rule(self._candidates[number].site, self._settings)
         return verdict._replace(rule=rule, exception="RuntimeError" if verdict.kind == "state" else verdict.exception)
+
+    def is_reported_without_answers(self, number: int) -> bool:
+        jury = self._without_answers or self
+        verdict = jury._told[number] or jury._inferred(number)
+        is_suppressed = self._candidates[number].remarks.suppress("ASL001")
+        return is_reported(verdict, self._settings.min_confidence) and not is_suppressed
 
     def traits(self, number: int) -> Traits | None:
         """None where the score does not decide, so that an answer would say nothing about the scores of others."""
@@ -63,8 +73,29 @@ class Jury:
         return Standing(scope.row, score, has_firm_check(scope))
 
     @cached_property
+    def _without_answers(self) -> "Jury | None":
+        if not any(candidate.identity for candidate in self._candidates):
+            return None
+        jury = Jury([candidate._replace(identity=None) for candidate in self._candidates], self._settings)
+        jury._scores = self._scores
+        return jury
+
+    @cached_property
+    def _answers(self) -> list[Answer | None]:
+        answers = self._settings.answers
+        named = [identity and (identity[:3], message_words(site.node)) for site, _, identity in self._candidates]
+        counts = Counter(named)
+        return [
+            answers.about(identity, name[1], is_only_such_message=counts[name] == 1)
+            if answers and identity and name
+            else None
+            for (_, _, identity), name in zip(self._candidates, named, strict=True)
+        ]
+
+    @cached_property
     def _told(self) -> list[Verdict | None]:
-        return [_told_verdict(candidate, self._settings) for candidate in self._candidates]
+        """A model's answers are not among these, so that they move no other verdict."""
+        return [_told_verdict(*pair, self._settings) for pair in zip(self._candidates, self._answers, strict=True)]
 
     def _scored(self, number: int) -> Scored:
         if number not in self._scores:
@@ -77,7 +108,7 @@ class Jury:
         """Empty where no answer can teach anything."""
         return [
             features(identity, traits_of(site, self._scored(number)))
-            if identity and self._lessons and not self._told[number]
+            if identity and self._lessons and self._lessons.reach(identity) and not self._told[number]
             else {}
             for number, (site, _, identity) in enumerate(self._candidates)
         ]
@@ -93,6 +124,15 @@ class Jury:
     @cached_property
     def _untaught_company(self) -> list[dict[str, float]]:
         return in_company([self.standing(number, as_told=False) for number in range(len(self._candidates))])
+
+    def _untold(self, number: int) -> Verdict:
+        verdict, answer = self._inferred(number), self._answers[number]
+        if answer and answer.opinion and verdict.basis != "proof":
+            verdict = with_opinion(verdict, answer.kind, answer.opinion, self._candidates[number].site.place)
+        may_be_removed = self._without_answers and not is_reported(verdict, self._settings.min_confidence)
+        if may_be_removed and self.is_reported_without_answers(number):
+            return verdict._replace(removed_by=removal(verdict.evidence))
+        return verdict
 
     def _inferred(self, number: int) -> Verdict:
         found, place = self._scored(number), self._candidates[number].site.place
@@ -119,7 +159,13 @@ def score_of_kind(kind: Kind) -> float:
 
 def is_doubtful(verdict: Verdict | Judgement) -> bool:
     """Whether it is worth a maintainer's answer."""
-    return verdict.basis == "inference" and is_in_doubt(verdict.probability)
+    if verdict.basis == "model":
+        return _LEAST_DOUBT_OF_A_MODEL <= verdict.probability <= 1 - _LEAST_DOUBT_OF_A_MODEL
+    return verdict.basis == "inference" and (is_in_doubt(verdict.probability) or bool(verdict.removed_by))
+
+
+def is_reported(verdict: Verdict | Judgement, least: Confidence) -> bool:
+    return verdict.kind == "input" and THRESHOLDS[verdict.confidence] >= THRESHOLDS[least]
 
 
 def is_in_doubt(chance_of_input: float) -> bool:
@@ -132,27 +178,50 @@ def kind_at(score: float) -> tuple[Kind, Confidence]:
     return "invariant", "high" if score <= -THRESHOLDS["high"] else "medium"
 
 
+def with_opinion(verdict: _Judged, kind: Kind, opinion: Opinion, place: Place) -> _Judged:
+    # Where the chance goes against the kind, the kind holds, as unsurely as can be.
+    chance = max(opinion.chance, 0.5) if kind == "input" else min(opinion.chance, 0.49)
+    is_sure = max(chance, 1 - chance) >= probability(THRESHOLDS["high"])
+    reason = opinion.reason.replace("`", "'") or "no reason given"  # a backtick could end a code span of ours
+    sentence = f"A model answered `{kind}`, at {opinion.chance:.0%} that it guards input: {reason}"
+    return verdict._replace(
+        kind=kind,
+        confidence="high" if is_sure else "medium",
+        probability=chance,
+        evidence=(Evidence("model", sentence, place), *verdict.evidence),
+        basis="model",
+    )
+
+
+def removal(evidence: Iterable[Evidence]) -> str:
+    """What made an assert lose its finding."""
+    causes = (piece.sentence for piece in evidence if piece.name in ("model", "related-answer"))
+    return next(causes, "Answers about the asserts near it bear on it.")
+
+
 def with_lesson(evidence: Iterable[Evidence], lessons: Lessons, own: Features, place: Place) -> list[Evidence]:
     """The evidence, with what these answers teach in place of what any others did."""
     found = [piece for piece in evidence if piece.name != "related-answer"]
     if abs(shift := lessons.shift(own)) >= _LEAST_SHIFT_SHOWN:
-        (path, scope, subject, _), kind, _ = lessons.chief_teacher(own)
+        (path, scope, _, _), kind, _, _ = lessons.chief_teacher(own)
         where = f"`{scope}`" if scope else "the module"
         where += "" if path == place.path else f" of {os.path.basename(path)}"
-        sentence = f"Answers bear on it, above all `{kind}` for `{subject}` in {where}."
+        sentence = f"Answers bear on it, above all `{kind}` for an assert in {where}."
         # An entry that weighs nothing belongs to the one before it.
         weaker = (index for index, piece in enumerate(found) if 0 < piece.weight / shift < 1)
         found.insert(next(weaker, len(found)), Evidence("related-answer", sentence, place, round(shift, 2)))
     return found
 
 
-def _told_verdict(candidate: Candidate, settings: Settings) -> Verdict | None:
-    site, remarks, identity = candidate
+def _told_verdict(candidate: Candidate, answer: Answer | None, settings: Settings) -> Verdict | None:
+    site, remarks, _ = candidate
     answers = settings.answers
     if remarks.stated:
         return _given(site, remarks.stated, "comment", f"A comment says `assertlint: {remarks.stated}`.")
-    if answers and identity and (kind := answers.kind_of(identity)):
-        return _given(site, kind, "answer", f"The answer in {os.path.basename(answers.path)} is `{kind}`.")
+    if answers and answer and not answer.opinion:
+        return _given(
+            site, answer.kind, "answer", f"The answer in {os.path.basename(answers.path)} is `{answer.kind}`."
+        )
     if (rule := matching_rule(site, settings)) and rule.kind:
         sentence = f'Entry {rule.number} of `[[tool.assertlint.rules]]` says `kind = "{rule.kind}"`.'
         return _given(site, rule.kind, "configured-rule", sentence)

@@ -89,6 +89,11 @@ class Lessons:
             for answer in sorted(answers, key=lambda answer: answer.identity)
             if answer.traits
         ]
+        self._fewest_copies = {
+            answer.identity[:3]: answer.identity.copy[1]
+            for answer, _, _ in sorted(self._teachers, key=lambda teacher: -teacher[0].identity.copy[1])
+            if answer.kind == "invariant"
+        }
         self._pulls = [0.0] * len(self._teachers)  # each answer less its fitted probability
         # Neighbours resemble each other, and taking them in turn would need several times as many sweeps.
         order, shuffle = list(range(len(self._teachers))), random.Random(0).shuffle
@@ -112,6 +117,10 @@ class Lessons:
         for name, value in own.items():
             weights[name] += step * value
         return abs(step)
+
+    def reach(self, identity: Identity) -> bool:
+        """False for what may be a new copy of an invariant, which that answer would else cover through its lesson."""
+        return identity.copy[1] <= self._fewest_copies.get(identity[:3], math.inf)
 
     def shift(self, own: Features) -> float:
         return product(self._weights, own)

@@ -19,8 +19,12 @@ def traits_of(site: Site[ast.Assert], found: Scored) -> Traits:
         score=round(found.score, 4),
         evidence=" ".join(sorted({cue.name for cue in found.cues})),
         condition=_joined(word for part in walk(node.test) for word in _terms(part)),
-        message=_joined(word for part in (walk(node.msg) if node.msg else ()) for word in _prose(part)),
+        message=message_words(node),
     )
+
+
+def message_words(node: ast.Assert) -> str:
+    return _joined(word for part in (walk(node.msg) if node.msg else ()) for word in _prose(part))
 
 
 def words(text: str) -> list[str]:

@@ -14,3 +14,4 @@ class Verdict(NamedTuple):
     exception: BuiltinError
     rule: ConfiguredRule | None = None  # the entry that matched, for its `exception` and `fix`
     basis: Basis = "inference"
+    removed_by: str = ""  # as in a Judgement

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from assertlint.findings import Judgement, Position
 from assertlint.program.model.site import Site
 from assertlint.rules.assertion import Assertion
-from assertlint.rules.subject import subject
+from assertlint.rules.subject import on_one_line, subject
 from assertlint.settings.answers import Identity
 
 
@@ -42,6 +42,7 @@ def _judgement(assertion: Assertion, identity: Identity) -> Judgement:
         exception=verdict.exception,
         scope=identity.scope,
         subject=identity.subject,
+        condition=on_one_line(site.module.segment(site.node.test)),
         copy=identity.copy,
         scope_row=site.scope.row if site.scope.parent else 0,
         function=innermost.get("function", ""),
@@ -50,6 +51,8 @@ def _judgement(assertion: Assertion, identity: Identity) -> Judgement:
         basis=verdict.basis,
         traits=assertion.jury.traits(assertion.number),
         standing=assertion.jury.standing(assertion.number),
+        was_reported=assertion.jury.is_reported_without_answers(assertion.number),
+        removed_by=verdict.removed_by,
     )
 
 

@@ -21,13 +21,14 @@ def verdict_fields(judgement: Judgement, context: Context) -> dict[str, object]:
         "confidence": judgement.confidence,
         "probability": round(judgement.probability, 4),
         "basis": judgement.basis,
+        "removed_by": judgement.removed_by or None,
         "exception": None if judgement.kind == "invariant" else judgement.exception,
         "evidence": [evidence_fields(piece, context) for piece in judgement.evidence],
     }
 
 
 def concise_line(judgement: Judgement, context: Context) -> str:
-    return f"{headline(judgement, context)} {clipped(judgement.subject)}"
+    return f"{headline(judgement, context)} {clipped(judgement.condition)}"
 
 
 def headline(judgement: Judgement, context: Context) -> str:
@@ -53,6 +54,8 @@ def explanation(judgement: Judgement, findings: Sequence[Finding], context: Cont
         details.append(f"{paint(finding.code, RED, colour)} {printable(finding.message)}")
         details += detail_lines(shown._replace(evidence=own), context)
     details += [f"{paint('not reported:', DIM, colour)} {reason}" for reason in judgement.unreported]
+    if judgement.removed_by:
+        details.append(f"{paint('not reported:', DIM, colour)} it would be a finding without the answers")
     code = [f"| {clipped(line)}" for line in _statement(judgement, context)]
     return [headline(judgement, context), *(f"  {line}" for line in code + details)]
 

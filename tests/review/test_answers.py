@@ -81,7 +81,7 @@ def test_an_answer_teaches_its_like_and_goes_on_after_its_assert_has_gone(projec
     after = verdicts()
     assert (before["pkg/b.py:2"]["kind"], after["pkg/b.py:2"]["kind"]) == ("input", "invariant")
     assert after["pkg/b.py:2"]["probability"] < after["pkg/c.py:2"]["probability"]
-    assert "`invariant` for `width>0` in `area` of a.py" in cli("explain", "pkg/b.py").out
+    assert "`invariant` for an assert in `area` of a.py" in cli("explain", "pkg/b.py").out
     Path("pkg/a.py").unlink()
     assert verdicts("pkg/b.py", "-n") == {"pkg/b.py:2": after["pkg/b.py:2"]}
     assert cli("check", "pkg/b.py").code == 0
@@ -121,7 +121,7 @@ def test_the_file_is_sorted_whatever_the_order_and_may_have_a_bom_and_crlf(proje
     [
         ("", "is not an answers file"),
         ("[]", "no format version"),
-        ('{"version": 2}', "format version 2"),
+        ('{"version": 3}', "format version 3"),
         ('{\n<<<<<<< HEAD\n"version": 1}', "merge conflict"),
         ('{"a.py": {"kind": "input"}, "version": 1}', "`a.py` is malformed"),
         ('{"a.py::f::x": {"kind": "maybe"}, "version": 1}', "is malformed"),
