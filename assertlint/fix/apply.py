@@ -11,13 +11,14 @@ import libcst as cst
 from assertlint.findings import Edit, Position
 from assertlint.fix import verify
 from assertlint.fix.plan.model import Import, Plan, UnfixableError, Written
-from assertlint.fix.render.habits import DEFAULT_LIMIT, page_of
 from assertlint.fix.render.imports import Importer
-from assertlint.fix.render.overflow import with_excuses
+from assertlint.fix.render.noqa import length_rules_in, with_noqa
+from assertlint.fix.render.page import page_of
 from assertlint.fix.render.printer import Page, width
 from assertlint.fix.render.spent import without_spent_comments
 from assertlint.fix.render.statement import replacement
 from assertlint.settings.model import Settings
+from assertlint.settings.tools.formatters import DEFAULT_WIDTH
 from assertlint.sources.source import Source
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import statements
@@ -64,8 +65,9 @@ class _File:
     def __init__(self, source: Source, tree: ast.Module, settings: Settings, plans: Sequence[Plan]) -> None:
         self.source, self.tree = source, tree
         module = next((plan.module for plan in plans if plan.module), None)
-        width, self.longest_line = settings.line_length, settings.longest_line
-        self.page = page_of(module, width) if module else Page(width or DEFAULT_LIMIT, "    ")
+        formatting = settings.formatting
+        self.page = page_of(module, settings.line_length, formatting) if module else Page(DEFAULT_WIDTH, "    ")
+        self.length_rules = length_rules_in(source, formatting)
         self.first_importing = next((plan for plan in plans if plan.imports), None)
         self.changed_rows = {
             row
@@ -119,8 +121,8 @@ class _File:
         new = "".join(f"{each}\n{indent}" for each in above) + new
         if lost := verify.lost_comment(text + comment, new):
             raise UnfixableError(f"the comment `{lost}` would be lost")
-        if self.longest_line and line == [node]:
-            new = with_excuses(new, text + comment, page.column, self.longest_line)
+        if line == [node]:
+            new = with_noqa(new, text + comment, page.column, self.length_rules)
         edits = [Edit(start, end, new)]
         if "\n" in new:
             edits += self._one_statement_a_line(line, indent, is_inline=is_inline)

@@ -21,6 +21,7 @@ class Reasons(NamedTuple):
     form: str = ""  # one line about its form and class
     kept: Evidence | None = None  # what makes it keep raising `AssertionError`
     habit: Place | None = None  # a check of the project's that it follows
+    statement: str = ""  # that habit, as `raise ConfigError(...)`
     gave_up: bool = False  # whether the search for handlers did
     alternatives: tuple[str, ...] = ()  # the other habits and classes that work here, if they were asked for
 
@@ -45,3 +46,4 @@ class Conversion(NamedTuple):
     note: str
     tests: tuple[Noticed, ...]
     reasons: Reasons = Reasons()
+    keeps_text: bool = True  # whether `str(error)` is known to be just the message

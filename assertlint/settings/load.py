@@ -9,15 +9,16 @@ from assertlint.paths.layout import project_folder
 from assertlint.paths.read import read_bytes
 from assertlint.settings.answers import DEFAULT_NAME, read_answers
 from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, find_toml, lookup, parse_toml
-from assertlint.settings.formatters import formatter_line_length, longest_line_allowed
 from assertlint.settings.globs import is_within
 from assertlint.settings.model import Settings
 from assertlint.settings.schema import InvalidSetting, read_table
 from assertlint.settings.selection import codes_of, select, with_per_file_ignores
+from assertlint.settings.tools.formatters import read_formatting
+from assertlint.settings.tools.tables import TOOL_FILES
 
 _READ_APART = ("select", "extend-select", "ignore", "answers")
 # Only a folder with one of these can have other settings than its parent.
-BOUNDARIES = (PYPROJECT, "ruff.toml", ".ruff.toml", "setup.py", "setup.cfg", ".git")
+BOUNDARIES = (*TOOL_FILES, "setup.py", ".git")
 
 
 class _Configuration(NamedTuple):
@@ -67,15 +68,15 @@ class Resolver:
         given = values.keys() | self.overrides.keys()
         if "exceptions" not in given and settings.style == "raise":
             settings = settings._replace(exceptions="builtin")
-        if "line-length" not in given and (length := formatter_line_length(folders)):
-            settings = settings._replace(line_length=length)
         if "answers" not in given and not self._isolated:
             beside = os.path.dirname(path) if path else root
             settings = settings._replace(answers=read_answers(os.path.join(beside, DEFAULT_NAME)))
         elif name := (values | self.overrides).get("answers"):
             settings = settings._replace(answers=read_answers(os.path.normpath(os.path.join(root, name))))
         return settings._replace(
-            runtime_is_chosen="runtime-module" in given, longest_line=longest_line_allowed(folders)
+            style_is_chosen=not given.isdisjoint({"style", "exceptions"}),
+            runtime_is_chosen="runtime-module" in given,
+            formatting=read_formatting(folders),
         )
 
 

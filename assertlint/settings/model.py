@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from assertlint.codes import DEFAULT_CODES
 from assertlint.findings import Confidence, Kind
 from assertlint.settings.answers import Answers
+from assertlint.settings.tools.formatters import Formatting
 
 Style = Literal["throw-unless", "raise"]
 Exceptions = Literal["compatible", "builtin"]
@@ -37,6 +38,7 @@ class Settings(NamedTuple):
     min_confidence: Confidence = "medium"
     style: Style = "throw-unless"
     exceptions: Exceptions = "compatible"
+    style_is_chosen: bool = False  # or `exceptions`, by a setting
     runtime_module: str = BUNDLED_RUNTIME
     runtime_is_chosen: bool = False  # by a setting, and not by default
     public_api: tuple[str, ...] | None = None
@@ -49,7 +51,7 @@ class Settings(NamedTuple):
     test_paths: tuple[str, ...] | None = None  # None: the conventional names
     baseline: str | None = None  # absolute
     answers: Answers | None = None  # None: there is no file to read them from, or to keep them in
-    line_length: int | None = None  # None: as the file shows
-    longest_line: int | None = None  # no setting: what the project's linter allows, if it minds
+    line_length: int | None = None  # None: the formatter's, or as the code shows
+    formatting: Formatting = Formatting()  # no setting: what the project's other tools ask of new code
     max_file_size: int = 10_000_000
     converts: bool = False  # no setting: `convert` edits the tests that a fix outdates, and adds no dependency

@@ -56,32 +56,6 @@ def test_the_nearest_table_applies_and_inherits_nothing(project):
 
 
 @pytest.mark.parametrize(
-    ("files", "length"),
-    [
-        ({}, None),
-        ({"pyproject.toml": "[tool.ruff]\nline-length = 100"}, 100),
-        ({"pyproject.toml": "[tool.black]\nline_length = 79\n[tool.assertlint]"}, 79),
-        ({"ruff.toml": "line-length = 110", "pyproject.toml": "[tool.black]\nline-length = 79"}, 110),
-        ({"pyproject.toml": "[tool.ruff]\nline-length = 100\n[tool.assertlint]\nline-length = 70"}, 70),
-        ({"pyproject.toml": "[tool.ruff]\nline-length = true"}, None),
-        ({"ruff.toml": "line-length = 110", "pkg/pyproject.toml": "[project]\nname = 'ruffle'"}, 110),
-        ({"ruff.toml": "line-length = 110", "pkg/pyproject.toml": "[tool.ruff.lint]\nselect = []"}, None),
-        ({"ruff.toml": "line-length = 110", "pkg/ruff.toml": ""}, None),
-        ({"ruff.toml": "", "pyproject.toml": "[tool.ruff]\nline-length = 100"}, None),
-        ({"pyproject.toml": "[tool.black]\nline-length = 79", "pkg/ruff.toml": ""}, 79),
-        ({"pyproject.toml": "[tool.ruff]\nline-length = 100", "pkg/ruff.toml": "extend = '../pyproject.toml'"}, 100),
-        ({"ruff.toml": "extend = 'c/a.toml'", "c/a.toml": "extend = 'b.toml'", "c/b.toml": "line-length = 99"}, 99),
-        ({"ruff.toml": "extend = 'a.toml'\nline-length = 90", "a.toml": "line-length = 99"}, 90),
-        ({"ruff.toml": "extend = 'a.toml'", "a.toml": "extend = './ruff.toml'"}, None),
-        ({"ruff.toml": "extend = 'missing.toml'"}, None),
-    ],
-)
-def test_line_length_follows_the_formatter(project, files, length):
-    project(files)
-    assert settings_for("pkg/a.py").line_length == length
-
-
-@pytest.mark.parametrize(
     ("text", "words"),
     [
         ("min_confidence = 'low'", ["`tool.assertlint.min_confidence` is an unknown key", "`min-confidence`"]),

@@ -17,7 +17,10 @@ class Import(NamedTuple):
 
 
 class Written(NamedTuple):
-    """A message of ours. `detail` is an expression for a shape, rank, length or type, shown after the text."""
+    """A message of ours. `detail` is an expression for a shape, rank, length or type, shown after the text.
+
+    Between two null characters in the text stands a name whose value is shown.
+    """
 
     text: str
     detail: str = ""
@@ -43,6 +46,7 @@ class Plan(NamedTuple):
     guards: tuple[Replacement, ...] = ()  # several stand for the operands of one `and`
     imports: frozenset[Import] = frozenset()
     comment_edit: Edit | None = None
+    quote: str = '"'  # as configured, for a message of ours in a file that shows no preference
     unsafe_plan: "Plan | None" = None  # to use with --unsafe-fixes: it changes the class despite a handler
     reasons: Reasons = Reasons()
 

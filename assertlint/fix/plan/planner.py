@@ -30,7 +30,8 @@ _Parts = list[tuple[ast.expr, BuiltinError]]
 
 
 def plan_fix(request: Request, settings: Settings) -> Plan:
-    plan = _rewritten(request, settings)
+    plan, quote = _rewritten(request, settings), settings.formatting.quote
+    plan = plan._replace(quote=quote, unsafe_plan=plan.unsafe_plan and plan.unsafe_plan._replace(quote=quote))
     if not plan.fix or not (doubt := _why_python_may_not_run(request.site, settings)):
         return plan
     note = doubt if plan.fix.safe else f"{plan.note}; {doubt}"
@@ -84,6 +85,8 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
         plan = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
         note = f"it keeps raising AssertionError, and imports nothing: {reason}"
         return plan._replace(note=note, reasons=Reasons(note, Evidence("import", reason, request.site.place)))
+    if request.only_safety and not tests_that_allow_no_message(request, updates=settings.converts):
+        return _raising(request, node, parts, wanted, settings)
     lineages = list(dict.fromkeys(error.lineage for error in wanted))
     searches = [handlers_in_the_way(request, each) for each in lineages]
     catching = tuple(dict.fromkeys(found for each in searches for found in each.evidence))
@@ -92,7 +95,7 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     holding = tuple(found for each in lineages for found in tests_that_hold_the_class(request, each, updates=updates))
     tests = tuple(dict.fromkeys(holding + tests))
     plan = _raising(request, node, parts, wanted, settings)._replace(evidence=catching + tests)
-    plan = plan._replace(reasons=Reasons(plan.note, gave_up=any(each.gave_up for each in searches)))
+    plan = plan._replace(reasons=Reasons(plan.note, gave_up=not all(each.complete for each in searches)))
     if silent := tests_that_allow_no_message(request, updates=updates):
         note = f"a test in {os.path.basename(silent[0].place.path)} expects no message"
         return plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=note, evidence=catching + silent)
@@ -102,7 +105,7 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
         return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
     first = (catching + tests)[0]
     where = f"{'code' if catching else 'a test'} in {os.path.basename(first.place.path)}"
-    if any(each.gave_up and first in each.evidence for each in searches):
+    if any(not each.complete and first in each.evidence for each in searches):
         where = "not all callers could be followed, and one"
     change = f"{where} may treat {wanted[0].name} differently"
     unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)

@@ -16,3 +16,4 @@ class Request(NamedTuple):
     exception: BuiltinError
     rule: ConfiguredRule | None = None
     choice: Choice = Choice()
+    only_safety: bool = False  # the caller shows only whether there is a fix, and whether it is safe

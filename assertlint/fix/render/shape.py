@@ -3,11 +3,10 @@
 import ast
 from typing import NamedTuple
 
-from assertlint.fix.plan.message import literal
 from assertlint.fix.plan.model import Plan, Replacement, Written, always_fails, is_literal
 from assertlint.fix.render.excerpt import Excerpt, Piece
 from assertlint.fix.render.imports import import_line
-from assertlint.program.model.module import Module
+from assertlint.fix.render.quotes import literal, usual_quote
 
 _OPPOSITES: dict[type[ast.cmpop], str] = {
     ast.Is: "is not",
@@ -50,13 +49,17 @@ class Branch(NamedTuple):
 
 def shapes(plan: Plan, excerpt: Excerpt) -> list[Call | Branch]:
     """One for each of the plan's guards."""
+    return [_shape(plan, excerpt, guard) for guard in plan.guards]
+
+
+def _shape(plan: Plan, excerpt: Excerpt, guard: Replacement) -> Call | Branch:
     assert plan.module
-    return [_shape(plan.module, excerpt, guard, isinstance(plan.statement, ast.If)) for guard in plan.guards]
-
-
-def _shape(module: Module, excerpt: Excerpt, guard: Replacement, tests_for_failure: bool) -> Call | Branch:
+    module, tests_for_failure = plan.module, isinstance(plan.statement, ast.If)
     if isinstance(guard.message, Written):
-        message, is_lazy = Piece(literal(module, guard.message)), bool(guard.message.detail)
+        message, is_lazy = (
+            Piece(literal(guard.message, usual_quote(module, plan.quote))),
+            bool(guard.message.detail) or "\0" in guard.message.text,
+        )
     else:
         message, is_lazy = _piece(excerpt, guard.message, _NEEDS_BRACKETS), not is_literal(guard.message)
     if guard.form == "call":

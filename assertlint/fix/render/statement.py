@@ -6,7 +6,6 @@ from collections import Counter
 
 import libcst as cst
 
-from assertlint.fix.plan.message import usual_quote
 from assertlint.fix.plan.model import Plan, Replacement, Written
 from assertlint.fix.render.excerpt import Excerpt, Piece
 from assertlint.fix.render.layout import breaks_in_own_brackets, code, document
@@ -23,6 +22,7 @@ from assertlint.fix.render.printer import (
     must_break,
     width,
 )
+from assertlint.fix.render.quotes import usual_quote
 from assertlint.fix.render.shape import Branch, Call, shapes
 
 _PRAGMA = re.compile(
@@ -105,7 +105,7 @@ class _Writer:
     def _message(self, room: int) -> Document:
         """Cuts a message of ours that would make a line too long. The author's stays whole, for a search to find."""
         if isinstance(self.guard.message, Written) and width(code(self.message)) > room:
-            pieces = wrap_string(self.message, room, usual_quote(self.module.top))
+            pieces = wrap_string(self.message, room, usual_quote(self.module, self.plan.quote))
             if len(pieces) > 1:
                 rest: list[Document] = [[SPACE, piece] for piece in pieces[1:]]
                 return group(pieces[0], *rest, broken=True)
