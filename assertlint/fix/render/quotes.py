@@ -1,5 +1,6 @@
 """A message of ours as a string in the quotes that the file's formatter would leave."""
 
+import re
 from itertools import islice
 
 from assertlint.fix.plan.model import Written
@@ -26,10 +27,12 @@ def _quote_shown(top: Scope) -> str:
 
 
 def literal(message: Written, usual: str) -> str:
-    """The message's text marks quoted words with single quotes."""
+    """The message's text marks quoted words with single quotes, and names to fill in with null characters."""
     text = message.text.replace("\\", "\\\\")
     quote = min(usual + "\"'", key=text.count)
     text = text.replace(quote, "\\" + quote)
-    if not message.detail:
+    if not message.detail and "\0" not in text:
         return quote + text + quote
-    return f"f{quote}{text.replace('{', '{{').replace('}', '}}')}, got {{{message.detail}}}{quote}"
+    text = re.sub("\0(.*?)\0", r"{\1}", text.replace("{", "{{").replace("}", "}}"))
+    detail = f", got {{{message.detail}}}" if message.detail else ""
+    return f"f{quote}{text}{detail}{quote}"

@@ -16,7 +16,7 @@ _PROFILES: dict[str, dict[str, Any]] = {
     "attrs": _VERTICAL | {"lines-after-imports": 2, "lines-between-types": 1},
     "black": _BLACK,
     "django": {"multi-line-output": 5, "include-trailing-comma": True, "combine-as-imports": True},
-    "google": _SINGLE | {"order-by-type": False, "line-length": 1000, "group-by-package": True},
+    "google": _SINGLE | {"order-by-type": False, "group-by-package": True, "single-line-exclusions": "typing"},
     "hug": _VERTICAL | {"line-length": 100},
     "open_stack": _SINGLE,
     "plone": _BLACK | {"force-single-line": True, "force-alphabetical-sort": True},
@@ -31,6 +31,9 @@ class Sorting(NamedTuple):
     tool: str = ""  # none: as the file shows
     sections: tuple[str, ...] = SECTIONS
     known: tuple[tuple[str, str], ...] = ()  # a pattern for modules and their section, the longest first
+    default_section: str = THIRD_PARTY
+    single_line_exclusions: tuple[str, ...] = ()
+    force_to_top: tuple[str, ...] = ()
     no_lines_before: tuple[str, ...] = ()
     case_sensitive: bool = False
     combine_as_imports: bool = False
@@ -66,14 +69,17 @@ def sorting(ruff: Sequence[Table], folders: Sequence[str]) -> Sorting:
 
 def _sorting(tool: str, options: dict[str, Any]) -> Sorting:
     if as_flag(options.get("force-alphabetical-sort")):
-        options |= {"no-sections": True, "from-first": True, "lines-between-types": 1, "order-by-type": False}
+        options |= {"no-sections": True, "from-first": True, "lines-between-types": 1}
+    if any(as_flag(options.get(f"force-alphabetical-sort{where}")) for where in ("", "-within-sections")):
+        options["order-by-type"] = False
     fields: dict[str, Any] = {}
     for name, default in Sorting._field_defaults.items():
         value = options.get(name.replace("_", "-"))
         if value is not None and isinstance(default, int):
             fields[name] = as_flag(value) if isinstance(default, bool) else as_number(value)
-        elif isinstance(default, tuple):
-            fields[name] = tuple(map(_section, as_words(value))) or None
+        elif value is not None and isinstance(default, tuple):
+            fields[name] = tuple(map(_section if name in ("sections", "no_lines_before") else str, as_words(value)))
+    fields["default_section"] = _section(str(options.get("default-section", THIRD_PARTY)))
     known = [
         (pattern, _section(key.removeprefix("known-")))
         for key, patterns in options.items()
