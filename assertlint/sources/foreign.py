@@ -12,7 +12,7 @@ from assertlint.paths.read import read_bytes
 from assertlint.settings.globs import entries_below, is_within
 from assertlint.settings.load import Resolver
 
-_VENDOR_FOLDER = re.compile(r"_*(?:vendor(?:ed)?|(?:third|3rd)[-_]?party|extern(?:als)?)", re.IGNORECASE)
+VENDOR_FOLDER = re.compile(r"_*(?:vendor(?:ed)?|(?:third|3rd)[-_]?party|extern(?:als)?)", re.IGNORECASE)
 _HEADER_SIZE = 4096  # bytes
 _LARGEST_ATTRIBUTES = 10_000_000  # bytes
 _COMMENTS_AND_DOCSTRING = re.compile(r"""(?:\s|#.*|[rRuU]?("{3}|'{3})(?s:.*?)(?:\1|\Z))*""")
@@ -34,9 +34,9 @@ def foreign_files(files: Mapping[str, bytes | None], named: Set[str], resolver: 
     for path, data in files.items():
         top = _top(path, named, resolver)
         folders = map(os.path.basename, entries_below(top, path))
-        if vendor := next(filter(_VENDOR_FOLDER.fullmatch, folders), None):
+        if vendor := next(filter(VENDOR_FOLDER.fullmatch, folders), None):
             reasons[path] = f"the file is vendored, in `{vendor}`"
-        elif _says_generated(data or _start_of(path)):
+        elif says_generated(data or _start_of(path)):
             reasons[path] = "the file's header says that it is generated"
         else:
             by_top[top].append(path)
@@ -63,7 +63,7 @@ def _start_of(path: str) -> bytes:
     return b""
 
 
-def _says_generated(data: bytes) -> bool:
+def says_generated(data: bytes) -> bool:
     text = "\n".join(data[:_HEADER_SIZE].decode("utf-8-sig", "replace").splitlines())
     header = _COMMENTS_AND_DOCSTRING.match(text)
     return bool(header and _GENERATED.search(header[0]))
