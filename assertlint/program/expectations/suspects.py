@@ -1,33 +1,14 @@
-"""A project's expectations, and the asserts that each may be waiting for."""
+"""The asserts that an expectation may be waiting for."""
 
 import ast
 
-from assertlint.program.expectations import doctests
-from assertlint.program.expectations.model import Expectation, Raiser, Suspects, Trial
+from assertlint.program.expectations.model import NAME, Expectation, Raiser, Suspects, Trial
 from assertlint.program.expectations.reach import reached
 from assertlint.program.expectations.simulation import Rehearsal
 from assertlint.program.expectations.wording import fit
-from assertlint.program.expectations.written import NAME, written_in
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.site import sites
-
-
-@query
-def expectations(first: Module, strict: bool) -> list[Expectation]:
-    """`first` stands for the packages under test. With `strict`, those that any subclass satisfies may be missing."""
-    program = first.program
-    found = [
-        each
-        for path in program.modules_holding(NAME, first, tests=True)
-        for each in written_in(program.module_at(path), strict=strict)
-    ]
-    for tests in False, True:
-        named, traced = (set(program.modules_holding(word, first, tests=tests)) for word in (NAME, "Traceback"))
-        modules = map(program.module_at, sorted(named & traced))
-        found += [each for module in modules for each in doctests.in_docstrings(module)]
-    found += [each for path in program.documents_holding(NAME) for each in doctests.in_document(program, path)]
-    return sorted(found, key=lambda each: each.place)
 
 
 @query

@@ -29,7 +29,7 @@ class Contents:
         self._data = dict(buffers)
         self._links = links or {}
         self._indexes: dict[tuple[Package, bool], Index] = {}
-        self._with_text: dict[str, list[str]] = {}
+        self._with_text: dict[tuple[str, ...], list[str]] = {}
 
     def of(self, path: str) -> bytes:
         if path not in self._data:
@@ -80,11 +80,11 @@ class Contents:
             for path in other.tests
         ]
 
-    def files_with(self, text: str) -> list[str]:
-        if text not in self._with_text:
-            wanted = text.encode()
-            self._with_text[text] = [path for path in self.project.files if wanted in self._glimpse(path)]
-        return self._with_text[text]
+    def files_with(self, *texts: str) -> list[str]:
+        if texts not in self._with_text:
+            wanted, files = [text.encode() for text in texts], self.project.files
+            self._with_text[texts] = [path for path in files if any(map(self._glimpse(path).__contains__, wanted))]
+        return self._with_text[texts]
 
     def _glimpse(self, path: str) -> bytes:
         """Without keeping it, since a whole project need not fit in memory."""

@@ -9,6 +9,7 @@ STATES = 60  # that a search for its meaning, or for where its value goes, passe
 SELECTORS = 8  # attributes, calls and items in a row
 NODES = 120  # of one that is worked out by recursion
 DEPTH = 12  # of any other recursion
+PROOF_STEPS = 3_000  # facts that one attempt at a proof carries past a statement or a test
 
 # The call graph
 CALLS = 20  # of one function, that are looked at one by one

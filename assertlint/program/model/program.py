@@ -112,10 +112,10 @@ class Program:
         index = self.contents.index(module.package)
         return index.paths if module.path in index else [module.path, *index.paths]
 
-    def files_with(self, text: str) -> list[str]:
-        """The paths of all the project's files, tied or not and tests too, whose bytes hold a text."""
-        self.reading.update(map(word_key, words_in(text)))
-        return self.contents.files_with(text)
+    def files_with(self, *texts: str) -> list[str]:
+        """The paths of all the project's files, tied or not and tests too, whose bytes hold one of the texts."""
+        self.reading.update(map(word_key, words_in(" ".join(texts))))
+        return self.contents.files_with(*texts)
 
     def representative(self, module: Module) -> Module:
         """One module for all that are tied together, so that they share the answers that are about them all."""
