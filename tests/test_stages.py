@@ -18,7 +18,7 @@ STAGES = [
     "fix",
     "engine",
     "report",
-    "api convert reference",
+    "api ask convert reference",
     "codemod demo server",
     "cli",
     "__main__",
