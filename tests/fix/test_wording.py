@@ -30,7 +30,7 @@ a != ""                             => a must not be empty
 a in ("x", "y", "z")                => a must be 'x', 'y' or 'z'
 "$" not in a                        => a must not contain '$'
 a == b == c                         => a, b and c must be equal
-not a == b == c                     => requirement not met: not a == b == c
+not a == b == c                     => expected not a == b == c
 self._size > a                      => size must be greater than a
 a == self.a                         => a must equal self.a
 self != a                           => a must not equal this Box
@@ -64,6 +64,13 @@ a and "$" not in a                  => a must be set and must not contain '$'
 not (a == 1 or a == 2)              => a must not be 1 or 2
 a is None or b > 0                  => b must be positive unless a is None
 not (a == 1 and b == 0)             => b must not be 0 when a is 1
+a is None or b is None or c > 0     => c must be positive unless a is None or b is None
+not a or b is not None or c > 0     => c must be positive when a is set and b is None
+a == 1 or (a == 2 and b > 0)        => a must be 1 unless a is 2 and b is positive
+(a and f(b)) or (b and f(a))        => expected (a and f(b)) or (b and f(a))
+any(x > 1 for x in a)               => at least one item of a must be greater than 1
+not any(x is None for x in a)       => the items of a must not be None
+not any(x is not None for x in a)   => every item of a must be None
 a or b or c                         => at least one of a, b and c must be set
 a is not None or b is not None      => at least one of a and b must be given
 "p" in kwargs                       => p must be given
@@ -86,8 +93,8 @@ on_curve( a, b )                    => on_curve(a, b) must be true
 (a is None) ^ (b is None)           => exactly one of a and b must be given
 (a is None) == (b is not None)      => exactly one of a and b must be given
 (a is None) == (b is None)          => a and b must be given together
-not ((a is None) ^ (b is None))     => requirement not met: not ((a is None) ^ (b is None))
-(a > 0) == bool(b)                  => requirement not met: (a > 0) == bool(b)
+not ((a is None) ^ (b is None))     => expected not ((a is None) ^ (b is None))
+(a > 0) == bool(b)                  => expected (a > 0) == bool(b)
 a in (0, 2) or a == 1               => a must be 0, 2 or 1
 type(a) is int or a in ("x", "y")   => a must be an int, 'x' or 'y'
 len(set(a)) == len(a)               => a must not contain duplicates
@@ -129,6 +136,10 @@ def reset():
     global _RESET
 _PUNCTUATION = set(".,") | {":"}
 TABLE = load()
+ROOM = 2**16
+_MISSING = object()
+MANY = ["nearest", "bilinear", "bicubic", "trilinear", "nearest-exact"]
+API_TOKENS = ["nearest", "bilinear", "bicubic", "trilinear", "nearest-exact"]
 _EXPECTED = "hunter2"
 _PIN_SECRET = 1234
 c = 1
@@ -141,15 +152,28 @@ LIMIT > 0                     => LIMIT must be positive
 a in _GROWS                   => unsupported a
 a == _RESET                   => invalid a
 a[0] not in _PUNCTUATION      => invalid a
-a in TABLE                    => a must be in TABLE
+a in TABLE                    => unsupported a
+a in MANY                     => a must be one of {MANY}
+a in API_TOKENS               => unsupported a
+a is None or a in _GROWS      => invalid a
+a is None or a in _MODES      => a must be None, 'r' or 'w'
+a is None or b < _RESET       => b must be less than {_RESET} unless a is None
+a is not _MISSING             => a must be given
+0 < a <= ROOM                 => a must be greater than 0 and at most {ROOM}
+len(a) < ROOM - 1             => the length of a must be less than {ROOM} - 1, got {len(a)}
+a.shape == (top, 3)           => a must have shape ({top}, 3), got {a.shape}
+len(a) in top                 => a has an unsupported length, got {len(a)}
+a < top                       => a must be less than top
+top[1] == "/"                 => invalid b: expected '/'
+_fits(a, b)                   => invalid a or b
 self.password == _EXPECTED    => invalid password
 a == _PIN_SECRET              => invalid a
 a == c                        => a must equal c
 a == top                      => invalid a
 top == a                      => invalid a
-len(a) == top                 => a has the wrong length, got {len(a)}
-a.shape[0] == top             => a has the wrong shape, got {a.shape}
-a.size(0) == top              => a has the wrong size
+len(a) == top                 => a must have length {top}, got {len(a)}
+a.shape[0] == top             => a.shape[0] must be {top}, got {a.shape[0]}
+a.size(0) == top              => a.size(0) must be {top}, got {a.size(0)}
 a in _GROWS + ["x"]           => unsupported a
 clean(a) in top               => unsupported a
 top == sum(a)                 => top must equal sum(a)
@@ -177,11 +201,11 @@ def test_a_message_names_nothing_internal(written, row):
         ("self.paths = find(a, b)", "len(self.paths) > 0", "paths must not be empty"),
         ("self.low = a", "self.low <= a", "low must be at most a"),
         ("h, w, depth = a.shape", "depth == 3", "a.shape[2] must be 3"),
-        ("n = a.shape[-1]", "b.shape[0] == n", "b.shape[0] must equal a.shape[-1]"),
+        ("n = a.shape[-1]", "b.shape[0] == n", "b.shape[0] must equal a.shape[-1], got {b.shape[0]}"),
         ("a = np.asarray(a); n = len(a)", "n > 2", "len(a) must be greater than 2"),
         ("n = len(a); n += 1", "n > 2", "n must be greater than 2"),
         ("a = a[1:]; n = len(a)", "n > 2", "n must be greater than 2"),
-        ("n = len(a); a.pop()", "len(a) < n", "the length of a must be less than n, got {len(a)}"),
+        ("n = len(a); a.pop()", "len(a) < n", "a must have a length of less than {n}, got {len(a)}"),
         ("match = re.match('x', a)", "match is not None", "invalid a"),
         ("match = re.match(a, b)", "match is not None", "match must not be None"),
         ("self.p = kwargs['p']", "len(self.p) > 0", "p must not be empty"),
@@ -201,6 +225,21 @@ def test_a_message_names_what_the_caller_passed(written, made, condition, messag
 )
 def test_a_loops_variable_is_an_item_of_what_was_passed(written, items, condition, message):
     assert written(f"        for x in {items}:\n            assert {condition}\n") == message
+
+
+@pytest.mark.parametrize(
+    ("style", "condition", "message"),
+    [
+        ("raise", "a[i] > 0", "a[1] must be positive"),
+        ("raise", "a[i] > a[i - 1]", "a[1] must be greater than a[1 - 1]"),
+        ("throw-unless", "a[i] > 0", "every item of a must be positive"),
+        ("throw-unless", "a[i] > a[i - 1]", "invalid a"),
+        ("throw-unless", "a[0] > ROOM", "a[0] must be greater than 8"),
+    ],
+)
+def test_an_index_or_a_limit_is_not_named_without_its_value(fix, style, condition, message):
+    text = f"ROOM = 2**3\ndef f(a):\n    for i in range(1, len(a)):\n        assert {condition}\n"
+    assert fix.outcomes(fix(text, style=style), ["f([1, 0])"], 1) == [("refused", message)]
 
 
 @pytest.mark.parametrize(("more", "name"), [("", "rate"), ("    def reset(self):\n        self._hz = 0\n", "hz")])

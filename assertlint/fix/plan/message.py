@@ -14,6 +14,7 @@ from assertlint.fix.plan.pytorch import may_be_scripted
 from assertlint.fix.plan.wording.conditions import clause_for
 from assertlint.fix.plan.wording.sentence import sentence
 from assertlint.fix.plan.wording.terms import Terms
+from assertlint.fix.plan.wording.values import values_to_show
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
@@ -47,8 +48,13 @@ def _suited(operand: ast.expr, builtin: BuiltinError) -> BuiltinError:
 
 def write_message(site: Site[ast.stmt], condition: ast.expr, *, lazy: bool) -> Written:
     """`lazy` says that a computed message would stand in a lambda."""
+    values = values_to_show(site, condition)
     text, measured = sentence(site, condition)
-    if measured is None or compiler_of(site.scope) or may_be_scripted(site.scope) or _is_old(site.module.top):
+    if not (values or measured) or compiler_of(site.scope) or may_be_scripted(site.scope) or _is_old(site.module.top):
+        return Written(text)
+    if shown := {dotted(each) for each in values if not (lazy and why_not_a_lambda(site, each))}:
+        text, measured = sentence(site, condition, shown)
+    if measured is None:
         return Written(text)
     builtins = {dotted(node.func) for node in walk(measured) if isinstance(node, ast.Call)} & {"len", "type"}
     if any(is_rebound(site, name) for name in builtins) or (lazy and why_not_a_lambda(site, measured)):

@@ -12,7 +12,7 @@ _THIRD_PERSON = {
     **{verb: f"{verb}s" for verb in ("equal", "contain", "start", "end", "exist")},
 }
 _SHARED_OPENING = re.compile(r"\w+ (?:with|length|shape|dtype|the attribute) ")
-_QUANTIFIERS = ("every item of", "the items of", "at least one of")
+_QUANTIFIERS = ("every item of", "the items of", "at least one")
 _LITERAL = r"'[^']*'|-?\d[\d.]*"
 _LITERALS = re.compile(rf"be (?:(?:{_LITERAL})(?:,| or) )+(?:{_LITERAL})")
 

@@ -18,7 +18,9 @@ _MIRRORED: dict[_Operator, _Operator] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE
 _BOUNDS: dict[_Operator, str] = {ast.Gt: "greater than", ast.GtE: "at least", ast.Lt: "less than", ast.LtE: "at most"}
 _COUNTS = {**_BOUNDS, ast.Gt: "more than", ast.Lt: "fewer than", ast.Eq: "", ast.In: ""}
 _SIGNS = {ast.Gt: ("be positive", False), ast.GtE: ("be negative", True), ast.Lt: ("be negative", False)}
-_NUMBERS = re.compile(r"\d+(?:(?:,| or) \d+)*")
+_NUMBERS = re.compile(r"\d+(?:(?:,| or) \d+)*|\0[\w.]+\0")
+_AXES = re.compile(r"[-:\d]+")
+_SENTINEL = re.compile(r"(?i)_(?:missing|unset|sentinel|not_?set|not_?given|undefined|no_?value)")
 
 
 class _Measure(NamedTuple):
@@ -77,7 +79,12 @@ def _single(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr) 
     if isinstance(left, ast.Constant) or (dotted(left) == "self" and operator is not ast.In):
         left, operator, right = right, _MIRRORED.get(operator, operator), left
     alike = _distinct(terms, left, right) or _alike(terms, [left, right]) if operator is ast.Eq else None
-    return alike or _measured(terms, left, operator, right) or _relation(terms, left, operator, right)
+    clause = alike or _measured(terms, left, operator, right) or _relation(terms, left, operator, right)
+    match left:
+        case ast.Subscript(ast.Attribute(thing, "shape"), axes) | ast.Call(ast.Attribute(thing, "size"), [axes], []):
+            is_plain = dotted(thing) and _AXES.fullmatch(terms.code(axes))
+            return clause._replace(measured=left) if is_plain else clause
+    return clause
 
 
 def _range(terms: Terms, test: ast.Compare) -> Clause | None:
@@ -131,14 +138,17 @@ def _relation(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr
             return clause
     if operator is ast.In:
         is_listed = isinstance(right, ast.Tuple | ast.List | ast.Set)
-        return Clause(subject, f"be {terms.choices(right)}" if is_listed else f"be in {other}")
+        among = "one of" if dotted(right) in terms.shown else "in"
+        return Clause(subject, f"be {terms.choices(right)}" if is_listed else f"be {among} {other}")
+    if operator is ast.Is and _SENTINEL.fullmatch(other):
+        return Clause(subject, "be given", negative=True)
     if operator in _SIGNS and other in ("0", "0.", "0.0"):
         return Clause(subject, *_SIGNS[operator])
     if operator in _BOUNDS:
         return Clause(subject, f"be {_BOUNDS[operator]} {other}")
     if other in ("''", "b''", "[]", "()", "{}"):
         return Clause(subject, "be empty")
-    is_plain = operator is ast.Is or isinstance(right, ast.Constant | ast.UnaryOp)
+    is_plain = operator is ast.Is or isinstance(right, ast.Constant | ast.UnaryOp) or dotted(right) in terms.shown
     return Clause(subject, f"be {other}" if is_plain else f"equal {other}")
 
 
@@ -170,7 +180,7 @@ def _measured(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr
             return Clause(subject, f"have shape {terms.name(right)}", False, shown)
     elif measure.kind == "length" and (operator, amount) in ((ast.Gt, "0"), (ast.GtE, "1"), (ast.Eq, "0")):
         return Clause(subject, "be empty", negative=operator is not ast.Eq)
-    elif _NUMBERS.fullmatch(amount):
+    elif _NUMBERS.fullmatch(amount) and not (operator is ast.In and dotted(right)):
         return Clause(subject, _counted(terms, measure, _COUNTS[operator], amount), False, shown)
     clause = _relation(terms, left, operator, right)
     return clause._replace(subject=f"the {measure.kind} of {subject}", measured=shown)
@@ -179,8 +189,10 @@ def _measured(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr
 def _counted(terms: Terms, measure: _Measure, bound: str, amount: str) -> str:
     if measure.kind == "length" and not bound:
         return f"have length {amount}"
-    units = {"str": "character", "bytes": "byte"}
-    unit = "dimension" if measure.kind == _RANK else units.get(terms.declared_type(measure.thing), "item")
+    declared = terms.declared_type(measure.thing)
+    unit = "dimension" if measure.kind == _RANK else {"str": "character", "bytes": "byte"}.get(declared, "item")
+    if unit == "item" and not declared and not last_name(measure.thing).endswith("s"):
+        return f"have a length of {bound.replace('fewer', 'less')} {amount}"  # it may be text
     return f"have {f'{bound} {amount}'.strip()} {unit}{'s' * (amount != '1')}"
 
 

@@ -13,6 +13,7 @@ _MOST_NODES = 120  # which also bounds the recursion
 _FLAG = re.compile(
     r"(?:^|[._])(?:is|has|can|use|allow|should|enable|with|do|no|keep|skip|requires|ok|valid)(?:_|$)|(?:ed|able|ing)$"
 )
+_EVERY = re.compile("^(?:every item|the items) of")
 _SIZED = re.compile(r"(?i)(?:\w+\.)*(?:str|bytes|list|tuple|dict|set|sequence|mapping)\b")
 
 
@@ -47,6 +48,9 @@ def _clause(terms: Terms, test: ast.expr) -> Clause | None:
             return _for_all(terms, items)
         case ast.Call(func=ast.Attribute(attr="all", value=items), args=[], keywords=[]):
             return _for_all(terms, items)
+        case ast.Call(ast.Name("any"), [ast.GeneratorExp() | ast.ListComp() as items], []):
+            every = _for_all(terms, items)
+            return every and every._replace(subject=_EVERY.sub("at least one item of", every.subject))
         case ast.Call() if not is_lookup(test):
             return predicate_call(terms, test)
     return _truth(terms, test)
@@ -57,6 +61,9 @@ def _negated(terms: Terms, test: ast.expr) -> Clause | None:
         return _not_together(terms, test)
     if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
         return _clause(terms, test.operand)
+    match test:
+        case ast.Call(ast.Name("any"), [ast.GeneratorExp(demand, loops) | ast.ListComp(demand, loops)], []):
+            return _for_all(terms, ast.GeneratorExp(ast.UnaryOp(ast.Not(), demand), loops))
     # Negating a demand on several things would deny it of each.
     is_quantified = isinstance(test, ast.Call) and last_name(test.func) in ("all", "any", "bool")
     is_about_tests = isinstance(test, ast.Compare | ast.BinOp) and _is_test(test.left)

@@ -1,13 +1,15 @@
 """Names in a condition that mean nothing to a caller: the module's constants, and the function's own variables."""
 
 import ast
+import re
 
 from assertlint.fix.plan.names import bindings, bindings_in
 from assertlint.fix.plan.toplevel import top_level
 from assertlint.fix.plan.wording.secrets import holds_secret
-from assertlint.fix.plan.wording.terms import Terms
+from assertlint.fix.plan.wording.terms import Terms, is_membership, local_indexes
+from assertlint.program.expectations.wording import HOLE
 from assertlint.program.model.site import Site
-from assertlint.summary.syntax import DEFINITIONS, dotted, walk
+from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, walk
 
 _LONGEST_LITERAL = 50  # characters
 
@@ -26,6 +28,8 @@ def spelled_out(terms: Terms, test: ast.Compare) -> ast.Compare:
 
 def is_internal(terms: Terms, node: ast.expr, subject: ast.expr) -> bool:
     """Whether `node` is a private constant, or a variable that `subject`, which the caller passed, is held against."""
+    if dotted(node) in terms.shown:
+        return False
     if isinstance(node, ast.BinOp):
         return any(dotted(each).startswith("_") and _is_constant(terms.site, dotted(each)) for each in walk(node))
     if not isinstance(node, ast.Name) or node.id in ("self", "cls", *terms.parameters) or terms.measure_behind(node):
@@ -34,6 +38,17 @@ def is_internal(terms: Terms, node: ast.expr, subject: ast.expr) -> bool:
         return node.id.startswith("_")
     is_passed = any(dotted(each) in terms.parameters for each in walk(subject))
     return is_passed and node.id in bindings_in(terms.site.scope)
+
+
+def names_an_internal(terms: Terms, condition: ast.expr, text: str) -> bool:
+    """Whether the text holds a private name of the module, or a table or an index without its value."""
+    said = set(re.findall(r"\w+", "".join(text.split(HOLE)[::2])))
+    nodes = walk(condition)
+    private = {node.id for node in nodes if isinstance(node, ast.Name) and node.id.startswith("_")}
+    tables = {last_name(node.comparators[0]) for node in nodes if is_membership(node)}
+    hidden = private | {name.lstrip("_") for name in tables if name.isupper()}
+    hidden |= {dotted(each) for each in local_indexes(terms.site, condition)}
+    return bool(said & hidden - set(terms.parameters))
 
 
 def _is_constant(site: Site[ast.stmt], name: str) -> bool:

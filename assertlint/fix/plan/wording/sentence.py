@@ -1,32 +1,54 @@
 """The message for a condition: a clause if there is one, else its code, else the parameters that it reads."""
 
 import ast
+from collections.abc import Collection
 
 from assertlint.fix.plan.model import always_fails
+from assertlint.fix.plan.wording.clause import Clause, listed
 from assertlint.fix.plan.wording.comparisons import against_internal
 from assertlint.fix.plan.wording.conditions import clause_for
+from assertlint.fix.plan.wording.internals import names_an_internal
 from assertlint.fix.plan.wording.passed import only_binding, passed_as
 from assertlint.fix.plan.wording.secrets import holds_secret
-from assertlint.fix.plan.wording.terms import UNSAYABLE, Terms
+from assertlint.fix.plan.wording.terms import UNSAYABLE, Terms, is_membership
 from assertlint.program.model.site import Site
 from assertlint.summary.syntax import dotted
 
+_LONGEST_SENTENCE = 150  # characters
 
-def sentence(site: Site[ast.stmt], condition: ast.expr) -> tuple[str, ast.expr | None]:
-    """The message, and a measure that is safe to show after it."""
-    terms = Terms(site, condition)
+
+def sentence(site: Site[ast.stmt], condition: ast.expr, shown: Collection[str] = ()) -> tuple[str, ast.expr | None]:
+    """The message, and a measure that is safe to show after it. `shown` is as in `Terms`."""
+    terms = Terms(site, condition, shown)
     if always_fails(condition):
         return _no_branch_taken(site, condition), None
     if hidden := against_internal(terms, condition):
         return hidden
-    if blamed := _refused_flag(terms, condition) or _nothing_found(terms, condition):
+    if blamed := _refused_flag(terms, condition) or _nothing_found(terms, condition) or _piece(terms, condition):
         return blamed, None
-    if clause := clause_for(terms, condition):
-        return str(clause), clause.measured
-    if longer := _two_clauses(terms, condition) or _for_every(terms, condition):
-        return longer, None
-    quoted = "" if holds_secret(condition) else _quoted(terms, condition)
-    return quoted or f"invalid {terms.parameters_in(condition)}", None
+    clause = clause_for(terms, condition)
+    text = str(clause or _several_clauses(terms, condition) or _for_every(terms, condition))
+    text = text or ("" if holds_secret(condition) else _quoted(terms, condition))
+    if text and not names_an_internal(terms, condition, text):
+        return text, clause and clause.measured
+    if is_membership(condition) and isinstance(condition.ops[0], ast.In) and dotted(condition.left):
+        return f"unsupported {terms.name(condition.left)}", None
+    blamed = terms.parameters_in(condition)
+    return f"invalid {clause.subject if clause and clause.subject.isidentifier() else blamed}", None
+
+
+def _piece(terms: Terms, condition: ast.expr) -> str:
+    """For a numbered piece of a variable, such as `parts[1]`, which no caller can place. Its text says more."""
+    match condition:
+        case ast.Compare(
+            ast.Subscript(whole, ast.Constant(int())) | ast.Call(ast.Attribute(whole, "group")),
+            [ast.Eq() | ast.In()],
+            [wanted],
+        ) if isinstance(whole, ast.Name) and whole.id not in terms.parameters and not holds_secret(condition):
+            passed, choices = passed_as(terms.site.scope, whole), terms.choices(wanted)
+            if choices.startswith(("'", "b'")) and UNSAYABLE not in choices and not (passed and passed.is_same):
+                return f"invalid {passed.parameter if passed else 'input'}: expected {choices}"
+    return ""
 
 
 def _refused_flag(terms: Terms, condition: ast.expr) -> str:
@@ -66,20 +88,37 @@ def _for_every(terms: Terms, condition: ast.expr) -> str:
     return ""
 
 
-def _two_clauses(terms: Terms, condition: ast.expr) -> str:
+def _several_clauses(terms: Terms, condition: ast.expr) -> str:
     match condition:
-        case ast.BoolOp(op=operator, values=[one, other]):
+        case ast.BoolOp(op=operator, values=operands):
             is_either = isinstance(operator, ast.Or)
-        case ast.UnaryOp(op=ast.Not(), operand=ast.BoolOp(op=ast.And(), values=[one, other])):
-            is_either, one, other = True, ast.UnaryOp(ast.Not(), one), ast.UnaryOp(ast.Not(), other)
+        case ast.UnaryOp(op=ast.Not(), operand=ast.BoolOp(op=ast.And(), values=values)):
+            is_either, operands = True, [ast.UnaryOp(ast.Not(), each) for each in values]
         case _:
             return ""
-    first, second = clause_for(terms, one), clause_for(terms, other)
-    if not first or not second:
+    clauses = [clause_for(terms, each) for each in operands]
+    text = _unless(terms, operands, clauses) if is_either else ""
+    if not text and all(clauses):
+        text = (", or " if is_either else " and ").join(map(str, clauses))
+    return text if len(text) <= _LONGEST_SENTENCE else ""
+
+
+def _unless(terms: Terms, operands: list[ast.expr], clauses: list[Clause | None]) -> str:
+    """The last alternative that is one clause is the demand, and the others are its exceptions."""
+    demand = next(filter(None, reversed(clauses)), None)
+    if demand is None:
         return ""
-    if not is_either or not first.fact:
-        return f"{first}{', or' if is_either else ' and'} {second}"
-    return f"{second} when {first.negated().fact}" if first.negative else f"{second} unless {first.fact}"
+    others = [(each, clause) for each, clause in zip(operands, clauses, strict=True) if clause is not demand]
+    if all(clause and clause.negative and clause.fact for _, clause in others):
+        return f"{demand} when {listed([clause.negated().fact for _, clause in others if clause], 'and')}"
+    facts = [clause.fact if clause else _facts(terms, each) for each, clause in others]
+    return f"{demand} unless {(', or ' if ' and ' in ''.join(facts) else ' or ').join(facts)}" if all(facts) else ""
+
+
+def _facts(terms: Terms, test: ast.expr) -> str:
+    operands = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else []
+    facts = [clause.fact if (clause := clause_for(terms, each)) else "" for each in operands]
+    return " and ".join(facts) if all(facts) else ""
 
 
 def _quoted(terms: Terms, condition: ast.expr) -> str:
@@ -95,7 +134,7 @@ def _quoted(terms: Terms, condition: ast.expr) -> str:
         case ast.Call():
             code, template = terms.code(condition), "{} must be true"
         case _:
-            code, template = terms.code(condition), "requirement not met: {}"
+            code, template = terms.code(condition), "expected {}"
     return code and template.format(code)
 
 

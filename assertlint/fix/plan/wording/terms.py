@@ -2,30 +2,36 @@
 
 import ast
 import re
+from collections.abc import Collection
 from functools import cached_property
+from typing import TypeGuard
 
 from assertlint.fix.plan.annotations import annotation_of
 from assertlint.fix.plan.wording.clause import listed
 from assertlint.fix.plan.wording.passed import looped_over, measure_behind, passed_as
+from assertlint.program.expectations.wording import HOLE
 from assertlint.program.model.site import Site
 from assertlint.summary.syntax import dotted, last_name, walk
 
 LONGEST_QUOTE = 90  # characters of code in a message
-UNSAYABLE = "\0"  # stands for code that does not suit a message, and spoils the clause that holds it
+UNSAYABLE = "\1"  # stands for code that does not suit a message, and spoils the clause that holds it
 
 _CLASS_NAME = re.compile(
     r"[A-Z]\w*[a-z]\w*|[A-Z]{2,5}|str|bytes|bytearray|memoryview|int|float|complex|bool|list|tuple|dict|set|frozenset"
     r"|slice|range|ndarray|type|date|datetime|timedelta"
 )
-_OWN_ATTRIBUTE = re.compile(r"(?<![\w.'])(?:self|cls)\.(?!__\w+__)_*(\w+)")
+_OWN_ATTRIBUTE = re.compile(r"(?<![\w.'\0])(?:self|cls)\.(?!__\w+__)_*(\w+)")
+_DOTTED = re.compile(r"[\w.]+")
 _PADDING = re.compile(r"(?<=[(\[{])\s+|,\s*\n\s*(?=[)\]}])|\s+(?=[)\]}])")
 _LINE_BREAK = re.compile(r"\s*\\?\n\s*")
 _STRING = re.compile(r"""('[^'\n]*'|"[^"\n]*")""")
 
 
 class Terms:
-    def __init__(self, site: Site[ast.stmt], condition: ast.expr) -> None:
+    def __init__(self, site: Site[ast.stmt], condition: ast.expr, shown: Collection[str] = ()) -> None:
+        """`shown` has the names that give way to their values, which is marked by a hole on either side."""
         self.site = site
+        self.shown = shown
         self._condition = condition
         self._others = {
             last_name(node).lstrip("_")
@@ -36,12 +42,19 @@ class Terms:
     def name(self, node: ast.expr) -> str:
         """A user knows `size`, and not `self._size`, so long as nothing else here is called `size`."""
         match node:
+            case _ if dotted(node) in self.shown:
+                return HOLE + dotted(node) + HOLE
             case ast.Name(id="self" | "cls"):
                 return f"this {self.site.scope.owner.name}" if self.site.scope.owner else "this object"
             case ast.Attribute(ast.Name("self"), "__class__") | ast.Call(ast.Name("type"), [ast.Name("self")]):
                 return f"the class of {self.name(ast.Name('self'))}"
             case ast.Subscript(value=whole, slice=ast.Slice(lower=None, upper=None, step=None)):
                 return self.name(whole)
+            case ast.Subscript(whole, ast.Name(index)) if index not in self.shown and _is_subject(
+                self._condition, node
+            ):
+                if local_indexes(self.site, self._condition) == [node.slice]:
+                    return f"every item of {self.name(whole)}"
             case ast.NamedExpr(target=target):
                 return target.id
             case (
@@ -86,9 +99,13 @@ class Terms:
             return ""
         pieces = _STRING.split(text)
         pieces[::2] = [_LINE_BREAK.sub(" ", _PADDING.sub("", piece)) for piece in pieces[::2]]
-        text = "".join(pieces)
-        text = text if "'" in text else text.replace('"', "'")
-        return text if len(text) <= LONGEST_QUOTE and text.isprintable() else ""
+        if len(text := "".join(pieces)) > LONGEST_QUOTE or not text.isprintable():
+            return ""
+        pieces[::2] = [_DOTTED.sub(self._marked, piece) for piece in pieces[::2]]
+        return "".join(pieces) if "'" in text else "".join(pieces).replace('"', "'")
+
+    def _marked(self, name: re.Match[str]) -> str:
+        return HOLE + name[0] + HOLE if name[0] in self.shown else name[0]
 
     def choices(self, node: ast.expr) -> str:
         if isinstance(node, ast.Tuple | ast.List | ast.Set) and node.elts:
@@ -143,6 +160,26 @@ def _asks_for_items(condition: ast.expr, node: ast.expr) -> bool:
         ):
             return sized is node
     return False
+
+
+def local_indexes(site: Site[ast.stmt], condition: ast.expr) -> list[ast.expr]:
+    """The counters of the loops around it, where they pick an item."""
+    counters = set()
+    for loop in site.blocks:
+        match loop:
+            case ast.For(ast.Name(name), ast.Call(ast.Name("range"))):
+                counters.add(name)
+            case ast.For(ast.Tuple([ast.Name(name), _]), ast.Call(ast.Name("enumerate"))):
+                counters.add(name)
+            case ast.While(ast.Compare(ast.Name(name), [ast.Lt() | ast.LtE()])):
+                counters.add(name)
+    counters -= {dotted(node.target) for node in walk(condition) if isinstance(node, ast.comprehension)}
+    picks = (each for node in walk(condition) if isinstance(node, ast.Subscript) for each in walk(node.slice))
+    return [each for each in picks if isinstance(each, ast.Name) and each.id in counters]
+
+
+def is_membership(node: ast.AST) -> TypeGuard[ast.Compare]:
+    return isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn)
 
 
 def is_lookup(node: ast.expr) -> bool:
