@@ -205,7 +205,7 @@ def test_a_message_names_nothing_internal(written, row):
         ("a = np.asarray(a); n = len(a)", "n > 2", "len(a) must be greater than 2"),
         ("n = len(a); n += 1", "n > 2", "n must be greater than 2"),
         ("a = a[1:]; n = len(a)", "n > 2", "n must be greater than 2"),
-        ("n = len(a); a.pop()", "len(a) < n", "a must have a length of less than {n}, got {len(a)}"),
+        ("n = len(a); a.pop()", "len(a) < n", "the length of a must be less than n, got {len(a)}"),
         ("match = re.match('x', a)", "match is not None", "invalid a"),
         ("match = re.match(a, b)", "match is not None", "match must not be None"),
         ("self.p = kwargs['p']", "len(self.p) > 0", "p must not be empty"),
@@ -278,6 +278,7 @@ def test_a_condition_too_long_to_quote_names_its_parameters(written):
         ("if isinstance(a, int): pass\nelif isinstance(a, str): pass\nelse:", "a must be an int or a str"),
         ("if a == 1: pass\nelif check(a, b): pass\nelse:", "unsupported a or b"),
         ("if a == 1: pass\nelse:\n    if b: return", "unsupported a"),
+        ("if a == _ONE: pass\nelif a == _TWO: pass\nelse:", "unsupported a"),
         ("if a is None:", "a must not be None"),
     ],
 )

@@ -158,4 +158,5 @@ def _no_branch_taken(site: Site[ast.stmt], condition: ast.expr) -> str:
 
 def _accepted(site: Site[ast.stmt], test: ast.expr, adjective: str) -> str:
     terms = Terms(site, test)
-    return str(clause_for(terms, test) or f"{adjective} {terms.parameters_in(test)}")
+    text = str(clause_for(terms, test) or "")
+    return text if text and not names_an_internal(terms, test, text) else f"{adjective} {terms.parameters_in(test)}"
