@@ -72,6 +72,19 @@ PASSING = [
     "import commonN\n" + CAUGHT.format("commonN.Refused", "area", "assert e.type is commonN.Refused"),
     "def raises_just(cls, f):\n    with pytest.raises(cls) as e:\n        f()\n    assert e.type is cls\n"
     "def test():\n    raises_just(AssertionError, lambda: lib.area(0))\n",
+    "def look(e):\n    assert e.typename == 'AssertionError'\n" + CAUGHT.format("AssertionError", "area", "look(e)"),
+    "@pytest.fixture\ndef name():\n    return 'AssertionError'\n"
+    + CAUGHT.format("AssertionError", "area", "assert e.typename == name").replace("()", "(name)", 1),
+    CAUGHT.format("Exception", "bare", "for cls in [AssertionError]:\n        pytest.raises(cls, lib.area, 0)"),
+    "def test():\n    with pytest.raises(KeyError, match='AssertionError'):\n"
+    "        try: lib.area(0)\n        except Exception as e: raise KeyError(repr(e))\n",
+    "def test():\n    try: lib.area(int('x'))\n    except AssertionError: assert False\n    except ValueError: pass\n",
+    "def test():\n    e = pytest.raises(Exception, lib.area, None)\n"
+    "    assert not isinstance(e.value, AssertionError)\n",
+    "class Base:\n    error = AssertionError\n    def test(self):\n        pytest.raises(self.error, self.run)\n"
+    "class TestA(Base):\n    def run(self): lib.area(0)\nclass TestB(Base):\n    def run(self): assert 0\n",
+    "def test():\n    error = AssertionError\n    pytest.raises(error, lib.area, 0)\n"
+    "    pytest.raises(error, lib.bare, 0)\n",
     RUNS + "    assert b'AssertionError: side N must be positive' in done.stderr\n",
     "def test():\n    with pytest.RaisesGroup(AssertionError, AssertionError):\n"
     "        errors = [pytest.raises(Exception, f, 0).value for f in (lib.area, lib.bare)]\n"

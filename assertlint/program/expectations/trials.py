@@ -10,7 +10,7 @@ from assertlint.program.expectations.wording import wording_of
 from assertlint.program.model.module import Mention
 from assertlint.program.model.scope import Scope
 from assertlint.summary.steps import end_of, holds, own_nodes, start_of
-from assertlint.summary.syntax import DEFINITIONS, last_name, root_name
+from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, root_name
 
 _EXPECTING = ("raises", "assertraises", "failunlessraises")  # how their names start, in lower case without `_`
 _CLASS_KEYWORDS = ("expected_exception", "exception", "exception_class")
@@ -86,22 +86,39 @@ def _asked_later(scope: Scope, block: ast.stmt, bound: str, run: Given) -> Wordi
 
 
 def trials_around(mention: Mention) -> list[Trial]:
-    """For a look at an error: the nearest block that may have caught it, or else the whole of each test."""
-    scope, point = mention.scope, mention.step.point
-    if marked := _marked(mention):
-        return marked
-    if scope.kind != "function":
-        readers = (use.scope for name in assigned_by(mention.step.node) for use in scope.module.mentions(name))
-        return [
-            trial for each in dict.fromkeys(readers) if each.kind == "function" for trial in _runs(each, _body(each))
-        ]
-    for step in reversed([step for step in scope.body.steps if step.point <= point]):
-        if isinstance(step.node, ast.Try):
-            return _runs(scope, step.node.body)
-        for node in own_nodes(step.node):
-            if isinstance(node, ast.Call) and expected_by(node):
-                return [trial for run in runs_of(scope) for trial in trials_of(scope, node, run)]
-    return _runs(scope, _body(scope))
+    """For a look at an error: the block that has caught it, or else the whole of each test that may come by it."""
+    if found := _marked(mention) or _catching(mention):
+        # What is asked of the message may be asked of another error, which wraps this one.
+        return [trial._replace(wording=None) for trial in found]
+    home = outermost_function(mention.scope)
+    tests = [home] if home.kind == "function" else []
+    if not home.name.startswith("test") or not tests:
+        names = [home.name] if tests else assigned_by(mention.step.node)
+        tests += (outermost_function(use.scope) for name in names for use in uses_of(home, name))
+    return [trial for each in dict.fromkeys(tests) if each.kind == "function" for trial in _runs(each, _body(each))]
+
+
+def _catching(mention: Mention) -> list[Trial]:
+    scope, statement = mention.scope, mention.step.node
+    read = set(map(root_name, own_nodes(statement))) - {""}
+    earlier = [step.node for step in scope.body.steps if step.point <= mention.step.point]
+    for node in reversed(earlier if scope.kind == "function" else []):
+        if isinstance(node, ast.Try) and any(holds(each, mention.step.point) for each in node.handlers):
+            return _runs(scope, node.body)
+        for item in node.items if isinstance(node, ast.With) else ():
+            call = item.context_expr
+            if isinstance(call, ast.Call) and expected_by(call) and dotted(item.optional_vars) in read:
+                return [trial for run in runs_of(scope) for trial in trials_of(scope, call, run)]
+    return []
+
+
+def uses_of(home: Scope, name: str) -> Iterator[Mention]:
+    """In its own module, and in the other tests that may have it from there."""
+    program, own = home.program, home.module
+    yield from own.mentions(name)
+    for other in map(program.module_at, program.modules_holding(name, own, tests=True)):
+        if other is not own and (own.path.endswith("conftest.py") or other.has_word(own.name.rpartition(".")[2])):
+            yield from other.mentions(name)
 
 
 def assigned_by(statement: ast.AST) -> list[str]:

@@ -14,6 +14,7 @@ from assertlint.program.expectations.trials import (
     tests_near,
     trials_around,
     trials_of,
+    uses_of,
 )
 from assertlint.program.model.module import Mention, Module
 from assertlint.summary.search import not_raised
@@ -78,8 +79,10 @@ def _read(mention: Mention, runs: list[Given], handovers: int) -> tuple[Form, li
     call = mention.chain[2] if isinstance(parent, ast.keyword) else parent
     called = last_name(call.func) if isinstance(call, ast.Call) else ""
     if isinstance(parent, ast.ExceptHandler | ast.withitem) or called == "suppress":
-        block = getattr(mention.step.ancestors[-1] if isinstance(parent, ast.ExceptHandler) else statement, "body", [])
-        return "classes", [Trial(scope, tuple(block), tuple(run.items())) for run in runs]
+        holder = mention.step.ancestors[-1] if isinstance(parent, ast.ExceptHandler) else statement
+        trials = [Trial(scope, tuple(getattr(holder, "body", ())), tuple(run.items())) for run in runs]
+        # Another handler may be meant for the new class.
+        return "fixed" if len(getattr(holder, "handlers", ())) > 1 else "classes", trials
     if isinstance(parent, ast.Compare) or called in ("assertEqual", "assertIs", "assertIn"):
         return "exact", trials_around(mention)
     if isinstance(call, ast.Call) and expected_by(call) is node:
@@ -92,8 +95,12 @@ def _read(mention: Mention, runs: list[Given], handovers: int) -> tuple[Form, li
         form, trials = _handed_on(mention.up(mention.chain.index(call)), handovers)
         return ("classes", trials) if form and trials else ("fixed", trials_around(mention))
     form, trials = _handed_on(mention, handovers)
-    is_caught = getattr(parent, "arg", "") == "raises" or called in ("isinstance", "assertIsInstance", "errisinstance")
-    return form or ("classes" if is_caught else "opaque"), trials or trials_around(mention)
+    if called in ("isinstance", "errisinstance"):
+        # Anywhere but in a plain assert, an error of the new class may be meant to give False.
+        form = "classes" if isinstance(statement, ast.Assert) and statement.test is call else "fixed"
+    elif called == "assertIsInstance" or getattr(parent, "arg", "") == "raises":
+        form = form or "classes"
+    return form or "opaque", trials or trials_around(mention)
 
 
 def _handed_on(mention: Mention, handovers: int) -> tuple[Form | None, list[Trial]]:
@@ -125,12 +132,7 @@ def _as_variable(mention: Mention) -> Iterator[tuple[Mention, list[Given]]]:
     scope, statement = mention.scope, mention.step.node
     for name in assigned_by(statement) if getattr(statement, "value", None) is mention.node else ():
         is_local = scope.kind == "function" and bool(scope.bindings(name))
-        uses = list(scope.module.mentions(name, within=scope if is_local else None))
-        for path in () if is_local else scope.program.modules_holding(name, scope.module, tests=True):
-            other = scope.program.module_at(path)
-            if other is not scope.module and other.has_word(scope.module.name.rpartition(".")[2]):
-                uses += other.mentions(name)
-        for use in uses:
+        for use in scope.module.mentions(name, within=scope) if is_local else uses_of(scope, name):
             if _is_read(use, ast.Attribute) or (_is_read(use, ast.Name) and name not in use.scope.parameters):
                 yield use, runs_of(use.scope)
 
