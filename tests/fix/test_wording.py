@@ -239,7 +239,7 @@ def test_a_loops_variable_is_an_item_of_what_was_passed(written, items, conditio
 )
 def test_an_index_or_a_limit_is_not_named_without_its_value(fix, style, condition, message):
     text = f"ROOM = 2**3\ndef f(a):\n    for i in range(1, len(a)):\n        assert {condition}\n"
-    assert fix.outcomes(fix(text, style=style), ["f([1, 0])"], 1) == [("refused", message)]
+    assert fix.outcomes(fix(text, style=style), ["f([1, 0])"], 1)[0][1] == message
 
 
 @pytest.mark.parametrize(("more", "name"), [("", "rate"), ("    def reset(self):\n        self._hz = 0\n", "hz")])

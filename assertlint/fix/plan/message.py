@@ -2,7 +2,6 @@
 
 import ast
 import re
-from itertools import islice
 
 from assertlint.classify.exception import suited_exception
 from assertlint.findings import BuiltinError
@@ -15,16 +14,13 @@ from assertlint.fix.plan.wording.conditions import clause_for
 from assertlint.fix.plan.wording.sentence import sentence
 from assertlint.fix.plan.wording.terms import Terms
 from assertlint.fix.plan.wording.values import values_to_show
-from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.program.model.site import Site
-from assertlint.sources.newer_strings import strings_and_comments
 from assertlint.summary.syntax import dotted, walk
 
 _MOST_PARTS = 4
 _MOST_DETAILED_TYPE_CHECKS = 2  # in a function; with its detail, each call spreads from one line to five
-_SAMPLED_STRINGS = 200
 _PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
 _F_STRING = re.compile(r"""[\s(=,]f["']""")
 
@@ -73,23 +69,3 @@ def _bare_type_checks(scope: Scope) -> int:
 def _is_old(top: Scope) -> bool:
     """Whether the module may still run on a Python without f-strings."""
     return bool(_PYTHON_2.search(top.module.text)) and not _F_STRING.search(top.module.text)
-
-
-@query
-def usual_quote(top: Scope) -> str:
-    text = top.module.text
-    starts = (start for start, _ in strings_and_comments(text) if not text.startswith(("#", '"""', "'''"), start))
-    quotes = [text[start] for start in islice(starts, _SAMPLED_STRINGS)]
-    return "'" if quotes.count("'") > quotes.count('"') else '"'
-
-
-def literal(module: Module, message: Written) -> str:
-    """The message as a string in the file's quotes. Its text marks quoted words with single quotes."""
-    quote = usual_quote(module.top)
-    text = message.text.replace("\\", "\\\\")
-    if quote == "'" and "'" in text:
-        quote = '"'
-    text = text.replace(quote, "\\" + quote)
-    if not message.detail:
-        return quote + text + quote
-    return f"f{quote}{text.replace('{', '{{').replace('}', '}}')}, got {{{message.detail}}}{quote}"

@@ -38,6 +38,7 @@ class Trial(NamedTuple):
     statements: tuple[ast.stmt, ...]
     given: tuple[tuple[str, Value], ...] = ()  # the scope's parameters in this run
     wording: Wording | None = None
+    reads_error: bool = False  # whether the test may look at more than its class
 
 
 class Expectation(NamedTuple):
@@ -45,6 +46,10 @@ class Expectation(NamedTuple):
     test: str  # its name within the file, as pytest gives it; empty if it is the whole file or unknown
     form: Form
     trials: tuple[Trial, ...]  # none if it is not known what it applies to
+
+    @property
+    def reads_error(self) -> bool:
+        return self.form == "doctest" or any(trial.reads_error for trial in self.trials)
 
 
 class Raiser(NamedTuple):

@@ -45,6 +45,7 @@ def trials_of(scope: Scope, call: ast.Call, run: Given) -> Iterator[Trial]:
         asked, *rest = rest
     wording = wording_of(scope, asked, run, is_pattern="message" not in name) if asked else None
     statement = scope.step_at(start_of(call)).node
+    bound = "".join(assigned_by(statement))
     if rest:
         made = rest[0].body if isinstance(rest[0], ast.Lambda) else ast.Call(rest[0], rest[1:], call.keywords)
         block: list[ast.stmt] = [
@@ -56,7 +57,7 @@ def trials_of(scope: Scope, call: ast.Call, run: Given) -> Iterator[Trial]:
         wording = wording or _asked_later(scope, statement, bound, run)
     else:
         return
-    yield Trial(scope, tuple(block), tuple(run.items()), wording)
+    yield Trial(scope, tuple(block), tuple(run.items()), wording, reads_error=bool(asked or bound))
 
 
 def _asked_later(scope: Scope, block: ast.stmt, bound: str, run: Given) -> Wording | None:

@@ -80,7 +80,9 @@ def _read(mention: Mention, runs: list[Given], handovers: int) -> tuple[Form, li
     called = last_name(call.func) if isinstance(call, ast.Call) else ""
     if isinstance(parent, ast.ExceptHandler | ast.withitem) or called == "suppress":
         holder = mention.step.ancestors[-1] if isinstance(parent, ast.ExceptHandler) else statement
-        trials = [Trial(scope, tuple(getattr(holder, "body", ())), tuple(run.items())) for run in runs]
+        is_bound = bool(getattr(parent, "name", None)) or isinstance(parent, ast.withitem)
+        block = tuple(getattr(holder, "body", ()))
+        trials = [Trial(scope, block, tuple(run.items()), reads_error=is_bound) for run in runs]
         # Another handler may be meant for the new class.
         return "fixed" if len(getattr(holder, "handlers", ())) > 1 else "classes", trials
     if isinstance(parent, ast.Compare) or called in ("assertEqual", "assertIs", "assertIn"):
