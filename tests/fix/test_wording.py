@@ -71,6 +71,11 @@ a == 1 or (a == 2 and b > 0)        => a must be 1 unless a is 2 and b is positi
 any(x > 1 for x in a)               => at least one item of a must be greater than 1
 not any(x is None for x in a)       => the items of a must not be None
 not any(x is not None for x in a)   => every item of a must be None
+a == (b is None)                    => a must equal (b is None)
+0. < a < 1.                         => a must be strictly between 0.0 and 1.0
+a == Mode.FAST                      => a must be Mode.FAST
+self.isOpen                         => isOpen must be true
+a is not None and b is not None     => a and b must not be None
 a or b or c                         => at least one of a, b and c must be set
 a is not None or b is not None      => at least one of a and b must be given
 "p" in kwargs                       => p must be given
@@ -137,6 +142,8 @@ def reset():
 _PUNCTUATION = set(".,") | {":"}
 TABLE = load()
 ROOM = 2**16
+def exists(x):
+    return x is not None
 _MISSING = object()
 MANY = ["nearest", "bilinear", "bicubic", "trilinear", "nearest-exact"]
 API_TOKENS = ["nearest", "bilinear", "bicubic", "trilinear", "nearest-exact"]
@@ -165,6 +172,7 @@ a.shape == (top, 3)           => a must have shape ({top}, 3), got {a.shape}
 len(a) in top                 => a has an unsupported length, got {len(a)}
 a < top                       => a must be less than top
 top[1] == "/"                 => invalid b: expected '/'
+not exists(a)                 => a must not be given
 _fits(a, b)                   => invalid a or b
 self.password == _EXPECTED    => invalid password
 a == _PIN_SECRET              => invalid a

@@ -33,9 +33,9 @@ def requirements(site: Site[ast.stmt], node: ast.Assert, builtin: BuiltinError) 
     has_comments = any("#" in line for line in site.module.lines[node.lineno : (node.end_lineno or 0) + 1])
     clauses = [clause_for(Terms(site, operand), operand) for operand in test.values]
     parts = [(operand, _suited(operand, builtin)) for operand in test.values]
-    reasons = {(clause and clause.subject, suited) for clause, (_, suited) in zip(clauses, parts, strict=True)}
+    is_one_reason = len({suited for _, suited in parts}) == 1 and clause_for(Terms(site, test), test)
     constant = any(isinstance(operand, ast.Constant) or always_fails(operand) for operand in test.values)
-    return [(test, builtin)] if has_comments or constant or None in clauses or len(reasons) == 1 else parts
+    return [(test, builtin)] if has_comments or constant or None in clauses or is_one_reason else parts
 
 
 def _suited(operand: ast.expr, builtin: BuiltinError) -> BuiltinError:

@@ -6,6 +6,7 @@ import re
 from assertlint.fix.plan.wording.clause import Clause
 from assertlint.fix.plan.wording.secrets import holds_secret
 from assertlint.fix.plan.wording.terms import Terms, type_name, with_article
+from assertlint.program.calls.callees import callees
 from assertlint.summary.syntax import dotted, last_name
 
 _PREDICATES = {
@@ -61,6 +62,8 @@ def predicate_call(terms: Terms, call: ast.Call) -> Clause | None:
             return Clause(terms.name(thing), f"have the attribute {terms.name(attribute)}")
         case "isclose" | "allclose", [thing, other, *_]:
             return Clause(terms.name(thing), f"be close to {terms.name(other)}")
+        case "exists", [thing] if not receiver and _tests_for_none(terms, call):
+            return Clause(terms.name(thing), "be given")
         case "len", [thing]:
             return Clause(terms.name(thing), "be empty", negative=True)
     if call.keywords or holds_secret(call):
@@ -73,6 +76,11 @@ def predicate_call(terms: Terms, call: ast.Call) -> Clause | None:
         return Clause(terms.name(receiver), f"contain {terms.name(call.args[0])}")
     subject, predicate = call.args[0] if call.args else receiver, _PREDICATES.get(name) or quality(name)
     return Clause(terms.name(subject), predicate) if subject and predicate else None
+
+
+def _tests_for_none(terms: Terms, call: ast.Call) -> bool:
+    called = [each.function for each in callees(terms.site.scope, call).own]
+    return any(each.module.segment(result).endswith(" is not None") for each in called for result in each.body.returned)
 
 
 def _relation(terms: Terms, call: ast.Call) -> Clause | None:

@@ -19,6 +19,7 @@ _BOUNDS: dict[_Operator, str] = {ast.Gt: "greater than", ast.GtE: "at least", as
 _COUNTS = {**_BOUNDS, ast.Gt: "more than", ast.Lt: "fewer than", ast.Eq: "", ast.In: ""}
 _SIGNS = {ast.Gt: ("be positive", False), ast.GtE: ("be negative", True), ast.Lt: ("be negative", False)}
 _NUMBERS = re.compile(r"\d+(?:(?:,| or) \d+)*|\0[\w.]+\0")
+_MEMBER = re.compile(r"[\w.]+\.[A-Z_\d]{2,}")  # of an enumeration
 _AXES = re.compile(r"[-:\d]+")
 _SENTINEL = re.compile(r"(?i)_(?:missing|unset|sentinel|not_?set|not_?given|undefined|no_?value)")
 
@@ -149,7 +150,7 @@ def _relation(terms: Terms, left: ast.expr, operator: _Operator, right: ast.expr
     if other in ("''", "b''", "[]", "()", "{}"):
         return Clause(subject, "be empty")
     is_plain = operator is ast.Is or isinstance(right, ast.Constant | ast.UnaryOp) or dotted(right) in terms.shown
-    return Clause(subject, f"be {other}" if is_plain else f"equal {other}")
+    return Clause(subject, f"be {other}" if is_plain or _MEMBER.fullmatch(other) else f"equal {other}")
 
 
 def _is_type_of(call: ast.Call) -> bool:

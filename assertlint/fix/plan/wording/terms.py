@@ -44,7 +44,11 @@ class Terms:
         match node:
             case _ if dotted(node) in self.shown:
                 return HOLE + dotted(node) + HOLE
-            case ast.Name(id="self" | "cls"):
+            case ast.Compare() | ast.BoolOp() | ast.IfExp() | ast.UnaryOp(ast.Not()):
+                return f"({self.code(node) or UNSAYABLE})"
+            case ast.Constant(float()) if self.code(node).endswith("."):
+                return self.code(node) + "0"  # or it would read as a full stop
+            case ast.Name(id="self" | "cls" as own) if own not in self.site.scope.parameters:
                 return f"this {self.site.scope.owner.name}" if self.site.scope.owner else "this object"
             case ast.Attribute(ast.Name("self"), "__class__") | ast.Call(ast.Name("type"), [ast.Name("self")]):
                 return f"the class of {self.name(ast.Name('self'))}"
