@@ -6,10 +6,12 @@ import sys
 from contextlib import suppress
 
 from assertlint.cli.console import display, say, warn
+from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError
+from assertlint.fix.plan.runtime import why_no_new_module
 from assertlint.fix.runtime_copy import plan_runtime_copy
 from assertlint.paths.gitignore import git_would_ignore
-from assertlint.paths.layout import package_files
+from assertlint.paths.layout import package_files, package_root
 from assertlint.paths.read import read_bytes
 from assertlint.paths.write import write_file
 from assertlint.settings.files import PYPROJECT
@@ -25,6 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     folder, pyproject = os.path.abspath(arguments.package), os.path.abspath(PYPROJECT)
     before = settings_for(pyproject)
     module, copy, configuration = plan_runtime_copy(folder, pyproject)
+    if copy.old is None and (reason := why_no_new_module(Workspace().tracked(copy.path).program, folder)):
+        raise FileError(folder, f"was not changed: {reason}; fixes there need no runtime, as they import nothing")
     # The copy comes first, so that the setting never names a file that is not there.
     if copy.changes:
         write_file(copy.path, copy.new, replacing=copy.old)
@@ -39,6 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
             write_file(pyproject, configuration.new, replacing=configuration.old)
         say(sys.stdout, f'{"Set" if configuration.changes else "Kept"} runtime-module = "{module}" in {PYPROJECT}.')
         _warn_of_other_settings(before, settings_for(copy.path), module)
+    if not package_root(folder):
+        warn(f"nothing imports {display(folder)} as a package, so fixes there will not use the copy")
     if git_would_ignore(copy.path):
         warn(f"git ignores {display(copy.path)}, so it would be missing from a commit; add it with `git add --force`")
     _warn_of_earlier_fixes(folder, module, before.max_file_size)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from assertlint.engine.job import Change, Job
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError
+from assertlint.fix.plan.runtime import why_no_new_module
 from assertlint.fix.runtime_copy import plan_copy
 from assertlint.fix.runtime_upgrade import current_runtime
 from assertlint.paths.project import Package, Project
@@ -34,7 +35,9 @@ def offers(jobs: Iterable[Job], workspace: Workspace) -> Iterator[Offer]:
         if not package.standalone and package.root not in seen:
             seen.add(package.root)
             with suppress(FileError):  # the name is taken, and so its fixes will import nothing
-                yield from _offer(package, project, job.settings)
+                for offer in _offer(package, project, job.settings):
+                    if not why_no_new_module(workspace.tracked(job.path).program, os.path.dirname(offer.path)):
+                        yield offer
 
 
 def _offer(package: Package, project: Project, settings: Settings) -> Iterator[Offer]:

@@ -160,20 +160,19 @@ class Tracked:
 
     def catch_up(self, project: Project) -> None:
         """Looks at every file again, and drops the results that a change has outdated."""
-        listed = project.listed
-        moved = listed ^ self.listing.paths
-        if moved or not self.ledger or not self._contents:  # else the program knows the old one's packages
+        if not self.ledger:
             self._forget_files()
             self.project = project
-        if not self.ledger:
             return
-        if moved:
-            before, self.listing = self.listing, Listing.of(project)
-            self.is_unsaved = True
-            if self.listing.shape != before.shape:
-                self._forget_results()
-                self.stamps = {}  # whose links name the old packages
-        self._catch_up_with(listed | self.stamps.keys(), moved)
+        before, self.listing = self.listing, Listing.of(project)
+        if self.listing != before or not self._contents:  # else the program knows the old one's packages
+            self._forget_files()
+            self.project = project
+        self.is_unsaved |= self.listing != before
+        if self.listing.shape != before.shape:
+            self._forget_results()
+            self.stamps = {}  # whose links name the old packages
+        self._catch_up_with(self.listing.paths | self.stamps.keys(), self.listing.paths ^ before.paths)
 
     def _catch_up_with(self, paths: Iterable[str], moved: set[str]) -> None:
         before, changed, is_relinked = dict(self.stamps), [], False

@@ -12,6 +12,7 @@ from assertlint.fix.runtime_upgrade import current_runtime, upgraded
 from assertlint.paths.gitignore import unignored_paths
 from assertlint.paths.layout import package_files, package_root
 from assertlint.paths.read import read_bytes
+from assertlint.paths.relative import relative
 from assertlint.settings.edit import with_setting
 from assertlint.settings.files import LARGEST_CONFIGURATION, lookup, parse_toml
 from assertlint.settings.load import settings_for
@@ -63,7 +64,7 @@ def module_name(folder: str, distribution: str) -> str:
             raise FileError(folder, "cannot be imported: its name is not a Python identifier")
         inside = [os.path.dirname(path) for path in package_files(folder) if os.path.basename(path) == "__init__.py"]
         if inside:
-            raise FileError(folder, f"is not a package; did you mean `assertlint init {os.path.relpath(min(inside))}`?")
+            raise FileError(folder, f"is not a package; did you mean `assertlint init {relative(min(inside))}`?")
     return ".".join([*parts, COPY_NAME])
 
 

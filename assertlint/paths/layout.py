@@ -1,8 +1,9 @@
-"""Which package a file belongs to. Only the file's own path decides, so it is the same alone and in a tree."""
+"""Which package a file belongs to. It is the same whether the file is checked alone or in a tree."""
 
 import os
 from collections.abc import Iterator
 
+from assertlint.paths.strays import is_stray
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 
 PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
@@ -43,13 +44,29 @@ def project_folders(folder: str) -> list[str]:
     return found[::-1]
 
 
-def package_root(folder: str) -> str | None:
-    """The top folder of the package that the files in `folder` belong to, or None if each stands alone."""
+def package_root(folder: str, strays: dict[str, bool] | None = None) -> str | None:
+    """The top folder of the package that the files in `folder` belong to, or None if each stands alone.
+
+    `strays` remembers which folders have been looked into.
+    """
+    root, strays = topmost_package(folder), {} if strays is None else strays
+    while root and is_regular(root) and os.path.basename(root) not in TEST_FOLDERS:
+        if root not in strays:
+            strays[root] = is_stray(root, project_folder(os.path.join(root, "__init__.py")))
+        if not strays[root]:
+            break
+        inner = [each for each in _upwards(folder) if len(each) > len(root)][::-1]
+        root = next(filter(is_regular, inner), inner[0] if inner else None)
+    return root
+
+
+def topmost_package(folder: str) -> str | None:
+    """By paths alone."""
     root, below, gap = None, None, 0
     for current in _upwards(folder):
-        is_package = os.path.isfile(os.path.join(current, "__init__.py"))
+        is_package = is_regular(current)
         is_source_folder = os.path.basename(current) in SOURCE_FOLDERS and not is_package
-        if _is_project(current) or (is_source_folder and not _inside_package(current)):
+        if _is_project(current) or (is_source_folder and not is_regular(os.path.dirname(current))):
             # With no __init__.py on the way, the folder below is a namespace package.
             return root or (current if is_package else below)
         root, gap = (current, 0) if is_package else (root, gap + 1)
@@ -59,8 +76,8 @@ def package_root(folder: str) -> str | None:
     return root
 
 
-def _inside_package(folder: str) -> bool:
-    return os.path.isfile(os.path.join(os.path.dirname(folder), "__init__.py"))
+def is_regular(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "__init__.py"))
 
 
 def package_files(root: str) -> list[str]:

@@ -15,15 +15,21 @@ from assertlint.paths.layout import (
     package_root,
     project_folder,
     project_folders,
+    topmost_package,
 )
+from assertlint.paths.strays import PACKAGING_FILES
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 
-PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+BAZEL_FILES = ("BUILD", "BUILD.bazel", "BUCK")
+_FILE_LISTS = ("MANIFEST.in", "hatch.toml", "meson.build", "CMakeLists.txt", "Makefile.am", "Dockerfile")
+_BUILD_FILES = (*PACKAGING_FILES, *BAZEL_FILES, *_FILE_LISTS)
 _DOCUMENT_SUFFIXES = (".rst", ".md", ".txt", ".doctest")
+_STREAM_SUFFIXES = (".out", ".err", ".stdout", ".stderr", ".output")
+_OUTPUT_SUFFIXES = (".ambr", ".snap", ".golden", ".expected", ".json", ".yml", ".yaml", ".t", *_STREAM_SUFFIXES)
 _MOST_DOCUMENTS = 200  # in one folder; more are a data set
 _MOST_ENTRIES = 100_000  # folders and modules; more are not one project
 _INSTALLED = ("site-packages", "dist-packages")
-_MARKERS = frozenset({*PROJECT_MARKERS, *ENVIRONMENT_MARKERS})
+_MARKERS = frozenset({*PROJECT_MARKERS, *ENVIRONMENT_MARKERS, *_BUILD_FILES})
 _UNMARKED_DEPTH = 1  # of folders that are no packages, where nothing says that this is a project
 
 _Entries = dict[str, str]  # the paths of the files in a folder that matter here, by name
@@ -78,7 +84,9 @@ class Project:
         self.packaging = [
             path for name in PACKAGING_FILES if above and os.path.isfile(path := os.path.join(above, name))
         ]
-        self.documents: list[str] = []  # which may hold doctests
+        self.documents: list[str] = []  # which may hold doctests, or what tests expect
+        self.links: dict[str, str] = {}  # what each symbolic link to a module or a folder leads to
+        self._strays: dict[str, bool] = {}
         self._test_folders: set[str] = set()
         self._regular: set[str] = set()  # the folders that have an __init__.py and start no project
         self._package_roots: dict[str, str | None] = {}
@@ -91,12 +99,13 @@ class Project:
         found: list[tuple[str, _Entries]] = []
         pending, count = [(self.root, 0, False)], 0
         for folder, depth, is_in_package in pending:
-            entries, subfolders = _listing(folder)
+            entries, subfolders, links = _listing(folder)
             is_package = "__init__.py" in entries
             depth = 0 if is_package else depth
             if found and not (is_package and is_in_package) and self._is_apart(folder, entries, depth, rules):
                 continue
             found.append((folder, entries))
+            self.links |= {link: os.path.realpath(link) for link in links}
             count += len(subfolders) + sum(name.endswith(".py") for name in entries)
             if count > _MOST_ENTRIES or os.path.basename(self.root) in _INSTALLED:
                 return found[:1]
@@ -116,15 +125,17 @@ class Project:
 
     def _add(self, folder: str, entries: _Entries) -> None:
         self.modules[folder] = [path for name, path in entries.items() if name.endswith(".py")]
-        self.packaging += [entries[name] for name in PACKAGING_FILES if name in entries]
-        documents = [path for name, path in entries.items() if name.endswith(_DOCUMENT_SUFFIXES)]
-        self.documents += documents if len(documents) <= _MOST_DOCUMENTS else ()
+        self.packaging += [entries[name] for name in _BUILD_FILES if name in entries]
         if entries.keys().isdisjoint(PROJECT_MARKERS):
             self._plain.add(folder)
             self._regular.update([folder] * ("__init__.py" in entries))
         parent, name = os.path.split(folder)
         if folder != self.root and (name in TEST_FOLDERS or parent in self._test_folders):
             self._test_folders.add(folder)
+        has_output = folder in self._test_folders or name == "__snapshots__"
+        for suffixes in (_DOCUMENT_SUFFIXES, *[_OUTPUT_SUFFIXES] * has_output):
+            documents = [path for path in entries.values() if path.endswith(suffixes)]
+            self.documents += documents if len(documents) <= _MOST_DOCUMENTS else ()
 
     @property
     def files(self) -> Iterator[str]:
@@ -149,7 +160,8 @@ class Project:
     def _package_root(self, folder: str) -> str | None:
         if folder not in self._package_roots:
             parent, is_inner = os.path.dirname(folder), self._is_subpackage(folder)
-            self._package_roots[folder] = self._package_root(parent) if is_inner else package_root(folder)
+            root = self._package_root(parent) if is_inner else None
+            self._package_roots[folder] = root or package_root(folder, self._strays)
         return self._package_roots[folder]
 
     @cached_property
@@ -181,7 +193,7 @@ class Project:
         """Which packages there are, and what decides which one an import means."""
         roots = (root for root, package in self.packages.items() if package.files or not package.standalone)
         inits = (path for path in self.files if path.endswith("__init__.py"))
-        return sorted({*roots, *inits, *self.packaging, *self.library_names})
+        return sorted({*roots, *inits, *self.packaging, *self.library_names, *map(" ".join, self.links.items())})
 
     def package_of(self, path: str) -> Package:
         """Also for a file that is not listed, such as a notebook."""
@@ -193,19 +205,21 @@ class Project:
         return [each for part in name.split(".")[:4] for each in self.by_name.get(part, ()) if each.holds(name)]
 
 
-def _listing(folder: str) -> tuple[_Entries, list[str]]:
-    """With the paths of its subfolders. Both are sorted, so that no answer depends on the file system's order."""
-    entries, subfolders, suffixes = {}, [], (".py", *_DOCUMENT_SUFFIXES)
+def _listing(folder: str) -> tuple[_Entries, list[str], list[str]]:
+    """With its subfolders and its links. All are sorted, so that no answer depends on the file system's order."""
+    entries, subfolders, links, suffixes = ({}, [], [], (".py", *_DOCUMENT_SUFFIXES, *_OUTPUT_SUFFIXES))
     with suppress(OSError):  # reported if the folder is itself checked
         for entry in sorted(os.scandir(folder), key=attrgetter("name")):
             name = entry.name
+            if entry.is_symlink() and name.removesuffix(".py").isidentifier():
+                links.append(entry.path)
             if name in _MARKERS:
                 entries[name] = entry.path
             elif entry.is_dir(follow_symlinks=False):
                 subfolders += [entry.path] * (name[0] != "." and name != "__pycache__")
             elif name.endswith(suffixes):
                 entries[name] = entry.path
-    return entries, subfolders
+    return entries, subfolders, links
 
 
 def _marked_folders(folder: str) -> list[str]:
@@ -216,7 +230,7 @@ def _marked_folders(folder: str) -> list[str]:
 def possible_roots(folder: str) -> Iterator[str]:
     """The folders that may be the project of the files in `folder`. The first whose walk gets to them is."""
     yield from _marked_folders(folder)
-    package = package_root(folder)
+    package = topmost_package(folder)
     if package and os.path.basename(beside := os.path.dirname(package)) not in _INSTALLED:
         yield os.path.dirname(beside) if os.path.basename(beside) in SOURCE_FOLDERS else beside
     yield package or folder

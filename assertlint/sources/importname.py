@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from assertlint.paths.layout import package_files, project_folder
+from assertlint.paths.layout import is_regular, package_files, package_root, project_folder
 from assertlint.settings.globs import entries_below
 
 _SOURCE_FOLDERS = ("src", "lib", "python", "site-packages")
@@ -15,7 +15,7 @@ def import_name(folder: str, distribution: str) -> list[str]:
     """Its parts, or none for a folder that is no package and sits in none, such as `src`."""
     top = project_folder(os.path.join(folder, "__init__.py")) or os.getcwd()
     chain = list(_possible_packages(folder, top))
-    regular = [number for number, each in enumerate(chain, 1) if _is_regular(each)]
+    regular = [number for number, each in enumerate(chain, 1) if is_regular(each)]
     # Folders above the last __init__.py are namespace packages, or only where the package is kept.
     names = [[os.path.basename(each) for each in chain[:length]][::-1] for length in range(len(chain) + 1)]
     candidates = names[max(regular, default=1) :]
@@ -34,18 +34,16 @@ def import_name(folder: str, distribution: str) -> list[str]:
 
 def _possible_packages(folder: str, top: str) -> Iterator[str]:
     """The folder and those above it, as far as each could be a package."""
+    root = package_root(folder) or folder
     for each in entries_below(top, folder):
         name = os.path.basename(each)
-        if not name.isidentifier() or keyword.iskeyword(name):
+        is_stray = len(each) < len(root) and is_regular(each)
+        if is_stray or not name.isidentifier() or keyword.iskeyword(name):
             return
-        is_inner = _is_regular(os.path.dirname(each))
-        if (each == top or (name in _SOURCE_FOLDERS and not is_inner)) and not _is_regular(each):
+        is_inner = is_regular(os.path.dirname(each))
+        if (each == top or (name in _SOURCE_FOLDERS and not is_inner)) and not is_regular(each):
             return
         yield each
-
-
-def _is_regular(folder: str) -> bool:
-    return os.path.isfile(os.path.join(folder, "__init__.py"))
 
 
 def _text(path: str) -> str:

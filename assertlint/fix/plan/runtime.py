@@ -6,11 +6,16 @@ from typing import NamedTuple
 
 from assertlint.findings import FileError
 from assertlint.fix.plan.names import closes_cycle, loaded_with
+from assertlint.fix.plan.shipping import why_not_shipped
 from assertlint.paths.layout import project_folder
 from assertlint.program.model.module import Module
+from assertlint.program.model.program import Program
 from assertlint.program.model.queries import query
-from assertlint.program.surface.loading import imports_at_top, is_runtime_copy, why_loaded_alone
+from assertlint.program.surface.copying import why_copied, why_source_is_taken
+from assertlint.program.surface.listing import lister_of, walker_of
+from assertlint.program.surface.loading import imports_at_top, is_runtime_copy, needs_its_package, why_loaded_alone
 from assertlint.program.surface.purpose import package_top
+from assertlint.program.surface.search import where
 from assertlint.settings.files import PYPROJECT, lookup, parse_toml
 from assertlint.settings.model import COPY_NAME, Settings
 from assertlint.sources.importname import import_name
@@ -38,11 +43,19 @@ def _runtime_of(module: Module, configured: str, is_chosen: bool) -> Runtime:
     name = configured if _is_own(module, configured) else _copy_in(module) or configured
     if name == configured and not is_chosen and top.is_init and top.top.bindings(COPY_NAME):
         return Runtime(name, f"its package has another use for the name `{COPY_NAME}`, and so has no runtime")
+    if name == configured and not is_chosen and (walk := why_no_new_module(module.program, module.package.root)):
+        return Runtime(name, walk)
     # Importing a module runs the `__init__.py` of each package around it.
     subpackage = module.package.without_namespace(name).rpartition(".")[0]
     if "." in subpackage and not f"{module.name}.".startswith(f"{subpackage}.") and closes_cycle(module, name):
         return Runtime(name, f"importing {name} would close a cycle")
     return Runtime(_with_its_namespace(module, name), why_not_import(module, name))
+
+
+def why_no_new_module(program: Program, folder: str) -> str:
+    """Why a folder must not be given a copy of the runtime. Empty if it may."""
+    walker = walker_of(program, folder)
+    return f"{where(walker)} goes through the package's modules, and would meet a new {COPY_NAME}.py" if walker else ""
 
 
 def _with_its_namespace(module: Module, name: str) -> str:
@@ -63,9 +76,32 @@ def why_not_import(module: Module, origin: str) -> str:
     """Why a new import of `origin` could fail in this file, or change what it does. Empty if it is shown not to."""
     if any(module.mentions("globals", lambda text, _, end: text.startswith("().clear(", end))):
         return "it clears its own names, as `%reset` does"
-    if _is_own(module, origin):
-        is_at_hand = any(map(module.package.holds, imports_at_top(module)))
-        return "" if is_at_hand else why_loaded_alone(module.top)
+    reason = _why_not_own(module, origin) if _is_own(module, origin) else _why_not_foreign(module, origin)
+    if reason := reason or why_source_is_taken(module):
+        return reason
+    lister = None if origin == module.name else lister_of(module)
+    return f"{where(lister)} goes through its names, and would meet a new one" if lister else ""
+
+
+def _why_not_own(module: Module, origin: str) -> str:
+    package, imports = module.package, imports_at_top(module)
+    # A copy that imports the package by its name still finds it, but a relative import would lead elsewhere.
+    if any(map(package.holds, imports)):
+        reason = why_copied(module) if needs_its_package(module) else ""
+    else:
+        reason = why_loaded_alone(module.top)
+    inside = package.without_namespace(origin)
+    if (
+        reason
+        or inside == module.name
+        or inside in (package.without_namespace(each).rpartition(".")[0] for each in imports)
+    ):
+        return reason
+    found = module.program.module_in(package, origin)
+    return why_not_shipped(module, found.path if found else os.path.join(package.root, *inside.split(".")[1:]) + ".py")
+
+
+def _why_not_foreign(module: Module, origin: str) -> str:
     package = module.program.package_named(origin, module)
     first = origin.partition(".")[0]
     if any(package.holds(name) if package else name.partition(".")[0] == first for name in imports_at_top(module)):

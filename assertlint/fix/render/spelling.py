@@ -5,12 +5,14 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assertlint.paths.layout import SOURCE_FOLDERS, project_folder
+from assertlint.paths.layout import SOURCE_FOLDERS, is_regular, project_folder
 from assertlint.paths.project import Package
+from assertlint.paths.strays import CONTAINERS, is_left_out_of_names
 from assertlint.program.model.module import Module
 from assertlint.program.model.program import Program
 from assertlint.program.model.queries import query
 from assertlint.program.surface.loading import why_loaded_alone
+from assertlint.program.surface.purpose import package_top, packaging_text
 
 _MOST_NEIGHBOURS = 8
 
@@ -41,10 +43,8 @@ def _is_relative(module: Module, level: int) -> bool:
     own = _own_imports(module)
     if not (own.siblings or own.parents) and why_loaded_alone(module.top):
         return False  # a script has no package to be relative to
-    above = os.path.dirname(module.package.root)
-    is_on_the_path = above == project_folder(module.path) or os.path.basename(above) in SOURCE_FOLDERS
-    if not own.absolute and not is_on_the_path and project_folder(module.path):
-        return True  # nothing here says whether the folder above the package is part of its name
+    if not own.absolute and _may_have_another_name(package_top(module)):
+        return True
     # Many projects allow only siblings to be relative, so those say nothing about a parent.
     is_telling = own.parents or own.absolute or (own.siblings and level == 1)
     if not is_telling and own.siblings and _allows_parents(module.program, module.package):
@@ -53,6 +53,17 @@ def _is_relative(module: Module, level: int) -> bool:
     if absolute := sum(each.absolute for each in seen):
         return sum(each.parents + each.siblings for each in seen if level == 1 or each.parents) > absolute
     return any(map(any, [own, *seen]))
+
+
+@query
+def _may_have_another_name(top: Module) -> bool:
+    """Whether the folder above the package may be part of its name, or its own folder may not be."""
+    root, project = top.package.root, project_folder(top.path)
+    above = os.path.dirname(root)
+    if is_regular(above) or top.package.name in CONTAINERS:
+        return True
+    is_on_the_path = above == project or os.path.basename(above) in SOURCE_FOLDERS
+    return bool(project and (not is_on_the_path or is_left_out_of_names(root, project, packaging_text(top))))
 
 
 @query

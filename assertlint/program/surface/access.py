@@ -5,6 +5,7 @@ from enum import IntEnum
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from assertlint.program.model import limits
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
@@ -33,7 +34,6 @@ _INTERNAL_FOLDERS = words("internal internals impl vendor vendored third_party e
 _HOOKS_OF_FOREIGN_BASES = words("_call _fit _transform _predict _run _info _inverse")
 # These call their first argument with the others.
 _RUNNERS = words("call call_soon partial run run_sync spawn start_soon submit to_thread")
-_MOST_FACADES = 20
 
 
 def access(scope: Scope, public_api: tuple[str, ...] | None) -> Access:
@@ -230,9 +230,9 @@ def _behind_facade(scope: Scope) -> Access:
     """A name in a private module is public if a public module lists it, or imports it without using it."""
     program, name = scope.program, scope.name
     paths = program.modules_holding(name, scope.module)
-    if len(paths) > _MOST_FACADES:
-        program.note_holders(name, paths[:_MOST_FACADES])
-    for facade in map(program.module_at, paths[:_MOST_FACADES]):
+    if len(paths) > limits.CALLS:
+        program.note_holders(name, paths[: limits.CALLS])
+    for facade in map(program.module_at, paths[: limits.CALLS]):
         if _is_hidden(facade) or facade.package is not scope.module.package or not facade.top.bindings(name):
             continue
         is_unused = all(isinstance(step.node, ast.ImportFrom) for _, step, _ in facade.steps_with(name))

@@ -12,6 +12,8 @@ from assertlint.program.model.program import Program
 from assertlint.program.model.queries import lasting, query
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.names import imported
+from assertlint.program.surface.copying import why_copied
+from assertlint.program.surface.search import maybe_called, where
 from assertlint.settings.model import COPY_NAME
 from assertlint.summary.steps import LOOPS, own_nodes
 from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, root_name, words
@@ -19,6 +21,7 @@ from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, root_name,
 _RUNNING_A_FILE = ("run_path", "spec_from_file_location", "SourceFileLoader", "load_source", "execfile")
 _READING = words("open read read_text read_bytes")
 _PLACEHOLDERS = ("%s", "{}")
+_SCAFFOLDS = ("template", "templates", "skeleton", "scaffold", "boilerplate")
 
 
 class _Loader(NamedTuple):
@@ -61,7 +64,7 @@ def _is_inert(statement: ast.AST) -> bool:
 
 
 @query
-def _needs_its_package(module: Module) -> bool:
+def needs_its_package(module: Module) -> bool:
     """Whether it has a relative import that cannot be skipped, and so fails if it is loaded any other way."""
     steps = module.top.local_body.steps
     module.note_word("import")
@@ -79,16 +82,38 @@ def why_loaded_alone(top: Scope) -> str:
     module = top.module
     if module.package.standalone:
         return "it lies in no package"
-    if _needs_its_package(module):
+    if reason := why_copied(module):
+        return reason
+    if needs_its_package(module):
         return ""
-    if not all(map(str.isidentifier, module.name.split("."))) or module.name.endswith(".__main__"):
-        return "it may be run as a script"
-    if any(_starts_a_program(step.node) for step in top.body.steps):
-        return "it may be run as a script"
-    if not module.is_init and any(_acts(top, step.node) for step in top.body.steps) and not _is_imported(module):
-        return "it may be run as a script"
+    parts = module.name.split(".")
+    if odd := next((part for part in parts if not part.isidentifier()), ""):
+        return f"no import can spell `{odd}` in its path"
+    if parts[-1] == "__main__":
+        return "Python runs a __main__.py without its package when it is given the folder"
+    if start := next((step.node for step in top.body.steps if _starts_a_program(step.node)), None):
+        return f"{where(module.place(start))} starts a program, so it may be run as a script"
+    if bare := _bare_import_of_a_sibling(module):
+        return f"{where(bare)} imports a module beside it without their package's name"
+    action = None if module.is_init else next((step.node for step in top.body.steps if _acts(top, step.node)), None)
+    scaffold = next((part for part in parts[1:-1] if part.endswith(_SCAFFOLDS)), "")
+    if (action or scaffold) and not _is_imported(module):
+        sign = f"{where(module.place(action))} does work when it is run" if action else f"it lies in `{scaffold}`"
+        return f"no import names it and {sign}, so it may run outside its package"
     loader = loader_of(module)
-    return f"{os.path.basename(loader.path)} may load it without its package" if loader else ""
+    return f"{where(loader)} may load it without its package" if loader else ""
+
+
+def _bare_import_of_a_sibling(module: Module) -> Place | None:
+    """It works only where their own folder is on the path."""
+    folder = module.name if module.is_init else module.name.rpartition(".")[0]
+    statements = (step.node for step in module.top.body.steps if not step.blocks)
+    for node in (each for each in statements if isinstance(each, ast.ImportFrom) and not each.level):
+        sibling = module.program.module_in(module.package, f"{folder}.{node.module}")
+        is_there = sibling and sibling is not module and sibling.top.definitions(node.names[0].name)
+        if sibling and is_there and _is_short_for(str(node.module), sibling, module.path):
+            return module.place(node)
+    return None
 
 
 def _starts_a_program(statement: ast.AST) -> bool:
@@ -129,7 +154,7 @@ def loader_of(module: Module) -> Place | None:
     folder, name = os.path.split(module.path)
     if not name.endswith(".py"):
         return None
-    if _needs_its_package(module):
+    if needs_its_package(module):
         return None
     for loader in _loaders(module):
         is_near = os.path.basename(folder) in loader.folders
@@ -186,8 +211,7 @@ def _loaders(module: Module) -> list[_Loader]:
 
 @query
 def _possible_loaders(program: Program) -> list[Module]:
-    spelled = (*_RUNNING_A_FILE, "exec(", "sys.path")
-    return list(map(program.module_at, sorted({path for text in spelled for path in program.files_with(text)})))
+    return list(map(program.module_at, sorted(program.files_with(*_RUNNING_A_FILE, "exec(", "sys.path"))))
 
 
 def _revived(loaders: Any) -> list[_Loader]:
@@ -203,7 +227,7 @@ def _loaders_in(top: Scope) -> list[_Loader]:
     # Most uses of `exec` run generated code.
     may_read = any(spelled in module.text for spelled in ("open(", ".read", '.py"', ".py'"))
     running = [
-        each for word in (*_RUNNING_A_FILE, *["exec"] * may_read) for each in module.mentions(word, _maybe_called)
+        each for word in (*_RUNNING_A_FILE, *["exec"] * may_read) for each in module.mentions(word, maybe_called)
     ]
     named = [step.node for _, step, _ in module.steps_with("py", _maybe_a_suffix)] if running else []
     for mention in running:
@@ -236,10 +260,6 @@ def _as_pattern(name: str) -> str:
     for placeholder in _PLACEHOLDERS:
         name = name.replace(placeholder, "*")
     return "*.py" if name == ".py" else name
-
-
-def _maybe_called(text: str, start: int, end: int) -> bool:
-    return text.startswith("(", end)
 
 
 def _maybe_a_suffix(text: str, start: int, end: int) -> bool:

@@ -5,7 +5,7 @@ import os
 import re
 
 from assertlint.paths.layout import project_folder
-from assertlint.paths.project import PACKAGING_FILES
+from assertlint.paths.strays import PACKAGING_FILES
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
@@ -24,12 +24,16 @@ def package_top(module: Module) -> Module:
     return module.program.module_in(module.package, module.package.name) or module
 
 
+def packaging_text(module: Module) -> str:
+    folder = project_folder(module.path)
+    return "\n".join(module.program.text_of(os.path.join(folder, name)) for name in PACKAGING_FILES) if folder else ""
+
+
 @query
 def entry_points(top: Module) -> frozenset[str]:
     """The full names of what the packaging files give as `module:object`. They spell it alike."""
-    folder = project_folder(top.path)
-    text = "".join(top.program.text_of(os.path.join(folder, name)) for name in PACKAGING_FILES) if folder else ""
-    named = (f"{module}.{name}" for module, name in _ENTRY_POINT.findall(text) if top.package.holds(module))
+    found = _ENTRY_POINT.findall(packaging_text(top))
+    named = (f"{module}.{name}" for module, name in found if top.package.holds(module))
     return frozenset(
         full_name(each)
         for name in named

@@ -1,0 +1,80 @@
+"""Code that takes a module's file, or the source of a function, to where the module's imports are not."""
+
+import ast
+import os
+from fnmatch import fnmatchcase
+
+from assertlint.paths.relative import relative
+from assertlint.program.model.module import Mention, Module
+from assertlint.program.surface.search import Search, found_by, where
+from assertlint.program.surface.spelled import Speller
+from assertlint.settings.globs import is_within
+from assertlint.summary.syntax import last_name, words
+
+_TAKING_SOURCE = words("""
+    getsource getsourcelines findsource getimportable register_pickle_by_value remote_exec
+    PythonVirtualenvOperator ExternalPythonOperator
+""")
+_TAKING_CODE = words("FunctionType dumps dump")  # when given `__code__`
+_COPYING_FOLDERS = words("copytree copy_tree create_archive")
+_COPYING = words("copy copy2 copyfile copy_file link symlink put") | _COPYING_FOLDERS
+_READING = words("open open_text read_text read_bytes get_data resource_string")
+_WRITING = ("write", "write_text", "write_bytes", "exec")
+_READING_VERSIONS = ("setup.py", "conf.py")  # what they run is for `loader_of` to find
+
+
+def why_source_is_taken(module: Module) -> str:
+    """Why one of its functions may run without the module's names. Empty if none is seen to."""
+    place = next((place for name, place in found_by(module.program, _SOURCES) if name == module.name), None)
+    return f"{where(place)} takes some of its code, which may then run without its imports" if place else ""
+
+
+def _modules_taken_from(mention: Mention) -> list[str]:
+    if not isinstance(call := mention.parent, ast.Call):
+        return []
+    given = [*call.args[:1], *(each.value for each in call.keywords if each.arg == "python_callable")]
+    taken = (each for each in given if last_name(call.func) in _TAKING_SOURCE or last_name(each) == "__code__")
+    return [name.rstrip(":") for each in taken for name in Speller(asks_callers=True).of(mention.scope, each)]
+
+
+_SOURCES = Search(
+    (*sorted(_TAKING_SOURCE), "__code__)", "__code__,"), _TAKING_SOURCE | _TAKING_CODE, _modules_taken_from
+)
+
+
+def why_copied(module: Module) -> str:
+    """Why the file may have a second home. Empty if it is not seen to."""
+    project, root = module.program.project, module.package.root
+    for link, target in project.links.items():
+        if link == module.path:
+            return f"it is a link to {relative(target, project.root)}"
+        is_whole = is_within(target, root) and (target != root or os.path.basename(link) == module.package.name)
+        if is_within(target, module.path) and not is_whole:
+            return f"{relative(link, project.root)} is a link that leads to it"
+    for pattern, place in found_by(module.program, _COPIES):
+        # Where the whole package is taken, the runtime goes with it.
+        if fnmatchcase(module.path, pattern) and not fnmatchcase(os.path.join(root, "any module.py"), pattern):
+            return f"{where(place)} copies or reads its file, which may then run outside its package"
+    return ""
+
+
+def _files_taken(mention: Mention) -> list[str]:
+    scope, verb, speller = mention.scope, last_name(mention.node), Speller(asks_callers=False)
+    own_folder, own_name = os.path.split(scope.module.path)
+    if not isinstance(call := mention.parent, ast.Call) or (verb in _READING and own_name in _READING_VERSIONS):
+        return []
+    taken, *rest = speller.operands(scope, call) if verb in _READING else [speller.of(scope, (*call.args, None)[0])]
+    found = []
+    for path in () if verb == "open" and rest and rest[0][0].startswith(("w", "a")) else taken:
+        folder, name = os.path.split(os.path.normpath(os.path.join(path, "*.py") if verb in _COPYING_FOLDERS else path))
+        is_code = name.endswith(".py") or (name == "*" and verb in _COPYING and folder != own_folder)
+        is_known = "*" not in (os.path.basename(folder) or "*") or not ("*" in name or name.startswith("__"))
+        if is_code and is_known:
+            # What reads any file of a folder, and writes nothing, only searches them.
+            writing = (each for word in _WRITING for each in scope.module.mentions(word, within=scope))
+            if verb in _COPYING or "*" not in name or any(writing):
+                found.append(os.path.join("*", folder, name))  # a relative path may start anywhere
+    return found
+
+
+_COPIES = Search(("__file__", "__path__", '.py"', ".py'", "copytree(", "copy_tree("), _COPYING | _READING, _files_taken)

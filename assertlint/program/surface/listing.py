@@ -1,0 +1,160 @@
+"""Code that goes through a package's modules or a module's names, and so would meet one that a fix adds."""
+
+import ast
+import os
+import re
+from fnmatch import fnmatchcase
+
+from assertlint.findings import Place
+from assertlint.program.model import limits
+from assertlint.program.model.module import Mention, Module
+from assertlint.program.model.program import Program
+from assertlint.program.resolve.names import dunder_all, imported, star_imports
+from assertlint.program.surface.search import Search, found_by
+from assertlint.program.surface.spelled import GLOBBING, LISTING, Speller
+from assertlint.settings.model import COPY_NAME
+from assertlint.summary.syntax import last_name, walk, words
+
+_IMPORTING = ("import_module", "__import__", "spec_from_file_location", "run_path", "run_module")
+_NEW_FILE = f"{COPY_NAME}.py"
+_NEW_NAMES = ("throw_unless", "InvalidValueError")
+_VIEWS = words("items keys values list sorted tuple set filter enumerate")
+_WIDE_CLASSES = ("type", "object", "Callable", "FunctionType", "Error", "Exception")
+
+
+def walker_of(program: Program, folder: str) -> Place | None:
+    """Where the project would take a copy of the runtime in a folder for one of its own modules."""
+    found = found_by(program, _WALKS)
+    return next((place for walked, place in found if walked == folder or folder.endswith(os.sep + walked)), None)
+
+
+def _folders_walked(mention: Mention) -> list[str]:
+    verb, module, found = last_name(mention.node), mention.scope.module, []
+    for pattern in Speller(asks_callers=verb in ("iter_modules", "walk_packages")).of(mention.scope, mention.parent):
+        folder, name = os.path.split(pattern.replace(f"**{os.sep}", ""))
+        if folder.strip(f"*{os.sep}") and "*" in name and fnmatchcase(_NEW_FILE, name):
+            # What goes through a whole tree of files, and imports none, takes any source that it meets.
+            is_a_tool = (verb in ("walk", "rglob") or "**" in pattern) and not any(map(module.has_word, _IMPORTING))
+            found += [folder.removeprefix(f"*{os.sep}")] * (not is_a_tool)
+    return found if found and not (_skips(mention, _NEW_FILE) or _takes_any_module(mention.step.node)) else []
+
+
+_WALKS = Search(
+    signs=("__file__", "__path__", "resources", "pkgutil", "listdir(", "glob(", "iterdir(", "scandir("),
+    words=LISTING | GLOBBING,
+    patterns_at=_folders_walked,
+)
+
+
+def _takes_any_module(statement: ast.AST) -> bool:
+    """Whether it only imports each one, or is ready for one that lacks what it looks for."""
+    match statement:
+        case ast.For(body=[ast.Expr(value=ast.Call(func=function))]):
+            return last_name(function) in _IMPORTING
+        case ast.Expr(value=ast.Call(func=ast.Name(id="list"))):
+            return True
+    handlers = (each for each in walk(statement) if isinstance(each, ast.ExceptHandler))
+    return "AttributeError" in (last_name(each.type) for each in handlers if not isinstance(each.body[-1], ast.Raise))
+
+
+def lister_of(module: Module) -> Place | None:
+    """Where the project would meet a name that the module imports."""
+    found = found_by(module.program, _LISTINGS)
+    return next((place for pattern, place in found if fnmatchcase(module.name, pattern)), None)
+
+
+def _modules_listed(mention: Mention) -> list[str]:
+    scope, word = mention.scope, last_name(mention.node)
+    listed = mention if word == "__dict__" else mention.up()
+    owner = getattr(listed.node, "value", None) or next(iter(getattr(listed.node, "args", ())), None)
+    is_own = word == "globals" or not scope.parent
+    if scope.name == "__dir__" or not (owner or is_own) or not _is_gone_through(listed):
+        return []
+    is_given = bool(re.search("mod|pkg|package", last_name(owner)))
+    speller = Speller(
+        asks_callers=is_given and len(scope.program.modules_holding(scope.name, scope.module)) <= limits.MODULES
+    )
+    names = speller.of(scope, owner) if owner else [scope.module.name]
+    found = [each for name in names if ":" not in name for each in _with_starred(scope.module, name)]
+    return found if found and not all(_skips(listed, name) for name in _NEW_NAMES) else []
+
+
+_MAYBE_LISTED = re.compile(
+    r"(?:dir|vars|getmembers)\((?!self\b|cls\b|args\b|obj\b)|(?:globals|locals)\(\)(?![\[,]|\.(?:get|update|pop))"
+    r"|(?<!self\.)(?<!cls\.)__dict__(?:\.(?:items|keys|values)|[)\]:\n]| if)"
+)
+_LISTINGS = Search(
+    signs=(" dir(", "(dir(", " vars(", "(vars(", "globals()", "locals()", "getmembers", "__dict__"),
+    words=words("dir vars getmembers globals locals __dict__"),
+    patterns_at=_modules_listed,
+    sieve=lambda text, start, _: bool(_MAYBE_LISTED.match(text, start)),
+    in_tests=True,
+)
+
+
+def _with_starred(importer: Module, name: str) -> list[str]:
+    """A star import passes on what a module without `__all__` imports."""
+    if "*" in name:
+        return [name] * (name[0] != "*" and "." in name)
+    pending = [module] if (module := imported(importer, name)) else []
+    for each in pending:
+        pending += [new for _, new in star_imports(each) if new and new not in pending and not dunder_all(new)]
+    return [each.name for each in pending]
+
+
+def _is_gone_through(mention: Mention) -> bool:
+    """As opposed to being asked for one name."""
+    own, *around = (last_name(getattr(node, "func", node)) for node in mention.chain[:4])
+    is_viewed = not _VIEWS.isdisjoint(around if around[0] in ("copy", "dict") else around[:1])
+    return own in ("dir", "getmembers") or is_viewed or isinstance(mention.parent, ast.For | ast.comprehension)
+
+
+def _skips(mention: Mention, name: str) -> bool:
+    """Whether an entry of that name is left out of what is listed: at once, or wherever its variable is used."""
+    uses = []
+    match mention.step.node:
+        case ast.Assign(targets=[ast.Name(id=variable) as target]):
+            named = mention.scope.module.mentions(variable, within=mention.scope)
+            uses = [each for each in named if each.node is not target]
+    return _is_filtered(mention, name) or (bool(uses) and all(_is_filtered(each, name) for each in uses))
+
+
+def _is_filtered(mention: Mention, name: str) -> bool:
+    if any(isinstance(node, ast.Compare) for node in mention.chain):
+        return True  # it is only asked for one entry
+    # Each test, with the result that an entry needs.
+    tests = [(test, True) for node in mention.chain if isinstance(node, ast.comprehension) for test in node.ifs]
+    body = mention.step.node.body if isinstance(mention.step.node, ast.For) else []
+    while body:
+        *earlier, last = body
+        guards = (each for each in earlier if isinstance(each, ast.If) and isinstance(each.body[-1], ast.Continue))
+        tests += [(each.test, False) for each in guards]
+        tests += [(last.test, True)] if isinstance(last, ast.If) and not last.orelse else []
+        body = last.body if isinstance(last, ast.If | ast.For) and not last.orelse else []
+    for test, needed in tests:
+        if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+            tests.append((test.operand, not needed))
+        elif isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) == needed:
+            tests += [(each, needed) for each in test.values]
+        elif _result(test, name) is (not needed):
+            return True
+    return False
+
+
+def _result(test: ast.expr, name: str) -> bool | None:
+    """Of a test on a new entry, or on its value. None if that is not known."""
+    texts = tuple(each.value for each in walk(test) if isinstance(each, ast.Constant) and isinstance(each.value, str))
+    match test:
+        case ast.Call(func=ast.Attribute(attr="startswith" | "endswith" as method)) if texts:
+            return name.startswith(texts) if method == "startswith" else name.endswith(texts)
+        case ast.Call(func=ast.Name(id="isinstance" | "issubclass"), args=[_, classes]):
+            return None if any(last_name(each).endswith(_WIDE_CLASSES) for each in walk(classes)) else False
+        case ast.Call(func=ast.Name(id="hasattr")) if texts and not texts[0].startswith("__"):
+            return False
+        case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() as operator]):
+            if "__module__" in (last_name(left), *texts):
+                return isinstance(operator, ast.NotEq)
+            if texts and isinstance(left, ast.Subscript) and not any(isinstance(e, ast.UnaryOp) for e in walk(left)):
+                return name.startswith(texts) == isinstance(operator, ast.Eq)
+    asked = last_name(getattr(test, "func", test)).replace("_", "")
+    return False if asked in ("ispkg", "isdir", "isupper") else None

@@ -1,0 +1,58 @@
+"""Searches a whole project for the calls that reach a module without importing it."""
+
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from assertlint.findings import Place
+from assertlint.program.model.module import Mention
+from assertlint.program.model.program import Program
+from assertlint.program.model.queries import lasting, query
+from assertlint.program.model.scope import Scope
+from assertlint.summary.search import Sieve, offsets_of
+
+Found = list[tuple[str, Place]]  # a pattern for what the code at a place reaches
+
+
+def maybe_called(text: str, start: int, end: int) -> bool:
+    return text.startswith("(", end)
+
+
+class Search(NamedTuple):
+    signs: tuple[str, ...]  # a file that holds none is not read
+    words: frozenset[str]
+    patterns_at: Callable[[Mention], list[str]]
+    sieve: Sieve = maybe_called
+    in_tests: bool = False
+
+    def __repr__(self) -> str:
+        return self.patterns_at.__name__
+
+
+@query
+def found_by(program: Program, search: Search) -> Found:
+    found = []
+    for path in program.files_with(*search.signs):
+        if search.in_tests or not program.project.is_test(path):
+            module = program.module_at(path)
+            text = module.summary.text
+            for word in sorted(search.words):
+                module.note_word(word)
+                if any(search.sieve(text, start, start + len(word)) for start in offsets_of(word, text)):
+                    found += _found_in(module.top, search, word)
+    return found
+
+
+def _revived(found: Any) -> Found:
+    return [(pattern, Place(*place)) for pattern, place in found]
+
+
+@lasting(_revived)
+def _found_in(top: Scope, search: Search, word: str) -> Found:
+    mentions = top.module.mentions(word, search.sieve)
+    return [(pattern, mention.place) for mention in mentions for pattern in search.patterns_at(mention)]
+
+
+def where(place: Place) -> str:
+    """As a reason names it."""
+    return f"{os.path.basename(place.path)}:{place.row}"

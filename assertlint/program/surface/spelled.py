@@ -1,0 +1,144 @@
+"""Which of the project's files or modules an expression stands for, as patterns with `*` for what is not known."""
+
+import ast
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+
+from assertlint.program.calls.callees import Callee, skipped_by
+from assertlint.program.calls.uses import uses_where
+from assertlint.program.model import limits
+from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.lookup import import_lead, lookup
+from assertlint.program.resolve.names import home_of, imported
+from assertlint.summary.search import maybe_used
+from assertlint.summary.steps import start_of
+from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, words
+
+LISTING = words("listdir scandir iterdir iter_modules walk_packages walk contents resource_listdir")
+GLOBBING = words("glob iglob rglob")
+# These take a package, and then names in its folder.
+_RESOURCES = words("files contents get_data open_text resource_filename resource_listdir resource_string")
+_JOINING = words("join joinpath Path PurePath")
+_KEEPING = words("""
+    abspath realpath normpath resolve absolute fspath as_file as_posix str list sorted tuple unwrap
+    import_module __import__ getmodule find_spec
+""")
+_FOLLOWED = _KEEPING | _JOINING | LISTING | GLOBBING | _RESOURCES | words("dirname split with_name getfile")
+_PLACEHOLDER = re.compile(r"%s|\{\w*\}")
+_UNKNOWN = ["*"]
+
+
+class Speller:
+    """A module is spelled as its dotted name, and a definition as that and a colon. The rest are paths or texts."""
+
+    def __init__(self, *, asks_callers: bool) -> None:
+        self._asks_callers = asks_callers
+        self._left = limits.NODES
+
+    def of(self, scope: Scope, node: ast.AST | None) -> list[str]:
+        self._left -= 1
+        match node if self._left > 0 else None:
+            case ast.Constant(value=str(text)):
+                return [_PLACEHOLDER.sub("*", text)]
+            case ast.Name(id="__file__" | "__path__" | "__name__" | "__package__" as name):
+                return _attribute(scope, [scope.module.name], name)
+            case ast.Attribute(value=value, attr=name) if name in ("parent", "origin") or name.startswith("__"):
+                return _attribute(scope, self.of(scope, value), name)
+            case ast.Name() | ast.Attribute() as named:
+                found = [_spelled(each) for each in lookup(scope, named) if isinstance(each, Scope)]
+                return found or list(self._variable(scope, named)) or _UNKNOWN
+            case ast.Subscript(value=ast.Attribute(value=value, attr="parents"), slice=ast.Constant(value=int(up))):
+                return [each.rsplit(os.sep, up + 1)[0] for each in self.of(scope, value)]
+            case ast.Subscript(value=value, slice=key):
+                return self.of(scope, key if dotted(value) == "sys.modules" else value)
+            case ast.BinOp(left=left, op=ast.Div() | ast.Add() as operator, right=right):
+                return _joined([self.of(scope, left), self.of(scope, right)], as_path=isinstance(operator, ast.Div))
+            case ast.FormattedValue(value=value) | ast.BinOp(left=value, op=ast.Mod()) | ast.Starred(value=value):
+                return self.of(scope, value)
+            case ast.JoinedStr(values=values):
+                return _joined([self.of(scope, each) for each in values], as_path=False)
+            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.BoolOp(values=items):
+                return [text for item in items[: limits.CALLS] for text in self.of(scope, item)] or _UNKNOWN
+            case ast.Call() as call:
+                return self._call(scope, call)
+        return _UNKNOWN
+
+    def operands(self, scope: Scope, call: ast.Call) -> list[list[str]]:
+        """What a method is called on, and then the arguments. A package stands for its folder where it does."""
+        function, given = call.func, [*call.args, *(each.value for each in call.keywords)]
+        is_method = isinstance(function, ast.Attribute) and not lookup(scope, function)
+        found = [self.of(scope, each) for each in (*[getattr(function, "value", None)] * is_method, *given)]
+        is_read = last_name(function) in ("read_text", "read_binary") and not is_method
+        if found and (last_name(function) in _RESOURCES or is_read):
+            return [_joined([_attribute(scope, found[0], "__path__"), *found[1:2]], as_path=True)]
+        return found or [_UNKNOWN]
+
+    def _call(self, scope: Scope, call: ast.Call) -> list[str]:
+        name = last_name(call.func)
+        if name == "format" and isinstance(call.func, ast.Attribute):
+            given = iter(call.args)
+            parts = self.of(scope, call.func.value)[0].split("*")
+            return _joined([each for part in parts for each in ([part], self.of(scope, next(given, None)))][:-1], False)
+        if name not in _FOLLOWED:
+            return _UNKNOWN
+        first, *rest = self.operands(scope, call)
+        if name in LISTING:
+            return _joined([first, _UNKNOWN], as_path=True)
+        if name in ("dirname", "split", "with_name"):
+            return _joined([_attribute(scope, first, "parent"), *rest[: name == "with_name"]], as_path=True)
+        if name in _JOINING or (name in GLOBBING and len(rest) == len(call.args)):
+            return _joined([first, *rest], as_path=True)
+        if name == "import_module" and rest and first[0].startswith("."):
+            return _joined([rest[0], first], as_path=False)
+        return _attribute(scope, first, "__file__") if name == "getfile" else first
+
+    def _variable(self, scope: Scope, node: ast.expr) -> Iterator[str]:
+        name = dotted(node)
+        home = home_of(scope, name)
+        if name.startswith("self.") and scope.owner:
+            home = next(iter(scope.owner.definitions("__init__")), scope)
+        for binding in (scope.reaching(name, start_of(node)).bindings or home.bindings(name))[: limits.CALLS]:
+            if not isinstance(binding.node, ast.alias):
+                yield from self.of(scope if binding in scope.bindings(name) else home, binding.value)
+            elif isinstance((lead := import_lead(home.module, binding, ()))[0], Scope) and lead[1]:
+                yield from self.of(lead[0], ast.Name(lead[1][0], ast.Load(), lineno=0, col_offset=0))
+        if self._asks_callers and home.kind == "function" and name in home.parameters:
+            yield from self._arguments(home, name)
+
+    def _arguments(self, function: Scope, name: str) -> Iterator[str]:
+        """A decorator, or the function that makes one, is given what it stands on."""
+        if name == function.receiver:
+            return
+        outer = function.parent if function.parent and function.parent.kind == "function" else function
+        for use in uses_where(outer, maybe_used):
+            mention, call = use.mention, use.mention.parent
+            if isinstance(mention.chain[-1], DEFINITIONS):
+                yield _spelled(mention.scope.child(mention.step))
+            elif outer is function and isinstance(call, ast.Call) and call.func is mention.node:
+                callee = Callee(function, skipped_by(mention.scope, mention.node, function))
+                for argument, _ in callee.arguments_for(name, call):
+                    yield from self.of(mention.scope, argument)
+
+
+def _spelled(scope: Scope) -> str:
+    return scope.module.name + ":" * bool(scope.parent)
+
+
+def _attribute(scope: Scope, owners: list[str], name: str) -> list[str]:
+    if name == "parent":
+        return [os.path.dirname(each) or "*" for each in owners]
+    owners = [each.rstrip(":") for each in owners]
+    if name in ("__name__", "__module__", "__code__"):
+        return owners
+    modules = [module for each in owners if (module := imported(scope.module, each))]
+    if name == "__package__":
+        return [each.name if each.is_init else each.name.rpartition(".")[0] for each in modules] or _UNKNOWN
+    paths = [each.path for each in modules if name in ("__file__", "__path__", "origin")]
+    return [os.path.dirname(each) if name == "__path__" else each for each in paths] or _UNKNOWN
+
+
+def _joined(parts: Sequence[list[str]], as_path: bool) -> list[str]:
+    choices = islice(product(*parts), limits.CALLS)
+    return [os.path.normpath(os.path.join(*each)) if as_path else "".join(each) for each in choices]
