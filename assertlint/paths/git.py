@@ -8,6 +8,11 @@ _SET_FOR_HOOKS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 def ask_git(folder: str, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
     """The fields that a command prints with `-z`. There are none if git is missing, or outside a repository."""
+    return answer_of_git(folder, *arguments, paths=paths) or []
+
+
+def answer_of_git(folder: str, *arguments: str, paths: Iterable[str] = ()) -> list[str] | None:
+    """None if it fails."""
     import subprocess
 
     # A repository's own configuration could otherwise name a program for git to run.
@@ -18,5 +23,5 @@ def ask_git(folder: str, *arguments: str, paths: Iterable[str] = ()) -> list[str
     try:
         done = subprocess.run(command, input=fields, capture_output=True, env=environment, check=True)
     except (OSError, subprocess.CalledProcessError):
-        return []
+        return None
     return os.fsdecode(done.stdout).split("\0")[:-1]

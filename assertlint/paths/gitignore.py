@@ -1,9 +1,8 @@
 """What git would see in a folder."""
 
 import os
-from functools import cached_property
 
-from assertlint.paths.git import ask_git
+from assertlint.paths.git import answer_of_git, ask_git
 from assertlint.paths.layout import project_folder
 
 
@@ -22,29 +21,23 @@ def under_ignore_rules(folder: str) -> bool:
 
 
 class IgnoreRules:
-    """For the paths below one folder. Git itself is asked only once a pattern matches something."""
+    """For a walk from one folder, which does not enter those that are ignored.
+
+    Only git knows what it tracks and how it is configured. Where it cannot say, rignore reads the patterns.
+    """
 
     def __init__(self, folder: str) -> None:
-        self._folder = folder
-        self._unignored = unignored_paths(folder)
+        question = ("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+        names = answer_of_git(folder, *question) if in_repository(folder) else None
+        self._ignored = {os.path.join(folder, os.path.normpath(name)) for name in names or ()}
+        # A folder that was named is checked though git ignores all of it.
+        self._unignored = unignored_paths(folder) if names is None or "./" in names else None
 
     def ignore(self, path: str) -> bool:
+        if self._unignored is None:
+            return path in self._ignored
         # rignore cannot name a path that is not UTF-8, which is better checked than lost.
-        if path in self._unignored or "\ufffd" in os.fsencode(path).decode(errors="replace"):
-            return False
-        return path not in self._tracked_all_the_same
-
-    @cached_property
-    def _tracked_all_the_same(self) -> set[str]:
-        """The files that git tracks though a pattern matches them, and the folders on the way to them."""
-        if not in_repository(self._folder):
-            return set()
-        paths = set()
-        for name in ask_git(self._folder, "ls-files", "--cached", "--ignored", "--exclude-standard"):
-            while name:
-                paths.add(os.path.join(self._folder, os.path.normpath(name)))
-                name = os.path.dirname(name)
-        return paths
+        return path not in self._unignored and "\ufffd" not in os.fsencode(path).decode(errors="replace")
 
 
 def git_would_ignore(path: str) -> bool:
