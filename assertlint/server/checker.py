@@ -10,7 +10,7 @@ from assertlint.engine.job import Detail, Fixes
 from assertlint.engine.run import Options, Run
 from assertlint.engine.tracked import Tracked
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import FileError, Finding, Judgement
+from assertlint.findings import Edit, FileError, Finding, Judgement
 from assertlint.paths.read import refuse_if_too_large
 from assertlint.server.document import Document, Editor
 from assertlint.server.garbage import collect_after_edit
@@ -41,7 +41,7 @@ class Checker:
     """Its questions raise FileError for bad settings, and for a document that cannot be checked."""
 
     def __init__(self, new_resolver: Callable[[], Resolver], cache_folder: str | None) -> None:
-        self.editor = Editor()
+        self.editor = Editor(os.getcwd())
         self._new_resolver = new_resolver
         self._latest_resolver: Resolver | None = None
         self._workspace = _UnsavedWorkspace(cache_folder, remembers=True)
@@ -56,10 +56,12 @@ class Checker:
     def follow(self, editor: Editor) -> None:
         """Takes the buffers as they are now. Settings and answers are few, and are simply read again."""
         self.editor, self._latest_resolver = editor, None
+        self._return_to_working_folder()
         for path in self._tried.keys() - {document.path for document in editor.documents.values()}:
             del self._tried[path]
             if buffer := self._buffers.pop(path, None):
                 buffer.tracked.set_buffer(path, None)
+                self._relist_if_unsaved(path)
         for document in editor.documents.values():
             with suppress(FileError):  # raised again when that document is asked about
                 self._take(document)
@@ -72,13 +74,27 @@ class Checker:
         refuse_if_too_large(path, len(text), limit)
         self._tried[path] = text
         try:
-            data = encode(path, text)
+            data = encode(path, document.python)
             tree = parse(decode(path, data).code, path)
         except FileError:
             return  # usual in mid-edit, and other tools report it
         found = (node for node, _ in statements(tree, nested=True) if isinstance(node, ast.Assert))
         rows = [range(node.lineno, (node.end_lineno or 0) + 1) for node in found]
-        self._hold(path, _Buffer(text, data, rows, self._workspace.tracked(path)))
+        if old := self._buffers.get(path):
+            self._hold(path, _Buffer(text, data, rows, old.tracked))
+        else:
+            beside = os.path.join(_existing(os.path.dirname(path)), os.path.basename(path))
+            self._hold(path, _Buffer(text, data, rows, self._workspace.tracked(beside)))
+            self._relist_if_unsaved(path)
+
+    def _relist_if_unsaved(self, path: str) -> None:
+        """A module that is only in the editor comes and goes with its buffer."""
+        if path.endswith(".py") and not os.path.exists(path):
+            self.refresh()
+
+    def _return_to_working_folder(self) -> None:
+        """It may have been deleted, or made anew, and then `os.getcwd` fails."""
+        os.chdir(_existing(self.editor.working_folder))
 
     def _hold(self, path: str, buffer: _Buffer) -> None:
         if (old := self._buffers.get(path)) and old.tracked is not buffer.tracked:
@@ -89,6 +105,7 @@ class Checker:
 
     def refresh(self) -> None:
         """Looks for changes on disk, which may also put a buffer in another project."""
+        self._return_to_working_folder()
         self._workspace.refresh()
         for path, buffer in list(self._buffers.items()):
             if (tracked := self._workspace.tracked(path)) is not buffer.tracked:
@@ -132,10 +149,9 @@ class Checker:
         judged = self._run(document, "reasons").outcomes[document.path].judgements
         return [each for each in judged if each.start.row <= last_row and first_row <= each.end.row]
 
-    def fixed_text(self, document: Document, fixes: Fixes) -> str:
-        """After the fixes that `check --diff` would print."""
-        changes = self._run(document, "fixes", fixes).changes
-        return decode(document.path, changes[0].new).text if changes else document.text
+    def edits(self, document: Document, fixes: Fixes) -> list[Edit]:
+        """Of the fixes that `check --diff` would print."""
+        return sorted(edit for change in self._run(document, "fixes", fixes).changes for edit in change.edits)
 
     def _run(self, document: Document, detail: Detail, fixes: Fixes = "none") -> Run:
         path, top = document.path, self.top_folder(document)
@@ -146,3 +162,10 @@ class Checker:
         if run.errors:
             raise run.errors[0]
         return run
+
+
+def _existing(folder: str) -> str:
+    """The folder, or else the nearest above it that there is."""
+    while not os.path.isdir(folder) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    return folder

@@ -73,7 +73,7 @@ def edit_for(checker: Checker, document: Document, offer: Offer, *, versioned: b
     text = Text(document.text, checker.editor.position_encoding)
     if offer.fixes == "none":
         edits = _edits_at(checker, document, Position(offer.row, offer.column))
-    elif not (edits := text.edits_to(checker.fixed_text(document, offer.fixes))):
+    elif not (edits := checker.edits(document, offer.fixes)):
         raise FileError(document.path, "was not fixed; `assertlint check --diff` says why")
     changes = [types.TextEdit(text.range(edit.start, edit.end), edit.content) for edit in edits]
     if not versioned:

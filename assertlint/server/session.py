@@ -20,9 +20,10 @@ from assertlint.server.answers import ANSWER, Choice, record_choice
 from assertlint.server.checker import Checker
 from assertlint.server.complaints import NO_DOCUMENT, Complaints, described
 from assertlint.server.diagnostics import diagnostics
-from assertlint.server.document import Document, Editor, path_of
+from assertlint.server.document import Document, path_of
 from assertlint.server.fixes import FIX_ALL, Offer, edit_for
 from assertlint.server.hover import hover
+from assertlint.server.lifecycle import StrictProtocol
 
 _T = TypeVar("_T")
 _WATCHED = ("**/*.py", "**/*.toml", "**/*.json", "**/setup.cfg", "**/.gitignore")
@@ -35,14 +36,16 @@ class _OutdatedError(Exception):
 class Session:
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
-        self._editor = Editor()
+        self._editor = checker.editor
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._agenda = Agenda(self._publish, self._look_at_disk)
         self._working: asyncio.Task[None] | None = None
         self._published: dict[str, tuple[int, list[types.Diagnostic]]] = {}  # by URI, with the version
         self._complaints = Complaints(self._show_error)
         self._was_shut_down = False
-        self._server = LanguageServer("assertlint", __version__, types.TextDocumentSyncKind.Full)
+        self._server = LanguageServer(
+            "assertlint", __version__, types.TextDocumentSyncKind.Full, protocol_cls=StrictProtocol
+        )
         self._register()
 
     def serve(self, reader: BinaryIO, writer: BinaryIO) -> int:

@@ -1,11 +1,10 @@
 """Between our positions, which count characters from 1, and the protocol's, which count code units from 0."""
 
-from difflib import SequenceMatcher
 from itertools import takewhile
 
 from lsprotocol import types
 
-from assertlint.findings import Edit, Position
+from assertlint.findings import Position
 from assertlint.sources.source import Source
 
 BOM = "\ufeff"
@@ -41,15 +40,6 @@ class Text:
 
     def range(self, start: Position, end: Position) -> types.Range:
         return types.Range(start=self.to_protocol(start), end=self.to_protocol(end))
-
-    def edits_to(self, new: str) -> list[Edit]:
-        """Of the lines that differ alone, so that the cursor, marks and folds stay where they are."""
-        lines = _lines(new)
-        return [
-            Edit(Position(first + 1, 1), Position(last + 1, 1), "".join(lines[new_first:new_last]))
-            for tag, first, last, new_first, new_last in SequenceMatcher(None, self.lines, lines).get_opcodes()
-            if tag != "equal"
-        ]
 
 
 class EarlierText:

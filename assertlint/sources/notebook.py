@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from assertlint.findings import Edit, FileError, Position
 from assertlint.sources.notebook_json import Span, line_starts, respelled, source_spans
-from assertlint.sources.notebook_magics import holds_python, installations, stand_ins
+from assertlint.sources.notebook_magics import BARRIER, holds_python, installations, stand_ins
 from assertlint.sources.notebook_margins import possible_margins, with_margins
 from assertlint.sources.source import Source
 from assertlint.sources.syntax import parse
@@ -193,7 +193,7 @@ def _cell_without(
     if tree.body:
         skipped = max((index + 1 for index in magics if index + 1 < tree.body[0].lineno), default=0)
     for index in installations(stripped.code):
-        # It changes what can be imported, as an edit of the path does, and a fix's import stays below those.
+        # It changes what can be imported, as an edit of the path does.
         if index in magics and (follows_code or index >= skipped):
-            lines[index], skipped = "sys.path\n", min(skipped, index)
+            lines[index], skipped = BARRIER + "\n", min(skipped, index)
     return _Cell(number, written, margins, stripped, reading, skipped, lines[skipped:]) if lines[skipped:] else None

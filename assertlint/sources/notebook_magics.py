@@ -3,7 +3,9 @@
 import re
 
 from assertlint.sources.newer_strings import COMMENT, OPENING, Unterminated, read_literal
+from assertlint.sources.source import Source
 
+BARRIER = "sys.path"  # a fix's import stays below a statement that names it
 # Other cell magics hold another language, or run their body where the notebook's names do not reach or last.
 _RUN_AS_PYTHON = frozenset({"time", "capture", "prun"})
 
@@ -40,6 +42,19 @@ def stand_ins(cell: str) -> dict[int, str]:
         index += cell.count("\n", offset, end)
         offset = end
     return lines
+
+
+def as_python(cell: str) -> str:
+    """One cell alone, row for row. It is empty if it holds another language."""
+    source = Source("", cell)
+    if not holds_python(source.code):
+        return ""
+    magics, lines = stand_ins(source.code), source.lines
+    code = (index for index, line in enumerate(lines) if magics.get(index, line).partition("#")[0].strip())
+    first, installs = next(code, 0), installations(source.code)
+    for index, python in magics.items():
+        lines[index] = (BARRIER if index < first or index in installs else python) + "\n"
+    return "".join(lines)
 
 
 def installations(cell: str) -> list[int]:
