@@ -9,6 +9,7 @@ import ast
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from assertlint.sources.newer_pieces import Piece, newer_pieces
 from assertlint.sources.newer_strings import Field, Literal
@@ -149,6 +150,8 @@ class _Lowering:
         """Has libcst judge the grammar that a stand-in hides, if it is safe to ask."""
         import libcst
 
+        if len({"t" in literal.prefix for literal in piece.literals}) > 1:
+            raise self._invalid(piece.start, "cannot mix t-strings with other strings")
         if piece.kind == "strings":
             texts = [self.code[literal.start : literal.end] for literal in piece.literals]
             fields = [part for literal in piece.literals for part in literal.parts if isinstance(part, Field)]
@@ -160,7 +163,8 @@ class _Lowering:
             return
         try:
             for text in texts:
-                libcst.parse_statement(text)
+                with suppress(libcst.CSTLogicError):  # at adjacent t-strings in a field
+                    libcst.parse_statement(text)
         except (libcst.ParserSyntaxError, libcst.CSTValidationError):
             raise self._invalid(
                 piece.start, f"invalid {'f-string or t-string' if piece.literals else piece.kind}"

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from assertlint.fix.render.habits import page_of
+from assertlint.fix.render.page import page_of
+from assertlint.settings.tools.formatters import Formatting
 
 BOTH = pytest.mark.parametrize("style", ["throw-unless", "raise"])
 
@@ -221,7 +222,7 @@ def test_a_file_takes_the_width_of_its_package(fix, project, wide_modules, is_on
 @pytest.mark.parametrize("limit", [79, 80, 88, 100, 110, 120, 140])
 def test_the_width_is_where_the_lines_end(module, limit):
     calls = [f"f(a, {'b' * (width - 6)})\n" for width in range(60, limit + 1)]
-    assert page_of(module("".join(calls * 3)), None).limit == limit
+    assert page_of(module("".join(calls * 3)), None, Formatting()).limit == limit
 
 
 def test_a_file_without_wide_lines_takes_the_width_of_its_package(fix, project):
@@ -263,6 +264,9 @@ def test_an_authors_string_stays_whole(fix, style, prefix):
         ("assert n  # assertlint: input - from argv", ["# from argv"]),
         ("assert (  # assertlint: input\n        n\n    )", []),
         ("assert n in (\n        # assertlint: input\n        1,  # one\n    )", ["# one"]),
+        ("assert n  # noqa: S101", []),
+        ("assert n  # noqa: S101, F821  # why", ["# noqa: F821  # why"]),
+        ("assert n  # why  # noqa:S101 - from argv", ["# why  # from argv"]),
         ("assert n  # assertlint: inputs", ["# assertlint: inputs"]),
         ("assert n, '# assertlint: input'", ["# assertlint: input')"]),
         ("assert 1; assert n  # assertlint: input", ["# assertlint: input"]),

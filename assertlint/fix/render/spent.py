@@ -1,18 +1,20 @@
-"""Takes out the comments that only told assertlint what to do with an assert that is now gone."""
+"""Takes out the comments that only told assertlint or a linter what to make of an assert that is now gone."""
 
+from assertlint.fix.render.noqa import without_codes
 from assertlint.sources.newer_strings import strings_and_comments
 
 _SPENT = ("input", "unsafe-fix")
+_RULES_FOR_ASSERTS = ("S101", "B011", "PT015", "PT018")  # ruff reports a `noqa` that excuses nothing
 
 
 def without_spent_comments(code: str) -> str:
     """All code keeps its row and column."""
-    if "assertlint" not in code:
+    if "#" not in code:
         return code
     for start, end in reversed(list(strings_and_comments(code))):
         if code[start] == "#":
             remarks = code[start:end].split("#")[1:]
-            kept = "".join(map(_unspent, remarks))
+            kept = without_codes("".join(map(_unspent, remarks)), _RULES_FOR_ASSERTS)
             if kept != code[start:end]:
                 code = (code[:start] + kept).rstrip(" \t") + code[end:]
     return code
