@@ -13,7 +13,7 @@ from pathlib import Path
 
 from corpus import DATA, packages, table
 
-from assertlint.classify.inquiry import Inquiry, identity_of, is_reported_at
+from assertlint.classify.question_queue import QuestionQueue, identity_of
 from assertlint.engine.answering import amend, answer_for, fix_if_input
 from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
@@ -43,14 +43,14 @@ def labelled(data, group):
         gc.collect()
 
 
-def outcomes(inquiry, labels, among):
+def outcomes(queue, labels, among):
     """Whether each assert is reported, and whether it should be."""
     for judgement in among:
         identity = identity_of(judgement)
-        if identity in inquiry.answers:
-            is_found = inquiry.answers[identity].kind == "input"
-        elif identity in inquiry.scores:
-            is_found = is_reported_at(inquiry.scores[identity])
+        if identity in queue.answers:
+            is_found = queue.answers[identity].kind == "input"
+        elif identity in queue.scores:
+            is_found = identity in queue.reported
         else:
             is_found = judgement.kind == "input" and judgement.confidence != "low"
         yield is_found, labels[judgement] == "input"
@@ -65,60 +65,60 @@ def f1(pairs):
     return statistics.harmonic_mean(precision_and_recall(pairs))
 
 
-def answer(inquiry, asked, kind):
-    inquiry.learn({**inquiry.answers, **{identity_of(each): answer_for(each, kind) for each in asked}})
+def answer(queue, asked, kind):
+    queue.learn({**queue.answers, **{identity_of(each): answer_for(each, kind) for each in asked}})
 
 
-def next_question(inquiry):
-    return next(inquiry.questions(asks_all=True), None)
+def next_question(queue):
+    return next(queue.questions(asks_all=True), None)
 
 
-def at_random(inquiry, labels, seed):
+def at_random(queue, labels, seed):
     drawn = random.Random(seed).sample(list(labels), ANSWERS)
-    inquiry.learn({identity_of(each): answer_for(each, labels[each]) for each in drawn})
+    queue.learn({identity_of(each): answer_for(each, labels[each]) for each in drawn})
 
 
-def as_picked(inquiry, labels, _):
+def as_picked(queue, labels, _):
     """An answer covers only the assert that was shown, as with `--record`."""
     by_identity = {identity_of(each): kind for each, kind in labels.items()}
     for _ in range(ANSWERS):
-        if question := next_question(inquiry):
-            answer(inquiry, question[:1], by_identity[identity_of(question[0])])
+        if question := next_question(queue):
+            answer(queue, question[:1], by_identity[identity_of(question[0])])
 
 
 def ten_answers(sets):
     sets = [labels for labels in sets if len(labels) > ANSWERS]
     print(f"{ANSWERS} answers each for {len(sets)} packages, which have {sum(map(len, sets))} labelled asserts.\n")
     print("| Answers | F1 of the other asserts, before | after | gain |\n|---|---|---|---|")
-    unaided = f1([pair for labels in sets for pair in outcomes(Inquiry(labels, {}), labels, labels)])
+    unaided = f1([pair for labels in sets for pair in outcomes(QuestionQueue(labels, {}), labels, labels)])
     print(f"| none | {unaided:.3f} | | |")
     for title, choose, draws in ("at random", at_random, DRAWS), ("picked by `review`", as_picked, 1):
         before, after = [], []
         for labels in sets:
-            untaught = Inquiry(labels, {})
+            untaught = QuestionQueue(labels, {})
             for seed in range(draws):
-                inquiry = Inquiry(labels, {})
-                choose(inquiry, labels, seed)
-                others = [each for each in labels if identity_of(each) not in inquiry.answers]
+                queue = QuestionQueue(labels, {})
+                choose(queue, labels, seed)
+                others = [each for each in labels if identity_of(each) not in queue.answers]
                 before += outcomes(untaught, labels, others)
-                after += outcomes(inquiry, labels, others)
+                after += outcomes(queue, labels, others)
         print(f"| {title} | {f1(before):.3f} | {f1(after):.3f} | {f1(after) - f1(before):+.3f} |")
 
 
 def to_the_goal(labels):
     """How many questions it takes, or None if they run out, and how many until no verdict is doubtful."""
-    inquiry, by_identity = Inquiry(labels, {}), {identity_of(each): kind for each, kind in labels.items()}
+    queue, by_identity = QuestionQueue(labels, {}), {identity_of(each): kind for each, kind in labels.items()}
     asked, reached, settled = 0, None, None
     while reached is None or settled is None:
-        figures = precision_and_recall(list(outcomes(inquiry, labels, labels)))
+        figures = precision_and_recall(list(outcomes(queue, labels, labels)))
         if reached is None and min(figures) >= GOAL:
             reached = asked
-        if settled is None and not inquiry.doubtful:
+        if settled is None and not queue.doubtful:
             settled = asked, figures
-        if not (question := next_question(inquiry)):
+        if not (question := next_question(queue)):
             break
         # As in a terminal, the answer goes to the near copies too, whatever their own labels.
-        answer(inquiry, question, by_identity[identity_of(question[0])])
+        answer(queue, question, by_identity[identity_of(question[0])])
         asked += 1
     return reached, settled
 
@@ -127,7 +127,7 @@ def whole_packages(named_sets):
     print(f"| Package | Asserts | Precision, recall | Answers to {GOAL} | Answers until none is doubtful | Then |")
     print("|---" * 6 + "|")
     for name, labels in named_sets:
-        first = precision_and_recall(list(outcomes(Inquiry(labels, {}), labels, labels)))
+        first = precision_and_recall(list(outcomes(QuestionQueue(labels, {}), labels, labels)))
         reached, (settled, last) = to_the_goal(labels)
         cost = "not reached" if reached is None else f"{reached} ({reached / len(labels):.0%})"
         first, last = ("{:.2f}, {:.2f}".format(*figures) for figures in (first, last))
@@ -141,17 +141,17 @@ def speed():
     resolver, workspace = Resolver(isolated=True), Workspace()
     found = discover([str(packages(LARGE_PACKAGE)[LARGE_PACKAGE])], resolver, force_exclude=False)
     judgements = judge_files(found.files, resolver, workspace).judgements
-    inquiry, context = Inquiry(judgements, {}), Context("/", False, lambda path: read_source(path, 10**8))
+    queue, context = QuestionQueue(judgements, {}), Context("/", False, lambda path: read_source(path, 10**8))
     seconds = {"question": [], "question and its fix": []}
-    question = next_question(inquiry)
+    question = next_question(queue)
     gc.disable()  # as the command does
     with tempfile.TemporaryDirectory() as folder:
         for number in range(TIMED_ANSWERS):
             kind = "input" if (question[0].kind == "input") == bool(number % 3) else "invariant"
             started = time.perf_counter()
             answers = {identity_of(each): answer_for(each, kind) for each in question}
-            inquiry.learn(amend(str(Path(folder) / "answers.json"), answers))
-            question = next_question(inquiry)
+            queue.learn(amend(str(Path(folder) / "answers.json"), answers))
+            question = next_question(queue)
             question_lines(question, 0, context, 80, is_reported=True)
             seconds["question"].append(time.perf_counter() - started)
             fix_if_input(question[0], resolver.for_file(question[0].path), workspace)

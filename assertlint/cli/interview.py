@@ -1,21 +1,20 @@
 """The exchange of `review` in a terminal."""
 
-import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from assertlint.classify.inquiry import Inquiry, Question, identity_of, is_reported_at
+from assertlint.classify.question_queue import Question, QuestionQueue, identity_of
 from assertlint.cli.console import counted, emit
 from assertlint.cli.keyboard import END
 from assertlint.cli.places import reading_context
 from assertlint.engine.answering import amend, answer_for, fix_if_input
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Judgement, Kind
-from assertlint.report.question import proposal_lines, question_lines, wrapped
+from assertlint.report.question import change_line, proposal_lines, question_lines, wrapped
 from assertlint.report.terminal import BLUE, paint, printable
-from assertlint.settings.answers import Identity
+from assertlint.settings.answers import Answer, Identity
 from assertlint.settings.load import Resolver
 
 _KINDS: dict[str, Kind] = {"y": "input", "n": "invariant", "o": "state"}
@@ -39,7 +38,7 @@ _NARROWEST = 20
 
 class _Step(NamedTuple):
     question: Question
-    answered: list[Identity]  # none for a skip
+    replaced: dict[Identity, Answer | None]  # what each answer took the place of, and empty for a skip
 
 
 class Interview:
@@ -47,13 +46,13 @@ class Interview:
 
     def __init__(
         self,
-        inquiry: Inquiry,
+        queue: QuestionQueue,
         path: str,
         read_key: Callable[[], str],
         resolver: Resolver,
         workspace: Workspace,
     ) -> None:
-        self.inquiry = inquiry
+        self.queue = queue
         self.path = path
         self.context = reading_context()
         self.read_key = read_key
@@ -65,8 +64,8 @@ class Interview:
     def conduct(self, limit: int, *, asks_all: bool) -> None:
         again: Question | None = None
         while len(self.steps) < limit and not self.has_quit:
-            skipped = {identity_of(each) for step in self.steps if not step.answered for each in step.question}
-            if not (question := again or next(self.inquiry.questions(asks_all=asks_all, skipped=skipped), None)):
+            skipped = {identity_of(each) for step in self.steps if not step.replaced for each in step.question}
+            if not (question := again or next(self.queue.questions(asks_all=asks_all, skipped=skipped), None)):
                 return
             again = self._ask(question)
 
@@ -80,7 +79,7 @@ class Interview:
             if key == "u":
                 return self._undo()
             if key == "s":
-                self.steps.append(_Step(question, []))
+                self.steps.append(_Step(question, {}))
                 return None
             if key in _KINDS:
                 self._answer(question, question, _KINDS[key])
@@ -96,7 +95,7 @@ class Interview:
 
     def _show(self, question: Question, more: int) -> None:
         asked = question[0]
-        is_reported = self._is_reported(identity_of(asked), self.inquiry.scores)
+        is_reported = identity_of(asked) in self.queue.reported
         _print(["", *question_lines(question, more, self.context, _width(), is_reported=is_reported)])
         # The search for handlers can take a moment, and there is something to read by now.
         fix, note = fix_if_input(asked, self.resolver.for_file(asked.path), self.workspace)
@@ -105,7 +104,7 @@ class Interview:
     def _ranges(self, question: Question) -> dict[str, tuple[str, list[Judgement]]]:
         """What else one answer can cover, by key. Proofs, comments, rules and earlier answers are left as they are."""
         asked = question[0]
-        in_file = self.inquiry.unanswered_in(asked.path)
+        in_file = self.queue.unanswered_in(asked.path)
         ranges = {"t": ("this assert", [asked])} if len(question) > 1 else {}
         for key, scope in ("f", asked.function), ("c", asked.class_name):
             if scope:
@@ -140,29 +139,28 @@ class Interview:
 
     def _answer(self, question: Question, covered: Sequence[Judgement], kind: Kind) -> None:
         answers = {identity_of(each): answer_for(each, kind) for each in covered}
-        before = self.inquiry.scores
-        self.inquiry.learn(amend(self.path, answers))
-        self.steps.append(_Step(question, list(answers)))
-        tell(f"Saved {kind} for {counted(len(answers), 'assert')}. {self._effect(before)}")
+        replaced = {identity: self.queue.answers.get(identity) for identity in answers}
+        before = self.queue.reported
+        effect = self._store(answers)
+        self.steps.append(_Step(question, replaced))
+        tell(f"Saved {kind} for {counted(len(answers), 'assert')}. {effect}")
+        if removed := sorted(map(self.queue.verdict, before & self.queue.removed)):
+            tell(f"That removed {counted(len(removed), 'finding')}, which will be asked about next:")
+            tell(*(change_line(each, self.context) for each in removed))
 
     def _undo(self) -> Question | None:
-        question, answered = self.steps.pop()
-        if answered:
-            before = self.inquiry.scores
-            self.inquiry.learn(amend(self.path, dict.fromkeys(answered)))
-            tell(f"Took back {counted(len(answered), 'answer')}. {self._effect(before)}")
+        question, replaced = self.steps.pop()
+        if replaced:
+            tell(f"Took back {counted(len(replaced), 'answer')}. {self._store(replaced)}")
         # Someone else may have answered it meanwhile.
-        return question if identity_of(question[0]) in self.inquiry.scores else None
+        return question if identity_of(question[0]) in self.queue.scores else None
 
-    def _effect(self, before: dict[Identity, float]) -> str:
-        after = self.inquiry.scores
-        moved = sum(
-            self._is_reported(each, before) != self._is_reported(each, after) for each in before.keys() & after.keys()
-        )
-        return f"{counted(moved, 'other verdict')} moved; {len(self.inquiry.doubtful)} still doubtful."
-
-    def _is_reported(self, identity: Identity, scores: dict[Identity, float]) -> bool:
-        return is_reported_at(scores[identity], self.resolver.for_folder(os.path.dirname(identity.path)).min_confidence)
+    def _store(self, changes: Mapping[Identity, Answer | None]) -> str:
+        """Returns the effect, in words."""
+        before = self.queue.reported
+        self.queue.learn(amend(self.path, changes))
+        moved = (before ^ self.queue.reported) & self.queue.scores.keys() - changes.keys()
+        return f"{counted(len(moved), 'other verdict')} moved; {len(self.queue.doubtful)} still doubtful."
 
 
 def tell(*sentences: str) -> None:

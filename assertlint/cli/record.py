@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any, NamedTuple, get_args
 
 from assertlint.cli.console import counted, display, fail, fail_on, say, warn
@@ -13,6 +14,7 @@ from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Judgement, Kind
 from assertlint.report.context import Context
+from assertlint.report.question import change_line
 from assertlint.settings.load import Resolver
 
 
@@ -54,6 +56,14 @@ def record_from(name: str, resolver: Resolver, workspace: Workspace, workers: in
     if not by_file:
         say(sys.stdout, "There was no answer to save.")
     return 0
+
+
+def name_removed_findings(judgements: Iterable[Judgement]) -> None:
+    if removed := [each for each in judgements if each.removed_by and each.basis != "model"]:
+        context, count = reading_context(), counted(len(removed), "finding")
+        say(sys.stdout, f"Answers about other asserts have removed {count}, which `review` asks about next:")
+        for each in removed:
+            say(sys.stdout, change_line(each, context, each.removed_by))
 
 
 def _read(name: str) -> list[_Entry]:

@@ -1,18 +1,20 @@
 """`assertlint review`."""
 
 import argparse
+import math
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
 
-from assertlint.classify.inquiry import Inquiry
+from assertlint.ask.excerpt import excerpts
+from assertlint.classify.question_queue import Question, QuestionQueue
 from assertlint.cli.console import UsageError, counted, display, emit, fail_on
 from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
 from assertlint.cli.interview import Interview, tell
 from assertlint.cli.keyboard import keyboard
 from assertlint.cli.places import reading_context
-from assertlint.cli.record import record_from
+from assertlint.cli.record import name_removed_findings, record_from
 from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Judgement
@@ -22,7 +24,7 @@ from assertlint.settings.answers import Answers
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import discover
 
-_Inquiries = dict[Answers | None, Inquiry]  # several projects may be reviewed at once, each with its own answers
+_Queues = dict[Answers | None, QuestionQueue]  # several projects may be reviewed at once, each with its own answers
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--all", action="store_true", help="ask about the verdicts that are not doubtful too")
     add("--list", action="store_true", help="print the questions as JSON, and ask nothing")
     add("--record", metavar="FILE", help="store answers from a JSON array of filename, row and kind; - is stdin")
+    summary = "have a model answer: a shell command that reads a prompt and prints a reply, such as 'llm -m MODEL'"
+    add("--ask", metavar="COMMAND", help=summary)
+    summary = "how long the command of --ask may take for one prompt (default: 300)"
+    add("--ask-timeout", type=float, default=300, metavar="SECONDS", help=summary)
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
     add_run_arguments(parser)
     add_settings_arguments(parser)
@@ -42,63 +48,92 @@ def run(arguments: argparse.Namespace) -> int:
     _refuse_conflicts(arguments, resolver)
     workspace = Workspace(cache_folder(arguments, resolver))
     if arguments.record:
-        return record_from(arguments.record, resolver, workspace, arguments.jobs)
+        if code := record_from(arguments.record, resolver, workspace, arguments.jobs):
+            return code
+        resolver = resolver_for(arguments)  # only a new one sees the new answers
     found = discover(arguments.paths or ["."], resolver, force_exclude=arguments.force_exclude)
     paths = [path for path in found.files if "ASL001" in resolver.for_file(path).codes]
     judged = judge_files(paths, resolver, workspace, arguments.jobs, progress=True)
+    if arguments.record:
+        name_removed_findings(judged.judgements)
+        return 0
     for error in (errors := found.errors + judged.errors):
         fail_on(error)
-    inquiries = _inquiries(judged.judgements, resolver)
+    queues = _queues(judged.judgements, resolver)
     limit = sys.maxsize if arguments.limit is None else min(arguments.limit, sys.maxsize)
     if arguments.list:
-        _list(inquiries, limit, asks_all=arguments.all)
+        _list(list(islice(_questions(queues, asks_all=arguments.all), limit)), workspace)
+    elif arguments.ask:
+        from assertlint.cli.ask import Asking
+
+        # A model's answer teaches nothing, so each near copy is a question of its own, after those that are unlike.
+        rounds = zip_longest(*_questions(queues, asks_all=arguments.all))
+        asked = [each for copies in rounds for each in copies if each and each.basis != "model"]
+        asking = Asking(arguments.ask, arguments.ask_timeout, resolver, arguments.jobs)
+        if code := asking.run(asked[:limit], judged.judgements, workspace):
+            return code
     else:
-        _interview(inquiries, limit, resolver, workspace, asks_all=arguments.all)
+        _interview(queues, limit, resolver, workspace, asks_all=arguments.all)
     return 2 if errors else 0
 
 
 def _refuse_conflicts(arguments: argparse.Namespace, resolver: Resolver) -> None:
     if "" in (*arguments.paths, arguments.record):
         raise UsageError("a path is empty")
-    if arguments.list and arguments.record:
-        raise UsageError("give only one of --list and --record")
+    if arguments.ask is not None and not arguments.ask.strip():
+        raise UsageError("the command of --ask is empty")
+    if (ways := sum(map(bool, (arguments.list, arguments.record, arguments.ask)))) > 1:
+        raise UsageError("give only one of --list, --record and --ask")
+    if not 0 < arguments.ask_timeout < math.inf:
+        raise UsageError("--ask-timeout must be a number above 0")
     if arguments.limit is not None and arguments.limit < 0:
         raise UsageError("--limit cannot be negative")
-    if not (arguments.list or arguments.record or (sys.stdin.isatty() and sys.stdout.isatty())):
+    if not (ways or (sys.stdin.isatty() and sys.stdout.isatty())):
         raise UsageError(
-            "`review` needs a terminal; in a script, get the questions with --list and answer with --record"
+            "`review` needs a terminal; in a script, get the questions with --list and answer with --record, "
+            "or use --ask"
         )
     if arguments.isolated and not (arguments.list or "answers" in resolver.overrides):
         raise UsageError("with --isolated, name the file for the answers with --answers")
 
 
-def _inquiries(judgements: Sequence[Judgement], resolver: Resolver) -> _Inquiries:
+def _queues(judgements: Sequence[Judgement], resolver: Resolver) -> _Queues:
     grouped = defaultdict(list)
     for judgement in judgements:
         grouped[resolver.for_file(judgement.path).answers].append(judgement)
-    return {answers: Inquiry(each, answers.by_identity if answers else {}) for answers, each in grouped.items()}
+    return {
+        answers: QuestionQueue(
+            each, answers.by_identity if answers else {}, lambda path: resolver.for_file(path).min_confidence
+        )
+        for answers, each in grouped.items()
+    }
 
 
-def _list(inquiries: _Inquiries, limit: int, *, asks_all: bool) -> None:
+def _questions(queues: _Queues, *, asks_all: bool) -> Iterator[Question]:
+    return (question for queue in queues.values() for question in queue.questions(asks_all=asks_all))
+
+
+def _list(questions: Sequence[Question], workspace: Workspace) -> None:
     context = reading_context()
-    questions = (question for each in inquiries.values() for question in each.questions(asks_all=asks_all))
-    emit(sys.stdout, json_array([question_fields(question, context) for question in islice(questions, limit)]) + "\n")
+    shown = excerpts([question[0] for question in questions], workspace, context)
+    fields = [question_fields(question, shown[question[0]].text, context) for question in questions]
+    emit(sys.stdout, json_array(fields) + "\n")
 
 
-def _interview(inquiries: _Inquiries, limit: int, resolver: Resolver, workspace: Workspace, *, asks_all: bool) -> None:
+def _interview(queues: _Queues, limit: int, resolver: Resolver, workspace: Workspace, *, asks_all: bool) -> None:
     def doubtful() -> int:
-        return sum(len(inquiry.doubtful) for inquiry in inquiries.values())
+        return sum(len(queue.doubtful) for queue in queues.values())
 
     if at_first := doubtful():
         tell(f"{counted(at_first, 'verdict is', 'verdicts are')} doubtful. Press ? for help.")
     with keyboard() as read_key:
-        for answers, inquiry in inquiries.items():
+        for answers, queue in queues.items():
             assert answers
-            interview = Interview(inquiry, answers.path, read_key, resolver, workspace)
+            interview = Interview(queue, answers.path, read_key, resolver, workspace)
             try:
                 interview.conduct(limit, asks_all=asks_all)
             finally:
-                if count := sum(len(step.answered) for step in interview.steps):
+                if count := sum(len(step.replaced) for step in interview.steps):
                     tell(f"Saved {counted(count, 'answer')} in {display(answers.path)}; commit it.")
             limit -= len(interview.steps)
             if interview.has_quit:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from assertlint.classify.case import Case
 from assertlint.classify.configured import matching_rule
 from assertlint.classify.exception import suited_exception
-from assertlint.classify.inquiry import identity_of
+from assertlint.classify.question_queue import identity_of
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Fix, Judgement, Kind
 from assertlint.fix.plan.planner import plan_fix

@@ -20,7 +20,7 @@ _LABEL = re.compile(r"^( *)((?:\w+ )?\w+:)")
 _STYLES = {"safe fix:": GREEN, "unsafe fix:": YELLOW, "no fix:": YELLOW}
 
 
-def question_fields(question: Sequence[Judgement], context: Context) -> dict[str, object]:
+def question_fields(question: Sequence[Judgement], excerpt: str, context: Context) -> dict[str, object]:
     asked, *copies = question
     lines = context.lines(asked.path)
     first = _first_row(asked, _ABOVE + _MORE, context)
@@ -31,6 +31,7 @@ def question_fields(question: Sequence[Judgement], context: Context) -> dict[str
         "code": "\n".join(line.rstrip() for line in lines[first - 1 : last]),
         "code_row": context.cell_and_row(asked.path, first)[1],
         "copies": [_address(copy, context) for copy in copies],
+        "question": excerpt,
     }
 
 
@@ -49,10 +50,12 @@ def question_lines(
     title = context.where(asked.place) + (f" in {asked.scope}" if asked.scope else "")
     lines = [paint(line, BOLD, context.colour) for line in wrapped(printable(title), width)]
     lines += _code(asked, more, context, width)
-    fate = "reported as input" if is_reported else "left alone"
+    fate = "reported as input" if is_reported else "left alone" + ", though it was a finding" * bool(asked.removed_by)
     notes = [f"now: {fate}; {asked.probability:.0%} that it guards input"]
     if asked.kind == "state":
         notes = ["now: taken for a check on the order of calls"]
+    if asked.basis == "model" and not more:
+        notes.append(f"see: {printable(asked.evidence[0].sentence)}")
     # The evidence keeps its sides from one question to the next, whichever way the verdict leans.
     evidence = sorted(asked.evidence, key=lambda piece: -abs(piece.weight)) if not more else asked.evidence
     reasons = reason_lines(asked._replace(kind="input", evidence=tuple(evidence)), plain, asked.start.row)
@@ -66,6 +69,12 @@ def question_lines(
             shown[_MOST_COPIES:] = [f"and {len(shown) - _MOST_COPIES} more"]
         notes.append(f"copies: {', '.join(shown)}")
     return lines + _labelled(notes, context.colour, width)
+
+
+def change_line(judgement: Judgement, context: Context, why: str = "") -> str:
+    """For a list of the findings that answers have brought or removed."""
+    line = f"  {context.where(judgement.place).rpartition(':')[0]} `{clipped(judgement.condition)}`"
+    return printable(f"{line}: {why}" if why else line)
 
 
 def proposal_lines(fix: Fix | None, note: str, colour: bool, width: int) -> list[str]:

@@ -207,3 +207,24 @@ def test_a_file_that_changes_meanwhile_does_not_end_the_review(project, review):
     Path("a.py").unlink()
     assert "no fix: the file" in terminal.press("y")
     assert len(stored()) == 2
+
+
+def test_the_findings_that_an_answer_removes_are_named_and_come_next(project, review):
+    project({"a.py": SHAPES})
+    terminal = review()
+    after = terminal.press("n")
+    removed = re.findall(r"^  (a\.py:\d+) `", after, re.MULTILINE)
+    assert f"That removed {len(removed)} finding" in after
+    assert place(after) in removed
+    assert "left alone, though it was a finding" in after
+
+
+def test_the_reason_of_an_unsure_model_is_shown_and_an_undo_brings_its_answer_back(project, review):
+    given = {"a.py::area::width>0": {"kind": "invariant", "by": "model", "chance": 0.4, "reason": "who knows"}}
+    project({"a.py": GUARD + "def load(path):\n    assert path\n", ANSWERS: json.dumps(given | {"version": 2})})
+    terminal = review()
+    assert terminal.screen.count("who knows") == 1
+    terminal.press("y")
+    assert json.loads(ANSWERS.read_text())["version"] == 1
+    terminal.press("u")
+    assert json.loads(ANSWERS.read_text()) == given | {"version": 2}

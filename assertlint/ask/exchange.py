@@ -1,0 +1,59 @@
+"""Gives the batches to the command, a few at a time."""
+
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from threading import Event
+
+from assertlint.ask.prompt import Batch
+from assertlint.ask.reply import Reply, read_reply
+from assertlint.findings import Judgement
+from assertlint.paths.shell import Ran, last_lines, run_shell
+
+_MOST_BYTES = 1_000_000  # of a reply
+_LAST_LINES = 5
+
+
+class ModelError(Exception):
+    """`details` are lines that may hold anything."""
+
+    def __init__(self, cause: str, details: Sequence[str] = ()) -> None:
+        super().__init__(cause)
+        self.details = details
+
+
+def exchange(
+    command: str, batches: Sequence[Batch], prompt: Callable[[Batch], str], *, seconds: float, at_once: int
+) -> Generator[dict[Judgement, Reply], None, None]:
+    """The replies of each batch as it ends. Closing it ends the commands that still run."""
+    stop = Event()
+
+    def ask(batch: Batch) -> dict[Judgement, Reply]:
+        replies: dict[str, Reply] = {}
+        for _ in range(2):
+            if missing := {name: each for name, each in batch.items() if name not in replies}:
+                ran = run_shell(
+                    command, stdin=prompt(missing).encode(), seconds=seconds, most_bytes=_MOST_BYTES, stop=stop
+                )
+                if ran.failure:
+                    raise _error(ran.failure, ran)
+                replies |= read_reply(ran.output, missing)
+        if not replies:
+            raise _error("answered no question of a batch, though it was asked twice", ran)
+        return {batch[name]: reply for name, reply in replies.items()}
+
+    # The first goes alone, so that a command that is of no use gets no more of the code.
+    yield ask(batches[0])
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        for done in as_completed([pool.submit(ask, batch) for batch in batches[1:]]):
+            yield done.result()
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _error(failure: str, ran: Ran) -> ModelError:
+    words = last_lines(ran.output, _LAST_LINES) + last_lines(ran.errors, _LAST_LINES)
+    return ModelError(
+        f"the command of --ask {failure}; " + ("its last words:" if words else "it printed nothing"), words
+    )

@@ -1,0 +1,62 @@
+import pytest
+
+from assertlint.ask.reply import read_reply
+
+ASKED = ["q1a0f", "q2777"]
+ANSWER = {"q1a0f": ("input", (0.85, "from a file"))}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "q1a0f input 85 from a file",
+        "Sure! Here they are:\r\n\r\n```text\r\nq1a0f input 85 from a file\r\n```\r\nAnything else?",
+        "- Q1A0F INPUT 85% from a file",
+        "1. **q1a0f**: *Input* (85 %) - from a file",
+        "• `q1a0f` `input` `85` from a file",
+        "`q1a0f input 85 from a file`",
+        "| 1 | q1a0f | input | 85% | from a file |",
+        "### q1a0f pkg/input_2.py:31 input 85 — from a file",
+        "ID: q1a0f, Kind: input, Percent: 85, Reason: from a file",
+        '  {"id": "q1a0f", "kind": "input", "percent": 85, "reason": "from a file"},',
+        '[\n  {\n    "id": "q1a0f",\n    "kind": "input",\n    "percent": 85,\n    "reason": "from a file"\n  }\n]',
+        "**q1a0f**\nKind: input\nPercent: 85\nReason: from a file",
+        "q1a0f\tinput\t0.85\tfrom a file",
+        "\ufeff\x1b[1mq1a0f\x1b[0m input 85.0. from a file",
+        "<think>\nq1a0f invariant 10 hm\nq2777 state 5\n</think>\nq1a0f input 85 from a file",
+        "q1a0f invariant 10 hm</think>q1a0f input 85 from a file",
+        "Thinking...\nq1a0f invariant 10 hm\n...done thinking.\n\nq1a0f input 85 from a file",
+        "At first I took q1a0f invariant 10 for right.\nq1a0f input 85 from a file",
+        "q1a0f input 60 first try\nq1a0f input 85 from a file\nq9999 input 85 was not asked",
+        "q2777 input\nq1a0f input 85 from a file",
+    ],
+)
+def test_an_answer_is_read_as_models_write_it(text):
+    assert read_reply(text, ASKED) == ANSWER
+
+
+@pytest.mark.parametrize(("written", "chance"), [("0", 0), ("1", 0.01), ("0.5%", 0.005), ("1.0", 1), ("100", 1)])
+def test_a_chance_is_a_percentage_unless_it_is_plainly_a_fraction(written, chance):
+    assert read_reply(f"q2777 state {written}", ASKED) == {"q2777": ("state", (chance, ""))}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "q1a0f input from a file of 85 lines",
+        "q1a0f input\n2. q2777 is harder",
+        "q1a0f 85 from a file",
+        "q1a0f not input 85",
+        "q1a0f input or state 50",
+        "q1a0f input 850",
+        "q1a0f input -5",
+        "q1a0f input 1e9",
+        "q1a0f0 input 85",
+        "q1a0f input 85\nq1a0f invariant 10",
+        "<think>\nq1a0f input 85 but I was cut off",
+        "q1a0f " + "-" * 100_000,
+    ],
+    ids=lambda text: text[:40],
+)
+def test_what_is_not_plainly_an_answer_is_none(text):
+    assert read_reply(text, ASKED) == {}
