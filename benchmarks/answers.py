@@ -1,6 +1,11 @@
 """What answers to `review` are worth, with the labels as the maintainer.
 
 usage: python benchmarks/answers.py [ten] [whole] [speed] [--development]
+       python benchmarks/answers.py --ask COMMAND [--record FILE] | --replay FILE
+       python benchmarks/answers.py --write-prompts FOLDER | --read-replies FOLDER --record FILE
+       python benchmarks/answers.py prompts
+
+With one of those flags a language model answers instead. `prompts` measures what its prompts cost to build.
 """
 
 import argparse
@@ -11,6 +16,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import asking
+from asking import precision_and_recall
 from corpus import DATA, packages, table
 
 from assertlint.classify.question_queue import QuestionQueue, identity_of
@@ -54,11 +61,6 @@ def outcomes(queue, labels, among):
         else:
             is_found = judgement.kind == "input" and judgement.confidence != "low"
         yield is_found, labels[judgement] == "input"
-
-
-def precision_and_recall(pairs):
-    right = sum(is_found and is_input for is_found, is_input in pairs)
-    return [right / max(1, sum(pair[side] for pair in pairs)) for side in (0, 1)]
 
 
 def f1(pairs):
@@ -163,17 +165,22 @@ def speed():
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="ten, whole or speed (default: all)")
-    parser.add_argument("--development", action="store_true", help="give the ten answers to development packages")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help="ten, whole, speed or prompts (default: all)")
+    parser.add_argument("--development", action="store_true", help="answer for the development packages")
+    asking.add_arguments(parser)
     options = parser.parse_args()
     group = "development" if options.development else "set-aside"
+    if options.ask or options.replay or options.write_prompts or options.read_replies:
+        asking.run(options, group)
+        return
     parts = {
         "ten": lambda: ten_answers(
             [each for data in (DATA, DATA / "applications") for _, each in labelled(data, group)]
         ),
         "whole": lambda: whole_packages(list(labelled(DATA / "whole", "set-aside"))),
         "speed": speed,
+        "prompts": lambda: asking.cost_of_prompts(packages(LARGE_PACKAGE)[LARGE_PACKAGE]),
     }
     if unknown := set(options.parts) - set(parts):
         parser.error(f"there is no part {min(unknown)}")

@@ -40,13 +40,9 @@ def add_arguments(parser):
     parser.add_argument("--package", action="append", default=[], help="only this one; may be repeated")
 
 
-def is_wanted(options):
-    return options.ask or options.replay or options.write_prompts or options.read_replies
-
-
 def run(options, group):
-    if not is_wanted(options) or (options.read_replies and not options.record):
-        raise SystemExit("give --ask, --replay, --write-prompts, or --read-replies with --record")
+    if options.read_replies and not options.record:
+        raise SystemExit("--read-replies needs --record")
     if options.read_replies:
         read_replies(Path(options.read_replies), options.record)
     elif options.write_prompts:
