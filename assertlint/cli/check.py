@@ -7,11 +7,12 @@ import sys
 from assertlint.cli import summary
 from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail_on, say, warn
 from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
+from assertlint.engine.job import Detail
 from assertlint.engine.run import Options, Run
 from assertlint.engine.upkeep import existing_baseline, stale_entries, write_baseline
 from assertlint.findings import FileError
 from assertlint.report.context import Context
-from assertlint.report.render import FORMATS, NEEDS_EDITS, render
+from assertlint.report.render import DETAILS, FORMATS, render
 from assertlint.report.terminal import wants_colour
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import Found, discover, stand_in
@@ -107,20 +108,23 @@ def _inputs(arguments: argparse.Namespace, resolver: Resolver) -> tuple[Found, b
 
 
 def _options(arguments: argparse.Namespace, resolver: Resolver) -> Options:
-    prints_findings = not (arguments.diff or arguments.statistics or arguments.write_baseline)
-    needs_fixes = arguments.fix or not arguments.write_baseline
     return Options(
         fixes="none" if not (arguments.fix or arguments.diff) else "all" if arguments.unsafe_fixes else "safe",
         write=_writes(arguments),
-        detail="edits"
-        if prints_findings and arguments.output_format in NEEDS_EDITS
-        else "fixes"
-        if needs_fixes
-        else "findings",
+        detail=_detail(arguments),
         cache_folder=None if _reads_stdin(arguments) else cache_folder(arguments, resolver),
         workers=arguments.jobs,
         progress=not arguments.quiet,
     )
+
+
+def _detail(arguments: argparse.Namespace) -> Detail:
+    """No more than the output shows."""
+    prints_findings = not (arguments.diff or arguments.statistics or arguments.write_baseline)
+    shown = DETAILS[arguments.output_format] if prints_findings else "safety"
+    if arguments.fix or arguments.diff:
+        return "edits" if shown == "edits" else "fixes"
+    return "findings" if arguments.write_baseline else shown
 
 
 def _print_patch(checked: Run) -> None:
@@ -161,6 +165,7 @@ def _print_summary(arguments: argparse.Namespace, checked: Run) -> None:
         for line in summary.lines(checked):
             say(stream, line)
     summary.warn_of_stale_entries(list(stale_entries(checked)))
+    summary.warn_of_journal((arguments.paths or ["."])[0])
     summary.warn_of_bundled_runtime(checked)
     summary.warn_of_missing_runtime(checked)
 

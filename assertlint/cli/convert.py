@@ -6,15 +6,24 @@ import sys
 
 from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail, fail_on, warn
 from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
+from assertlint.cli.habit_offer import plain_habit, wants_own_way
 from assertlint.cli.pull_request import Report
-from assertlint.convert.draft import write_all
+from assertlint.cli.summary import warn_of_journal
+from assertlint.convert.converter import Converter
+from assertlint.convert.halving import verified
+from assertlint.convert.journal import Journal, Left
+from assertlint.convert.trials import Trials, UnverifiedError
 from assertlint.convert.whole import WholeChange
 from assertlint.engine.baseline import Baseline, read_baseline
 from assertlint.engine.run import Options
-from assertlint.fix.runtime_copy import PlannedFile
+from assertlint.findings import FileError
+from assertlint.fix.records import Choice
 from assertlint.paths.gitignore import git_would_ignore
-from assertlint.paths.read import read_bytes
+from assertlint.paths.termination import interrupted_only_once
+from assertlint.paths.write import write_file
 from assertlint.report.patch import patch
+from assertlint.report.terminal import printable
+from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import Found, discover
 
 
@@ -22,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: .)")
     add("--diff", action="store_true", help="print the change as one patch for `git apply`, and change nothing")
+    add("--verify", metavar="COMMAND", help="keep only a change with which this command passes, such as your tests")
+    add("--unsafe-fixes", action="store_true", help="include the fixes that may change behaviour")
     add("--summary", metavar="FILE", help="write the report as Markdown, with its lists in full")
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
     add_run_arguments(parser)
@@ -33,28 +44,122 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     _refuse_conflicts(arguments)
+    journal = Journal((arguments.paths or ["."])[0])
+    if arguments.diff:
+        warn_of_journal(journal.root)
+        return _convert(arguments, journal)
+    with interrupted_only_once(), journal.lock():
+        journal.load()
+        try:
+            if journal.is_open:
+                _recover(journal)
+            return _convert(arguments, journal)
+        except FileError as error:
+            if journal.is_open:
+                raise FileError(error.path, f"{error.cause}; {_outcome(journal.put_back())}") from None
+            raise
+        except UnverifiedError as error:
+            emit(sys.stderr, "".join(f"  {printable(line)}\n" for line in error.failure.lines))
+            fail(f"{error}; {_outcome(journal.put_back())}")
+            return 2
+        except BaseException:
+            if journal.is_open:
+                warn(_outcome(journal.put_back()))
+            raise
+
+
+def _recover(journal: Journal) -> None:
+    left = journal.put_back()
+    if left.stuck:
+        raise FileError(journal.folder, "an earlier `convert` was cut short")
+    warn(f"an earlier `convert` was cut short; {_outcome(left) if left.edited else 'its files are put back first'}")
+
+
+def _outcome(left: Left) -> str:
+    edited, stuck = (", ".join(map(display, paths)) for paths in left)
+    if not (edited or stuck):
+        return "nothing was changed"
+    parts = [f"these were edited meanwhile, and are left with any checks that they got: {edited}"] * bool(edited)
+    parts += [f"these stay converted until the next `assertlint convert` can put them back: {stuck}"] * bool(stuck)
+    return "; ".join([*parts, "the other files are as they were"])
+
+
+def _convert(arguments: argparse.Namespace, journal: Journal) -> int:
     resolver = resolver_for(arguments, baseline=None, converts=True)
     found = discover(arguments.paths or ["."], resolver, force_exclude=arguments.force_exclude)
-    options = Options(cache_folder=cache_folder(arguments, resolver), workers=arguments.jobs, progress=True)
-    change = WholeChange(found, resolver, options, _baselines(arguments, found))
-    if change.errors:
-        for error in change.errors:
-            fail_on(error)
-        fail("nothing was changed; mend these paths, or leave them out with --extend-exclude")
-        return 2
+    if found.errors:
+        return _refuse(found.errors)
+    # The command runs before any file is read, in case it generates or formats some.
+    trials = Trials(arguments.verify, journal, _show_progress) if arguments.verify else None
+    converter = _converter(arguments, found, resolver)
+    if converter.usual.errors:
+        return _refuse(converter.usual.errors)
     if not found.files:
         warn("nothing to convert: no Python files outside test code, exclusions and what git ignores")
-    report = Report(change, resolver, is_written=not arguments.diff)
-    summary = [_summary(arguments.summary, report, change)] if arguments.summary else []
-    write_all(summary if arguments.diff else summary + change.files)
-    for planned in change.files if arguments.diff else ():
-        # git patches a link's target, and not through the link.
-        path = os.path.realpath(planned.path) if os.path.islink(planned.path) else planned.path
-        emit_bytes(patch(display(path), planned.old, planned.new))
+    converter, habit = _in_wanted_style(arguments, found, resolver, converter)
+    change, verification = converter.usual, None
+    if change.errors:
+        return _refuse(change.errors)
+    summary = _summary_path(arguments.summary, change) if arguments.summary else ""
+    if trials:
+        change, verification = verified(converter, change, dict.fromkeys(change.needs_import, Choice()), trials)
+        for path in journal.edited():
+            warn(f"{display(path)} changed while the command ran, and is left as it is now")
+    elif not arguments.diff:
+        journal.write(change.files)
+    report = Report(change, is_written=not arguments.diff, verified=verification, habit=habit)
+    if summary:
+        write_file(summary, report.text(in_full=True).encode())
+    if arguments.diff:
+        _print_patch(change)
+    else:
+        journal.close()
     emit(sys.stderr if arguments.diff else sys.stdout, report.text(in_full=False))
     for path in filter(git_would_ignore, change.runtimes):
         warn(f"git ignores {display(path)}, so it would be missing from a commit; add it with `git add --force`")
     return 0
+
+
+def _converter(arguments: argparse.Namespace, found: Found, resolver: Resolver) -> Converter:
+    options = Options(
+        fixes="all" if arguments.unsafe_fixes else "safe",
+        cache_folder=cache_folder(arguments, resolver),
+        workers=arguments.jobs,
+        progress=True,
+    )
+    return Converter(found, resolver, options, _baselines(arguments, found))
+
+
+def _in_wanted_style(
+    arguments: argparse.Namespace, found: Found, resolver: Resolver, usual: Converter
+) -> tuple[Converter, str]:
+    """With the project's habit, if the user has not been asked about it."""
+    paths = {each.place.path for each in usual.usual.conversions}
+    if not paths or any(resolver.for_file(path).style_is_chosen for path in paths):
+        return usual, ""
+    own_way = _converter(arguments, found, resolver_for(arguments, baseline=None, converts=True, style="project"))
+    habit = plain_habit(usual, own_way)
+    if habit and not arguments.diff and sys.stdin.isatty() and sys.stdout.isatty():
+        return own_way if wants_own_way(habit, usual, own_way) else usual, ""
+    return usual, habit.statement if habit else ""
+
+
+def _refuse(errors: list[FileError]) -> int:
+    for error in errors:
+        fail_on(error)
+    fail("nothing was changed; mend these paths, or leave them out with --extend-exclude")
+    return 2
+
+
+def _show_progress(text: str) -> None:
+    emit(sys.stderr, printable(text.removesuffix("\n")) + "\n" * text.endswith("\n"))
+
+
+def _print_patch(change: WholeChange) -> None:
+    for planned in change.files:
+        # git patches a link's target, and not through the link.
+        path = os.path.realpath(planned.path) if os.path.islink(planned.path) else planned.path
+        emit_bytes(patch(display(path), planned.old, planned.new))
 
 
 def _refuse_conflicts(arguments: argparse.Namespace) -> None:
@@ -62,6 +167,12 @@ def _refuse_conflicts(arguments: argparse.Namespace) -> None:
         raise UsageError("a path is empty")
     if "-" in arguments.paths:
         raise UsageError("`convert` changes several files, so it cannot read standard input; use `check --fix -`")
+    if arguments.verify is not None and not arguments.verify.strip():
+        raise UsageError("--verify needs a command, such as `pytest -x`")
+    if arguments.verify and arguments.diff:
+        raise UsageError("--verify has to change the files to test them, so it does not go with --diff")
+    if arguments.summary and not os.path.isdir(os.path.dirname(arguments.summary) or "."):
+        raise UsageError(f"--summary names {arguments.summary}, whose folder does not exist")
     if arguments.summary and arguments.summary.endswith((".py", ".pyi", ".ipynb", ".toml", ".json")):
         raise UsageError(f"--summary would overwrite {arguments.summary} with Markdown; name another file")
 
@@ -75,9 +186,8 @@ def _baselines(arguments: argparse.Namespace, found: Found) -> dict[str, Baselin
     return {path: read_baseline(path) for path in sorted(paths)}
 
 
-def _summary(name: str, report: Report, change: WholeChange) -> PlannedFile:
+def _summary_path(name: str, change: WholeChange) -> str:
     path = os.path.abspath(name)
     if any(os.path.realpath(planned.path) == os.path.realpath(path) for planned in change.files):
         raise UsageError(f"--summary would overwrite {name}, which is part of the change; name another file")
-    old = read_bytes(path, sys.maxsize) if os.path.lexists(path) else None
-    return PlannedFile(path, old, report.text(in_full=True).encode())
+    return path

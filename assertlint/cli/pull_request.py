@@ -1,61 +1,78 @@
-"""What `convert` says at the end, in Markdown that reads as plain text too."""
+"""What `convert` says at the end."""
 
-import ast
-import json
-import os
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
 
 from assertlint.classify.judge import is_doubtful
 from assertlint.cli.console import counted, display
-from assertlint.convert.outdated import ASSERTION, Update
+from assertlint.cli.markdown import by_reason, code, prose, titled_list
+from assertlint.convert.halving import StepBack, Verified
+from assertlint.convert.outdated import ASSERTION
+from assertlint.convert.priority import priority
 from assertlint.convert.whole import WholeChange
-from assertlint.findings import Finding, Judgement
+from assertlint.findings import Judgement, Place
 from assertlint.fix.conversions import RUNTIME_BASES
 from assertlint.fix.plan.wording.clause import listed
 from assertlint.fix.records import Conversion
-from assertlint.report.terminal import printable
+from assertlint.report.changes import moved_row
 from assertlint.report.tests import name_of_test
-from assertlint.settings.load import Resolver
 
-_MOST_SHOWN = 5  # items of a list; a file has the rest too, folded away
 _LONGEST_CONDITION = 60
-_RULE = "[[tool.assertlint.rules]]\npath = {}\nexception = {}"
-_SPAN_OR_MARKUP = re.compile(r"`[^`]*`|([^\s`]*(?:[<>\[\]*@#]|\b_|\.py:\d)[^\s`,]*)")
-_KEPT = re.compile(r"it keeps raising AssertionError[^:]*: |; `# assertlint: unsafe-fix`.*")
+_LINES_OF_A_FAILURE = 4  # in the terminal; a file has all that were kept
+_FORMS = {
+    "usual": "in the usual form",
+    "no-import": "as `if ...: raise`, with no import",
+    "assertion-error": "as `if ...: raise AssertionError`",
+}
 
 
 class Report:
-    def __init__(self, change: WholeChange, resolver: Resolver, *, is_written: bool) -> None:
-        self._change, self._resolver, self._is_written = change, resolver, is_written
+    """`habit` is a statement of the project's own, if `--style project` is worth naming."""
+
+    def __init__(self, change: WholeChange, *, is_written: bool, verified: Verified | None, habit: str) -> None:
+        self._change, self._is_written, self._verified, self._habit = change, is_written, verified, habit
+        self._files = {planned.path: planned for planned in change.files}
+        self._conversions = sorted(change.conversions, key=lambda each: priority(change.verdicts_before[each.place]))
+        self._staying = sorted(change.verdicts_after, key=priority)
+        self._reported = {Place(each.path, *each.start) for each in change.findings_after}
 
     def text(self, *, in_full: bool) -> str:
-        change = self._change
-        kept = [each for each in change.conversions if each.errors == (ASSERTION,) and _KEPT.match(each.note)]
-        doubted = [each for each in change.verdicts_before if is_doubtful(each) and each.kind == "input"]
-        reported = {(each.path, each.start) for each in change.withheld}
-        left = [each for each in change.verdicts_after if is_doubtful(each) and (each.path, each.start) not in reported]
+        converted = [self._change.verdicts_before[each.place] for each in self._conversions]
+        unreported = [each for each in self._staying if each.place not in self._reported]
+        doubtful = [each for each in unreported if is_doubtful(each)]
         lists = {
-            "Still raising `AssertionError`, now under `-O` too": _by_reason(
-                [(_KEPT.sub("", each.note), _where(each.place.path, each.scope)) for each in kept], in_full=in_full
+            "Findings that stay as asserts, since no fix is known to be safe": by_reason(
+                self._withheld(), in_full=in_full
             ),
+            "Still raising `AssertionError`, now under `-O` too": by_reason(self._kept(), in_full=in_full),
+            "Written in another form than their neighbours": by_reason(self._unusual(), in_full=in_full),
+            "Written like the project's own checks": by_reason(self._habits(), in_full=in_full),
             "Tests that now accept either class, as it is unclear which assert they reach": self._tests("widen"),
-            "Tests that may reach a converted check but could not be updated": self._tests("leave"),
-            "Findings whose fix was withheld": _by_reason(
-                [(each.fix_note or each.message, _line(each)) for each in change.withheld], in_full=in_full
-            ),
+            "Tests and examples that may reach a converted check but could not be updated": self._tests("leave"),
             "Converted, though they may be invariants": [
-                f"{_where(each.path, each.scope)} {_condition(each.subject)}" for each in doubted
+                f"{_where(each.path, each.scope)} {_condition(each)}"
+                for each in converted
+                if is_doubtful(each) and each.kind == "input"
+            ],
+            "Left as asserts, because an answer took their finding away": [
+                f"{self._line_after(each.place)} {_condition(each)}: {code(each.removed_by)}"
+                for each in unreported
+                if each.removed_by
             ],
             "Left as asserts, though they may guard input (see `assertlint review`)": [
-                f"{_line(each)} {_condition(each.subject)}" for each in sorted(left, key=lambda each: -each.probability)
+                f"{self._line_after(each.place)} {_condition(each)}" for each in doubtful if not each.removed_by
             ],
         }
-        parts = [self._headline(len(left)), "\n".join(f"- {fact}" for fact in self._facts())]
-        parts += [_list(title, items, in_full=in_full) for title, items in lists.items() if items]
-        parts += self._advice()
+        parts = [self._headline(len(doubtful)), "\n".join(f"- {fact}" for fact in self._facts())]
+        if self._verified and self._verified.steps:
+            steps = (line for step in self._verified.steps for line in self._step(step, in_full=in_full))
+            parts.append("\n".join(["Stepped back, because the command failed:", *steps]))
+        parts += [titled_list(title, items, in_full=in_full) for title, items in lists.items() if items]
+        if self._habit:
+            parts.append(
+                f"The project writes its own checks as {code(self._habit)}."
+                " With `--style project`, `convert` writes checks that way too, and adds no runtime."
+            )
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def _headline(self, doubtful: int) -> str:
@@ -67,24 +84,25 @@ class Report:
         else:
             done = "No assert to convert."
         staying = len(change.verdicts_after)
-        withheld = len(
-            {(each.path, each.start) for each in change.withheld}
-            & {(each.path, each.start) for each in change.verdicts_after}
-        )
+        withheld = sum(each.place in self._reported for each in self._staying)
         open_ = [f"{withheld} with a finding"] * bool(withheld) + [f"{doubtful} doubtful"] * bool(doubtful)
         stay = f"{counted(staying, 'assert stays', 'asserts stay')}{': ' * bool(open_)}{' and '.join(open_)}."
         return f"{done} {stay}" if staying else done
 
     def _facts(self) -> Iterator[str]:
         change = self._change
+        if self._verified:
+            runs = counted(self._verified.runs, "time")
+            yield f"{code(self._verified.command)} passes with this change. It was run {runs}."
         yield from _noticed_by_callers(change.conversions)
         if worded := sum(bool(each.new_message) for each in change.conversions):
             yield f"{worded} had no message and now {'has' if worded == 1 else 'have'} one."
         if others := sum(each.fixed and not each.conversions for each in change.changes):
             yield f"Other findings are fixed in {counted(others, 'file')}."
         for path in change.runtimes:
-            yield f"{_code(display(path))} is new. It has `throw_unless` and the errors, and needs no other package."
-        updated = [each for each in change.updates if each.action != "leave"]
+            yield f"{code(display(path))} is new. It has `throw_unless` and the errors, and needs no other package."
+        left = {name_of_test(each.test, str) for each in change.updates if each.action == "leave"}
+        updated = [each for each in change.updates if name_of_test(each.test, str) not in left]
         doctests = sum(each.test.form == "doctest" for each in updated)
         tests = len({name_of_test(each.test, str) for each in updated if each.test.form != "doctest"})
         counts = (
@@ -94,40 +112,73 @@ class Report:
         )
         if named := [counted(*each) for each in counts if each[0]]:
             yield f"Updated to match: {listed(named, 'and')}."
+        if gave_up := sum(each.reasons.gave_up for each in change.conversions):
+            yield (
+                f"The search for handlers gave up for {counted(gave_up, 'check')}, as some callers cannot be followed."
+                " An `except` that would notice a new class may have been missed."
+            )
         for path, removed in change.baselines.items():
-            yield f"{_code(display(path))} loses {counted(removed, 'entry', 'entries')}, now fixed."
+            yield f"{code(display(path))} loses {counted(removed, 'entry', 'entries')}, now fixed."
+
+    def _withheld(self) -> Iterator[tuple[str, str]]:
+        rank = {each.place: number for number, each in enumerate(self._staying)}
+        found = {Place(each.path, *each.start): each for each in self._change.findings_after if not each.is_fixable}
+        for place in sorted(found, key=lambda place: rank.get(place, len(rank))):
+            unsafe = "; `--unsafe-fixes` converts it all the same" * bool(found[place].fix)
+            yield prose(found[place].fix_note or found[place].message) + unsafe, self._line_after(place)
+
+    def _kept(self) -> Iterator[tuple[str, str]]:
+        for each in self._conversions:
+            if (kept := each.reasons.kept) and each.errors == (ASSERTION,):
+                at = "" if kept.place == each.place else f"at {self._line_before(kept.place)}, "
+                yield at + prose(kept.sentence), _where(each.place.path, each.scope)
+
+    def _unusual(self) -> Iterator[tuple[str, str]]:
+        for each in self._conversions:
+            if each.reasons.form and not each.reasons.kept:
+                yield prose(each.reasons.form), _where(each.place.path, each.scope)
+
+    def _habits(self) -> Iterator[tuple[str, str]]:
+        for each in self._conversions:
+            if each.reasons.habit and not each.reasons.kept:
+                source = f"{code(each.reasons.statement)}, as at {self._line_before(each.reasons.habit)}"
+                yield source, _where(each.place.path, each.scope)
+
+    def _step(self, step: StepBack, *, in_full: bool) -> Iterator[str]:
+        verdict = self._change.verdicts_before.get(step.place)
+        now = f"is written {_FORMS[step.choice.form]}" if step.choice else "stays as it was"
+        yield " ".join(["-", self._line_before(step.place), *([_condition(verdict)] if verdict else []), f"{now}."])
+        for failure, choice in step.failures.items():
+            yield f"  - Written {_FORMS[choice.form]}, the command {failure.how}{':' if failure.lines else '.'}"
+            yield from (f"    - {code(line)}" for line in failure.lines[0 if in_full else -_LINES_OF_A_FAILURE :])
+        if step.followers:
+            files = Counter(display(place.path) for place in step.followers)
+            where = listed([f"{code(path)} ({count})" for path, count in files.items()], "and")
+            if len(files) > 2 and not in_full:
+                where = counted(len(files), "file")
+            yield f"- {len(step.followers)} more in {where} took the same step untried, as a sample needed it."
 
     def _tests(self, action: str) -> list[str]:
-        found: Iterable[Update] = (each for each in self._change.updates if each.action == action)
-        return list(dict.fromkeys(_code(name_of_test(each.test, display)) for each in found))
+        found = (each for each in self._change.updates if each.action == action)
+        return list(dict.fromkeys(code(name_of_test(each.test, display)) for each in found))
 
-    def _advice(self) -> Iterator[str]:
-        change = self._change
-        instead = "revert this change and convert again" if self._is_written else "convert"
-        settings = [self._resolver.for_file(each.place.path) for each in change.conversions]
-        if change.customs.plain_checks and any(each.style != "raise" for each in settings):
-            yield (
-                f"The project writes {change.customs.plain_checks} other checks as `if ...: raise`."
-                f" For that form, with built-in errors and no runtime, {instead} with `--style raise`."
-            )
-        if own := change.customs.own_classes:
-            names = listed([_code(name) for name in dict.fromkeys(each.name.rpartition(".")[2] for each in own)], "and")
-            yield f"Such checks raise {names} elsewhere. To match, add this to `pyproject.toml`, then {instead}:"
-            rules = (_RULE.format(_quoted(self._from_root(each.path)), _quoted(each.name)) for each in own)
-            yield "```toml\n" + "\n\n".join(rules) + "\n```"
+    def _line_before(self, place: Place) -> str:
+        """Every row that is shown is that of the file on disk."""
+        planned = self._files.get(place.path)
+        row = moved_row(planned.old or b"", planned.new, place.row) if planned and self._is_written else place.row
+        return code(f"{display(place.path)}:{row}")
 
-    def _from_root(self, path: str) -> str:
-        root = self._resolver.for_file(path if os.path.isfile(path) else os.path.join(path, "__init__.py")).root
-        return os.path.relpath(path, root).replace(os.sep, "/")
+    def _line_after(self, place: Place) -> str:
+        planned = self._files.get(place.path)
+        row = moved_row(planned.new, planned.old or b"", place.row) if planned and not self._is_written else place.row
+        return code(f"{display(place.path)}:{row}")
 
 
 def _noticed_by_callers(conversions: list[Conversion]) -> Iterator[str]:
     for is_compatible in True, False:
         group = (each for each in conversions if each.is_assertion_error == is_compatible)
         raised = Counter(error.rpartition(".")[2] for each in group for error in each.errors if error != ASSERTION)
-        classes = listed(
-            [_code(name) + f" ({count})" * (len(raised) > 1) for name, count in raised.most_common()], "or"
-        )
+        classes = listed([code(name) + f" ({count})" * (len(raised) > 1) for name, count in raised.most_common()], "or")
         bases = listed([f"`{RUNTIME_BASES[name]}`" for name, _ in raised.most_common() if name in RUNTIME_BASES], "or")
         if raised and is_compatible:
             also = f", and now so does a handler for {bases}" if bases else ""
@@ -136,53 +187,10 @@ def _noticed_by_callers(conversions: list[Conversion]) -> Iterator[str]:
             yield f"Callers get {classes}. `except AssertionError` no longer catches it."
 
 
-def _by_reason(reasons_and_places: list[tuple[str, str]], *, in_full: bool) -> list[str]:
-    """The commonest reason first."""
-    places: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for reason, place in reasons_and_places:
-        places[reason][place] += 1
-    items = []
-    for reason, counts in sorted(places.items(), key=lambda pair: -pair[1].total()):
-        named = [place + f" ({count})" * (count > 1) for place, count in counts.items()]
-        shown = named if in_full or len(named) < 3 else [named[0], f"{len(named) - 1} other places"]
-        items.append(f"{listed(shown, 'and')}: {_prose(reason)}")
-    return items
-
-
-def _list(title: str, items: list[str], *, in_full: bool) -> str:
-    lines = [f"- {item}" for item in items]
-    shown, rest = (lines, []) if len(lines) <= _MOST_SHOWN + 1 else (lines[:_MOST_SHOWN], lines[_MOST_SHOWN:])
-    if rest and in_full:
-        shown += ["", f"<details><summary>{len(rest)} more</summary>", "", *rest, "", "</details>"]
-    elif rest:
-        shown.append(f"- and {len(rest)} more, which `--summary FILE` lists")
-    return "\n".join([f"{title}:", *shown])
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
-def _line(found: Finding | Judgement) -> str:
-    return _code(f"{display(found.path)}:{found.start.row}")
-
-
 def _where(path: str, scope: str) -> str:
-    return _code(f"{display(path)}::{scope}" if scope else display(path))
+    return code(f"{display(path)}::{scope}" if scope else display(path))
 
 
-def _condition(subject: str) -> str:
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        subject = ast.unparse(ast.parse(subject))  # for its spaces
-    return _code(subject if len(subject) <= _LONGEST_CONDITION else subject[: _LONGEST_CONDITION - 3] + "...")
-
-
-def _code(text: str) -> str:
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " * ("`" in text)
-    return f"{fence}{padding}{printable(text)}{padding}{fence}"
-
-
-def _prose(text: str) -> str:
-    """A note of ours, which may name the user's files outside its code spans."""
-    return _SPAN_OR_MARKUP.sub(lambda found: _code(found[1]) if found[1] else found[0], printable(text))
+def _condition(judgement: Judgement) -> str:
+    text = judgement.condition
+    return code(text if len(text) <= _LONGEST_CONDITION else text[: _LONGEST_CONDITION - 3] + "...")

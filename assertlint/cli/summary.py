@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from assertlint.cli.console import counted, display, warn
 from assertlint.engine.run import Run
 from assertlint.engine.upkeep import Stale
+from assertlint.paths.journal import journal_folder
 from assertlint.paths.layout import package_root
 from assertlint.report.tests import failing_tests, name_of_test
 from assertlint.settings.model import BUNDLED_RUNTIME
@@ -60,11 +61,17 @@ def after_baseline(path: str, total: int) -> str:
 
 def warn_of_stale_entries(stale: Sequence[Stale]) -> None:
     for _, path, entry in stale[:_MOST_STALE_ENTRIES_LISTED]:
-        warn(f"stale baseline entry: {display(path)}: {entry.code} in {entry.scope or 'the module'}: {entry.subject}")
+        scope = entry.scope or "the module"
+        warn(f"stale baseline entry: {display(path)}: {entry.code} in {scope}, stored as {entry.subject}")
     for baseline in dict.fromkeys(each.baseline for each in stale):
         entries = counted(sum(each.baseline == baseline for each in stale), "stale entry", "stale entries")
         name = display(baseline)
         warn(f"{name} has {entries}; update it with `assertlint check --write-baseline {shlex.quote(name)}`")
+
+
+def warn_of_journal(path: str) -> None:
+    if os.path.lexists(folder := journal_folder(path)):
+        warn(f"{display(folder)} shows that `convert` has not finished; if it was cut short, run it again to recover")
 
 
 def warn_of_bundled_runtime(run: Run) -> None:

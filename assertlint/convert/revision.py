@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from assertlint.convert.docstrings import edits_of_docstrings
 from assertlint.convert.doctests import edits_of_doctest
-from assertlint.convert.draft import Draft
 from assertlint.convert.outdated import ASSERTION, Update, updates
 from assertlint.convert.tests import edits_of_tests
 from assertlint.convert.verify import refuse_if_altered
@@ -14,6 +13,7 @@ from assertlint.engine.job import Change
 from assertlint.engine.run import Run
 from assertlint.findings import Edit
 from assertlint.fix.render.habits import page_of
+from assertlint.fix.runtime_copy import PlannedFile
 from assertlint.program.model.module import Module
 from assertlint.sources.foreign import foreign_files
 from assertlint.sources.read import decode
@@ -23,25 +23,21 @@ from assertlint.sources.source import Source
 class Revision:
     """Raises FileError if an edit cannot be made, or does not verify."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, changes: Sequence[Change]) -> None:
         self._run = run
-        self._changes = {change.path: change for change in run.changes}
-        self._converted = {each.place: each for change in run.changes for each in change.conversions}
+        self._changes = {change.path: change for change in changes}
+        self._converted = {each.place: each for change in changes for each in change.conversions}
         self.updates = updates(self._converted.values())
         self.docstrings = 0  # entries of "Raises" sections
         by_path: defaultdict[str, list[Update]] = defaultdict(list)
         for update in self.updates:
             by_path[update.test.place.path] += [update] * (update.action != "leave")
         documented = self._documented()
-        self._files = {
-            path: self._revised(path, by_path[path], is_documented=path in documented)
+        revised = (
+            PlannedFile(path, *self._revised(path, by_path[path], is_documented=path in documented))
             for path in sorted({*self._changes, *documented, *(path for path in by_path if by_path[path])})
-        }
-
-    def put_in(self, draft: Draft) -> None:
-        for path, (old, new) in self._files.items():
-            if new != old:
-                draft.put(path, old, new)
+        )
+        self.files = [planned for planned in revised if planned.changes]
 
     def _module(self, path: str) -> Module:
         return self._run.workspace.tracked(path).program.module_at(path)

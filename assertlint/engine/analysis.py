@@ -39,12 +39,12 @@ def analyse(job: Job, workspace: Workspace) -> Outcome:
         module = tracked.module_of(source, data)
         reading = module.program.reading = {file_key(job.path)}
         with parsed(module) as tree:
-            linted = lint(module, job.settings, job.detail)
+            linted = lint(module, job.settings, job.detail, job.choices)
             findings = linted.findings
             outcome = _with_fixes(job, data, source, tree, linted)._replace(
                 judgements=linted.judgements, doubtful=linted.doubtful
             )
-        if tracked.ledger and not outcome.change:
+        if tracked.ledger and not outcome.change and job.choices is None:
             remember(tracked.ledger, job, outcome, keys_behind(reading))
         return outcome
     except FileError as error:
@@ -83,8 +83,11 @@ def _fixed(job: Job, data: bytes, source: Source, tree: ast.Module, linted: Lint
     except UnicodeEncodeError:
         raise FileError(job.path, f"was not fixed: the new code cannot be written as {source.encoding}") from None
     fixed = sum(finding.start in chosen and finding.start not in rewritten.refused for finding in linted.findings)
-    converted = list(conversions([plan for plan in plans if plan.start not in rewritten.refused]))
-    change = Change(job.path, data, new, fixed, rewritten.imported, rewritten.edits, converted)
+    applied = [plan for plan in plans if plan.start not in rewritten.refused]
+    needs_import = {plan.start: bool(plan.imports) for plan in applied}
+    change = Change(
+        job.path, data, new, fixed, rewritten.imported, rewritten.edits, list(conversions(applied)), needs_import
+    )
     return Outcome(linted.findings, change, rewritten.refused)
 
 

@@ -43,7 +43,7 @@ def _without_analysis(job: Job, workspace: Workspace) -> Outcome | None:
         return Outcome(error=error.cause)
     if not is_worth_parsing(possible, job):
         return Outcome()
-    known = tracked.ledger and recall(tracked.ledger, job)
+    known = recall(tracked.ledger, job) if tracked.ledger and job.choices is None else None
     return None if not known or job.to_fix(known.findings) else known
 
 

@@ -7,15 +7,16 @@ from typing import Literal, NamedTuple
 from assertlint.codes import RULE_LIST
 from assertlint.engine.baseline import Known, unknown
 from assertlint.findings import Edit, Finding, Judgement, Position
-from assertlint.fix.records import Conversion
+from assertlint.fix.records import Choice, Conversion
 from assertlint.settings.model import Settings
 
 Fixes = Literal["none", "safe", "all"]
 
 Detail = Literal[
     "verdicts",  # of every assert, and no findings
-    "findings",  # without fixes, which cost a search for handlers
-    "fixes",  # with their previews
+    "findings",  # without fixes
+    "safety",  # whether each has a fix, and a safe one, but not what it is
+    "fixes",  # with their previews, which cost a search for handlers
     "reasons",  # the fixes and the verdicts, with `Judgement.unreported`
     "edits",  # with `Fix.edits` too, which need libcst
 ]
@@ -30,10 +31,13 @@ class Job(NamedTuple):
     fixes: Fixes
     detail: Detail
     data: bytes | None = None  # stands in for the file on disk
+    choices: Mapping[Position, Choice] | None = None  # fix exactly these, also an assert that is no finding
 
     def to_fix(self, findings: Sequence[Finding]) -> list[Finding]:
         if self.fixes == "none":
             return []
+        if self.choices is not None:
+            findings = [finding for finding in findings if finding.start in self.choices]
         return [new for new in unknown(findings, self.known) if new.is_fixable or (new.fix and self.fixes == "all")]
 
 
@@ -45,6 +49,7 @@ class Change(NamedTuple):
     imported: frozenset[str]  # the modules that it adds an import from
     edits: Sequence[Edit] = ()
     conversions: Sequence[Conversion] = ()
+    needs_import: Mapping[Position, bool] = {}  # for each fix, by its start
 
 
 class Outcome(NamedTuple):

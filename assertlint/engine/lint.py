@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, J
 from assertlint.fix.plan.model import Plan
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import is_runtime
+from assertlint.fix.records import Choice
 from assertlint.program.model.module import Module
 from assertlint.program.model.site import Site, asserts, sites
 from assertlint.rules import asl008_unused_suppression as unused_suppression
@@ -24,6 +25,8 @@ from assertlint.rules.subject import subject
 from assertlint.settings.model import Settings
 from assertlint.sources.syntax import parse
 from assertlint.summary.surroundings import surroundings
+
+_CHOSEN = Problem("Assert was chosen for conversion", "high", (), "check")
 
 
 class Linted(NamedTuple):
@@ -45,8 +48,10 @@ def parsed(module: Module) -> Iterator[ast.Module]:
         module.summary.lend(None)
 
 
-def lint(module: Module, settings: Settings, detail: Detail) -> Linted:
-    linter = _Linter(module, settings, plans_fixes=detail != "findings")
+def lint(
+    module: Module, settings: Settings, detail: Detail, choices: Mapping[Position, Choice] | None = None
+) -> Linted:
+    linter = _Linter(module, settings, detail, choices)
     found = asserts(module)
     has_answers = settings.answers and settings.answers.by_identity
     identities = identities_of(found) if has_answers else {}
@@ -91,8 +96,11 @@ def _why_unreported(assertion: Assertion, code: str, problem: Problem) -> str:
 
 
 class _Linter:
-    def __init__(self, module: Module, settings: Settings, *, plans_fixes: bool) -> None:
-        self.plans_fixes = plans_fixes
+    def __init__(
+        self, module: Module, settings: Settings, detail: Detail, choices: Mapping[Position, Choice] | None
+    ) -> None:
+        self.detail = detail
+        self.choices = choices
         self.module = module
         self.settings = settings
         self.comments = Comments(module)
@@ -104,7 +112,7 @@ class _Linter:
     def run(self, assertions: list[Assertion]) -> None:
         for assertion in assertions:
             self._check_assert(assertion)
-        if self.settings.style != "raise" and (self._audited or not self.settings.codes.isdisjoint(IF_CHECKS)):
+        if self.settings.style == "throw-unless" and (self._audited or not self.settings.codes.isdisjoint(IF_CHECKS)):
             for branch in sites(self.module, "if", ast.If):
                 self._check_if(branch)
         if self._audited:
@@ -112,8 +120,10 @@ class _Linter:
 
     def _check_assert(self, assertion: Assertion) -> None:
         selected, remarks = self.settings.codes, assertion.remarks
+        start = Position(*assertion.site.place[1:])
+        is_chosen = start in (self.choices or ())
         found = {code: check(assertion) for code, check in ASSERT_CHECKS.items() if code in selected}
-        if not any(found.values()) and not (self._audited and remarks.suppressions):
+        if not (is_chosen or any(found.values()) or (self._audited and remarks.suppressions)):
             return
         # The other rules have their say too, so that neither the fix nor ASL008 depends on the selection.
         found = {code: found[code] if code in found else check(assertion) for code, check in ASSERT_CHECKS.items()}
@@ -121,11 +131,15 @@ class _Linter:
             code: problem for code, problem in found.items() if problem and self._stands(code, problem, remarks)
         }
         if selected.isdisjoint(problems):
-            return
+            if not is_chosen:
+                return
+            selected, problems = frozenset({"ASL001"}), {"ASL001": next(iter(problems.values()), _CHOSEN)}
         site, verdict, first = assertion.site, assertion.verdict, next(iter(problems.values()))
-        plan = Plan(Position(*site.place[1:]), None, first.no_fix_because)
-        if first.purpose and self.plans_fixes:
-            plan = _planned(Request(site, first.purpose, verdict.exception, verdict.rule), self.settings)
+        plan = Plan(start, None, first.no_fix_because)
+        choice = Choice() if self.choices is None else self.choices.get(start)
+        if first.purpose and choice and self.detail != "findings":
+            request = Request(site, first.purpose, verdict.exception, verdict.rule, choice)
+            plan = _planned(request._replace(only_safety=self.detail == "safety"), self.settings)
         if remarks.accepts_unsafe_fix:
             plan = plan.unsafe_plan or plan
         for code in selected.intersection(problems):
@@ -162,7 +176,7 @@ class _Linter:
             confidence=problem.confidence,
             evidence=problem.evidence + tuple(found for found in plan.evidence if not _shows(problem, found.place)),
             exception=exception,
-            fix=_previewed(plan),
+            fix=plan.fix if self.detail == "safety" else _previewed(plan),
             fix_note=plan.note,
             scope=site.scope.qualname,
             subject=subject(self.module.segment(node.test)),

@@ -4,6 +4,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from types import FrameType
 
 _ENDING = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
@@ -31,3 +32,25 @@ def unwinding_on_termination() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
         if received:
             signal.raise_signal(received[0])
+
+
+@contextmanager
+def interrupted_only_once() -> Iterator[None]:
+    """After one Ctrl-C or other signal to end, the block gets to clean up in peace."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        for each in handlers:
+            signal.signal(each, signal.SIG_IGN)
+        handlers[number](number, frame)
+
+    with unwinding_on_termination():
+        handlers = {int(each): found for each in (signal.SIGINT, *_ENDING) if callable(found := signal.getsignal(each))}
+        try:
+            with suppress(ValueError):
+                for number in handlers:
+                    signal.signal(number, interrupt)
+            yield
+        finally:
+            with suppress(ValueError):
+                for number, handler in handlers.items():
+                    signal.signal(number, handler)

@@ -32,6 +32,16 @@ def changes(old: Sequence[bytes], new: Sequence[bytes]) -> list[Difference]:
     return found
 
 
+def moved_row(old: bytes, new: bytes, row: int) -> int:
+    """Where a row of `old` is in `new`. One that was rewritten gives the start of what took its place."""
+    shift = 0
+    for change in changes(old.splitlines(), new.splitlines()):
+        if row <= change.old_end:
+            return change.new_start + 1 if row > change.old_start else row + shift
+        shift = change.new_end - change.old_end
+    return row + shift
+
+
 def _next_agreement(old: Sequence[bytes], here: int, new: Sequence[bytes], there: int) -> tuple[int, int]:
     seen_old: dict[bytes, int] = {}
     seen_new: dict[bytes, int] = {}

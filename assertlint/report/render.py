@@ -4,11 +4,20 @@ from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
 
+from assertlint.engine.job import Detail
 from assertlint.findings import Finding
 from assertlint.report.context import Context
 
-FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab")
-NEEDS_EDITS = frozenset({"json", "sarif"})
+# How much of a fix each format shows.
+DETAILS: dict[str, Detail] = {
+    "full": "fixes",
+    "concise": "safety",
+    "json": "edits",
+    "sarif": "edits",
+    "github": "fixes",
+    "gitlab": "safety",
+}
+FORMATS = tuple(DETAILS)
 
 
 def render(output_format: str, findings: Sequence[Finding], context: Context) -> str:

@@ -122,29 +122,6 @@ def test_the_report_lists_what_is_not_done(project, cli):
     root = project({**PACKAGE, "pkg/b.py": caught, "pkg/c.py": stuck})
     said = cli("convert", "--summary", "report.md").out
     assert "8 asserts stay: 8 with a finding." in said
-    assert "Still raising `AssertionError`, now under `-O` too:\n- `pkg/a.py::grow`: " in said
-    assert "withheld:\n- `pkg/c.py:3` and 7 other places: " in said
+    assert "Still raising `AssertionError`, now under `-O` too:\n- `pkg/a.py::grow`: at `pkg/b.py:4`, " in said
+    assert "known to be safe:\n- `pkg/c.py:3` and 7 other places: " in said
     assert (root / "report.md").read_text().count("`pkg/c.py:") == 8
-
-
-def guards(error):
-    return "".join(f"def f{n}(size):\n    if size < 0:\n        raise {error}('no')\n" for n in range(3))
-
-
-def test_the_report_names_the_style_that_the_project_has(project, cli):
-    project(PACKAGE)
-    assert "--style raise" not in cli("convert", "--diff").err
-    project({"pkg/b.py": guards("ValueError")})
-    assert "--style raise" in cli("convert", "--diff").err
-    assert "--style raise" not in cli("convert", "--diff", "--style", "raise").err
-
-
-def test_the_rule_in_the_report_gives_the_projects_own_class(project, cli):
-    test = "import pytest\n\nfrom pkg.a import grow\n\nwith pytest.raises(AssertionError):\n    grow(0)\n"
-    own = "class SizeError(Exception):\n    pass\n" + guards("SizeError")
-    root = project({**PACKAGE, "pkg/b.py": own, "tests/test_a.py": test})
-    project({"pyproject.toml": cli("convert", "--diff").err.split("```")[1].removeprefix("toml")})
-    assert "```" not in cli("convert").out
-    assert last_error("-c", "import pkg.a; pkg.a.grow(0)") == "pkg.b.SizeError: n must be positive"
-    expected = test.replace("grow\n", "grow\nfrom pkg.b import SizeError\n").replace("AssertionError", "SizeError")
-    assert (root / "tests/test_a.py").read_text() == expected

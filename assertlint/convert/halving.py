@@ -1,0 +1,127 @@
+"""Finds the fixes that make the user's command fail, and gives each the first plainer form with which it passes."""
+
+import os
+import random
+from typing import Literal, NamedTuple
+
+from assertlint.convert.converter import Choices, Converter
+from assertlint.convert.trials import Failure, Trials, UnverifiedError
+from assertlint.convert.whole import WholeChange
+from assertlint.findings import Place
+from assertlint.fix.records import Choice
+from assertlint.settings.globs import is_within
+
+_FORMS: tuple[Literal["usual", "no-import", "assertion-error"], ...] = "usual", "no-import", "assertion-error"
+_SAMPLE = 3  # fixes of a group that must fail alike, for the rest to follow them untried
+
+
+class StepBack(NamedTuple):
+    place: Place
+    choice: Choice | None  # None: it stays as it was
+    failures: dict[Failure, Choice]  # each with the first form that caused it
+    followers: tuple[Place, ...] = ()
+
+
+class Verified(NamedTuple):
+    command: str
+    runs: int
+    steps: list[StepBack]
+
+
+def verified(
+    converter: Converter, change: WholeChange, choices: Choices, trials: Trials
+) -> tuple[WholeChange, Verified]:
+    """Writes `change`, which `choices` describe, or the nearest to it with which the command passes."""
+    steps: list[StepBack] = []
+    if trials.failure(change.files, "with the whole change"):
+        trials.confirm(change.files)
+        search = _Search(converter, choices, change.needs_import, trials)
+        search.run()
+        trials.journal.write([])
+        change, steps = converter.whole_for(search.passing), search.steps
+        if change.errors:
+            raise change.errors[0]
+        if failure := trials.failure(change.files, "with the final change"):
+            raise UnverifiedError("the command fails once the baseline has lost the converted findings", failure)
+        trials.journal.write(change.files)
+    return change, Verified(trials.command, trials.runs, steps)
+
+
+class _Search:
+    """The command always passes with `passing`. So a fix that fails only together with an earlier one is found too."""
+
+    def __init__(self, converter: Converter, choices: Choices, needs_import: dict[Place, bool], trials: Trials) -> None:
+        self._converter, self._needs_import, self._trials = converter, needs_import, trials
+        self._total = len(choices)
+        self._pending = dict(sorted(choices.items()))
+        self.passing: dict[Place, Choice] = {}
+        self.steps: list[StepBack] = []
+
+    def run(self) -> None:
+        while self._failure(self._pending):
+            culprit = self._first_at_fault()
+            choice = self._settle(culprit)
+            if self._failure(self._pending):
+                self._try_common_cause(culprit, choice)
+        self.passing |= self._pending
+
+    def _failure(self, more: Choices, title: str = "") -> Failure | None:
+        choices = self.passing | dict(more)
+        title = title or f"with {len(choices)} of {self._total} fixes"
+        return self._trials.failure(self._converter.files_for(choices), title)
+
+    def _first_at_fault(self) -> Place:
+        suspects = list(self._pending)
+        while len(suspects) > 1:
+            half = {place: self._pending[place] for place in suspects[: len(suspects) // 2]}
+            if self._failure(half):
+                suspects = suspects[: len(half)]
+            else:
+                self.passing |= {place: self._pending.pop(place) for place in half}
+                suspects = suspects[len(half) :]
+        return suspects[0]
+
+    def _settle(self, place: Place) -> Choice | None:
+        wanted = self._pending.pop(place)
+        failures: dict[Failure, Choice] = {}
+        found, again = None, dict(self.passing)
+        for form in _FORMS[_FORMS.index(wanted.form) :]:
+            choice = wanted._replace(form=form)
+            title = f"with {os.path.basename(place.path)}:{place.row} in {'a plainer' if failures else 'its'} form"
+            if not (failure := self._failure({place: choice}, title)):
+                found = self.passing[place] = choice
+                again[place] = wanted
+                break
+            failures.setdefault(failure, choice)
+        if failures:
+            # One of the two results that blame this fix has been seen only once.
+            self._trials.confirm(self._converter.files_for(again))
+            self.steps.append(StepBack(place, found, failures))
+        return found
+
+    def _try_common_cause(self, culprit: Place, cure: Choice | None) -> None:
+        """A bad import or runtime is the fault of every fix that needs it, and there may be too many to try."""
+
+        def is_alike(place: Place, within: str) -> bool:
+            return is_within(within, place.path) and self._needs_import[place] == self._needs_import[culprit]
+
+        if any(is_alike(place, culprit.path) and each.form == "usual" for place, each in self.passing.items()):
+            return
+        folder = os.path.dirname(culprit.path)
+        everywhere = os.path.commonpath([folder, *(place.path for place in self._pending)])
+        for within in dict.fromkeys([everywhere, folder, culprit.path]):
+            group = [place for place, each in self._pending.items() if is_alike(place, within) and each.form == "usual"]
+            if len(group) <= 2 * _SAMPLE:
+                continue
+            sample = random.Random(0).sample(group, _SAMPLE)
+            if all(_form(self._settle(place)) == _form(cure) for place in sample):
+                followers = tuple(place for place in group if place not in sample)
+                for place in followers:
+                    wanted = self._pending.pop(place)
+                    self._pending |= {place: wanted._replace(form=cure.form)} if cure else {}
+                self.steps[-1] = self.steps[-1]._replace(followers=followers)
+                return
+
+
+def _form(choice: Choice | None) -> str | None:
+    return choice.form if choice else None
