@@ -110,7 +110,7 @@ PASSING = [
     '"""\n>>> try: lib.area(0)\n... except Exception as e: got = e\n>>> type(got)\n<class \'AssertionError\'>\n"""\n',
     '"""\n>>> try: lib.bare(0)\n... except Exception as e: e\nAssertionError()\n"""\n',
     "def test():\n    with pytest.raises(Exception) as e:\n        lib.area(0)\n"
-    "    assert e.exconly() == open('tests/storedN.txt').read()\n",
+    "    assert e.exconly() == open('tests/storedN.snap').read()\n",
 ]
 NAMED = [
     RUNS + "    assert b'AssertionError' in done.stderr\n",
@@ -126,7 +126,7 @@ def lay_out(project, cases):
             "pkg/libN.py": LIBRARY,
             "tests/test_N.py": f"{head}{HEADER}from pkg import libN as lib\n{body}",
             "tests/commonN.py": "Refused = AssertionError\n" * ("commonN" in case),
-            "tests/storedN.txt": "AssertionError: side N must be positive" * ("storedN" in case),
+            "tests/storedN.snap": "AssertionError: side N must be positive" * ("storedN" in case),
         }
         files |= {re.sub(r"N\b", str(number), k): re.sub(r"N\b", str(number), v) for k, v in own.items() if v}
     return project(files)

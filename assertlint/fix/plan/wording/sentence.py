@@ -33,8 +33,8 @@ def sentence(site: Site[ast.stmt], condition: ast.expr, shown: Collection[str] =
         return text, clause and clause.measured
     if is_membership(condition) and isinstance(condition.ops[0], ast.In) and dotted(condition.left):
         return f"unsupported {terms.name(condition.left)}", None
-    blamed = terms.parameters_in(condition)
-    return f"invalid {clause.subject if clause and clause.subject.isidentifier() else blamed}", None
+    whole = clause.subject.partition("[")[0].lstrip("_") if clause else ""
+    return f"invalid {whole if whole.isidentifier() else terms.parameters_in(condition)}", None
 
 
 def _piece(terms: Terms, condition: ast.expr) -> str:
