@@ -1,6 +1,7 @@
 """What a reader who has nothing else needs to judge an assert. It holds facts, and nothing of our verdict."""
 
 import ast
+import re
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -17,7 +18,8 @@ from assertlint.report.context import Context
 from assertlint.report.frame import clipped
 from assertlint.report.terminal import printable
 from assertlint.sources.read import decode
-from assertlint.summary.steps import start_of
+from assertlint.summary.steps import end_of, start_of
+from assertlint.summary.syntax import dotted, walk
 
 # The evidence that is traced, and that the code around the assert does not show.
 FACTS = (
@@ -32,8 +34,9 @@ FACTS = (
 )
 _ABOVE, _BELOW = 28, 5  # rows around the assert
 _MOST_ROWS = 6  # of an assert, a header or a call
-_MOST_FACTS, _MOST_CALLS = 5, 3
-_ROOM_FOR_NEIGHBOURS, _ROOM = 900, 2100  # characters
+_MOST_FACTS, _MOST_CALLS, _MOST_STORES = 5, 3, 3
+_FURTHEST = 1000  # rows to search for a name
+_ROOM_FOR_NEIGHBOURS, _ROOM = 800, 2100  # characters
 
 
 class Excerpt(NamedTuple):
@@ -66,7 +69,9 @@ class _Writer:
         around = [row for each in scope.outwards() for row in _header(each)]
         around += [start_of(block)[0] for block in site.blocks[-_MOST_ROWS:]]
         marked = range(first, min(last + 1, first + 2 * _MOST_ROWS))
-        self._show(judgement.path, [*around, *self._neighbours(scope, first, last), *marked], marked)
+        near = self._neighbours(scope, first, last)
+        around += self._earlier(scope, site.node.test, min([first, *near]), 4) + self._stores(scope, site.node.test)
+        self._show(judgement.path, [*around, *near, *marked], marked)
         self._facts(judgement)
         if scope.kind == "function":
             self._calls(scope)
@@ -75,11 +80,33 @@ class _Writer:
     def _neighbours(self, scope: Scope, first: int, last: int) -> list[int]:
         """The nearest rows that there is room for, which lie mostly above."""
         lines = self._context.lines(scope.module.path)
-        top, bottom = (scope.row, scope.last_row) if scope.parent else (1, len(lines))
+        top, bottom = _first_of_code(scope), scope.last_row if scope.parent else len(lines)
         rows = [*range(max(first - _ABOVE, top), first), *range(last + 1, min(last + _BELOW, bottom) + 1)]
         rows.sort(key=lambda row: max((first - row) / _ABOVE, (row - last) / _BELOW))
         sizes = accumulate(len(clipped("".join(lines[row - 1 : row]))) for row in rows)
         return [row for row, size in zip(rows, sizes, strict=True) if size <= _ROOM_FOR_NEIGHBOURS]
+
+    def _earlier(self, scope: Scope, node: ast.expr, row: int, most: int) -> list[int]:
+        """The nearest rows above that name what the node reads, and so may set or check it."""
+        parts = walk(node)
+        called = {part.func for part in parts if isinstance(part, ast.Call)}
+        names = {dotted(part) for part in parts if isinstance(part, ast.Name | ast.Attribute) and part not in called}
+        names -= {"", "self", "cls"}
+        rows = range(row - 1, max(_first_of_code(scope), row - _FURTHEST) - 1, -1)
+        return self._holding(scope, rf"(?<![\w.])({'|'.join(map(re.escape, names))})\b", rows)[:most] if names else []
+
+    def _stores(self, scope: Scope, node: ast.expr) -> list[int]:
+        """Where its class sets the fields that the node reads, each with the row of its method."""
+        fields = {part.attr for part in walk(node) if isinstance(part, ast.Attribute) and dotted(part.value) == "self"}
+        if not (fields and scope.owner):
+            return []
+        rows = range(scope.owner.row, min(scope.owner.last_row + 1, scope.owner.row + _FURTHEST))
+        found = self._holding(scope, rf"^\s*self\.({'|'.join(fields)})\s*(:[^=]*)?=", rows)[:_MOST_STORES]
+        return [*found, *(scope.module.scope_at(row).row for row in found)]
+
+    def _holding(self, scope: Scope, pattern: str, rows: range) -> list[int]:
+        lines, search = self._context.lines(scope.module.path), re.compile(pattern).search
+        return [row for row in rows if row <= len(lines) and search(lines[row - 1])]
 
     def _facts(self, judgement: Judgement) -> None:
         facts = list(dict.fromkeys((each.sentence, each.place) for each in judgement.evidence if each.name in FACTS))
@@ -102,7 +129,9 @@ class _Writer:
         unlike = {call.scope: call for call in reversed(calls) if call.scope is not function}
         for number, call in enumerate([call for call in calls if unlike.get(call.scope) is call][:_MOST_CALLS]):
             first, last = call.node.lineno, call.node.end_lineno or 0
-            rows = range(max(first - 3, call.scope.row, 1), min(last + 1, first + _MOST_ROWS))
+            top = min(max(first - 2, _first_of_code(call.scope)), first)
+            rows = [*self._earlier(call.scope, call.node, top, 2), *range(top, min(last + 1, first + _MOST_ROWS))]
+            rows += [start_of(block)[0] for block in call.step.blocks[-2:]]
             if number and sum(map(len, self._lines)) > _ROOM - 300:
                 break
             self._say(f"- {'From' if call.certain else 'Perhaps from'} {self._name(call.scope, first)}:")
@@ -134,7 +163,19 @@ def _header(scope: Scope) -> list[int]:
     rows = [each.lineno for each in scope.decorator_list]
     if scope.kind == "function":
         rows += range(scope.row, min(first.lineno, scope.row + _MOST_ROWS))
-    match first:
-        case ast.Expr(value=ast.Constant(value=str(docstring))):
-            rows.append(first.lineno + docstring.startswith("\n"))
+    if docstring := _docstring(first):
+        rows.append(first.lineno + docstring.startswith("\n"))
     return [scope.row, *rows]
+
+
+def _first_of_code(scope: Scope) -> int:
+    """The row after its header and docstring."""
+    if scope.kind != "function":
+        return max(scope.row, 1)
+    first = getattr(scope.node, "body", [])[0]
+    return end_of(first)[0] + 1 if _docstring(first) else start_of(first)[0]
+
+
+def _docstring(first: ast.stmt) -> str:
+    text = first.value.value if isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant) else ""
+    return text if isinstance(text, str) else ""
