@@ -14,7 +14,7 @@ from assertlint.classify.scoring import THRESHOLDS, scored
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Standing
 from assertlint.program.model.site import asserts
-from assertlint.program.origins.route import Tracing
+from assertlint.program.origins.route import Boundary
 
 
 class Seen(NamedTuple):
@@ -69,7 +69,7 @@ def _of_package(root, rows):
 
 
 def _seen(site, comments):
-    found = scored(site, Tracing(), comments.on(site.node))
+    found = scored(site, Boundary(), comments.on(site.node))
     amounts = {"base": 1.0} | {cue.name: cue.amount for cue in found.cues}
     return Seen(amounts, found.is_on_call_order, site.scope.row, has_firm_check(site.scope))
 

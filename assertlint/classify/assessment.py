@@ -12,7 +12,7 @@ from assertlint.findings import BuiltinError, Confidence, Evidence
 from assertlint.program.model.queries import lasting
 from assertlint.program.model.scope import Scope
 from assertlint.program.model.site import Site
-from assertlint.program.origins.route import Tracing
+from assertlint.program.origins.route import Boundary
 
 EVIDENCE = [import_module(f"assertlint.classify.evidence.{name}") for name in KINDS]
 
@@ -24,8 +24,8 @@ class Assessment(NamedTuple):
     order_evidence: tuple[Evidence, ...]
 
 
-def assess(site: Site[ast.Assert], tracing: Tracing) -> Assessment:
-    return _assessment(site.scope, site.scope.body.index_at(site.step.point), tracing)
+def assess(site: Site[ast.Assert], boundary: Boundary) -> Assessment:
+    return _assessment(site.scope, site.scope.body.index_at(site.step.point), boundary)
 
 
 def _revived(fields: Any) -> Assessment:
@@ -35,9 +35,9 @@ def _revived(fields: Any) -> Assessment:
 
 
 @lasting(_revived)
-def _assessment(scope: Scope, index: int, tracing: Tracing) -> Assessment:
+def _assessment(scope: Scope, index: int, boundary: Boundary) -> Assessment:
     step = scope.body.steps[index]
     assert isinstance(step.node, ast.Assert)
-    case = Case(Site(step.node, scope, step), tracing)
+    case = Case(Site(step.node, scope, step), boundary)
     cues = tuple(cue for kind in EVIDENCE for cue in kind.cues(case))
     return Assessment(cues, suited_exception(case.tested), *(call_order(case) or (None, ())))

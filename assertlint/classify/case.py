@@ -11,9 +11,9 @@ from assertlint.findings import Place
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.program.model.site import Site
 from assertlint.program.origins.derivation import MEASURES
-from assertlint.program.origins.flow import Effort, origins
+from assertlint.program.origins.flow import Effort, trace_back
 from assertlint.program.origins.outside import COMMAND_LINE, DISK, ENVIRONMENT, INSTALLED, REQUEST
-from assertlint.program.origins.route import FIELD, Origins, Tracing, Trail
+from assertlint.program.origins.route import FIELD, Boundary, Origin, Provenance
 from assertlint.program.proof.checks import is_check
 from assertlint.program.resolve.classes import enclosing_method
 from assertlint.program.surface.access import Access, Level, access
@@ -44,36 +44,36 @@ class Subject(NamedTuple):
     """A value that the condition looks at."""
 
     node: ast.expr
-    origins: Origins
-    trail: Trail | None  # the strongest to a user
+    provenance: Provenance
+    origin: Origin | None  # the strongest of those that are a user
 
 
-def strength(trail: Trail) -> float:
-    return trail.route.closeness * _OPENNESS[trail.level] * (_STORED if is_stored(trail) else 1)
+def strength(origin: Origin) -> float:
+    return origin.route.closeness * _OPENNESS[origin.level] * (_STORED if is_stored(origin) else 1)
 
 
-def is_stored(trail: Trail) -> bool:
-    return trail.kind == "field" or bool(trail.route.times("stored"))
+def is_stored(origin: Origin) -> bool:
+    return origin.kind == "field" or bool(origin.route.times("stored"))
 
 
-def share(trail: Trail) -> float:
-    """How much of a weight it earns. The square keeps a faint trail from deciding a verdict."""
-    return trail.route.closeness**2
+def share(origin: Origin) -> float:
+    """How much of a weight it earns. The square keeps a distant origin from deciding a verdict."""
+    return origin.route.closeness**2
 
 
-def route_of(trail: Trail) -> tuple[tuple[str, Place], ...]:
+def route_of(origin: Origin) -> tuple[tuple[str, Place], ...]:
     """From where the value enters to the assert."""
-    return tuple((hop.sentence, hop.place) for hop in reversed(trail.route.hops))
+    return tuple((hop.sentence, hop.place) for hop in reversed(origin.route.hops))
 
 
-def strongest(trails: Iterable[Trail | None]) -> Trail | None:
-    return max((each for each in trails if each and each.kind != "outside"), key=strength, default=None)
+def strongest(origins: Iterable[Origin | None]) -> Origin | None:
+    return max((each for each in origins if each and each.kind != "outside"), key=strength, default=None)
 
 
 class Case:
-    def __init__(self, site: Site[ast.Assert], tracing: Tracing) -> None:
+    def __init__(self, site: Site[ast.Assert], boundary: Boundary) -> None:
         self.site = site
-        self.tracing = tracing
+        self.boundary = boundary
         self.node = site.node
         self.scope = site.scope
         self.module = site.module
@@ -94,7 +94,7 @@ class Case:
 
     @cached_property
     def access(self) -> Access:
-        return access(self.scope, self.tracing.public_api)
+        return access(self.scope, self.boundary.public_api)
 
     @cached_property
     def always_fails(self) -> bool:
@@ -124,22 +124,22 @@ class Case:
     def subjects(self) -> list[Subject]:
         inside = enclosing_method(self.scope)
         nodes = _values_in(self.tested, inside.receiver if inside else None)[:_MOST_SUBJECTS]
-        found = (origins(self.scope, node, self.tracing, self.effort) for node in nodes)
-        return [Subject(node, each, strongest(each.trails)) for node, each in zip(nodes, found, strict=True)]
+        found = (trace_back(self.scope, node, self.boundary, self.effort) for node in nodes)
+        return [Subject(node, each, strongest(each.origins)) for node, each in zip(nodes, found, strict=True)]
 
     @cached_property
-    def trail(self) -> Trail | None:
-        """The strongest way from the condition back to a user."""
-        trail = strongest(subject.trail for subject in self.subjects)
-        if trail and self.computed_subject and trail is not self.subjects[0].trail:
-            return trail._replace(route=trail.route.faded(_AS_YARDSTICK))
-        return trail
+    def origin(self) -> Origin | None:
+        """Where a user gives what the condition looks at most directly."""
+        origin = strongest(subject.origin for subject in self.subjects)
+        if origin and self.computed_subject and origin is not self.subjects[0].origin:
+            return origin._replace(route=origin.route.faded(_AS_YARDSTICK))
+        return origin
 
     @cached_property
-    def outside_trail(self) -> Trail | None:
-        """The shortest way from the condition back to outside data."""
-        trails = (trail for subject in self.subjects for trail in subject.origins.trails if trail.kind == "outside")
-        return min(trails, key=lambda trail: len(trail.route.hops), default=None)
+    def outside_origin(self) -> Origin | None:
+        """The nearest place where outside data gets into the condition."""
+        found = (each for subject in self.subjects for each in subject.provenance.origins if each.kind == "outside")
+        return min(found, key=lambda origin: len(origin.route.hops), default=None)
 
     @cached_property
     def inspects_content(self) -> bool:
@@ -148,21 +148,23 @@ class Case:
     @cached_property
     def checks_outside_content(self) -> bool:
         """Whether what it asks is for the outside to decide, and not only worked out from what came from there."""
-        trail = self.outside_trail
+        origin = self.outside_origin
         leading = (each for each in self.subjects if start_of(each.node) <= start_of(self.subjects[0].node))
-        is_leading = any(way.kind == "outside" for each in leading for way in each.origins.trails)
-        if trail is None or not (is_leading or trail.name == DISK):
+        is_leading = any(way.kind == "outside" for each in leading for way in each.provenance.origins)
+        if origin is None or not (is_leading or origin.name == DISK):
             return False
-        route = trail.route
+        route = origin.route
         is_as_it_came = route.closeness > FIELD and not route.times("stored")
-        if trail.name in (COMMAND_LINE, ENVIRONMENT, INSTALLED, REQUEST) and is_as_it_came:
+        if origin.name in (COMMAND_LINE, ENVIRONMENT, INSTALLED, REQUEST) and is_as_it_came:
             return True
+        if origin.name == COMMAND_LINE and [hop.kind for hop in route.hops] == ["stored"] and route.closeness > _STORED:
+            return True  # options are parsed once, and kept
         is_fresh = is_as_it_came and not route.hops and not self.narrowing.of_presence
         return is_fresh or self.inspects_content or is_looked_up(self.scope, self.subjects[0].node)
 
     @cached_property
     def reads_document(self) -> bool:
-        return any(each.origins.is_keyed for each in self.subjects[:1]) or any(map(asks_for_key, self.nodes))
+        return any(each.provenance.is_keyed for each in self.subjects[:1]) or any(map(asks_for_key, self.nodes))
 
     @property
     def checks_format(self) -> bool:
@@ -185,14 +187,14 @@ class Case:
         is_worked_out = not found.own_fields and all(closeness < 0.7 for closeness in found.own_parameters.values())
         return (
             node
-            if is_local and is_worked_out and not (self.outside_trail or self.checks_format or self.reads_document)
+            if is_local and is_worked_out and not (self.outside_origin or self.checks_format or self.reads_document)
             else None
         )
 
     @cached_property
     def own_parameters(self) -> list[str]:
         """The function's parameters that the condition looks at, whole or in part."""
-        found = (subject.origins.own_parameters for subject in self.subjects)
+        found = (subject.provenance.own_parameters for subject in self.subjects)
         return [name for each in found for name, closeness in each.items() if closeness > 0.7]
 
     @cached_property

@@ -28,6 +28,10 @@ def suited_exception(tests: list[ast.expr]) -> BuiltinError:
                 func=ast.Name(id="all" | "any"), args=[ast.GeneratorExp(elt=inner) | ast.ListComp(elt=inner)]
             ):
                 pending.append(inner)
+            case ast.Compare(inner, [_], [ast.Constant(bool())]) | ast.Compare(ast.Constant(bool()), [_], [inner]):
+                pending.append(inner)
+            case ast.Call(func=ast.Name(id="bool"), args=[inner]):
+                pending.append(inner)
             case ast.Compare(comparators=[ast.Constant(value=None)]):
                 pass
             case _:
@@ -37,5 +41,6 @@ def suited_exception(tests: list[ast.expr]) -> BuiltinError:
 
 def _is_type_test(node: ast.expr) -> bool:
     if isinstance(node, ast.Compare):
-        return isinstance(node.left, ast.Call) and dotted(node.left.func) == "type"
+        sides = (node.left, node.comparators[0])
+        return any(last_name(side) == "__class__" or dotted(getattr(side, "func", None)) == "type" for side in sides)
     return isinstance(node, ast.Call) and bool(_TYPE_TEST.fullmatch(last_name(node.func)))

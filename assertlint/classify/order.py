@@ -70,4 +70,4 @@ def _is_fixed(value: ast.expr | None) -> bool:
 def _is_other_public_call(case: Case, store: Store) -> bool:
     if store.scope is case.scope and store.binding.point < case.point:
         return False
-    return access(store.scope, case.tracing.public_api).level >= Level.PUBLIC
+    return access(store.scope, case.boundary.public_api).level >= Level.PUBLIC

@@ -11,7 +11,7 @@ from assertlint.classify.comments import Remarks
 from assertlint.classify.weights import FITTED
 from assertlint.findings import Confidence, Evidence, Place, Standing
 from assertlint.program.model.site import Site
-from assertlint.program.origins.route import Tracing
+from assertlint.program.origins.route import Boundary
 
 # The least score for each confidence that an assert guards input: probabilities of 0.92, 0.5 and 0.33.
 THRESHOLDS: dict[Confidence, float] = {"high": 2.45, "medium": 0.0, "low": -0.7}
@@ -55,8 +55,8 @@ class Scored(NamedTuple):
         return tuple(found)
 
 
-def scored(site: Site[ast.Assert], tracing: Tracing, remarks: Remarks) -> Scored:
-    assessment = assess(site, tracing)
+def scored(site: Site[ast.Assert], boundary: Boundary, remarks: Remarks) -> Scored:
+    assessment = assess(site, boundary)
     marked = Cue("marked-invariant", "A comment keeps other linters off it, as for an invariant.", site.place)
     return Scored(assessment, [*assessment.cues, *[marked] * remarks.marked_invariant])
 

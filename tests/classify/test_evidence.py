@@ -8,7 +8,7 @@ from assertlint.classify import neighbours
 from assertlint.classify.comments import Comments
 from assertlint.classify.exception import suited_exception
 from assertlint.classify.scoring import WEIGHTS, scored
-from assertlint.program.origins.route import Tracing
+from assertlint.program.origins.route import Boundary
 
 CHECK = "def f(x):\n    assert {}\n"
 NAMED = "def {}(x):\n    assert x\n"
@@ -43,7 +43,10 @@ EXAMPLES = {
     "computed-result": ("def f(x):\n    y = {}\n    assert y\n", "solve(3)", "x"),
     "only-users-call": (NAMED.format("f") + "{}\n", "", "f(3)"),
     "own-arguments": (NAMED.format("f") + "def g(y):\n    f({})\n", "3", "y"),
-    "proved": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "not x > 0", "x > 9"),
+    "proved": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "not x > 0", "x <= 0"),
+    "only-constants": ("import os\nSIZE = {}\ndef f():\n    assert SIZE > 0\n", "3", "int(os.getenv('SIZE'))"),
+    "documented-error": ("def f(x):\n    '''Raises {}.'''\n    assert x\n", "AssertionError", "KeyError"),
+    "checked-already": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "not x > 0", "x > 9"),
     "nearly-proved": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "x <= 0", "x > 9"),
     "checked-on-the-way": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "x < -5", "x > 9"),
     "unreachable": (CHECK, "False", "x"),
@@ -81,7 +84,7 @@ def evidence(site):
 
     def find(text, **settings):
         first = site(text)
-        cues = scored(first, Tracing(**settings), Comments(first.module).on(first.node)).cues
+        cues = scored(first, Boundary(**settings), Comments(first.module).on(first.node)).cues
         return {cue.name for cue in cues}
 
     return find
@@ -105,14 +108,14 @@ def test_public_api_replaces_the_guess_from_names(evidence):
 def test_the_modules_of_a_program_are_no_api(site):
     first = site(NAMED.format("f"), __main__="import pkg.a\n", __init__="def g(): ...")
     assert "part-of-a-program" in {
-        cue.name for cue in scored(first, Tracing(), Comments(first.module).on(first.node)).cues
+        cue.name for cue in scored(first, Boundary(), Comments(first.module).on(first.node)).cues
     }
 
 
 def test_a_condition_on_outside_data_weighs_more_than_one_on_what_was_derived(site):
     def amount(condition):
         first = site(f"def _f(file):\n    x = file.read()\n    assert {condition}\n")
-        cues = scored(first, Tracing(), Comments(first.module).on(first.node)).cues
+        cues = scored(first, Boundary(), Comments(first.module).on(first.node)).cues
         return next(cue.amount for cue in cues if cue.name == "outside-data")
 
     assert amount("x == b'PK'") == 1 > amount("x is not None")
@@ -128,6 +131,15 @@ def test_an_assert_that_only_logs_is_for_debugging(evidence):
 def test_a_type_test_of_a_parameters_items_narrows_only_a_union(evidence, items, narrows):
     text = f"def f(xs: {items}):\n    for x in xs:\n        assert isinstance(x, int)\n"
     assert ("type-narrowing" in evidence(text)) == narrows
+
+
+@pytest.mark.parametrize(
+    ("handling", "translates"),
+    [("refuse(x)", True), ("return refuse(x)", True), ("flask.abort(400)", True), ("note(x)", False)],
+)
+def test_a_handler_may_raise_through_a_helper(evidence, handling, translates):
+    helpers = "import flask\ndef refuse(x):\n    raise KeyError(x)\ndef note(x):\n    print(x)\n"
+    assert ("error-translated" in evidence(helpers + HANDLED.format(handling))) == translates
 
 
 def test_a_library_is_no_program(evidence):
@@ -160,6 +172,15 @@ def test_a_method_call_is_no_call_of_a_nested_function_with_its_name(evidence):
         ("not x or isinstance(x[0], int)", "TypeError"),
         ("not x or x[0] > 1", "ValueError"),
         ("type(x) is not bool", "TypeError"),
+        ("isinstance(x, int) is True", "TypeError"),
+        ("isinstance(x, int) == True", "TypeError"),
+        ("isinstance(x, int) is not False", "TypeError"),
+        ("True is callable(x)", "TypeError"),
+        ("bool(isinstance(x, str)) != True", "TypeError"),
+        ("int == type(x)", "TypeError"),
+        ("x.__class__ is int", "TypeError"),
+        ("x is True", "ValueError"),
+        ("x.is_empty() is False", "ValueError"),
         ("isinstance(x, int) and x > 0", "ValueError"),
         ("x is not None", "ValueError"),
         ("x.is_empty()", "ValueError"),

@@ -1,11 +1,14 @@
-"""Every assert under fixtures/verdicts gets the verdict written beside it."""
+"""Every assert under fixtures/verdicts gets the verdict written beside it.
+
+`asked` marks an invariant that nothing proves. It may be taken for an input check, but then `review` asks about it.
+"""
 
 from pathlib import Path
 
 import pytest
 
 from assertlint.classify.comments import Remarks
-from assertlint.classify.judge import Candidate, Jury
+from assertlint.classify.judge import Candidate, Jury, is_doubtful
 from assertlint.engine.workspace import Workspace
 from assertlint.program.model.site import asserts
 from assertlint.settings.model import Settings
@@ -23,10 +26,11 @@ def verdicts(path, workspace):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_verdicts(path):
     lines = path.read_text().splitlines()
-    judged = {
-        (row, lines[row - 1].strip()): "invariant" if verdict.confidence == "low" else verdict.kind
-        for row, verdict in verdicts(path, Workspace()).items()
-    }
+    judged = {}
+    for row, verdict in verdicts(path, Workspace()).items():
+        line, kind = lines[row - 1].strip(), "invariant" if verdict.confidence == "low" else verdict.kind
+        is_asked = line.endswith("#: asked") and (kind == "invariant" or is_doubtful(verdict))
+        judged[row, line] = "asked" if is_asked else kind
     assert judged == {(row, line): line.rpartition("#: ")[2] for row, line in judged}
 
 

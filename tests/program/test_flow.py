@@ -8,8 +8,8 @@ from assertlint.program.calls.runs import runs
 from assertlint.program.calls.uses import has_member
 from assertlint.program.model.site import asserts
 from assertlint.program.model.truth import Truth
-from assertlint.program.origins.flow import Effort, origins
-from assertlint.program.origins.route import Tracing
+from assertlint.program.origins.flow import Effort, trace_back
+from assertlint.program.origins.route import Boundary
 from assertlint.program.surface.access import Level, access
 
 CHECK = "def _check(first, n=0):\n    assert n\n"
@@ -18,14 +18,14 @@ AMPLE = Effort(steps=150, hops=4, searches=4, calls=6)
 
 
 def traced(site, effort=AMPLE):
-    return origins(site.scope, site.node.test, Tracing(), effort)
+    return trace_back(site.scope, site.node.test, Boundary(), effort)
 
 
 @pytest.fixture
 def sources(site):
     """The functions and parameters by which the value of the first assert comes in."""
     return lambda text, **others: {
-        f"{trail.entry.qualname}:{trail.name}" for trail in traced(site(text, **others)).trails
+        f"{origin.entry.qualname}:{origin.name}" for origin in traced(site(text, **others)).origins
     }
 
 
@@ -61,7 +61,7 @@ def test_a_parameter_is_gone_once_every_branch_rebinds_it(sources, body, expecte
 
 def test_tuple_positions_stay_apart(site):
     text = "def _pair(a, b):\n    return a, b\ndef use(x, y):\n    one, two = _pair(x, y)\n    assert two\n"
-    assert [trail.name for trail in traced(site(text)).trails if trail.route.is_data] == ["y"]
+    assert [origin.name for origin in traced(site(text)).origins if origin.route.is_data] == ["y"]
 
 
 def test_fields_stay_apart(sources):
@@ -107,8 +107,8 @@ def test_the_constructor_of_a_subclass(sources, heir, expected):
     ],
 )
 def test_a_framework_fills_the_parameters_of_what_it_decorates(site, head, is_outside):
-    trails = traced(site(f"{head}\ndef _view(n):\n    assert n\n")).trails
-    assert [trail.kind for trail in trails] == ["outside"] * is_outside
+    origins = traced(site(f"{head}\ndef _view(n):\n    assert n\n")).origins
+    assert [origin.kind for origin in origins] == ["outside"] * is_outside
 
 
 @pytest.mark.parametrize(
@@ -179,8 +179,8 @@ def test_a_search_for_callers_that_gives_up_says_so(site):
 def test_a_search_for_origins_that_gives_up_says_so(site):
     chain = "".join(f"def _f{n + 1}(n):\n    _f{n}(n)\n" for n in range(3))
     found = site(f"def _f0(n):\n    assert n\n{chain}_f3(1)\n")
-    assert traced(found, AMPLE._replace(hops=2)).gave_up
-    assert not traced(found, Effort(steps=150, hops=9, searches=9, calls=9)).gave_up
+    assert not traced(found, AMPLE._replace(hops=2)).complete
+    assert traced(found, Effort(steps=150, hops=9, searches=9, calls=9)).complete
 
 
 @pytest.mark.parametrize("caller", ["two/use.py", "loose.py", "other/src/three/use.py"])

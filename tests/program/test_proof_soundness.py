@@ -9,7 +9,7 @@ import random
 import pytest
 
 from assertlint.program.model.site import asserts
-from assertlint.program.proof.prove import Goal, prove
+from assertlint.program.proof.prove import prove
 
 NUMBERS = (-1, 0, 1, 2, 0.5, math.nan, None)
 LISTS = ((), (0,), (1, 2))
@@ -151,8 +151,8 @@ def proved_and_failing(seeds, module):
     text = HELPERS + "".join(
         f"def run{seed}(a, b, p, q):\n" + "\n".join(Writer(seed).block(0)) + "\n" for seed in seeds
     )
-    goals = [Goal(site, site.node.test, (), None, True) for site in asserts(module(text))]
-    return {goal.site.node.lineno for goal in goals if prove(goal, is_strict=True)}, failing_rows(text), text
+    proved = {site.node.lineno for site in asserts(module(text)) if prove(site, is_strict=True)}
+    return proved, failing_rows(text), text
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")

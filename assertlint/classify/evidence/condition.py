@@ -35,7 +35,7 @@ def cues(case: Case) -> Iterator[Cue]:
         yield Cue("duck-type-check", "It accepts values of several types, as checks of arguments do.", case.place)
     if not case.always_fails and any(len(conjuncts(option)) > 1 for option in _options(case.tested[0])):
         yield Cue("several-requirements", "It lists several requirements.", case.place)
-    if _reads_private_attribute(case) and not (case.trail and is_stored(case.trail) and share(case.trail) > 0.8):
+    if _reads_private_attribute(case) and not (case.origin and is_stored(case.origin) and share(case.origin) > 0.8):
         yield Cue("private-attribute", "It reads a private attribute.", case.place)
 
 

@@ -1,14 +1,15 @@
 """Evidence from the function that takes the value in: whether it looks made for users, and who else calls it."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from assertlint.classify.case import Case, Cue, share, strength
 from assertlint.program.calls.callers import calls_from_elsewhere, may_be_used
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.origins.flow import Effort, origins
-from assertlint.program.origins.route import Trail
+from assertlint.program.origins.flow import Effort, trace_back
+from assertlint.program.origins.route import Origin
 from assertlint.program.resolve.annotations import annotated
 from assertlint.program.resolve.names import imported_packages
 from assertlint.program.resolve.referents import Instance
@@ -16,9 +17,10 @@ from assertlint.program.surface.access import Level, foreign_receiver, is_offere
 from assertlint.program.surface.purpose import is_runnable, package_top
 from assertlint.summary.search import words_in
 
-_CLEAR_TRAIL = 0.5
+_CLEAR_ORIGIN = 0.5
 _CALLS_TRIED = 3
 _NEARBY = Effort(steps=40, hops=1, searches=0, calls=1)
+_PROMISE = re.compile(r"\b(?:[Rr]aise|[Tt]hrow)s?\b.*\bAssertionError\b", re.DOTALL)
 _ARRAY_LIBRARIES = ("numpy", "torch", "jax", "tensorflow", "pandas", "scipy")
 
 
@@ -28,6 +30,7 @@ PRIORS = {
     "own-type": -0.7,
     "typed-parameter": -0.3,
     "documented-parameter": 0.6,
+    "documented-error": 2.0,
     "part-of-a-program": -0.5,
     "option": 0.5,
     "array-code": 0.4,
@@ -37,56 +40,62 @@ PRIORS = {
 
 
 def cues(case: Case) -> Iterator[Cue]:
-    if trail := case.trail:
-        yield from _made_for_users(trail)
+    if origin := case.origin:
+        yield from _made_for_users(origin)
         if not imported_packages(case.module).isdisjoint(_ARRAY_LIBRARIES):
             sentence = "It is in array code, where asserts are a usual way to check arguments."
-            yield Cue("array-code", sentence, case.place, share(trail))
-    if not (case.trail or case.outside_trail) and (receiver := foreign_receiver(case.scope)):
+            yield Cue("array-code", sentence, case.place, share(origin))
+    if case.own_parameters and any(map(_promises_error, _described_by(case.scope))):
+        yield Cue("documented-error", "The docstring tells callers to expect an `AssertionError`.", case.scope.place)
+    if not (case.origin or case.outside_origin) and (receiver := foreign_receiver(case.scope)):
         sentence = f"`{case.scope.name}` is handed to `{receiver}`, so other people's code decides when it runs."
         yield Cue("callback", sentence, case.scope.place)
-    if case.tracing.public_api is not None and not (case.trail or case.outside_trail):
+    if case.boundary.public_api is not None and not (case.origin or case.outside_origin):
         yield Cue("outside-public-api", "No value gets here from what `public-api` lists.", case.place)
     # A bare assert in internal code is not reported whoever calls it.
     levels = (Level.INTERNAL, Level.PUBLIC) if case.effort.searches else (Level.PUBLIC,)
-    if case.own_parameters and not case.outside_trail and case.access.level in levels:
+    if case.own_parameters and not case.outside_origin and case.access.level in levels:
         yield from _own_arguments(case)
 
 
-def _made_for_users(trail: Trail) -> Iterator[Cue]:
-    entry = trail.entry
-    if trail.kind == "parameter" and any(trail.name in words_in(_docstring(each)) for each in _described_by(entry)):
-        yield Cue("documented-parameter", f"The docstring describes `{trail.name}`.", entry.place, share(trail))
-    default = entry.body.signature[trail.name].default if trail.kind == "parameter" else None
+def _made_for_users(origin: Origin) -> Iterator[Cue]:
+    entry = origin.entry
+    if origin.kind == "parameter" and any(origin.name in words_in(_docstring(each)) for each in _described_by(entry)):
+        yield Cue("documented-parameter", f"The docstring describes `{origin.name}`.", entry.place, share(origin))
+    default = entry.body.signature[origin.name].default if origin.kind == "parameter" else None
     if default and not (isinstance(default, ast.Constant) and default.value is None):
-        sentence = f"`{trail.name}` is an option with a default."
-        yield Cue("option", sentence, entry.module.place(default), share(trail))
-    annotation = entry.body.signature[trail.name].node.annotation if trail.kind == "parameter" else None
+        sentence = f"`{origin.name}` is an option with a default."
+        yield Cue("option", sentence, entry.module.place(default), share(origin))
+    annotation = entry.body.signature[origin.name].node.annotation if origin.kind == "parameter" else None
     if annotation and any(isinstance(thing, Instance) for thing, _ in annotated(entry, annotation, ())):
-        sentence = f"`{trail.name}` is declared as one of the package's own classes, which it mostly makes itself."
-        yield Cue("own-type", sentence, trail.place, share(trail))
+        sentence = f"`{origin.name}` is declared as one of the package's own classes, which it mostly makes itself."
+        yield Cue("own-type", sentence, origin.place, share(origin))
     elif annotation:
         yield Cue(
             "typed-parameter",
-            f"`{trail.name}` has a declared type, so a type checker watches its callers.",
-            trail.place,
-            share(trail),
+            f"`{origin.name}` has a declared type, so a type checker watches its callers.",
+            origin.place,
+            share(origin),
         )
-    if trail.level >= Level.PUBLIC and is_runnable(package_top(entry.module)) and not is_offered_by_top(entry):
+    if origin.level >= Level.PUBLIC and is_runnable(package_top(entry.module)) and not is_offered_by_top(entry):
         yield Cue(
             "part-of-a-program",
             "The package is a program too, and its top does not offer this.",
             entry.place,
-            share(trail),
+            share(origin),
         )
     is_special = entry.name.startswith("__") and entry.name not in CONSTRUCTORS
-    if share(trail) > 0.1 and not is_special and trail.level >= Level.PUBLIC and not may_be_used(entry):
+    if share(origin) > 0.1 and not is_special and origin.level >= Level.PUBLIC and not may_be_used(entry):
         sentence = f"Nothing in the package calls `{entry.qualname}`, so it is there for users."
-        yield Cue("only-users-call", sentence, entry.place, share(trail))
+        yield Cue("only-users-call", sentence, entry.place, share(origin))
 
 
 def _described_by(entry: Scope) -> list[Scope]:
     return [entry, entry.owner] if entry.owner and entry.name in CONSTRUCTORS else [entry]
+
+
+def _promises_error(scope: Scope) -> bool:
+    return scope.parent is not None and bool(_PROMISE.search(_docstring(scope)))
 
 
 def _docstring(scope: Scope) -> str:
@@ -99,7 +108,9 @@ def _own_arguments(case: Case) -> Iterator[Cue]:
     function = case.scope
     calls = list(islice(calls_from_elsewhere(function), _CALLS_TRIED))
     given = ((call, node) for call in calls for name in case.own_parameters for node, _ in call.arguments_for(name))
-    trails = (trail for call, node in given for trail in origins(call.scope, node, case.tracing, _NEARBY).trails)
-    if calls and not any(trail.kind == "outside" or strength(trail) > _CLEAR_TRAIL for trail in trails):
+    origins = (
+        origin for call, node in given for origin in trace_back(call.scope, node, case.boundary, _NEARBY).origins
+    )
+    if calls and not any(origin.kind == "outside" or strength(origin) > _CLEAR_ORIGIN for origin in origins):
         sentence = f"The package calls `{function.qualname}` with values that it made itself."
         yield Cue("own-arguments", sentence, calls[0].scope.module.place(calls[0].node))

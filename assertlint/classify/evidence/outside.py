@@ -16,10 +16,10 @@ _FORMAT_LIBRARIES = ("struct", "io", "socket", "xml", "lxml", "zlib", "binascii"
 
 
 def cues(case: Case) -> Iterator[Cue]:
-    if trail := case.outside_trail:
+    if origin := case.outside_origin:
         amount = 1.0 if case.checks_outside_content else _ONLY_DERIVED
-        yield Cue("outside-data", trail.sentence, trail.place, amount, route_of(trail))
-    if case.subjects and case.subjects[0].origins.is_awaited:
+        yield Cue("outside-data", origin.sentence, origin.place, amount, route_of(origin))
+    if case.subjects and case.subjects[0].provenance.is_awaited:
         yield Cue("awaited", "The value is awaited, as a reply is.", case.place)
     if case.reads_document:
         yield Cue("document", "The value is looked up by a name, as in a parsed document.", case.place)

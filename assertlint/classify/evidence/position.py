@@ -10,6 +10,7 @@ from operator import attrgetter
 from assertlint.classify.case import Case, Cue
 from assertlint.classify.content import is_reader
 from assertlint.findings import Place
+from assertlint.program.calls.callees import callees
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.program.origins.outside import COMMAND_LINE, ENVIRONMENT
@@ -50,7 +51,7 @@ def cues(case: Case) -> Iterator[Cue]:
     if (
         len(work) > _OPENING_STEPS
         and work[_OPENING_STEPS].point < case.point
-        and not (case.outside_trail or case.checks_format)
+        and not (case.outside_origin or case.checks_format)
     ):
         yield Cue("mid-work", "It stands well inside the function's work, not where values arrive.", case.place)
     if case.is_in_constructor:
@@ -65,7 +66,7 @@ def cues(case: Case) -> Iterator[Cue]:
 def _purpose(case: Case) -> Iterator[Cue]:
     scope = case.scope
     names = [outer.name for outer in scope.outwards() if outer.parent]
-    entry = case.trail.entry if case.trail else scope
+    entry = case.origin.entry if case.origin else scope
     if any(map(_SELF_TEST.match, names)):
         yield Cue("self-test", f"`{scope.qualname}` tests the package's own work.", scope.place)
     elif _checks_an_example(case):
@@ -83,8 +84,8 @@ def _purpose(case: Case) -> Iterator[Cue]:
 def _checks_an_example(case: Case) -> bool:
     """An example's own data is no input, though its options and arguments are."""
     is_example = os.path.basename(os.path.dirname(case.module.path)) == "examples"
-    has_option = case.outside_trail and case.outside_trail.name in (COMMAND_LINE, ENVIRONMENT)
-    return is_example and not case.trail and not has_option
+    has_option = case.outside_origin and case.outside_origin.name in (COMMAND_LINE, ENVIRONMENT)
+    return is_example and not case.origin and not has_option
 
 
 def _only_logs(node: ast.Assert) -> bool:
@@ -116,7 +117,7 @@ def _is_debug_branch(block: ast.If, case: Case) -> bool:
     if block_around(block, case.point) is not block.body:
         return False
     main = isinstance(block.test, ast.Compare) and dotted(block.test.left) == "__name__"
-    return (main and not case.outside_trail) or any(
+    return (main and not case.outside_origin) or any(
         _DEBUG_FLAG.match(last_name(part)) for part in conjuncts(block.test)
     )
 
@@ -130,11 +131,21 @@ def _work(scope: Scope) -> list[Step]:
 def _translating_handler(case: Case) -> ast.ExceptHandler | None:
     blocks = (block for block in case.site.blocks if isinstance(block, ast.Try))
     for handler in (each for block in blocks if case.point < end_of(block.body[-1]) for each in block.handlers):
-        last = handler.body[-1]
         is_named = handler.type and "AssertionError" in map(last_name, walk(handler.type))
-        if is_named and isinstance(last, ast.Raise) and isinstance(last.exc, ast.Call):
+        if is_named and _raises_anew(case.scope, handler.body[-1]):
             return handler
     return None
+
+
+def _raises_anew(scope: Scope, statement: ast.stmt) -> bool:
+    """Itself, or through a helper. A library's helper is known by its name."""
+    match statement:
+        case ast.Expr(ast.Call() as call) | ast.Return(ast.Call() as call):
+            helpers = [each.function.function for each in callees(scope, call).own]
+            if not helpers:
+                return last_name(call.func) in ("abort", "fail") or dotted(call.func).endswith("parser.error")
+            return all(helper and isinstance(helper.body[-1], ast.Raise) for helper in helpers)
+    return isinstance(statement, ast.Raise) and isinstance(statement.exc, ast.Call)
 
 
 def _returned_subject(case: Case) -> ast.AST | None:

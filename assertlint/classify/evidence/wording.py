@@ -16,11 +16,14 @@ _SPEAKS_OF_BUG = re.compile(
     r"\b(?:internal (?:error|state|use|check|inconsistency|assertion|bug)|bug"
     r"|unreachable|impossible(?! to)|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
     r"|(?:should|can|must)(?: never| not|n't|'t|not) (?:happen|get here|reach|be reached|occur)"
-    r"|never (?:happens?|go|get)|please report|already (?:checked|validated)|guaranteed|post.?condition|for typing"
+    r"|never (?:happens?|go|get)|please report|guaranteed|post.?condition|for typing"
+    r"|already (?:been )?(?:checked|validated|verified)"
+    r"|(?:checked|validated|verified|handled|caught|excluded|ruled out) (?:earlier|above|already|previously|upstream)"
     r"|by now|at this point)\b",
     re.IGNORECASE,
 )
 _BLAMES_A_RESULT = re.compile(r"\b(?:returned|(?:must|should|not|to) return)\b", re.IGNORECASE)
+_AT_A_DEAD_END = 2.0  # `assert False` has no condition, so its message is all that its author said
 _WHOLE_SENTENCE = 8  # words
 _NAMED_MESSAGE = re.compile(r"msg|message|^[A-Z_]+$")
 
@@ -40,7 +43,8 @@ def cues(case: Case) -> Iterator[Cue]:
     message = case.node.msg
     place = case.module.place(message) if message else case.place
     if _SPEAKS_OF_BUG.search(case.message):
-        yield Cue("speaks-of-bug", "The message speaks of a fault in the package.", place)
+        amount = _AT_A_DEAD_END if case.always_fails else 1.0
+        yield Cue("speaks-of-bug", "The message speaks of a fault in the package.", place, amount)
         return
     if _SPEAKS_OF_BUG.search(_comments(case)):
         yield Cue("comment-for-developers", "A comment says that it is there for the developers.", case.place)
@@ -48,7 +52,7 @@ def cues(case: Case) -> Iterator[Cue]:
         yield Cue("has-message", "It has a message that was written to be read.", place)
         if _ASKS_OF_USER.search(case.message):
             yield Cue("states-requirement", "The message tells a caller what is required.", place)
-        if case.trail and _BLAMES_A_RESULT.search(case.message):
+        if case.origin and _BLAMES_A_RESULT.search(case.message):
             yield Cue("blames-a-result", "The message blames what a user's code returned.", place)
         if len(case.message.split()) >= _WHOLE_SENTENCE:
             yield Cue("long-message", "The message explains at length.", place)

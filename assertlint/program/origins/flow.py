@@ -26,11 +26,11 @@ from assertlint.program.origins.route import (
     INFLUENCE,
     PART,
     SAME,
+    Boundary,
     Hop,
-    Origins,
+    Origin,
+    Provenance,
     Route,
-    Tracing,
-    Trail,
 )
 from assertlint.program.resolve.classes import enclosing_method, is_record, method
 from assertlint.program.resolve.fields import Store, declaration, record_fields, stores
@@ -76,15 +76,15 @@ class _Value(NamedTuple):
     frame: _Frame | None = None
 
 
-def origins(scope: Scope, node: ast.expr, tracing: Tracing, effort: Effort) -> Origins:
-    return _Search(scope, tracing, effort).run(_Value(scope, node, (), Route()))
+def trace_back(scope: Scope, node: ast.expr, boundary: Boundary, effort: Effort) -> Provenance:
+    return _Search(scope, boundary, effort).run(_Value(scope, node, (), Route()))
 
 
 class _Search:
-    def __init__(self, home: Scope, tracing: Tracing, effort: Effort) -> None:
-        self.home, self.tracing, self.effort = home, tracing, effort
-        self.trails: list[Trail] = []
-        self.gave_up = False
+    def __init__(self, home: Scope, boundary: Boundary, effort: Effort) -> None:
+        self.home, self.boundary, self.effort = home, boundary, effort
+        self.origins: list[Origin] = []
+        self.complete = True
         self.own_fields: list[ast.Attribute] = []
         self.own_parameters: dict[str, float] = {}
         self.pending: list[tuple[float, int, _Value]] = []
@@ -93,7 +93,7 @@ class _Search:
         self.is_awaited = self.is_keyed = False
         self.searched: set[object] = set()
 
-    def run(self, first: _Value) -> Origins:
+    def run(self, first: _Value) -> Provenance:
         self._add(first)
         seen: set[object] = set()
         while self.pending and not self._is_settled():
@@ -102,13 +102,15 @@ class _Search:
             if key not in seen:
                 seen.add(key)
                 if len(seen) > self.effort.steps:
-                    self.gave_up = True
+                    self.complete = False
                     break
                 self._expand(value)
-        return Origins(self.trails, self.gave_up, self.own_fields, self.is_awaited, self.is_keyed, self.own_parameters)
+        return Provenance(
+            self.origins, self.complete, self.own_fields, self.is_awaited, self.is_keyed, self.own_parameters
+        )
 
     def _is_settled(self) -> bool:
-        last = self.trails[-1] if self.trails else None
+        last = self.origins[-1] if self.origins else None
         is_clear = last and (last.kind == "outside" or (last.level >= Level.PUBLIC and last.route.closeness > FIELD))
         return bool(is_clear and self.pending[0][2].route.hops)
 
@@ -118,7 +120,7 @@ class _Search:
             sum(hop.kind != "returned" for hop in route.hops) > self.effort.hops
             or len(route.hops) > self.effort.hops + 2
         ):
-            self.gave_up = True
+            self.complete = False
         elif route.closeness >= _FAINTEST or route.is_data:
             self.added += 1
             cost = 1 - route.closeness + _COST_OF_A_HOP * len(route.hops)
@@ -128,7 +130,7 @@ class _Search:
         is_affordable = what in self.searched or len(self.searched) < self.effort.searches
         is_allowed = is_affordable and sum(hop.kind != "returned" for hop in value.route.hops) < self.effort.hops
         self.searched.update([what] * is_allowed)
-        self.gave_up |= not is_allowed
+        self.complete &= is_allowed
         return is_allowed
 
     def _go(self, value: _Value, node: ast.expr, selectors: Selectors = (), factor: float = 1.0) -> None:
@@ -139,8 +141,8 @@ class _Search:
     def _outside(self, value: _Value, kind: str) -> None:
         if value.route.is_data:
             place = value.scope.module.place(value.node)
-            self.trails.append(
-                Trail("outside", f"The value comes from {kind}.", place, value.scope, value.route, name=kind)
+            self.origins.append(
+                Origin("outside", f"The value comes from {kind}.", place, value.scope, value.route, name=kind)
             )
 
     def _expand(self, value: _Value) -> None:
@@ -233,21 +235,21 @@ class _Search:
         place = function.module.place(function.body.signature[name].node)
         if (kind := outside_parameter(function, name)) and route.is_data:
             sentence = f"`{name}` is a parameter of `{function.qualname}`, which gets it from {kind}."
-            self.trails.append(Trail("outside", sentence, place, function, route, name=kind))
+            self.origins.append(Origin("outside", sentence, place, function, route, name=kind))
             return
-        level, reason = access(function, self.tracing.public_api)
+        level, reason = access(function, self.boundary.public_api)
         if level and selectors[:1] == (CALL,):
             sentence = f"It is the result of `{name}`, a callback that is given to `{function.qualname}`."
-            self.trails.append(Trail("plugin", sentence, place, function, route, level, name))
+            self.origins.append(Origin("plugin", sentence, place, function, route, level, name))
         elif level:
             sentence = f"`{name}` is a parameter of `{function.qualname}`, which {reason}."
-            self.trails.append(Trail("parameter", sentence, place, function, whole, level, name))
+            self.origins.append(Origin("parameter", sentence, place, function, whole, level, name))
         if level < Level.PUBLIC and self._may_search(value, function):
             self._from_callers(value._replace(selectors=selectors), function, name)
 
     def _from_callers(self, value: _Value, function: Scope, name: str) -> None:
         found = callers(function)
-        self.gave_up |= found.gave_up
+        self.complete &= not found.gave_up
         for call in found.calls:
             caller = f"`{call.scope.qualname}`" if call.scope.parent else "The module"
             for argument, within in call.arguments_for(name):
@@ -283,7 +285,7 @@ class _Search:
         if getters:
             self._results(value._replace(frame=None), getters[0], None)
         if (defined and not getters) or not self.effort.hops:
-            self.gave_up |= not defined
+            self.complete &= defined is not None
             return
         own = stores(cls, name)
         declared = declaration(cls, name)
@@ -308,12 +310,12 @@ class _Search:
             self._binding(value._replace(route=route, frame=frame), scope, binding)
 
     def _declared(self, value: _Value, cls: Scope, name: str, node: ast.AST, *, is_field: bool) -> None:
-        level, reason = access(cls, self.tracing.public_api)
+        level, reason = access(cls, self.boundary.public_api)
         if level and not name.startswith("_"):
             role = "a field" if is_field else "an attribute that subclasses set,"
             route = value.route.faded(share_of(value.selectors) * (1 if is_field else _CLASS_SETTING))
             sentence = f"`{name}` is {role} of `{cls.name}`, which {reason}."
-            self.trails.append(Trail("field", sentence, cls.module.place(node), cls, route, level, name))
+            self.origins.append(Origin("field", sentence, cls.module.place(node), cls, route, level, name))
 
     def _results(self, value: _Value, function: Scope, frame: _Frame | None, *, certain: bool = True) -> None:
         body, selectors = function.body, value.selectors
@@ -339,7 +341,7 @@ class _Search:
     def _call(self, value: _Value, call: ast.Call) -> None:
         scope, func = value.scope, call.func
         found = callees(scope, call)
-        if self.tracing.sources and is_configured_source(scope, call, self.tracing.sources):
+        if self.boundary.sources and is_configured_source(scope, call, self.boundary.sources):
             self._outside(value, CONFIGURED)
         elif kind := outside_call(scope, call, found.foreign, is_own=bool(found.own)):
             self._outside(value, kind)
@@ -377,15 +379,15 @@ class _Search:
     def _own_call(self, value: _Value, call: ast.Call, callee: Callee, *, certain: bool) -> None:
         function = callee.function
         if function.owner and _is_left_to_subclasses(function):
-            level = access(function.owner, self.tracing.public_api).level
+            level = access(function.owner, self.boundary.public_api).level
             sentence = f"It is the result of `{function.qualname}`, which subclasses write."
             route = value.route.faded(_OWN_SUBCLASSES) if len(overrides(function)) > 1 else value.route
-            self.trails += [Trail("plugin", sentence, function.place, function, route, level)] * bool(level)
+            self.origins += [Origin("plugin", sentence, function.place, function, route, level)] * bool(level)
         elif len(value.route.hops) <= self.effort.hops and len(self.entered | {function}) <= self.effort.calls:
             self.entered.add(function)
             self._results(value, function, _Frame(callee, value.scope, call, value.frame), certain=certain)
         else:
-            self.gave_up = True
+            self.complete = False
 
     def _foreign_call(self, value: _Value, call: ast.Call, *, is_function: bool) -> None:
         func, name = call.func, last_name(call.func)

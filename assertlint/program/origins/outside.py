@@ -41,6 +41,7 @@ _FUNCTIONS = (
     | _each(REMOTE, "urllib.request.urlopen")
 )
 _HTTP_CLIENTS = words("requests httpx aiohttp")
+_PROTOCOL_CLIENTS = words("ftplib imaplib nntplib poplib smtplib telnetlib xmlrpc")
 _HTTP_VERBS = words("get post put patch delete request")
 _METHODS = (
     _each(STREAM, "read read1 readline readlines readexactly readuntil readany read_text read_bytes at_eof peek")
@@ -50,6 +51,7 @@ _METHODS = (
     | _each(PARSED, "json unpack unpack_from")
 )
 _PARTS_OF_REPLIES = words("status_code returncode text content headers status stdout stderr body")
+_PARTS_OF_REQUESTS = words("headers cookies args form files GET POST META params query_params match_info body")
 _REPLY_NAMES = ("response", "resp", "reply", "proc", "process")
 _LOADERS = words("load loads safe_load full_load load_all loadtxt loadmat genfromtxt fromfile imread")
 _XML_LIBRARIES = words("xml lxml defusedxml")
@@ -66,6 +68,8 @@ _REQUEST_CLASSES = words("Request HttpRequest Namespace WebSocket")
 
 def outside_value(scope: Scope, node: ast.expr) -> str | None:
     """For `os.environ` and its like."""
+    if isinstance(node, ast.Attribute) and node.attr in _PARTS_OF_REQUESTS and dotted(node.value) == "self.request":
+        return REQUEST
     if isinstance(node, ast.Attribute) and node.attr in _PARTS_OF_REPLIES:
         holder = last_name(node.value).lower()
         return REMOTE if node.attr in ("status_code", "returncode") or holder.endswith(_REPLY_NAMES) else None
@@ -87,7 +91,8 @@ def outside_call(scope: Scope, call: ast.Call, foreign: tuple[Foreign, ...], *, 
             return PARSED
         if each.library in _XML_LIBRARIES and name in ("parse", "fromstring", "XML", "iterparse", "parseString"):
             return PARSED
-        if each.library in _HTTP_CLIENTS and name in _HTTP_VERBS:
+        is_command = each.library in _PROTOCOL_CLIENTS and "()" in each.name
+        if is_command or (each.library in _HTTP_CLIENTS and name in _HTTP_VERBS):
             return REMOTE
     if not isinstance(call.func, ast.Attribute):
         return None

@@ -11,11 +11,14 @@ from assertlint.program.surface.access import Level
 SAME, PART, FIELD, ARITHMETIC, FOREIGN_RESULT, INFLUENCE = 0.99, 0.96, 0.88, 0.75, 0.6, 0.35
 
 
-class Tracing(NamedTuple):
-    """The settings that a trace depends on."""
+class Boundary(NamedTuple):
+    """The settings that say where the outside begins."""
 
     sources: tuple[str, ...] = ()
     public_api: tuple[str, ...] | None = None
+
+
+Tracing = Boundary  # until its last callers have moved
 
 
 class Hop(NamedTuple):
@@ -47,7 +50,9 @@ class Route(NamedTuple):
         return sum(hop.kind == kind for hop in self.hops)
 
 
-class Trail(NamedTuple):
+class Origin(NamedTuple):
+    """A place where a user or outside data gives the value."""
+
     kind: Literal["outside", "parameter", "field", "plugin"]
     sentence: str
     place: Place
@@ -57,9 +62,11 @@ class Trail(NamedTuple):
     name: str = ""  # of the parameter or field; for outside data, what kind
 
 
-class Origins(NamedTuple):
-    trails: list[Trail]  # closest first
-    gave_up: bool  # so that there may be more
+class Provenance(NamedTuple):
+    """All that a search found out about one value."""
+
+    origins: list[Origin]  # closest first
+    complete: bool  # False if the search stopped at a limit, so that there may be more
     own_fields: list[ast.Attribute]  # that the value is read from in its own function
     is_awaited: bool  # in its own function
     is_keyed: bool  # looked up there by a fixed name

@@ -1,1 +1,1 @@
-"""Shows that an assert cannot fail. docs/proofs.md says what is proved and what is assumed."""
+"""What one function guarantees about its own plain variables."""

@@ -1,106 +1,114 @@
-"""Finds simple facts that contradict each other."""
+"""Finds facts that cannot all hold.
 
-from collections.abc import Iterator
+A few constants cut all values into a few stretches, within which no test tells one value from another. So it is
+enough to try an example from each stretch.
+"""
 
-from assertlint.program.model.scope import Scope
-from assertlint.program.proof.arithmetic import Arithmetic, Comparison
-from assertlint.program.proof.facts import Fact, Why
-from assertlint.program.proof.formulas import FALSE, TRUE, equal, is_fixed, replaced
-from assertlint.program.proof.kinds import are_disjoint, class_named, is_subclass, members, rules_out_none
-from assertlint.program.proof.terms import INTEGERS, NONE, NUMBERS, ZERO, Term, bare, kind_of, parts_of
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
 
-_Tests = dict[Term, Why]
-_COMPARISONS = ("<", "<=", "==")
+from assertlint.program.proof.facts import SIZED, Fact, Value, constant, substituted
 
-
-def conflict(facts: list[Fact], *, is_strict: bool) -> Why | None:
-    """Each fact is a single test, or its negation."""
-    passed: _Tests = {}
-    failed: _Tests = {}
-    for formula, why in facts:
-        if formula[0] == "not":
-            failed.setdefault(formula[1], why)
-        else:
-            passed.setdefault(formula, why)
-            if formula[0] == "is" and is_fixed(formula[2]) and formula[2] != NONE:
-                passed.setdefault(("==", *formula[1:]), why)
-    for test, why in passed.items():
-        for other in [failed[test]] if test in failed else _against(test, passed, failed):
-            return why | other
-    return _of_numbers(passed, failed, is_strict)
+_OTHER = object()  # equals none of the constants, and like NaN is neither above nor below a number
 
 
-def _against(test: Term, passed: _Tests, failed: _Tests) -> Iterator[Why]:
-    if test[0] == "is" and test[2] == NONE:
-        yield from (why for other, why in passed.items() if _needs_a_value(other, test[1]))
-    elif test[0] == "==" and is_fixed(test[2]):
-        yield from _against_value(test[1], test[2], passed, FALSE)
-        yield from _against_value(test[1], test[2], failed, TRUE)
-    elif test[0] == "isinstance":
-        yield from _against_class(test[1], test[2], passed, failed)
+def conflict(facts: Sequence[Fact], *, is_strict: bool) -> Sequence[Fact]:
+    """Some that contradict each other, none of which can be left out. It is empty if they may all hold."""
+    if not _is_impossible(facts, is_strict):
+        return ()
+    needed = facts
+    for fact in facts:
+        others = [each for each in needed if each is not fact]
+        needed = others if _is_impossible(others, is_strict) else needed
+    return needed
 
 
-def _needs_a_value(test: Term, term: Term) -> bool:
-    if test[0] in ("<", "<="):
-        return any(term in (bare(side), bare(side[1]) if side[0] == "len" else None) for side in test[1:])
-    if bare(test[1]) != term:
-        return False
-    if test[0] == "isinstance":
-        return rules_out_none(test[2])
-    return test[0] == "true" or (test[0] == "==" and kind_of(test[2]) is not None)
+def _is_impossible(facts: Sequence[Fact], is_strict: bool) -> bool:
+    about: defaultdict[frozenset[Value], set[Fact]] = defaultdict(set)
+    for fact in _with_lengths(_with_classes(facts), is_strict):
+        about[fact.unknowns].add(fact)
+    return any(
+        any(fact.opposite in group for fact in group)
+        or not any(
+            all(_outcome(fact, example, is_strict) in (fact.holds, None) for fact in group)
+            for example in _examples(list(unknowns), group, is_strict)
+        )
+        for unknowns, group in about.items()
+    )
 
 
-def _against_value(term: Term, value: Term, tests: _Tests, impossible: Term) -> Iterator[Why]:
-    """Equal values may differ in class, as 1 and 1.0 do, so tests of class and identity are left out."""
-    for test, why in tests.items():
-        if test[0] == "==" and test[1] == term:
-            outcome = equal(value, test[2])
-        elif test[0] == "true" and bare(test[1]) == term:
-            outcome = replaced(test, test[1], value)
-        else:
-            continue
-        if outcome == impossible:
-            yield why
+def _with_classes(facts: Sequence[Fact]) -> Sequence[Fact]:
+    """Each value gets the built-in class that `isinstance` has found for it."""
+    for test, left, right, holds in facts:
+        if test == "isinstance" and holds and right.kind is type and left.name and not (left.kind or left.is_length):
+            facts = [substituted(fact, left.name, left._replace(kind=right.constant)) for fact in facts]
+    return facts
 
 
-def _against_class(term: Term, cls: Term, passed: _Tests, failed: _Tests) -> Iterator[Why]:
-    for test, why in passed.items():
-        if test[:2] == ("isinstance", term) and test[2] != cls and are_disjoint(class_named(cls), class_named(test[2])):
-            yield why
-    excluded: dict[Term, Why] = {}
-    for test, why in failed.items():
-        if test[:2] == ("isinstance", term) and is_subclass(class_named(cls), test[2]):
-            yield why
-        elif test[0] in ("is", "==") and test[1] == term and test[2][0] == "member":
-            excluded[test[2]] = why
-    is_enum = excluded and isinstance(enum := class_named(cls), Scope) and members(enum)
-    if is_enum and isinstance(enum, Scope) and all(("member", enum, name) in excluded for name in members(enum)):
-        yield frozenset().union(*excluded.values())
-
-
-def _of_numbers(passed: _Tests, failed: _Tests, is_strict: bool) -> Why | None:
-    both = ((passed, True), (failed, False))
-    comparisons = [
-        Comparison(test[0], test[1], test[2], holds, why)
-        for tests, holds in both
-        for test, why in tests.items()
-        if test[0] in _COMPARISONS and test[2][:2] != ("constant", "str") and test[2][0] != "member"
+def _with_lengths(facts: Sequence[Fact], is_strict: bool) -> list[Fact]:
+    """A container is true if it has a length. An array need not be."""
+    measured = () if is_strict else {side for fact in facts for side in fact.sides}
+    return [
+        Fact("<", constant(0), fact.left.length, fact.holds)
+        if fact.test == "true" and fact.left.name and (fact.left.kind in SIZED or fact.left.length in measured)
+        else fact
+        for fact in facts
     ]
-    if not comparisons:
+
+
+def _examples(unknowns: list[Value], facts: set[Fact], is_strict: bool) -> list[dict[Value, Any]]:
+    if len(unknowns) == 1:
+        constants = {side.constant for fact in facts for side in fact.sides}
+        return [{unknowns[0]: example} for example in _stretches(unknowns[0], constants)]
+    if len(unknowns) == 2 and (not is_strict or all(each.is_integer for each in unknowns)):
+        return [dict(zip(unknowns, pair, strict=True)) for pair in ((0, 1), (0, 0), (1, 0))]
+    return [dict.fromkeys(unknowns, _OTHER)]
+
+
+def _stretches(value: Value, constants: set[Any]) -> list[Any]:
+    numbers = sorted({0, *(each for each in constants if isinstance(each, int | float))})
+    if value.is_integer:
+        near = {math.floor(number) + step for number in numbers for step in (-1, 0, 1)}
+        return [number for number in near if number >= 0 or not value.is_length]
+    between = [(low + high) / 2 for low, high in pairwise([numbers[0] - 1, *numbers, numbers[-1] + 1])]
+    texts = [each for each in constants if isinstance(each, str)]
+    return [_OTHER, *texts, *numbers, *between, *([] if value.kind else [None])]
+
+
+def _outcome(fact: Fact, example: dict[Value, Any], is_strict: bool) -> bool | None:
+    """None where the example does not decide it. An example also stands for what equals it, as 1.0 equals 1."""
+    left, right = (example.get(side, side.constant) for side in fact.sides)
+    if fact.test == "true":
+        return None if left is _OTHER else bool(left)
+    if fact.test == "in" or left is right is _OTHER:
         return None
-    sides = {side for each in comparisons for side in (each.left, each.right)}
-    numbers = {
-        one
-        for each in comparisons
-        for one, other in ((each.left, each.right), (each.right, each.left))
-        if each.holds and kind_of(other) in NUMBERS
-    }
-    for tests, holds in both:
-        for test, why in tests.items():
-            if test[0] == "true" and any(("len", test[1]) in parts_of(side) for side in sides):
-                comparisons.append(Comparison("<", ZERO, ("len", test[1]), holds, why))
-            elif test[0] == "true" and bare(test[1]) in numbers:
-                comparisons.append(Comparison("==", bare(test[1]), ZERO, not holds, why))
-    classes = ((test[1], test[2], why) for test, why in passed.items() if test[0] == "isinstance")
-    integers = {term: why for term, cls, why in classes if class_named(cls) in INTEGERS} if is_strict else None
-    return Arithmetic(integers).conflict(comparisons)
+    if fact.test == "isinstance":
+        return _is_instance(constant(None) if left is None else fact.left, fact.right, is_strict)
+    if fact.test == "==":
+        return bool(left == right)
+    if fact.test == "is":
+        is_single = left is None or (not example and isinstance(left, bool))
+        return left is right if is_single or left != right else None
+    return _is_in_order(fact, left, right, is_strict)
+
+
+def _is_in_order(fact: Fact, left: Any, right: Any, is_strict: bool) -> bool | None:
+    if left is None or right is None:
+        return not fact.holds  # it raises, so it had neither outcome
+    if not all(side is _OTHER or isinstance(side, int | float) for side in (left, right)):
+        return None
+    if left is _OTHER or right is _OTHER:
+        return False if is_strict else not fact.holds
+    return bool(left < right if fact.test == "<" else left <= right)
+
+
+def _is_instance(value: Value, cls: Value, is_strict: bool) -> bool | None:
+    kind = int if value.is_length else value.kind
+    if cls.kind is not type:
+        return False if kind is type(None) and not is_strict else None
+    if kind is None or (kind, cls.constant) == (int, bool):
+        return None
+    return issubclass(kind, cls.constant)  # no class derives from two of the built-in ones

@@ -1,30 +1,39 @@
-"""The questions that the rest of the program asks."""
+"""Proves an assert by supposing that it fails, and going back through its function until each way there is ruled out.
+
+A strict proof speaks only of the function's own plain variables. A lenient one shows what is likely: it leaves NaN
+aside, takes what is compared with a number for a number, and expects a field or a global to stay as it is for as long
+as no other code runs.
+"""
 
 import ast
-from collections.abc import Iterator
+from bisect import bisect_left
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.model.queries import query
+from assertlint.program.model import limits
 from assertlint.program.model.scope import Scope
 from assertlint.program.model.site import Site
-from assertlint.program.proof import expressions, knowledge
-from assertlint.program.proof.callers import every_call
-from assertlint.program.proof.checks import checks_of, names_in
-from assertlint.program.proof.facts import Fact, GaveUpError, Reason, Why
-from assertlint.program.proof.formulas import negated
-from assertlint.program.proof.frames import Attempt, Budget, Frame, Invocation, Key
-from assertlint.program.proof.search import Search
-from assertlint.program.proof.terms import Term, bare
-from assertlint.program.proof.writes import Spot
-from assertlint.summary.steps import start_of
-from assertlint.summary.syntax import walk
+from assertlint.program.proof.checks import Branch, branches_of, required_by
+from assertlint.program.proof.conflicts import conflict
+from assertlint.program.proof.effects import LEAVING, may_change_objects, names_in, set_from_afar
+from assertlint.program.proof.facts import Fact, before_change
+from assertlint.program.proof.reading import Reader
+from assertlint.program.proof.ways import (
+    Reason,
+    Ways,
+    changed,
+    distinct,
+    variables_in,
+    with_facts,
+    with_value,
+    without_variables,
+)
+from assertlint.program.resolve.lookup import qualified
+from assertlint.summary.steps import block_around, start_of
+from assertlint.summary.syntax import dotted, walk
 
-_BUDGET = 400  # terms made and facts looked at
-_LOCAL_BUDGET = 150
-_FOR_EACH_CALLER = 50
-_MOST_CALLERS_DEEP = 3
 _LONGEST_QUOTE = 60
 
 
@@ -32,115 +41,197 @@ class Proof(NamedTuple):
     steps: tuple[tuple[str, Place], ...]
 
 
-class Goal(NamedTuple):
-    site: Site[ast.Assert]
-    condition: ast.expr
-    branches: tuple[ast.expr, ...]  # for `assert False`, the tests that lead to it
-    public_api: tuple[str, ...] | None
-    looks_far: bool
+class _TooLongError(Exception):
+    pass
 
 
-def prove(goal: Goal, *, is_strict: bool) -> Proof | None:
-    """None is for unknown. Without `is_strict`, what is found is only likely: see `Attempt`."""
-    # A strict attempt is only made where it is likely to succeed, so it may cost more.
-    budget = Budget((_BUDGET if goal.looks_far else _LOCAL_BUDGET) * (3 if is_strict else 1))
+def prove(site: Site[ast.Assert], *, is_strict: bool) -> Proof | None:
+    """None is for unknown."""
+    attempt = _Attempt(site.scope, is_strict)
     try:
-        why = _for_callers(goal, is_strict, {}, budget)
-    except GaveUpError:
+        if attempt.ways_to_fail(site):
+            return None
+    except _TooLongError:
         return None
-    if why is None:
+    if attempt.reader.variables and not attempt.reader.variables.isdisjoint(set_from_afar(site.scope)):
         return None
-    reasons = [each for each in why if isinstance(each, Reason)]
-    steps = {(_sentence(each), each.scope.module.place(each.node)) for each in reasons}
+    steps = {(_sentence(each), site.module.place(each.node)) for each in attempt.reasons if each.node is not site.node}
     return Proof(tuple(sorted(steps, key=lambda step: step[::-1])))
 
 
-def _for_callers(goal: Goal, is_strict: bool, callers: dict[Key, Invocation], budget: Budget) -> Why | None:
-    with Attempt(is_strict, goal.looks_far, goal.public_api, budget, callers) as attempt:
-        return _attempted(goal, attempt)
-
-
-def _attempted(goal: Goal, attempt: Attempt) -> Why | None:
-    callers, budget = attempt.callers, attempt.budget
-    spot = Spot.inside(goal.site.step)
-    frame = Frame.first(attempt, goal.site.scope, spot)
-    tested: list[Term] = []
-
-    def condition() -> Term:
-        for test in goal.branches:
-            tested.append(expressions.term(frame, Spot.inside(frame.scope.step_at(start_of(test))), test))
-        attempt.reasons.clear()
-        return expressions.formula(frame, spot, goal.condition)
-
-    formula, facts, why = knowledge.option(frame, condition)
-    search = Search(attempt)
-    found = search.refute([Fact(negated(formula), why), *facts], [formula, *tested])
-    if found is not None or not goal.looks_far or len(callers) >= _MOST_CALLERS_DEEP:
-        return found
-    for each in search.open_frames[:1]:
-        key = each.key_at((0, 0))
-        for call in every_call(each.scope, goal.public_api):
-            budget.left += 0 if callers else _FOR_EACH_CALLER
-            if (more := _for_callers(goal, attempt.is_strict, {**callers, key: call}, budget)) is None:
-                return None
-            listed = Reason(
-                "Every call of {} is in the project.", each.scope, each.scope.statement, each.scope.qualname
-            )
-            found = more.union(found or (), [listed])
-    return found
-
-
 def _sentence(reason: Reason) -> str:
-    quoted = reason.quoted
-    if not isinstance(quoted, str):
-        quoted = ast.unparse(quoted) if len(walk(quoted)) < 100 else "..."
+    quoted = ast.unparse(reason.quoted) if len(walk(reason.quoted)) < limits.NODES else "..."
     return reason.wording.format(f"`{quoted}`" if len(quoted) <= _LONGEST_QUOTE else f"`{quoted[:_LONGEST_QUOTE]}...`")
 
 
-@query
-def aspects_checked(scope: Scope, node: ast.expr) -> dict[str, Place]:
-    """What has been pinned down about an expression, or its length, by the time it is worked out, and where."""
-    step, names = scope.step_at(start_of(node)), names_in(node)
-    if not any(checks_of(scope).on(names, step.point)):
-        return {}
-    try:
-        with Attempt(False, False, None, Budget(_BUDGET)) as attempt:
-            frame = Frame.first(attempt, scope, Spot.inside(step))
-            value, facts, _ = knowledge.option(frame, partial(expressions.term, frame, frame.spot, node))
-    except GaveUpError:
-        return {}
-    found: dict[str, Place] = {}
-    for formula, why in facts:
-        places = [each.scope.module.place(each.node) for each in why if isinstance(each, Reason)]
-        for aspect in _aspects(formula, bare(value)):
-            found.setdefault(aspect, max(places))
-    return found
+class _Attempt:
+    """Each method takes the ways as they are after some code, and gives them as they are before it."""
 
+    def __init__(self, scope: Scope, is_strict: bool) -> None:
+        self.scope = scope
+        self.is_strict = is_strict
+        self.reader = Reader(scope, is_strict)
+        self.reasons: set[Reason] = set()
+        self._steps_left = limits.PROOF_STEPS
 
-def aspects_asked(site: Site[ast.Assert], test: ast.expr, node: ast.expr) -> set[str]:
-    """What a test of the assert asks about one of its operands."""
-    spot = Spot.inside(site.scope.step_at(start_of(test)))
-    try:
-        with Attempt(False, False, None, Budget(_BUDGET)) as attempt:
-            frame = Frame.first(attempt, site.scope, spot)
-            return set(_aspects(expressions.formula(frame, spot, test), bare(expressions.term(frame, spot, node))))
-    except GaveUpError:
-        return set()
+    def ways_to_fail(self, site: Site[ast.Assert]) -> Ways:
+        test = site.node.test
+        ways = self._check([{}], test, False, site.node)
+        marks_dead_end = isinstance(test, ast.Constant)
+        for inner, outer in pairwise([site.node, *reversed(site.step.ancestors)]):
+            block = block_around(outer, start_of(inner)) if isinstance(inner, ast.stmt) else []
+            for index in reversed(range(bisect_left(block, start_of(inner), key=start_of))):
+                if not ways or not (all(ways) or marks_dead_end):
+                    return ways
+                ways = self._statement(ways, block[index], 0)
+            ways = self._entry(ways, inner, outer, block) if outer is not site.step.ancestors[0] else ways
+        return ways
 
+    def _entry(self, ways: Ways, inner: ast.AST, outer: ast.AST, block: list[ast.stmt]) -> Ways:
+        """From the start of one of a statement's blocks to the start of the statement."""
+        if branches := branches_of(outer):
+            taken = inner.body if isinstance(inner, ast.match_case) else block
+            number = next(number for number, (_, body) in enumerate(branches) if body is taken)
+            ways = self._check(ways, branches[number][0], True, outer)
+            for test, _ in reversed(branches[:number]):
+                ways = self._check(ways, test, False, outer)
+            return ways
+        match outer:
+            case ast.Try() if block is outer.body:
+                return ways
+            case ast.Try() if block is outer.orelse:
+                return self._block(ways, outer.body, 0)
+            case ast.With(items) | ast.AsyncWith(items):
+                for item in reversed(items):
+                    ways = self._anything(ways, item)
+                return ways
+            case ast.While(test) if block is outer.body:
+                ways = self._check(ways, test, True, outer)
+            case ast.ExceptHandler() | ast.match_case():
+                return ways  # the statement around it comes next
+        return self._anything(ways, outer)
 
-def _aspects(formula: Term, value: Term) -> Iterator[str]:
-    """`least`, `most`, `value` or `class`."""
+    def _block(self, ways: Ways, block: list[ast.stmt], depth: int) -> Ways:
+        for statement in reversed(block):
+            if not ways:
+                break
+            ways = self._statement(ways, statement, depth + 1)
+        return ways
 
-    def is_about(side: Term) -> bool:
-        return bare(side[1] if side[0] == "len" else side) == value
+    def _statement(self, ways: Ways, statement: ast.stmt, depth: int) -> Ways:
+        self._spend(ways)
+        test = required_by(statement)
+        if isinstance(statement, LEAVING) or self._exits(statement):
+            return []
+        if isinstance(test, ast.Constant):
+            return ways if test.value else []
+        names, wanted = names_in(self.scope, statement), variables_in(ways)
+        is_beside_the_point = all(ways) and wanted.isdisjoint(names.read) and wanted.isdisjoint(names.bound)
+        if not is_beside_the_point and depth < limits.DEPTH:
+            found = self._check(ways, test, True, statement) if test else self._inside(ways, statement, depth)
+            if len(found := distinct(found)) <= limits.STATES:
+                return found
+        return self._anything(ways, statement)
 
-    ways = formula[1:] if formula[0] == "any" else ()
-    if ways and all(way[0] == ways[0][0] for way in ways):
-        formula = ways[0]  # one of several values or classes
-    for part in formula[1:] if formula[0] == "all" else [formula]:
-        holds = part[0] != "not"
-        tag, *sides = part if holds else part[1]
-        if tag in ("<", "<="):
-            yield from ("most" if (side is sides[0]) == holds else "least" for side in sides if is_about(side))
-        elif holds and tag in ("==", "in", "isinstance") and is_about(sides[0]):
-            yield "class" if tag == "isinstance" else "value"
+    def _exits(self, statement: ast.stmt) -> bool:
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        return isinstance(call, ast.Call) and dotted(call.func) == "sys.exit" == qualified(self.scope, call.func)
+
+    def _inside(self, ways: Ways, statement: ast.stmt, depth: int) -> Ways:
+        """Loops may run any number of times, and a `with` may swallow an error, so neither is looked into."""
+        if branches := branches_of(statement):
+            return self._branches(ways, branches, statement, depth)
+        match statement:
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                return self._assignment(ways, target, value, statement, depth)
+            case ast.Try(body, handlers, orelse, finalbody):
+                ways = self._block(ways, finalbody, depth)
+                handled = [way for handler in handlers for way in self._block(ways, handler.body, depth)]
+                return self._block(ways, body + orelse, depth) + self._anything(handled, statement)
+        return self._anything(ways, statement)
+
+    def _branches(self, ways: Ways, branches: list[Branch], statement: ast.stmt, depth: int) -> Ways:
+        found: Ways = []
+        for test, body in reversed(branches):
+            taken = self._block(ways, body, depth)
+            found = self._check(taken, test, True, statement) + self._check(found, test, False, statement)
+        return found
+
+    def _assignment(self, ways: Ways, target: ast.expr, value: ast.expr, at: ast.AST, depth: int) -> Ways:
+        named = self.reader.value(target)
+        if named is None:
+            return self._anything(self._anything(ways, target), value)
+        given = partial(self._assignment, target=target, at=at, depth=depth + 1)
+        match value:
+            case ast.IfExp(test, body, orelse) if depth < limits.DEPTH:
+                either = self._check(given(ways, value=body), test, True, at)
+                return either + self._check(given(ways, value=orelse), test, False, at)
+            case ast.BoolOp(ast.Or(), [first, second]) if depth < limits.DEPTH:
+                either = given(with_facts(ways, [Fact("true", named)]), value=first)
+                return either + self._check(given(ways, value=second), first, False, at)
+        known = self.reader.value(value)
+        new, facts = (known, []) if known else self.reader.result(value)
+        reason = Reason("{} is set here.", at, target)
+        ways = self._possible(with_facts(with_value(ways, named.name, new, reason), facts, reason))
+        return self._anything(ways if isinstance(target, ast.Name) else self._changing(ways, target), value)
+
+    def _check(self, ways: Ways, test: ast.expr, outcome: bool, at: ast.AST) -> Ways:
+        if not ways:
+            return ways
+        reason = Reason("{} is checked here." if required_by(at) else "{} is tested here.", at, test)
+        return self._possible(self._test(ways, test, outcome, reason, 0))
+
+    def _test(self, ways: Ways, test: ast.expr, outcome: bool, reason: Reason, depth: int) -> Ways:
+        self._spend(ways)
+        if depth > limits.DEPTH:
+            return self._anything(ways, test)
+        part = partial(self._test, reason=reason, depth=depth + 1)
+        match test:
+            case ast.UnaryOp(ast.Not(), operand):
+                return part(ways, operand, not outcome)
+            case ast.BoolOp(op, operands):
+                ends_early = isinstance(op, ast.Or) == outcome
+                found = [] if ends_early else ways
+                for operand in reversed(operands):
+                    if not ends_early:
+                        found = part(found, operand, outcome)
+                    else:  # this operand decided it, or it ran and a later one did
+                        found = part(ways, operand, outcome) + self._anything(found, operand)
+                return found
+            case ast.Compare(ast.NamedExpr(target, value), operators, others):
+                ways = part(ways, ast.Compare(target, operators, others), outcome)
+                return self._assignment(ways, target, value, reason.node, limits.DEPTH)
+            case ast.NamedExpr(target, value):
+                return self._assignment(part(ways, target, outcome), target, value, reason.node, limits.DEPTH)
+        if may_change_objects(self.scope, test, self.is_strict):
+            return self._anything(ways, test)
+        if parts := self.reader.in_parts(test):
+            return part(ways, parts, outcome)
+        fact = self.reader.fact(test)
+        return with_facts(ways, [fact if outcome else fact.opposite], reason) if fact else ways
+
+    def _anything(self, ways: Ways, code: ast.AST) -> Ways:
+        """For code that is not looked into, and of which any part may have run, any number of times."""
+        if not any(ways):
+            return ways
+        self._spend(ways)
+        ways = without_variables(ways, names_in(self.scope, code).bound)
+        return self._changing(ways, code) if may_change_objects(self.scope, code, self.is_strict) else ways
+
+    def _changing(self, ways: Ways, code: ast.AST) -> Ways:
+        return changed(ways, partial(before_change, code=code, is_strict=self.is_strict))
+
+    def _possible(self, ways: Ways) -> Ways:
+        self._spend(ways)
+        left = []
+        for way in ways:
+            if facts := conflict(list(way), is_strict=self.is_strict):
+                self.reasons.update(reason for fact in facts for reason in way[fact])
+            else:
+                left.append({fact: why for fact, why in way.items() if fact.unknowns})
+        return left
+
+    def _spend(self, ways: Ways) -> None:
+        self._steps_left -= len(ways) + sum(map(len, ways))
+        if self._steps_left < 0:
+            raise _TooLongError
