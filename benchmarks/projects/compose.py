@@ -9,10 +9,12 @@ from typing import NamedTuple
 from . import loading
 from .links import DECOYS, HANDLERS, KERNELS, REACHES
 from .modules import IMPORTS, REEXPORTS, RELATIVE_IMPORTS, Module, defined_names
+from .twists import twisted
 
 SITE_PACKAGES = f".venv/lib/python{sys.version_info.major}.{sys.version_info.minor}/site-packages"
 CONFIGURATION = '[[tool.assertlint.rules]]\npath = "**"\nkind = "input"\n'
 GOOD = 3
+TWISTED = (7, 9)  # the last digits of the seeds that may get a twist
 # A condition that GOOD meets, a value that it refuses, and the built-in that suits it.
 CONDITIONS = (
     ("value > 0", -1, "ValueError"),
@@ -40,6 +42,7 @@ class Project(NamedTuple):
     has_message: bool
     has_handler: bool  # one that tells classes of error apart may be on the stack
     compiled: bool
+    is_listed: bool = False  # the build names the main package's files, and ships no others
 
 
 def generate(seed):
@@ -67,7 +70,7 @@ class _Composer:
         packages = [self.folder, *([self.layout.sibling_root + "app"] if "app" in self.modules else [])]
         files = {module.path: module.text() for module in self.modules.values()} | self.surroundings()
         roots = [self.layout.root or ".", self.layout.sibling_root or ".", "."] if self.installed else []
-        return Project(
+        project = Project(
             seed=self.seed,
             recipe=self.recipe,
             files=files,
@@ -79,6 +82,9 @@ class _Composer:
             has_handler=any(link in HANDLERS for link in self.links),
             compiled=self.links[0] in KERNELS,
         )
+        can_twist = start == self.imported and project.checked_file.startswith(self.folder + "/")
+        can_twist &= "/settings" not in project.checked_file  # which cannot be imported without a value
+        return twisted(project, self.layout, self.random) if can_twist and self.seed % 10 in TWISTED else project
 
     def surroundings(self):
         files = {"pyproject.toml": CONFIGURATION, ".venv/pyvenv.cfg": "include-system-site-packages = false\n"}

@@ -69,6 +69,9 @@ def trial(project, before, folder, assertlint, style, mode="fix"):
         status, errors = assertlint(folder, arguments)
         if status:
             return Trial(f"`assertlint {' '.join(arguments)}` exits {status}: {errors.strip()[-300:]}")
+    for path in (folder / project.packages[0]).rglob("*.py") if project.is_listed else ():
+        if path.relative_to(folder).as_posix() not in project.files:
+            path.unlink()
     old, new = project.files[project.checked_file], (folder / project.checked_file).read_text(encoding="utf-8")
     fixed = not any(isinstance(node, ast.Assert) for node in ast.walk(ast.parse(new)))
     fault = _difference(before, behaviour(project, folder))
