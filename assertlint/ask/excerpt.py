@@ -31,6 +31,7 @@ FACTS = (
     "callback",
     "private-state",
     "checked-on-the-way",
+    "checked-already",
 )
 _ABOVE, _BELOW = 28, 5  # rows around the assert
 _MOST_ROWS = 6  # of an assert, a header or a call

@@ -19,7 +19,7 @@ from assertlint.classify.traits import message_words, traits_of
 from assertlint.classify.verdict import Verdict
 from assertlint.findings import Basis, Confidence, Evidence, Judgement, Kind, Place, Standing, Traits
 from assertlint.program.model.site import Site
-from assertlint.program.origins.route import Tracing
+from assertlint.program.origins.route import Boundary
 from assertlint.settings.answers import Answer, Identity, Opinion
 from assertlint.settings.model import Settings
 
@@ -100,7 +100,7 @@ class Jury:
     def _scored(self, number: int) -> Scored:
         if number not in self._scores:
             site, remarks, _ = self._candidates[number]
-            self._scores[number] = scored(site, Tracing(self._settings.sources, self._settings.public_api), remarks)
+            self._scores[number] = scored(site, Boundary(self._settings.sources, self._settings.public_api), remarks)
         return self._scores[number]
 
     @cached_property
@@ -229,6 +229,6 @@ def _told_verdict(candidate: Candidate, answer: Answer | None, settings: Setting
 
 
 def _given(site: Site[ast.Assert], kind: Kind, basis: Basis, sentence: str) -> Verdict:
-    exception = suited_exception(Case(site, Tracing()).tested)
+    exception = suited_exception(Case(site, Boundary()).tested)
     evidence = Evidence(basis, sentence, site.place)
     return Verdict(kind, "high", float(kind == "input"), (evidence,), exception, basis=basis)

@@ -14,7 +14,7 @@ from assertlint.fix.render.preview import preview
 from assertlint.paths.read import read_bytes
 from assertlint.paths.write import write_file
 from assertlint.program.model.site import asserts
-from assertlint.program.origins.route import Tracing
+from assertlint.program.origins.route import Boundary
 from assertlint.settings.answers import Answer, Identity, answers_bytes, read_answers
 from assertlint.settings.model import Settings
 from assertlint.sources.read import decode
@@ -44,7 +44,7 @@ def fix_if_input(judgement: Judgement, settings: Settings, workspace: Workspace)
         data = read_bytes(path, settings.max_file_size)
         module = workspace.tracked(path).module_of(decode(path, data), data)
         if site := next((site for site in asserts(module) if site.place == judgement.place), None):
-            exception = suited_exception(Case(site, Tracing()).tested)
+            exception = suited_exception(Case(site, Boundary()).tested)
             plan = plan_fix(Request(site, "check", exception, matching_rule(site, settings)), settings)
             return plan.fix and plan.fix._replace(preview=preview(plan)), plan.note
     except FileError as error:
