@@ -1,7 +1,7 @@
 """The Python files of a whole project: its packages, its loose modules and its tests."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
@@ -145,6 +145,13 @@ class Project:
     def listed(self) -> set[str]:
         """Every file that an answer may rest on."""
         return {*self.files, *self.packaging, *self.documents}
+
+    def add_unsaved(self, paths: Iterable[str]) -> None:
+        """Lists the modules that only an editor has, also in a folder that is not there yet."""
+        for path in paths:
+            folder = os.path.dirname(path)
+            if path.endswith(".py") and (folder in self.modules or not os.path.exists(folder)):
+                self.modules[folder] = sorted({*self.modules.get(folder, ()), path})
 
     def goes_on_in(self, folder: str) -> bool:
         """Whether it is surely the project of a folder, given that it is that of the folder above."""
