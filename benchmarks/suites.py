@@ -1,10 +1,12 @@
 """Converts twelve source releases, and checks that their own tests and tools do as well as before.
 
-    python benchmarks/suites.py [--mode fix|convert] [--style raise] [--keep DIR] [NAME ...]
+    python benchmarks/suites.py [--mode fix|convert|verify] [--style raise|project] [--keep DIR] [NAME ...]
 
-The mode `fix` is `init` on each package and then `check --fix`; `convert` is that command alone. These count as
-regressions: a test that newly fails or no longer runs, a program that prints something else, a new complaint from
-a linter, formatter or type checker, and anything that afterwards works without -O but not with it.
+The mode `fix` is `init` on each package and then `check --fix`; `convert` is that command alone; `verify` is
+`convert --verify` with the release's tests, among which two releases get planted ones that the conversion breaks.
+
+These count as regressions: a test that newly fails or no longer runs, a program that prints something else, a new
+complaint from a linter, formatter or type checker, and anything that afterwards works without -O but not with it.
 
 It downloads the releases of data/suites.toml, and needs git and uv (`pip install uv`). With --keep, environments and
 the results for the unconverted code are reused, and DIR/NAME/ gets the diff and assertlint's output.
@@ -31,6 +33,7 @@ COLUMNS = (
     "Tools",
     "New complaints",
 )
+VERIFY_COLUMNS = ("Runs of the tests", "Checks stepped back")
 SHOWN = 15  # regressions of one kind for a release; the rest are in its log
 
 
@@ -51,13 +54,14 @@ def measure(release, home, mode, style):
 
     with tempfile.TemporaryDirectory() as parent:
         folder = unpack(release, home, parent)
-        change = convert(release, folder, mode, style)
+        copy = Copy(release, folder, python)
+        change = convert(release, folder, mode, style, copy.test_command(failing(before["plain"])))
         label = f"{mode}-{style}" if style else mode
         (home / f"{label}.diff").write_bytes(change.diff)
         (home / f"{label}.log").write_text(change.log, encoding="utf-8")
         if change.faults:
             return title, {"assertlint": change.faults}
-        after = Copy(release, folder, python).observe()
+        after = copy.observe()
 
     regressions = {
         "tests": worse_runs(before["plain"], after["plain"]),
@@ -76,33 +80,35 @@ def measure(release, home, mode, style):
         len(regressions["under -O"]),
         ", ".join(before["complaints"]),
         len(regressions["tools"]),
+        *([change.runs, change.steps_back] if mode == "verify" else []),
     ]
     return row, regressions
 
 
-def print_row(cells):
-    print("|", " | ".join(map(str, cells)), "|" + " |" * (len(COLUMNS) - len(cells)), flush=True)
+def print_row(cells, columns):
+    print("|", " | ".join(map(str, cells)), "|" + " |" * (len(columns) - len(cells)), flush=True)
 
 
 def main():
     table = releases()
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(table))
-    parser.add_argument("--mode", choices=["fix", "convert"], default="fix")
-    parser.add_argument("--style", choices=["throw-unless", "raise"])
+    parser.add_argument("--mode", choices=["fix", "convert", "verify"], default="fix")
+    parser.add_argument("--style", choices=["throw-unless", "raise", "project"])
     parser.add_argument("--keep", type=Path, metavar="DIR")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in table]:
         parser.error(f"no release is called {', '.join(unknown)}; choose from {', '.join(table)}")
 
-    print_row(COLUMNS)
-    print("|---" * len(COLUMNS) + "|")
+    columns = COLUMNS + VERIFY_COLUMNS * (arguments.mode == "verify")
+    print_row(columns, columns)
+    print("|---" * len(columns) + "|")
     regressions = {}
     with tempfile.TemporaryDirectory() as temporary:
         work = (arguments.keep or Path(temporary)).resolve()
         for name in arguments.names or table:
             row, found = measure(table[name], work / name, arguments.mode, arguments.style)
-            print_row(row)
+            print_row(row, columns)
             regressions |= {f"{name}, {kind}": faults for kind, faults in found.items() if faults}
     for heading, faults in regressions.items():
         print(f"\n{heading}:", *(f"- {fault}" for fault in faults[:SHOWN]), sep="\n")

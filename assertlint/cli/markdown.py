@@ -41,5 +41,5 @@ def titled_list(title: str, items: list[str], *, in_full: bool) -> str:
     if rest and in_full:
         shown += ["", f"<details><summary>{len(rest)} more</summary>", "", *rest, "", "</details>"]
     elif rest:
-        shown.append(f"- {len(rest)} more are not shown, to keep this short; `--summary FILE` writes them all")
+        shown.append(f"- and {len(rest)} more")
     return "\n".join([f"{title}:", *shown])

@@ -37,6 +37,20 @@ class Report:
         self._reported = {Place(each.path, *each.start) for each in change.findings_after}
 
     def text(self, *, in_full: bool) -> str:
+        parts = self._parts(in_full=in_full)
+        if not in_full and parts != self._parts(in_full=True):
+            parts.append(
+                "Long lists are cut short to fit a terminal, and start with what matters most."
+                " With `--summary FILE`, `convert` also writes them in full."
+            )
+        if self._habit:
+            parts.append(
+                f"The project writes its own checks as {code(self._habit)}."
+                " With `--style project`, `convert` writes checks that way too, and adds no runtime."
+            )
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+    def _parts(self, *, in_full: bool) -> list[str]:
         converted = [self._change.verdicts_before[each.place] for each in self._conversions]
         unreported = [each for each in self._staying if each.place not in self._reported]
         doubtful = [each for each in unreported if is_doubtful(each)]
@@ -67,13 +81,7 @@ class Report:
         if self._verified and self._verified.steps:
             steps = (line for step in self._verified.steps for line in self._step(step, in_full=in_full))
             parts.append("\n".join(["Stepped back, because the command failed:", *steps]))
-        parts += [titled_list(title, items, in_full=in_full) for title, items in lists.items() if items]
-        if self._habit:
-            parts.append(
-                f"The project writes its own checks as {code(self._habit)}."
-                " With `--style project`, `convert` writes checks that way too, and adds no runtime."
-            )
-        return "\n\n".join(filter(None, parts)) + "\n"
+        return parts + [titled_list(title, items, in_full=in_full) for title, items in lists.items() if items]
 
     def _headline(self, doubtful: int) -> str:
         change = self._change
@@ -112,11 +120,11 @@ class Report:
         )
         if named := [counted(*each) for each in counts if each[0]]:
             yield f"Updated to match: {listed(named, 'and')}."
-        if gave_up := sum(each.reasons.gave_up for each in change.conversions):
-            yield (
-                f"The search for handlers gave up for {counted(gave_up, 'check')}, as some callers cannot be followed."
-                " An `except` that would notice a new class may have been missed."
-            )
+        if unsearched := [each for each in change.conversions if each.reasons.gave_up]:
+            changed = sum(each.errors != (ASSERTION,) for each in unsearched)
+            risk = f" A handler may have been missed for the {changed} with a new class." * bool(changed)
+            checks = counted(len(unsearched), "check")
+            yield f"The search for handlers gave up for {checks}, as some callers cannot be followed.{risk}"
         for path, removed in change.baselines.items():
             yield f"{code(display(path))} loses {counted(removed, 'entry', 'entries')}, now fixed."
 
@@ -146,7 +154,8 @@ class Report:
 
     def _step(self, step: StepBack, *, in_full: bool) -> Iterator[str]:
         verdict = self._change.verdicts_before.get(step.place)
-        now = f"is written {_FORMS[step.choice.form]}" if step.choice else "stays as it was"
+        is_fixed = step.place in self._change.needs_import
+        now = f"is written {_FORMS[step.choice.form]}" if step.choice and is_fixed else "stays as it was"
         yield " ".join(["-", self._line_before(step.place), *([_condition(verdict)] if verdict else []), f"{now}."])
         for failure, choice in step.failures.items():
             yield f"  - Written {_FORMS[choice.form]}, the command {failure.how}{':' if failure.lines else '.'}"

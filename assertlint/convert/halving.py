@@ -84,19 +84,22 @@ class _Search:
     def _settle(self, place: Place) -> Choice | None:
         wanted = self._pending.pop(place)
         failures: dict[Failure, Choice] = {}
-        found, again = None, dict(self.passing)
+        found, runs_before = None, self._trials.runs
         for form in _FORMS[_FORMS.index(wanted.form) :]:
             choice = wanted._replace(form=form)
             title = f"with {os.path.basename(place.path)}:{place.row} in {'a plainer' if failures else 'its'} form"
             if not (failure := self._failure({place: choice}, title)):
                 found = self.passing[place] = choice
-                again[place] = wanted
                 break
             failures.setdefault(failure, choice)
-        if failures:
-            # One of the two results that blame this fix has been seen only once.
-            self._trials.confirm(self._converter.files_for(again))
-            self.steps.append(StepBack(place, found, failures))
+        if not failures:
+            return found
+        # One failure may be bad luck, and a series of them may mean that the command never passes again.
+        if found and self._trials.runs - runs_before < 2:
+            self._trials.confirm(self._converter.files_for(self.passing | {place: wanted}))
+        elif not found and (not self._pending or self._failure(self._pending)):
+            self._trials.confirm(self._converter.files_for(self.passing))
+        self.steps.append(StepBack(place, found, failures))
         return found
 
     def _try_common_cause(self, culprit: Place, cure: Choice | None) -> None:

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -15,9 +16,11 @@ class Change(NamedTuple):
     log: str
     converted: int
     faults: list[str]
+    runs: int  # of the tests, by `--verify`
+    steps_back: int
 
 
-def convert(release, folder, mode, style):
+def convert(release, folder, mode, style, test_command):
     _git(folder, "init")
     original = _snapshot(folder)
     flags = ["--no-cache", *(["--style", style] if style else [])]
@@ -25,7 +28,10 @@ def convert(release, folder, mode, style):
         commands = [*(["init", package] for package in release.packages), ["check", "--fix", "--exit-zero", *flags]]
     else:
         commands = [["convert", *flags]]
-    runs = [_assertlint(folder, command) for command in commands]
+    if mode == "verify":
+        runs = [_verified(release, folder, [*commands[0], "--verify", test_command])]
+    else:
+        runs = [_assertlint(folder, command) for command in commands]
     result = _snapshot(folder)
     log = "".join(done.stdout + done.stderr for done in runs)
     faults = [f"exit {done.returncode}: {done.stderr.strip()[-300:]}" for done in runs if done.returncode]
@@ -38,9 +44,25 @@ def convert(release, folder, mode, style):
         converted += _asserts(old) - _asserts(new)
     if not faults and converted <= 0:
         faults.append("no assert was converted")
-    if not faults and (_assertlint(folder, commands[-1]).returncode or _snapshot(folder) != result):
+    test_runs = len(re.findall(r"^Run \d+, ", log, re.MULTILINE))
+    steps_back = len(re.findall(r"^- `.* (?:is written .*|stays as it was)\.$", log, re.MULTILINE))
+    steps_back += sum(map(int, re.findall(r"^- (\d+) more in .* took the same step", log, re.MULTILINE)))
+    if mode == "verify" and release.planted and not steps_back:
+        faults.append("the planted faults caused no step back")
+    # A second run would convert an assert that had to stay.
+    if not faults and not steps_back and (_assertlint(folder, commands[-1]).returncode or _snapshot(folder) != result):
         faults.append("a second run failed or changed something")
-    return Change(_git(folder, "diff", original, result), log, converted, faults)
+    return Change(_git(folder, "diff", original, result), log, converted, faults, test_runs, steps_back)
+
+
+def _verified(release, folder, arguments):
+    for name, text in release.planted.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    done = _assertlint(folder, arguments)
+    for name in release.planted:
+        (folder / name).unlink()
+    _git(folder, "clean", "-fdxq", "--exclude=*.py")  # what the tests left behind
+    return done
 
 
 def _assertlint(folder, arguments):

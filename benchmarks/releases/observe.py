@@ -35,10 +35,7 @@ class Copy:
         """The outcome of each test, and the output of each program."""
         record = self.folder.parent / "outcomes.json"
         record.unlink(missing_ok=True)
-        options = ["-p", "outcomes", f"--outcomes={record}", "-p", "no:cacheprovider", "-q", "--tb=no"]
-        # Under -O pytest warns that asserts are off, and some projects make every warning an error.
-        options += ["--continue-on-collection-errors", "-W", "ignore::pytest.PytestConfigWarning"]
-        done = self._run(*flags, "-m", "pytest", *options, *shlex.split(self.release.tests))
+        done = self._run(*flags, *self._pytest())
         finished = done.returncode in (0, 1) and record.exists()
         tests = json.loads(record.read_text()) if finished else {"pytest": f"failed: {_last_line(done)}"}
         programs = {}
@@ -47,19 +44,34 @@ class Copy:
             programs[name] = f"failed: {_last_line(done)}" if done.returncode else done.stdout
         return {"tests": tests, "programs": programs}
 
-    def _run(self, *arguments):
+    def test_command(self, known_failures):
+        """For a POSIX shell. It fails only if some other test does."""
+        known = self.folder.parent / "known.json"
+        known.write_text(json.dumps(list(known_failures)))
+        variables = [f"{name}={value}" for name, value in self._variables().items()]
+        return shlex.join(["env", *variables, str(self.python), *self._pytest(), f"--known-failures={known}"])
+
+    def _pytest(self):
+        record = self.folder.parent / "outcomes.json"
+        options = ["-p", "outcomes", f"--outcomes={record}", "-p", "no:cacheprovider", "-q", "--tb=no"]
+        # Under -O pytest warns that asserts are off, and some projects make every warning an error.
+        options += ["--continue-on-collection-errors", "-W", "ignore::pytest.PytestConfigWarning"]
+        return ["-m", "pytest", *options, *shlex.split(self.release.tests)]
+
+    def _variables(self):
         roots = dict.fromkeys(str((self.folder / package).parent) for package in self.release.packages)
-        environment = {
-            **os.environ,
+        return {
             "PYTHONPATH": os.pathsep.join([*roots, str(INJECTED)]),
             "PYTHONHASHSEED": "0",
             "MPLBACKEND": "agg",
             "MYPY_CACHE_DIR": str(self.python.parent.parent / "mypy-cache"),
         }
+
+    def _run(self, *arguments):
         return subprocess.run(
             [self.python, *arguments],
             cwd=self.folder,
-            env=environment,
+            env={**os.environ, **self._variables()},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

@@ -25,6 +25,7 @@ class Release:
     linters: dict[str, str]
     formatters: dict[str, str] = field(default_factory=dict)
     programs: dict[str, str] = field(default_factory=dict)
+    planted: dict[str, str] = field(default_factory=dict)
 
 
 def releases():

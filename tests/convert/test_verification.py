@@ -124,12 +124,12 @@ def test_tests_and_docstrings_step_back_with_their_check(project, verify):
 
 def test_no_two_versions_share_the_second_that_python_tells_stale_bytecode_by(project, verify):
     root = project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/m.py": checks(range(1, 5))})
-    (root / "look.py").write_text(
+    (root / "look").write_text(
         "import os, pkg.m\n"
         "print(int(os.path.getmtime('pkg/m.py')), repr(open('pkg/m.py').read()), file=open('seen', 'a'))\n"
         "raise SystemExit(not {'throw_unless', 'ValueError'}.isdisjoint(pkg.m.f3.__code__.co_names))\n"
     )
-    command = f"{PYTHON} look.py"
+    command = f"{PYTHON} look"
     assert verify(command)[0].code == 0
     versions = set((root / "seen").read_text().splitlines())
     assert len({each.split()[0] for each in versions}) == len(versions) > 3

@@ -8,6 +8,7 @@ OUTCOMES = {}
 
 def pytest_addoption(parser):
     parser.addoption("--outcomes", type=Path)
+    parser.addoption("--known-failures", type=Path, help="a JSON list of the tests that may fail")
 
 
 def pytest_collectreport(report):
@@ -29,3 +30,6 @@ def pytest_sessionfinish(session):
     folder = str(session.config.invocation_params.dir)
     outcomes = {test.replace(folder, "."): outcome for test, outcome in OUTCOMES.items()}
     session.config.getoption("outcomes").write_text(json.dumps(outcomes))
+    if (known := session.config.getoption("known_failures")) and session.exitstatus == 1:
+        failed = {test for test, outcome in outcomes.items() if outcome.startswith("failed")}
+        session.exitstatus = int(not failed <= set(json.loads(known.read_text())))
