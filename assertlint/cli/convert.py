@@ -51,28 +51,31 @@ def run(arguments: argparse.Namespace) -> int:
     with interrupted_only_once(), journal.lock():
         journal.load()
         try:
-            if journal.is_open:
-                _recover(journal)
-            return _convert(arguments, journal)
-        except FileError as error:
-            if journal.is_open:
-                raise FileError(error.path, f"{error.cause}; {_outcome(journal.put_back())}") from None
+            return _convert_or_put_back(arguments, journal)
+        except FileError:
             raise
-        except UnverifiedError as error:
-            emit(sys.stderr, "".join(f"  {printable(line)}\n" for line in error.failure.lines))
-            fail(f"{error}; {_outcome(journal.put_back())}")
-            return 2
-        except BaseException:
+        except BaseException:  # also a signal that comes while the files are being put back after an error
             if journal.is_open:
                 warn(_outcome(journal.put_back()))
             raise
 
 
-def _recover(journal: Journal) -> None:
-    left = journal.put_back()
-    if left.stuck:
-        raise FileError(journal.folder, "an earlier `convert` was cut short")
-    warn(f"an earlier `convert` was cut short; {_outcome(left) if left.edited else 'its files are put back first'}")
+def _convert_or_put_back(arguments: argparse.Namespace, journal: Journal) -> int:
+    if journal.is_open:
+        left = journal.put_back()
+        warn(f"an earlier `convert` was cut short; {_outcome(left) if any(left) else 'its files are put back first'}")
+        if left.stuck:
+            raise FileError(journal.folder, "is kept, and nothing is converted until those files can be written")
+    try:
+        return _convert(arguments, journal)
+    except FileError as error:
+        outcome = f"; {_outcome(journal.put_back())}" if journal.is_open else ""
+        raise FileError(error.path, error.cause + outcome) from None
+    except UnverifiedError as error:
+        outcome = _outcome(journal.put_back())
+        emit(sys.stderr, "".join(f"  {printable(line)}\n" for line in error.failure.lines))
+        fail(f"{error}; {outcome}")
+        return 2
 
 
 def _outcome(left: Left) -> str:

@@ -86,7 +86,7 @@ class Journal:
         new = {path: each.old for path, each in self._applied.items()} | {each.path: each.new for each in files}
         for path in held:
             if _content(path) != held[path]:
-                raise FileError(path, "was not written: it changed after it was read")
+                raise FileError(path, "was changed by something else while `convert` was at work")
         for path, old, data in files:
             self._entries.setdefault(path, _Entry(old, set())).written.add(_digest(data))
         self._save()
