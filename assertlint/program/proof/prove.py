@@ -7,21 +7,24 @@ as no other code runs.
 
 import ast
 from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from assertlint.findings import Place
 from assertlint.program.model import limits
+from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.program.model.site import Site
 from assertlint.program.proof.checks import Branch, branches_of, required_by
 from assertlint.program.proof.conflicts import conflict
 from assertlint.program.proof.effects import LEAVING, may_change_objects, names_in, set_from_afar
 from assertlint.program.proof.facts import Fact, before_change
-from assertlint.program.proof.reading import Reader
+from assertlint.program.proof.reading import Reader, path_of
 from assertlint.program.proof.ways import (
     Reason,
+    Way,
     Ways,
     changed,
     distinct,
@@ -31,7 +34,7 @@ from assertlint.program.proof.ways import (
     without_variables,
 )
 from assertlint.program.resolve.lookup import qualified
-from assertlint.summary.steps import block_around, start_of
+from assertlint.summary.steps import END, Point, block_around, start_of
 from assertlint.summary.syntax import dotted, walk
 
 _LONGEST_QUOTE = 60
@@ -64,6 +67,26 @@ def _sentence(reason: Reason) -> str:
     return reason.wording.format(f"`{quoted}`" if len(quoted) <= _LONGEST_QUOTE else f"`{quoted[:_LONGEST_QUOTE]}...`")
 
 
+def _may_be_ruled_out(way: Way, site: Site[ast.Assert]) -> bool:
+    """Most asserts are the first to say anything about their values, and are not worth going back for."""
+    if isinstance(site.node.test, ast.Constant):
+        return True
+    mentions = _first_mentions(site.scope)
+    asked = (fact for fact, why in way.items() if why and why[0].node is site.node)
+    return any(mentions.get(side.name, END) < site.step.point for fact in asked for side in fact.unknowns)
+
+
+@query
+def _first_mentions(scope: Scope) -> dict[str, Point]:
+    """Where each name is first set or tested."""
+    found = {name: bindings[0].step.point for name, bindings in scope.body.bindings.items()}
+    for step in scope.body.steps:
+        test = required_by(step.node) or getattr(step.node, "test", None) or getattr(step.node, "subject", None)
+        for name in map(path_of, walk(test) if test else ()):
+            found[name] = min(found.get(name, END), step.point)
+    return found
+
+
 class _Attempt:
     """Each method takes the ways as they are after some code, and gives them as they are before it."""
 
@@ -75,17 +98,20 @@ class _Attempt:
         self._steps_left = limits.PROOF_STEPS
 
     def ways_to_fail(self, site: Site[ast.Assert]) -> Ways:
-        test = site.node.test
-        ways = self._check([{}], test, False, site.node)
-        marks_dead_end = isinstance(test, ast.Constant)
+        ways = self._check([{}], site.node.test, False, site.node)
+        for back in self._steps_back(site):
+            if not ways or not all(_may_be_ruled_out(way, site) for way in ways):
+                break
+            ways = back(ways)
+        return ways
+
+    def _steps_back(self, site: Site[ast.Assert]) -> Iterator[Callable[[Ways], Ways]]:
         for inner, outer in pairwise([site.node, *reversed(site.step.ancestors)]):
             block = block_around(outer, start_of(inner)) if isinstance(inner, ast.stmt) else []
             for index in reversed(range(bisect_left(block, start_of(inner), key=start_of))):
-                if not ways or not (all(ways) or marks_dead_end):
-                    return ways
-                ways = self._statement(ways, block[index], 0)
-            ways = self._entry(ways, inner, outer, block) if outer is not site.step.ancestors[0] else ways
-        return ways
+                yield partial(self._statement, statement=block[index], depth=0)
+            if outer is not site.step.ancestors[0]:
+                yield partial(self._entry, inner=inner, outer=outer, block=block)
 
     def _entry(self, ways: Ways, inner: ast.AST, outer: ast.AST, block: list[ast.stmt]) -> Ways:
         """From the start of one of a statement's blocks to the start of the statement."""

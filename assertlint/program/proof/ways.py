@@ -21,7 +21,7 @@ Ways = list[Way]
 
 def with_facts(ways: Ways, facts: Iterable[Fact], *reasons: Reason) -> Ways:
     added = dict.fromkeys(facts, reasons)
-    return [way | added for way in ways]
+    return [added | way for way in ways]
 
 
 def with_value(ways: Ways, name: str, value: Value, reason: Reason) -> Ways:
