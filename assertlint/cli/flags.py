@@ -23,8 +23,11 @@ _LISTS = {
 }
 _CHOICES = {
     "min-confidence": (CONFIDENCES, "the least sure verdict to report (default: medium)"),
-    "style": (get_args(Style), "the form of a fix (default: throw-unless)"),
-    "exceptions": (get_args(Exceptions), "the errors that a fix raises (default: compatible; builtin with raise)"),
+    "style": (get_args(Style), "the form of a fix; project writes it as your own checks are (default: throw-unless)"),
+    "exceptions": (
+        get_args(Exceptions),
+        "the errors that a fix raises (default: compatible, builtin or project, by style)",
+    ),
 }
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
 

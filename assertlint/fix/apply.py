@@ -18,6 +18,7 @@ from assertlint.fix.render.printer import Page, width
 from assertlint.fix.render.spent import without_spent_comments
 from assertlint.fix.render.statement import replacement
 from assertlint.settings.model import Settings
+from assertlint.settings.template import MESSAGE
 from assertlint.settings.tools.formatters import DEFAULT_WIDTH
 from assertlint.sources.source import Source
 from assertlint.summary.steps import start_of
@@ -56,9 +57,16 @@ def rewrite(source: Source, tree: ast.Module, plans: Sequence[Plan], settings: S
 
 
 def _intent(plan: Plan) -> verify.Intent:
-    message = plan.guards[0].message
-    is_reworded = isinstance(message, Written) and getattr(plan.statement, "msg", None)
-    return verify.Intent(message.text if is_reworded and isinstance(message, Written) else None)
+    first, has_own = plan.guards[0], getattr(plan.statement, "msg", None)
+    habits = (guard.habit for guard in plan.guards if guard.habit and guard.form != "call")
+    return verify.Intent(
+        first.message.text if has_own and isinstance(first.message, Written) else None,
+        tuple(
+            f"{each.variable} = {MESSAGE}\n{each.code.replace(MESSAGE, each.variable)}" if each.variable else each.code
+            for each in habits
+        ),
+        first.is_eager,
+    )
 
 
 class _File:

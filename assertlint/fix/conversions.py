@@ -30,8 +30,8 @@ def conversions(plans: Sequence[Plan]) -> Iterator[Conversion]:
 
 
 def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
-    errors = tuple(dict.fromkeys(_raised(site, plan, guard) for guard in plan.guards if guard.form != "return"))
-    lineages = [_lineage(site, error) for error in errors] or [frozenset()]
+    errors = dict(_raised(site, plan, guard) for guard in plan.guards if guard.form != "return")
+    lineages = list(errors.values()) or [frozenset()]
     first = site.scope.program.representative(site.module)
     tests = []
     for expectation in dict.fromkeys(each for lineage in lineages for each, _ in noticing(site, lineage)):
@@ -42,20 +42,26 @@ def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
     return Conversion(
         place=site.place,
         scope=site.scope.qualname,
-        errors=errors,
+        errors=tuple(errors),
         is_assertion_error=all("AssertionError" in lineage for lineage in lineages),
         new_message=own.text + f", got {HOLE}" * bool(own.detail) if isinstance(own, Written) else "",
         note=plan.note,
         tests=tuple(tests),
         reasons=plan.reasons,
+        keeps_text=all(guard.habit.keeps_text for guard in plan.guards if guard.habit),
     )
 
 
-def _raised(site: Site[ast.Assert], plan: Plan, guard: Replacement) -> str:
+def _raised(site: Site[ast.Assert], plan: Plan, guard: Replacement) -> tuple[str, frozenset[str]]:
+    """A class, and its lineage."""
+    if guard.habit:
+        return guard.habit.error, guard.habit.lineage
     if guard.form == "call" and not guard.error:
-        return f"{_meant(site, plan, guard, guard.helper).rpartition('.')[0]}.{DEFAULT_ERROR}"
-    made = guard.message.func if isinstance(guard.message, ast.Call) else guard.message
-    return _meant(site, plan, guard, guard.error or ("" if isinstance(made, Written) else dotted(made)))
+        error = f"{_meant(site, plan, guard, guard.helper).rpartition('.')[0]}.{DEFAULT_ERROR}"
+    else:
+        made = guard.message.func if isinstance(guard.message, ast.Call) else guard.message
+        error = _meant(site, plan, guard, guard.error or ("" if isinstance(made, Written) else dotted(made)))
+    return error, _lineage(site, error)
 
 
 def _meant(site: Site[ast.Assert], plan: Plan, guard: Replacement, bound: str) -> str:

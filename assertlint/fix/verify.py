@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from assertlint.findings import Edit, FileError, Position
 from assertlint.fix.verify_operands import Operands
+from assertlint.settings.template import CONDITION, MESSAGE
 from assertlint.sources.newer_strings import strings_and_comments
 from assertlint.sources.source import Source
 from assertlint.sources.syntax import compile_error, parse
@@ -24,6 +25,8 @@ class Intent(NamedTuple):
     """How a guard is meant to differ from an ordinary one."""
 
     message: str | None = None  # in place of the assert's own
+    failures: tuple[str, ...] = ()  # the statements that it may fail with, each with its gaps
+    is_eager: bool = False  # a name as its message needs no lambda
 
 
 def fault(
@@ -48,14 +51,8 @@ def fault(
         return f"the result would not compile ({error_text})"
     new_tree.body = list(_without_imports(new_tree.body, imported))
     operands = Operands(tree)
-    meant = {node: (_reworded(node, changed[node]), partial(operands.is_plain, node)) for node in changed}
+    meant = {node: _Change(node, intent, partial(operands.is_plain, node)) for node, intent in changed.items()}
     return _Comparison(meant, set(elided)).difference(tree, new_tree)
-
-
-def _reworded(node: ast.stmt, intent: Intent) -> ast.stmt:
-    if isinstance(node, ast.Assert) and intent.message is not None:
-        return ast.Assert(node.test, ast.Constant(intent.message))
-    return node
 
 
 def lost_comment(old: str, new: str) -> str | None:
@@ -88,19 +85,29 @@ def _untouched(source: Source, tree: ast.Module, edits: Sequence[Edit]) -> Itera
 
 def _without_imports(body: list[ast.stmt], imported: Collection[str]) -> Iterator[ast.stmt]:
     for node in body:
-        if isinstance(node, ast.ImportFrom):
-            node.names = [alias for alias in node.names if (alias.asname or alias.name) not in imported]
-        if not isinstance(node, ast.ImportFrom) or node.names:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            node.names = [each for each in node.names if (each.asname or each.name.split(".")[0]) not in imported]
+        if getattr(node, "names", True):
             yield node
 
 
 class _Comparison:
-    def __init__(self, changed: Mapping[ast.stmt, tuple[ast.stmt, _IsPlain]], elided: set[ast.stmt]) -> None:
-        self.changed, self.elided = changed, elided
+    def __init__(
+        self,
+        changed: Mapping[ast.stmt, "_Change"],
+        elided: set[ast.stmt],
+        gaps: Mapping[str, Callable[[Any], bool]] = {},
+    ) -> None:
+        """`gaps` has a test for whatever stands in the place of a name."""
+        self.changed, self.elided, self.gaps = changed, elided, gaps
 
     def difference(self, old: ast.AST, new: ast.AST) -> str | None:
         pending = [(old, new)]
         for one, other in pending:
+            if isinstance(one, ast.Name) and one.id in self.gaps:
+                if self.gaps[one.id](other):
+                    continue
+                return _differs(one)
             if type(one) is not type(other):
                 return _differs(one)
             for field in one._fields:
@@ -116,8 +123,7 @@ class _Comparison:
         remaining = iter(new)
         for node in old:
             if node in self.changed:
-                meant, is_plain = self.changed[node]
-                if not _is_guarded(meant, remaining, is_plain):
+                if not self.changed[node].is_made_by(remaining):
                     return f"the new check at line {node.lineno} would not mean the same"
                 continue
             partner = next(remaining, None)
@@ -160,22 +166,50 @@ def _opposite(one: ast.expr, other: ast.expr, is_plain: _IsPlain) -> bool:
     return is_flipped and _same(one.left, other.left) and _same(one.comparators[0], other.comparators[0])
 
 
-def _is_guarded(old: ast.stmt, following: Iterator[ast.stmt], is_plain: _IsPlain) -> bool:
-    first = next(following, None)
-    if isinstance(old, ast.If):
-        return _is_shortened(old, first, is_plain)
-    if not isinstance(old, ast.Assert):
-        return False
-    if isinstance(first, ast.ImportFrom) and _is_false(old.test):
-        first = next(following, None)
-    if _guards(first, old.test, old.msg, is_plain):
-        return True
-    if old.msg or not isinstance(old.test, ast.BoolOp) or not isinstance(old.test.op, ast.And):
-        return False
-    head, *tail = old.test.values
-    return _guards(first, head, None, is_plain) and all(
-        _guards(next(following, None), operand, None, is_plain) for operand in tail
-    )
+class _Change:
+    """One statement, and what may replace it."""
+
+    def __init__(self, old: ast.stmt, intent: Intent, is_plain: _IsPlain) -> None:
+        self.old, self.intent, self.is_plain = old, intent, is_plain
+
+    def is_made_by(self, following: Iterator[ast.stmt]) -> bool:
+        old, first = self.old, next(following, None)
+        if first is None or not isinstance(old, ast.Assert):
+            return isinstance(old, ast.If) and _is_shortened(old, first, self.is_plain)
+        message = old.msg if self.intent.message is None else ast.Constant(self.intent.message)
+        if _is_false(old.test):
+            block = [first]
+            while isinstance(block[-1], ast.ImportFrom | ast.Assign):
+                block.append(next(following, ast.Pass()))
+            return self._fails(block, message)
+        if self._guards(first, old.test, message):
+            return True
+        if message or not isinstance(old.test, ast.BoolOp) or not isinstance(old.test.op, ast.And):
+            return False
+        head, *tail = old.test.values
+        return self._guards(first, head, None) and all(
+            self._guards(next(following, ast.Pass()), operand, None) for operand in tail
+        )
+
+    def _guards(self, new: ast.stmt, condition: ast.expr, message: ast.expr | None) -> bool:
+        if isinstance(new, ast.If):
+            return not new.orelse and _opposite(condition, new.test, self.is_plain) and self._fails(new.body, message)
+        if any(self._follows(each, [new], condition, message) for each in self.intent.failures if CONDITION in each):
+            return True
+        if not (isinstance(new, ast.Expr) and isinstance(call := new.value, ast.Call) and len(call.args) in (2, 3)):
+            return False
+        is_the_name = self.intent.is_eager and isinstance(message, ast.Name) and _same(call.args[1], message)
+        return _same(call.args[0], condition) and (is_the_name or _is_lazily(call.args[1], message))
+
+    def _fails(self, block: list[ast.stmt], message: ast.expr | None) -> bool:
+        if any(self._follows(each, block, None, message) for each in self.intent.failures):
+            return True
+        *imports, failure = block
+        return all(isinstance(each, ast.ImportFrom) for each in imports) and _fails_with(failure, message)
+
+    def _follows(self, failure: str, new: list[ast.stmt], condition: ast.expr | None, message: ast.expr | None) -> bool:
+        gaps = {MESSAGE: partial(_is_message, old=message), CONDITION: partial(_same, condition)}
+        return _Comparison({}, set(), gaps).difference(ast.parse(failure), ast.Module(new, [])) is None
 
 
 def _is_shortened(old: ast.If, new: ast.stmt | None, is_plain: _IsPlain) -> bool:
@@ -189,16 +223,6 @@ def _is_shortened(old: ast.If, new: ast.stmt | None, is_plain: _IsPlain) -> bool
     return (
         _opposite(old.test, condition, is_plain) and _is_lazily(message, raised.args[0]) and _same(error, raised.func)
     )
-
-
-def _guards(new: ast.stmt | None, condition: ast.expr, message: ast.expr | None, is_plain: _IsPlain) -> bool:
-    if isinstance(new, ast.Expr) and isinstance(call := new.value, ast.Call) and len(call.args) in (2, 3):
-        return _same(call.args[0], condition) and _is_lazily(call.args[1], message)
-    if isinstance(new, ast.If):
-        *imports, failure = new.body
-        only_fails = not new.orelse and all(isinstance(each, ast.ImportFrom) for each in imports)
-        return only_fails and _opposite(condition, new.test, is_plain) and _fails_with(failure, message)
-    return _is_false(condition) and _fails_with(new, message)
 
 
 def _is_false(condition: ast.expr) -> bool:

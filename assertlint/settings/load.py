@@ -66,8 +66,8 @@ class Resolver:
             root = os.path.dirname(path) if is_within(os.path.dirname(path), folder) else self._working_folder
         settings = _apply(_apply(Settings(root, path), values), self.overrides)
         given = values.keys() | self.overrides.keys()
-        if "exceptions" not in given and settings.style == "raise":
-            settings = settings._replace(exceptions="builtin")
+        if "exceptions" not in given and settings.style != "throw-unless":
+            settings = settings._replace(exceptions="builtin" if settings.style == "raise" else "project")
         if "answers" not in given and not self._isolated:
             beside = os.path.dirname(path) if path else root
             settings = settings._replace(answers=read_answers(os.path.join(beside, DEFAULT_NAME)))

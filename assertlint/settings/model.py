@@ -8,8 +8,8 @@ from assertlint.findings import Confidence, Kind
 from assertlint.settings.answers import Answers
 from assertlint.settings.tools.formatters import Formatting
 
-Style = Literal["throw-unless", "raise"]
-Exceptions = Literal["compatible", "builtin"]
+Style = Literal["throw-unless", "raise", "project"]
+Exceptions = Literal["compatible", "builtin", "project"]
 FixForm = Literal["throw-unless", "raise", "return-failure"]
 
 BUNDLED_RUNTIME = "assertlint.runtime"
@@ -29,6 +29,8 @@ class ConfiguredRule(NamedTuple):
     kind: Kind | None = None
     exception: str | None = None
     fix: FixForm | None = None
+    failure: str | None = None  # as `read_template` gives it
+    imports: tuple[str, ...] = ()
 
 
 class Settings(NamedTuple):

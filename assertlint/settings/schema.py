@@ -10,6 +10,7 @@ from assertlint.findings import CONFIDENCES, Kind
 from assertlint.settings.globs import expansions
 from assertlint.settings.model import ConfiguredRule, Exceptions, FixForm, Style
 from assertlint.settings.selection import SELECTORS
+from assertlint.settings.template import read_template
 
 Reader = Callable[[str, Any], Any]  # takes a key's name and its value, and gives the value as the settings hold it
 
@@ -86,6 +87,13 @@ def _dotted_name(key: str, value: Any) -> Any:
     return value
 
 
+def _template(key: str, value: Any) -> str:
+    try:
+        return read_template(_text(key, value))
+    except ValueError as error:
+        raise InvalidSetting(key, str(error)) from None
+
+
 def _list_of(read_item: Reader) -> Reader:
     def read(key: str, value: Any) -> tuple[Any, ...]:
         _expect(key, value, list)
@@ -110,8 +118,12 @@ def _rules(key: str, value: Any) -> tuple[ConfiguredRule, ...]:
 
 def _rule(key: str, value: Any) -> dict[str, Any]:
     entry = read_table(key, value, _RULE_KEYS)
-    if not entry.keys() & {"kind", "exception", "fix"}:
-        raise InvalidSetting(key, "decides nothing: give it a `kind`, an `exception` or a `fix`")
+    if not entry.keys() & {"kind", "exception", "fix", "failure"}:
+        raise InvalidSetting(key, "decides nothing: give it a `kind`, an `exception`, a `fix` or a `failure`")
+    if "failure" in entry and (others := sorted(entry.keys() & {"exception", "fix"})):
+        raise InvalidSetting(key, f"has a `failure`, which is the whole statement, and so cannot have `{others[0]}`")
+    if "imports" in entry and "failure" not in entry:
+        raise InvalidSetting(key, "has `imports`, but no `failure` that needs them")
     return entry
 
 
@@ -125,6 +137,8 @@ _RULE_KEYS: dict[str, Reader] = {
     "kind": _one_of(get_args(Kind)),
     "exception": _dotted_name,
     "fix": _one_of(get_args(FixForm)),
+    "failure": _template,
+    "imports": _list_of(_dotted_name),
 }
 
 KEYS: dict[str, Reader] = {

@@ -3,9 +3,10 @@
 import ast
 from typing import Literal, NamedTuple
 
-from assertlint.findings import Edit, Evidence, Fix, Position
+from assertlint.findings import Edit, Evidence, Fix, Place, Position
 from assertlint.fix.records import Reasons
 from assertlint.program.model.module import Module
+from assertlint.settings.template import CONDITION, MESSAGE
 
 Form = Literal["call", "raise", "return"]
 
@@ -26,6 +27,29 @@ class Written(NamedTuple):
     detail: str = ""
 
 
+class Habit(NamedTuple):
+    """A failing statement as the project writes it, or as a rule gives it, spelled for one site."""
+
+    code: str  # with `MESSAGE` in it, and `CONDITION` too for a helper that does the test
+    imports: frozenset[Import]
+    error: str = ""  # the dotted name of the class that is raised; empty for a `return`
+    lineage: frozenset[str] = frozenset()
+    keeps_text: bool = False  # whether `str(error)` is just the message
+    is_a_class: bool = False  # and not a helper
+    source: Place | None = None  # a check that is written so
+    variable: str = ""  # that the message is first given to
+
+    @property
+    def label(self) -> str:
+        return self.code.replace(MESSAGE, "...").replace(CONDITION, "...")
+
+    @property
+    def plain_class(self) -> str:
+        """The `E` of `raise E(message)`. It is empty for any other statement."""
+        name = self.code.removeprefix("raise ").removesuffix(f"({MESSAGE})")
+        return name if self.is_a_class and MESSAGE not in name else ""
+
+
 class Replacement(NamedTuple):
     form: Form
     condition: ast.expr
@@ -34,6 +58,8 @@ class Replacement(NamedTuple):
     helper: str = ""  # the name that throw_unless goes by
     late_import: Import | None = None  # made just before raising, as at the top it would close a cycle
     flippable: frozenset[ast.expr] = frozenset()  # the comparisons that the opposite operator negates
+    habit: Habit | None = None  # the whole failing statement, unless the form is a call of throw_unless
+    is_eager: bool = False  # the message is a name that can be read at once, and so needs no lambda
 
 
 class Plan(NamedTuple):

@@ -10,7 +10,7 @@ from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.program.model.site import Site
 from assertlint.program.resolve.lookup import lookup_absolute, lookup_in
-from assertlint.program.resolve.names import dunder_all, imported, star_imports
+from assertlint.program.resolve.names import dunder_all, imported, star_imports, starred_home
 from assertlint.settings.model import BUNDLED_RUNTIME
 from assertlint.summary.search import anywhere, maybe_defined
 from assertlint.summary.syntax import walk
@@ -68,10 +68,13 @@ def _top_names(top: Scope) -> set[str]:
 
 def is_rebound(site: Site[ast.stmt], name: str) -> bool:
     """Whether a built-in's name means something else at the site."""
-    return bool(site.module.top.bindings(name)) or name in _top_names(site.module.top) or _is_local(site, name)
+    top = site.module.top
+    return (
+        bool(top.bindings(name) or starred_home(site.module, name)) or name in _top_names(top) or is_local(site, name)
+    )
 
 
-def _is_local(site: Site[ast.stmt], name: str) -> bool:
+def is_local(site: Site[ast.stmt], name: str) -> bool:
     scopes = [scope for scope in site.scope.outwards() if scope.kind == "function" or scope is site.scope]
     return any(name in bindings_in(scope) for scope in scopes if scope.parent)
 
@@ -96,6 +99,15 @@ class Names:
             self.imports.add(Import(origin, name, bound))
         return bound
 
+    def whole_module(self, origin: str, bound: str) -> str:
+        """For `import origin`, or `import origin as bound`."""
+        aliases = [each.node for each in self.module.top.bindings(bound) if not each.step.blocks]
+        if is_local(self.site, bound) or origin not in (getattr(each, "name", "") for each in aliases):
+            if _is_used(self.module, bound) or closes_cycle(self.module, origin):
+                raise UnfixableError(f"{origin} cannot be imported here as `{bound}`")
+            self.imports.add(Import(origin, "", bound))
+        return bound
+
     def free(self, origin: str, name: str) -> str:
         """`name`, or an alias if the module has another use for it."""
         answers = _answers(self.module.top)
@@ -109,7 +121,7 @@ class Names:
     def _own(self, name: str) -> str:
         definition = next(reversed(self.module.top.definitions(name)), None)
         in_time = definition and (self.site.scope.kind == "function" or definition.row < self.site.node.lineno)
-        if not in_time or _is_local(self.site, name):
+        if not in_time or is_local(self.site, name):
             raise UnfixableError(f"`{name}` would have to be imported from this very module")
         return name
 
@@ -122,7 +134,7 @@ class Names:
                 if alias.name != name or statement.lineno >= self.site.node.lineno:
                     continue
                 means_it = origin_of(self.module, statement) in origins or self._reexports(bound, origin, name)
-                if means_it and bound not in _top_names(self.module.top) and not _is_local(self.site, bound):
+                if means_it and bound not in _top_names(self.module.top) and not is_local(self.site, bound):
                     return bound
         return None
 

@@ -2,8 +2,10 @@
 
 import ast
 import os
+from itertools import islice
 
 from assertlint.findings import BuiltinError, Evidence, Fix, Position
+from assertlint.fix.habits.configured import from_template
 from assertlint.fix.plan import errors
 from assertlint.fix.plan.compilers import unknown_decorator
 from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
@@ -18,15 +20,19 @@ from assertlint.fix.plan.plain import flippable
 from assertlint.fix.plan.pytorch import may_break_the_graph
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
+from assertlint.fix.plan.texts import is_text
 from assertlint.fix.records import Reasons
 from assertlint.program.calls.callers import calls_from_elsewhere
 from assertlint.program.errors.classes import class_names
 from assertlint.program.model.site import Site
 from assertlint.program.resolve.lookup import lookup
 from assertlint.settings.model import Settings
+from assertlint.settings.template import CONDITION
 from assertlint.summary.syntax import dotted, last_name, walk
 
 _Parts = list[tuple[ast.expr, BuiltinError]]
+
+_MOST_ALTERNATIVES = 6
 
 
 def plan_fix(request: Request, settings: Settings) -> Plan:
@@ -55,8 +61,9 @@ def _rewritten(request: Request, settings: Settings) -> Plan:
         refuse_if_it_must_stay(site, node.test, read)
         if request.purpose == "raise-message" and node.msg:
             return _raise_message(request, node.test, node.msg)
-        if request.purpose == "check" and request.rule and request.rule.fix == "return-failure":
-            return _return_failure(site, node, settings)
+        rule = request.rule if request.purpose == "check" and request.choice.form == "usual" else None
+        if rule and (rule.fix == "return-failure" or (rule.failure or "").startswith("return")):
+            return _return_failure(request, node, settings)
         return _check(request, node, settings)
     except UnfixableError as reason:
         return Plan(Position(*site.place[1:]), None, str(reason))
@@ -80,27 +87,41 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     whole: _Parts = [(node.test, request.exception)]
     may_split = request.purpose == "check" and request.choice.message is None
     parts = requirements(request.site, node, request.exception) if may_split else whole
-    wanted = [errors.wanted_error(request, builtin, settings) for _, builtin in parts]
+    wanted = [errors.wanted_error(request, condition, builtin, settings) for condition, builtin in parts]
     if reason := next(filter(None, (errors.why_out_of_reach(request.site, each, settings) for each in wanted)), ""):
         plan = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
         note = f"it keeps raising AssertionError, and imports nothing: {reason}"
         return plan._replace(note=note, reasons=Reasons(note, Evidence("import", reason, request.site.place)))
+    plan = _raising(request, node, parts, wanted, settings)
     if request.only_safety and not tests_that_allow_no_message(request, updates=settings.converts):
-        return _raising(request, node, parts, wanted, settings)
+        return plan
+    if request.choice.lists_alternatives:
+        others = (each for each in errors.workable_habits(request, *parts[0], settings) if each != wanted[0].habit)
+        labels = tuple(dict.fromkeys(each.label for each in islice(others, _MOST_ALTERNATIVES)))
+        plan = plan._replace(reasons=plan.reasons._replace(alternatives=labels))
+    return _unless_noticed(request, node, parts, wanted, plan, settings)
+
+
+def _unless_noticed(
+    request: Request, node: ast.Assert, parts: _Parts, wanted: list[ErrorClass], plan: Plan, settings: Settings
+) -> Plan:
+    """The plan, or one that keeps `AssertionError` for the sake of a handler or a test."""
+    rule, updates = request.rule, settings.converts
+    # Such a check is meant to be caught as its neighbours are, so a mere doubt does not hold it back.
+    is_the_projects = settings.exceptions == "project" or bool(request.choice.habit or (rule and rule.failure))
     lineages = list(dict.fromkeys(error.lineage for error in wanted))
-    searches = [handlers_in_the_way(request, each) for each in lineages]
+    searches = [handlers_in_the_way(request, each, found_only=is_the_projects) for each in lineages]
     catching = tuple(dict.fromkeys(found for each in searches for found in each.evidence))
     tests = tuple(dict.fromkeys(found for each in lineages for found in tests_in_the_way(request, each)))
-    updates = settings.converts
     holding = tuple(found for each in lineages for found in tests_that_hold_the_class(request, each, updates=updates))
     tests = tuple(dict.fromkeys(holding + tests))
-    plan = _raising(request, node, parts, wanted, settings)._replace(evidence=catching + tests)
-    plan = plan._replace(reasons=Reasons(plan.note, gave_up=not all(each.complete for each in searches)))
+    reasons = plan.reasons._replace(gave_up=not all(each.complete for each in searches))
+    plan = plan._replace(evidence=plan.evidence + catching + tests, reasons=reasons)
     if silent := tests_that_allow_no_message(request, updates=updates):
         note = f"a test in {os.path.basename(silent[0].place.path)} expects no message"
         return plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=note, evidence=catching + silent)
     # Only a user who chose the class has agreed to update the tests.
-    chosen = updates or settings.exceptions == "builtin" or bool(request.rule and request.rule.exception)
+    chosen = updates or is_the_projects or settings.exceptions == "builtin" or bool(rule and rule.exception)
     if not catching and not holding and (chosen or not tests):
         return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
     first = (catching + tests)[0]
@@ -110,37 +131,62 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     change = f"{where} may treat {wanted[0].name} differently"
     unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)
     safe = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
-    note = f"it keeps raising AssertionError: {change}; `# assertlint: unsafe-fix` changes the class"
-    reasons = plan.reasons._replace(form=f"it keeps raising AssertionError: {change}", kept=first)
-    return safe._replace(note=note, evidence=plan.evidence, unsafe_plan=unsafe, reasons=reasons)
+    kept = f"it keeps raising AssertionError: {change}"
+    return safe._replace(
+        note=f"{kept}; `# assertlint: unsafe-fix` changes the class",
+        evidence=catching + tests,
+        unsafe_plan=unsafe,
+        reasons=Reasons(kept, first, gave_up=reasons.gave_up, alternatives=reasons.alternatives),
+    )
 
 
 def _raising(request: Request, node: ast.Assert, parts: _Parts, classes: list[ErrorClass], settings: Settings) -> Plan:
-    site, names = request.site, Names(request.site)
-    style = request.rule.fix if request.rule and request.rule.fix else settings.style
-    runtime = runtime_of(site.module, settings)
-    own = None if request.choice.message is not None else node.msg
-    guards, note = [], ""
+    names, guards, note = Names(request.site), [], ""
     for (condition, _), error in zip(parts, classes, strict=True):
-        reason = "" if style == "raise" or request.choice.form != "usual" else why_not_a_call(site, condition, own)
-        late = None
-        if error.origin and error.origin != runtime.module and closes_cycle(site.module, error.origin):
-            late, reason = _late_import(names, error), f"importing {error.origin} at the top would close a cycle"
-        elif reason is None and runtime.obstacle:
-            reason = f"the file cannot import the runtime, as {runtime.obstacle}"
-        is_call = reason is None
-        message = _message(request, node, condition, lazy=is_call)
-        if is_call:
-            is_default = error[:2] == (runtime.module, DEFAULT_ERROR)
-            helper = names.imported(runtime.module, "throw_unless")
-            guards.append(Replacement("call", condition, message, "" if is_default else _name(names, error), helper))
-        else:
-            guards.append(
-                Replacement("raise", condition, message, late.bound if late else _name(names, error), "", late)
-            )
-            note = note or (f"it becomes a plain `raise`: {reason}" if reason and not always_fails(condition) else "")
-    title = "Replace with `throw_unless`" if guards[0].form == "call" else f"Raise `{classes[0].name}`"
-    return _plan(names, guards, title, note)
+        guard, reason = _guard(request, node, condition, error, names, settings)
+        guards.append(guard)
+        note = note or (f"it becomes a plain `raise`: {reason}" if reason and not always_fails(condition) else "")
+    title = "Replace with `throw_unless`" if guards[0].helper else f"Raise `{classes[0].name}`"
+    habit = classes[0].habit
+    plan = _plan(names, guards, title, note)._replace(reasons=Reasons(note, statement=habit.label if habit else ""))
+    if not habit or not habit.source:
+        return plan
+    sentence = f"It follows a check of the project's own, with `{habit.label}`."
+    reasons = Reasons(note or f"the project's own checks have `{habit.label}`", None, habit.source, habit.label)
+    return plan._replace(evidence=(Evidence("habit", sentence, habit.source),), reasons=reasons)
+
+
+def _guard(
+    request: Request, node: ast.Assert, condition: ast.expr, error: ErrorClass, names: Names, settings: Settings
+) -> tuple[Replacement, str]:
+    """With the reason, if it was to be a call of `throw_unless` and is not."""
+    site, habit = request.site, error.habit
+    runtime = runtime_of(site.module, settings)
+    own = errors.check_for(request, condition).message
+    is_eager = isinstance(own, ast.Name) and is_text(site, own)
+    reason: str | None = ""
+    if errors.style_of(request, settings) == "throw-unless" and request.choice.form == "usual":
+        reason = why_not_a_call(site, condition, None if is_eager else own)
+        if habit and not (habit.plain_class and habit.source):
+            reason = f"it fails with `{habit.label}`" if habit.source else ""
+    late = None
+    if error.origin and error.origin != runtime.module and closes_cycle(site.module, error.origin):
+        late, reason = _late_import(names, error), f"importing {error.origin} at the top would close a cycle"
+    elif reason is None and runtime.obstacle:
+        reason = f"the file cannot import the runtime, as {runtime.obstacle}"
+    names.imports.update(habit.imports if habit else ())
+    is_tested_by_habit = bool(habit and CONDITION in habit.code)
+    message = _message(request, node, condition, lazy=reason is None or is_tested_by_habit)
+    if reason is None:
+        is_default = error[:2] == (runtime.module, DEFAULT_ERROR)
+        name = habit.plain_class if habit else "" if is_default else _name(names, error)
+        helper = names.imported(runtime.module, "throw_unless")
+        return Replacement("call", condition, message, name, helper, habit=habit, is_eager=is_eager), ""
+    if not habit:
+        return Replacement("raise", condition, message, late.bound if late else _name(names, error), "", late), reason
+    if isinstance(message, Written) and is_tested_by_habit and "lambda" not in habit.code:
+        message = message._replace(detail="")  # it would be worked out even when all is well
+    return Replacement("raise", condition, message, "", habit=habit), reason
 
 
 def _message(request: Request, node: ast.Assert, condition: ast.expr, *, lazy: bool) -> ast.expr | Written:
@@ -187,10 +233,10 @@ def _names_an_exception(lineage: frozenset[str]) -> bool:
     return any(name.endswith(("Error", "Exception")) for name in lineage)
 
 
-def _return_failure(site: Site[ast.stmt], node: ast.Assert, settings: Settings) -> Plan:
-    function = site.scope.function
+def _return_failure(request: Request, node: ast.Assert, settings: Settings) -> Plan:
+    site, rule, function = request.site, request.rule, request.site.scope.function
     if function is None:
-        raise UnfixableError("`return-failure` needs a function to return from")
+        raise UnfixableError("a returned failure needs a function to return from")
     if function.name.startswith("__") and function.name.endswith("__") and function.name != "__call__":
         raise UnfixableError(f"Python calls `{function.name}`, and would not look at a returned failure")
     if any(decorator.endswith((".setter", ".deleter")) for decorator in site.scope.decorators):
@@ -198,15 +244,20 @@ def _return_failure(site: Site[ast.stmt], node: ast.Assert, settings: Settings) 
     if site.scope.body.yields:
         raise UnfixableError("a generator's callers would never see a returned failure")
     names = Names(site)
-    failure = _from_runtime(names, "Failure", settings)
-    guard = Replacement("return", node.test, node.msg or write_message(site, node.test, lazy=False), failure)
+    guard = Replacement("return", node.test, _message(request, node, node.test, lazy=False), "")
     note = f"callers of `{function.name}` must now look at its result"
-    note += ", and its return type must admit `Failure`" if _return_type_lacks(site, "Failure") else ""
+    if rule and rule.failure:
+        habit = from_template(rule, rule.failure, errors.check_for(request, node.test))
+        names.imports.update(habit.imports)
+        guard, title = guard._replace(habit=habit), "Return the failure"
+    else:
+        guard, title = guard._replace(error=_from_runtime(names, "Failure", settings)), "Return a `Failure`"
+        note += ", and its return type must admit `Failure`" if _return_type_lacks(site, "Failure") else ""
     evidence = tuple(
         Evidence("caller", "this call must now look at the result", call.scope.module.place(call.node))
         for call in calls_from_elsewhere(site.scope)
     )
-    return _plan(names, [guard], "Return a `Failure`", note, safe=False)._replace(evidence=evidence)
+    return _plan(names, [guard], title, note, safe=False)._replace(evidence=evidence)
 
 
 def _return_type_lacks(site: Site[ast.stmt], name: str) -> bool:

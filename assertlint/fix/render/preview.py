@@ -22,8 +22,9 @@ def _call(call: Call) -> str:
 
 
 def _branch(branch: Branch) -> str:
-    value = f"{branch.error}({_joined(branch.message)})" if branch.error else _joined(branch.message)
-    body = filter(None, [branch.late_import, f"{branch.keyword} {value}"])
+    message, variable = _joined(branch.message), branch.variable
+    failure = branch.before + (variable or message) + branch.after
+    body = filter(None, [branch.late_import, variable and f"{variable} = {message}", failure])
     return "\n    ".join([f"if {_joined(branch.test)}:", *body]) if branch.test else "\n".join(body)
 
 

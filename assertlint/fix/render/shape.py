@@ -7,6 +7,7 @@ from assertlint.fix.plan.model import Plan, Replacement, Written, always_fails, 
 from assertlint.fix.render.excerpt import Excerpt, Piece
 from assertlint.fix.render.imports import import_line
 from assertlint.fix.render.quotes import literal, usual_quote
+from assertlint.settings.template import CONDITION, MESSAGE
 
 _OPPOSITES: dict[type[ast.cmpop], str] = {
     ast.Is: "is not",
@@ -23,6 +24,7 @@ _OPPOSITES: dict[type[ast.cmpop], str] = {
 _YIELDS = (ast.Yield, ast.YieldFrom)
 _NEEDS_BRACKETS = (*_YIELDS, ast.NamedExpr)
 _LOOSER_THAN_NOT = (*_NEEDS_BRACKETS, ast.BoolOp, ast.IfExp, ast.Lambda)
+_OPERATIONS = (ast.BinOp, ast.BoolOp, ast.IfExp, ast.Compare)
 
 _Kinds = tuple[type[ast.expr], ...]
 
@@ -38,13 +40,14 @@ class Call(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """`if test:`, and under it `late_import` and `keyword error(message)`. Each is left out if empty."""
+    """`if test:`, and under it `late_import`, `variable = message` and the failure. Each is left out if empty."""
 
     test: Piece | None
     late_import: str
-    keyword: str
-    error: str
+    before: str  # the failure up to its message, as `raise ValueError(`
     message: Piece
+    after: str
+    variable: str = ""
 
 
 def shapes(plan: Plan, excerpt: Excerpt) -> list[Call | Branch]:
@@ -62,15 +65,24 @@ def _shape(plan: Plan, excerpt: Excerpt, guard: Replacement) -> Call | Branch:
         )
     else:
         message, is_lazy = _piece(excerpt, guard.message, _NEEDS_BRACKETS), not is_literal(guard.message)
+    before, after = (f"{guard.form} {guard.error}(", ")") if guard.error else (f"{guard.form} ", "")
+    if guard.habit:
+        before, _, after = guard.habit.code.partition(MESSAGE)
+    if CONDITION in before:
+        condition = _piece(excerpt, guard.condition, _NEEDS_BRACKETS)
+        return Call(before.partition("(")[0], condition, message, "lambda: " in before, after[2:-1])
     if guard.form == "call":
         if tests_for_failure:
             condition = _negation(excerpt, guard, _NEEDS_BRACKETS)
         else:
             condition = _piece(excerpt, guard.condition, _NEEDS_BRACKETS)
-        return Call(guard.helper, condition, message, is_lazy, guard.error)
+        return Call(guard.helper, condition, message, is_lazy and not guard.is_eager, guard.error)
     test = None if always_fails(guard.condition) else _negation(excerpt, guard, _YIELDS)
     late_import = import_line(module, guard.late_import) if guard.late_import else ""
-    return Branch(test, late_import, guard.form, guard.error, message)
+    is_operand = after and not (before.rstrip()[-1] in "([,:=" and after.lstrip()[0] in ",)]}")
+    if isinstance(guard.message, _OPERATIONS) and (is_operand or before.rstrip()[-1] in "+%"):
+        message = message._replace(code=f"({message.code})")
+    return Branch(test, late_import, before, message, after, guard.habit.variable if guard.habit else "")
 
 
 def _piece(excerpt: Excerpt, node: ast.expr, bracketed: _Kinds) -> Piece:

@@ -64,6 +64,15 @@ def _with_comments(part: Piece, content: Document, comma: Document = "") -> list
     return [*above, content, comma, *_beside(*part.beside), *below]
 
 
+def _laid_out(statement: str, page: Page) -> str:
+    keyword = statement.partition(" ")[0] + " " if statement.startswith(("raise ", "return ")) else ""
+    value = parsed(Piece(statement.removeprefix(keyword)))
+    if isinstance(value, cst.Tuple) and not value.lpar:
+        content = Indented([SOFT, code(value)])
+        return page.print(group(keyword, IfBroken("("), content, SOFT, IfBroken(")")))
+    return page.print([keyword, document(value, bare=True)])
+
+
 class _Writer:
     def __init__(self, plan: Plan, guard: Replacement, message: Piece, page: Page, text: str) -> None:
         assert plan.module
@@ -103,13 +112,16 @@ class _Writer:
         return text + comment
 
     def _message(self, room: int) -> Document:
+        if len(pieces := self._pieces(room)) > 1:
+            rest: list[Document] = [[SPACE, piece] for piece in pieces[1:]]
+            return group(pieces[0], *rest, broken=True)
+        return document(self.message)
+
+    def _pieces(self, room: int) -> list[str]:
         """Cuts a message of ours that would make a line too long. The author's stays whole, for a search to find."""
         if isinstance(self.guard.message, Written) and width(code(self.message)) > room:
-            pieces = wrap_string(self.message, room, usual_quote(self.module, self.plan.quote))
-            if len(pieces) > 1:
-                rest: list[Document] = [[SPACE, piece] for piece in pieces[1:]]
-                return group(pieces[0], *rest, broken=True)
-        return document(self.message)
+            return wrap_string(self.message, room, usual_quote(self.module, self.plan.quote))
+        return []
 
     def call(self, call: Call, comment: str) -> str:
         condition, message = _remarked(call.condition, *call.message.opening), call.message
@@ -178,12 +190,34 @@ class _Writer:
 
     def _failure(self, branch: Branch, page: Page, comment: str) -> str:
         late = f"{branch.late_import}\n\n{page.indent}" if branch.late_import else ""
-        if not branch.error:
+        room = page.limit - page.deeper().column
+        argument = Indented([SOFT, *_with_comments(branch.message, self._message(room))])
+        if branch.variable:
+            assigned = self._commented(self._assignment(branch.variable, argument, page), comment, page)
+            return f"{late}{assigned}\n{page.indent}{_laid_out(branch.before + branch.variable + branch.after, page)}"
+        if branch.before == "raise ":
             content = document(self.message, bare=True) if isinstance(self.message, cst.Call) else code(self.message)
-            return late + self._ended(page.print([f"{branch.keyword} ", content]), comment, page)
-        argument = _with_comments(branch.message, self._message(page.limit - page.deeper().column))
-        text = page.print(group(f"{branch.keyword} {branch.error}(", Indented([SOFT, *argument]), SOFT, ")"))
+            return late + self._ended(page.print([branch.before, content]), comment, page)
+        if branch.before.count("(") == 1 and (branch.before[-1], branch.after) == ("(", ")"):
+            text = page.print(group(branch.before, argument, SOFT, ")"))
+        else:
+            label = branch.before.rpartition("(")[2].rpartition(" ")[2]  # as in `detail=`
+            message = "\n".join(self._pieces(room - len(label) - len(","))) or code(self.message)
+            is_bracketed = label and "\n" in message and isinstance(self.guard.message, Written)
+            text = _laid_out(branch.before + (f"({message})" if is_bracketed else message) + branch.after, page)
+        return late + self._commented(text, comment, page)
+
+    def _assignment(self, variable: str, argument: Document, page: Page) -> str:
+        """As formatters do, it leaves out brackets that would not make a lone string fit."""
+        text = page.print(group(f"{variable} = ", IfBroken("("), argument, SOFT, IfBroken(")")))
+        lines = text.split("\n")
+        is_in_vain = len(lines) == 3 and width(lines[1]) > page.limit and "#" not in lines[1]
+        if breaks_in_own_brackets(self.message) or (is_in_vain and isinstance(self.message, cst.BaseString)):
+            return page.print([f"{variable} = ", document(self.message, bare=True)])
+        return text
+
+    def _commented(self, text: str, comment: str, page: Page) -> str:
         lines = text.split("\n")
         if len(lines) > 2 and _ABOUT_THE_CODE.search(comment):
-            return late + "\n".join([*lines[:-2], lines[-2] + comment, lines[-1]])
-        return late + self._ended(text, comment, page)
+            return "\n".join([*lines[:-2], lines[-2] + comment, lines[-1]])
+        return self._ended(text, comment, page)

@@ -1,0 +1,1 @@
+"""Learns from a project's own checks how it would write another."""

@@ -1,0 +1,60 @@
+"""The habits that work at a check, best first."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from assertlint.fix.habits.endings import Callee
+from assertlint.fix.habits.place import belongs
+from assertlint.fix.habits.precedents import Precedent, precedents_near
+from assertlint.fix.habits.statement import Check, borrows_status, like, plainly
+from assertlint.fix.habits.topic import Topic, topic_of
+from assertlint.fix.habits.vote import tally, weights
+from assertlint.fix.plan.model import Habit
+from assertlint.program.model.queries import query
+from assertlint.program.model.scope import Scope
+from assertlint.settings.model import Settings
+
+_DECISIVE = 3  # how many times the votes of its neighbours' class another needs
+_MOST_NEIGHBOURS = 20
+_MOST_MODELS = 8  # of one class, whose statements are tried
+
+
+def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool) -> Iterator[Habit]:
+    """`suited` is the built-in class that suits the check. It comes without a source if no check raises it."""
+    scope = check.site.scope
+    topic = topic_of(scope, check.condition, check.message)
+    topic = topic._replace(kind="type") if suited == "TypeError" else topic
+    precedents = [each for each in precedents_near(scope.module, settings) if belongs(each, scope)]
+    weighed = weights(scope, topic, precedents)
+    own = tally(weighed, suited)
+    # The asserts of one kind in a function vote together, so that they come out alike.
+    alike = [each.words for each in _topics(scope) if each.kind == topic.kind]
+    together = weights(scope, Topic(topic.kind, topic.words.union(*alike)), precedents) if alike[1:] else weighed
+    shared = tally(together, suited)
+    usual = max(shared, key=shared.__getitem__)
+    for error in sorted(own, key=lambda each: -own[each] * (_DECISIVE if each == usual else 1)):
+        found = statements_for(error, together, check._replace(words=topic.words))
+        if only_classes:
+            found = iter(sorted((each for each in found if each.is_a_class), key=lambda each: not each.plain_class))
+        yield from found
+
+
+def statements_for(error: Callee, weighed: dict[Precedent, float], check: Check) -> Iterator[Habit]:
+    models = [each for each in weighed if each.ending.error == error]
+    models.sort(key=lambda each: (borrows_status(each, check), -weighed[each]))
+    votes: dict[str, float] = defaultdict(float)
+    written: dict[str, Habit] = {}
+    for model in models[:_MOST_MODELS]:
+        if habit := like(model, check):
+            written.setdefault(habit.code, habit)
+            votes[habit.code] += 0 if borrows_status(model, check) else weighed[model]
+    yield from sorted(written.values(), key=lambda habit: -votes[habit.code])
+    if (habit := plainly(error, check, next(iter(models), None))) and habit.code not in written:
+        yield habit
+
+
+@query
+def _topics(scope: Scope) -> list[Topic]:
+    nodes = [step.node for step in scope.body.steps if isinstance(step.node, ast.Assert)]
+    return [topic_of(scope, node.test, node.msg) for node in nodes[:_MOST_NEIGHBOURS]]

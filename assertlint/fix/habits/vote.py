@@ -1,0 +1,67 @@
+"""Which of the project's checks a new one is most like: the nearest, and those about the same kind of thing."""
+
+import math
+import os
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from assertlint.fix.habits.endings import Callee
+from assertlint.fix.habits.precedents import Precedent
+from assertlint.fix.habits.topic import Topic, role_of
+from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.classes import enclosing_class
+from assertlint.program.resolve.referents import Foreign
+
+# What the checks of the same function, class, file and folder weigh, and those further away.
+_NEARNESS = (8.0, 4.0, 2.0, 1.0, 0.7)
+_CROWDING = 0.5  # n checks at one distance weigh as n to this power
+_OTHER_KIND = 0.4
+_TYPE_AGAINST_VALUE = 0.1
+_OTHER_ROLE = 0.3
+_LIKENESS = 20.0  # what the same words add
+_PARTICULAR = 0.3
+_SUITED = 0.3  # the vote for the built-in class that suits the condition
+_GENERAL = ("ValueError", "TypeError", "RuntimeError", "Exception")
+
+
+def weights(scope: Scope, topic: Topic, precedents: list[Precedent]) -> dict[Precedent, float]:
+    distances = [_distance(scope, each.site.scope) for each in precedents]
+    crowds = Counter(distances)
+    counts = Counter(word for each in precedents for word in each.topic.words)
+    rarity = {word: math.log(1 + len(precedents) / (1 + counts[word])) for word in counts.keys() | topic.words}
+    found = {}
+    for each, distance in zip(precedents, distances, strict=True):
+        weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
+        if each.topic.kind != topic.kind:
+            weight *= _TYPE_AGAINST_VALUE if "type" in (each.topic.kind, topic.kind) else _OTHER_KIND
+        if role_of(each.site.scope) != role_of(scope):
+            weight *= _OTHER_ROLE
+        base = _PARTICULAR if _is_particular(each.ending.error) else 1
+        found[each] = weight * (base + _LIKENESS * _likeness(topic.words, each.topic.words, rarity))
+    return found
+
+
+def tally(weighed: Mapping[Precedent, float], suited: str) -> dict[Callee, float]:
+    """Each class's share of the vote."""
+    votes: dict[Callee, float] = defaultdict(float, {Foreign(suited): _SUITED})
+    for each, weight in weighed.items():
+        votes[each.ending.error] += weight
+    total = sum(votes.values())
+    return {error: weight / total for error, weight in votes.items()}
+
+
+def _distance(scope: Scope, other: Scope) -> int:
+    if scope.module is not other.module:
+        return 3 if os.path.dirname(scope.module.path) == os.path.dirname(other.module.path) else 4
+    return 0 if scope is other else 1 if enclosing_class(scope) is enclosing_class(other) else 2
+
+
+def _likeness(one: frozenset[str], other: frozenset[str], rarity: Mapping[str, float]) -> float:
+    """From 0 to 1. The sums are exact, as the order of a set differs from one process to the next."""
+    shared = math.fsum(rarity[word] for word in one & other)
+    return shared and shared**2 / math.fsum(map(rarity.__getitem__, one)) / math.fsum(map(rarity.__getitem__, other))
+
+
+def _is_particular(error: Callee) -> bool:
+    """A built-in class for one situation, such as KeyError, which only a similar check should borrow."""
+    return isinstance(error, Foreign) and error.library == "builtins" and error.name not in (*_GENERAL, "SystemExit")

@@ -1,0 +1,180 @@
+"""`--style project`: a check is written as the project's own are, where that is shown to work."""
+
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+ERRORS = """
+class Invalid(Exception):
+    pass
+
+class BadField(ValueError):
+    def __init__(self, msg, attr, obj=None):
+        super().__init__(f"{attr}: {msg}")
+"""
+NEW = 'def new(size):\n    assert size > 0, "too small"\n    return size\n'
+EVERY_ASSERT = '[[tool.assertlint.rules]]\npath = "**"\nkind = "input"\n'
+
+
+def checks(failure, imports="", head="def old(width):"):
+    body = f"    if width < 0:\n        {failure}\n    if width > 9:\n        {failure}\n"
+    return f"{imports}\n{head}\n" + body.replace("...", '"not a good width"')
+
+
+RAISES_INVALID = checks("raise Invalid(...)", "from pkg.errors import Invalid")
+
+
+@pytest.fixture
+def convert(project, cli, tmp_path):
+    """Gives the converted text of pkg/new.py."""
+
+    def run(files, *flags, rule="", style="project"):
+        files = {"pkg/__init__.py": "", "pkg/errors.py": ERRORS, "pkg/new.py": NEW, **files}
+        files["pyproject.toml"] = f'[tool.assertlint]\nstyle = "{style}"\n{EVERY_ASSERT}{rule}'
+        project({path: textwrap.dedent(text) for path, text in files.items()})
+        run.result = cli("convert", *flags)
+        return (tmp_path / "pkg/new.py").read_text()
+
+    return run
+
+
+def last_line(code, folder):
+    ran = subprocess.run([sys.executable, "-O", "-B", "-c", code], cwd=folder, capture_output=True, text=True)
+    return ran.stderr.splitlines()[-1]
+
+
+def test_a_class_of_the_project_is_imported_and_raised(convert, tmp_path):
+    text = convert({"pkg/old.py": RAISES_INVALID})
+    assert text.startswith("from pkg.errors import Invalid\n")
+    assert last_line("from pkg.new import new; new(0)", tmp_path) == "pkg.errors.Invalid: too small"
+
+
+def test_without_a_habit_it_is_the_built_in_error(convert):
+    assert 'raise ValueError("too small")' in convert({})
+
+
+def test_exceptions_project_goes_with_throw_unless(convert):
+    text = convert({"pkg/old.py": RAISES_INVALID}, "--exceptions", "project", style="throw-unless")
+    assert 'throw_unless(size > 0, "too small", Invalid)' in text
+
+
+def test_other_arguments_name_the_new_subject(convert, tmp_path):
+    text = convert({"pkg/old.py": checks('raise BadField(..., attr="width")', "from pkg.errors import BadField")})
+    assert 'raise BadField("too small", attr="size")' in text
+    assert last_line("from pkg.new import new; new(0)", tmp_path) == "pkg.errors.BadField: size: too small"
+
+
+@pytest.mark.parametrize("path", ["pkg/_vendor/old.py", "pkg/tests/test_old.py"])
+def test_vendored_code_and_tests_teach_nothing(convert, path):
+    assert "raise ValueError" in convert({path: RAISES_INVALID, path.rpartition("/")[0] + "/__init__.py": ""})
+
+
+def test_an_import_that_would_close_a_cycle_is_not_made(convert):
+    text = convert({"pkg/old.py": RAISES_INVALID, "pkg/errors.py": "from pkg.new import new\n" + ERRORS})
+    assert "Invalid" not in text
+    assert "raise ValueError" in text
+
+
+HELPER = """
+class Form:
+    def _fail(self, text):
+        {}
+
+    def old(self, width):
+        if width < 0:
+            self._fail("not a good width")
+
+    def new(self, size):
+        assert size > 0, "too small"
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [("raise LookupError(text)", 'self._fail("too small")'), ("print(text)", 'raise ValueError("too small")')],
+)
+def test_a_helper_is_called_only_if_it_never_returns(convert, body, expected):
+    assert expected in convert({"pkg/new.py": HELPER.format(body)})
+
+
+def test_a_helper_that_tests_gets_the_condition(convert):
+    old = """
+        from pkg.errors import Invalid
+        def require(holds, text):
+            if not holds:
+                raise Invalid(text)
+        def old(width):
+            require(width > 0, "not a good width")
+        """
+    assert '    require(size > 0, "too small")\n' in convert({"pkg/old.py": old})
+
+
+ROUTE = 'import fastapi\napp = fastapi.FastAPI()\n@app.get("/")\n'
+
+
+@pytest.mark.parametrize(
+    ("failure", "imports", "expected"),
+    [
+        ("raise HTTPException(400, detail=...)", "from fastapi import HTTPException", "HTTPException(400, detail="),
+        ("raise HTTPException(404, detail=...)", "from fastapi import HTTPException", "HTTPException(400, detail="),
+        ("abort(400, ...)", "from flask import abort", "abort(400, "),
+    ],
+)
+def test_a_status_is_for_what_answers_requests(convert, failure, imports, expected):
+    files = {"pkg/old.py": checks(failure, imports, ROUTE + "def old(width):")}
+    assert f'{expected}"too small")' in convert({**files, "pkg/new.py": f"{imports}\n{ROUTE}{NEW}"})
+    assert "raise ValueError" in convert(files)
+
+
+def test_an_exit_is_for_commands(convert):
+    main = """
+        import argparse
+        def main():
+            parser = argparse.ArgumentParser()
+            args = parser.parse_args()
+            if args.width < 0:
+                parser.error("not a good width")
+            assert args.size > 0, "too big"
+        """
+    text = convert({"pkg/new.py": textwrap.dedent(main) + NEW})
+    assert 'parser.error("too big")' in text
+    assert 'raise ValueError("too small")' in text
+
+
+def test_a_handler_that_was_found_keeps_the_class_and_is_named(convert):
+    user = "from pkg.new import new\ntry:\n    new(0)\nexcept AssertionError:\n    pass\n"
+    files = {"pkg/old.py": RAISES_INVALID, "pkg/user.py": user}
+    assert "raise AssertionError" in convert(files)
+    assert "user.py:4" in convert.result.out
+
+
+def test_a_failure_of_a_rule_is_written_with_its_imports(convert):
+    rule = "failure = \"raise BadField({message}, 'input')\"\nimports = ['pkg.errors.BadField']"
+    text = convert({}, rule=rule)
+    assert "from pkg.errors import BadField" in text
+    assert "raise BadField(\"too small\", 'input')" in text
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ('failure = "raise E({message}"', "does not parse"),
+        ('failure = "log({message}); raise E()"', "one statement"),
+        ('failure = "raise E()"', "{message}"),
+        ('failure = "print({message})"', "must end the function"),
+        ('failure = "x = {message}"', "must end the function"),
+        ('failure = "raise E({message})"\nexception = "E"', "cannot have `exception`"),
+        ('imports = ["a.B"]', "no `failure`"),
+    ],
+)
+def test_a_bad_failure_is_a_configuration_error(convert, rule, cause):
+    assert convert({}, rule=rule) == NEW
+    assert convert.result.code == 2
+    assert cause in convert.result.err
+
+
+def test_a_configured_class_must_be_one_that_a_message_can_make(convert):
+    assert convert({}, rule='exception = "pkg.errors.BadField"') == NEW
+    assert "cannot be made from a message alone" in convert.result.out
