@@ -37,6 +37,7 @@ def add_arguments(parser):
     way("--write-prompts", metavar="FOLDER", type=os.path.abspath, help="for a model that is no command")
     way("--read-replies", metavar="FOLDER", type=os.path.abspath, help="from X.reply beside each X.prompt")
     parser.add_argument("--record", metavar="FILE", type=os.path.abspath, help="add the replies to this record")
+    parser.add_argument("--all", action="store_true", help="ask about the sure verdicts too, as `review --all` does")
     parser.add_argument("--package", action="append", default=[], help="only this one; may be repeated")
 
 
@@ -47,20 +48,21 @@ def run(options, group):
         read_replies(Path(options.read_replies), options.record)
     elif options.write_prompts:
         record = read_record(options.record) if options.record and os.path.exists(options.record) else {}
-        for package in each_package(group, options.package):
+        for package in each_package(group, options):
             write_prompts(package, Path(options.write_prompts), record)
     else:
-        score(each_package(group, options.package), options)
+        score(each_package(group, options), options)
 
 
 class Package:
     """Its files that have labels, judged in its own folder."""
 
-    def __init__(self, name, title, labels, answers):
+    def __init__(self, name, title, labels, answers, asks_all):
         self.name, self.title, self.labels, self.answers = name, title, labels, answers
         self.workspace = Workspace(remembers=True)
         self.judge()
-        self.doubtful = [each for each in self.judgements if self.key(each) in labels and is_doubtful(each)]
+        inferred = [each for each in self.judgements if each.basis in ("inference", "order") and not each.is_suppressed]
+        self.questions = [each for each in inferred if self.key(each) in labels and (asks_all or is_doubtful(each))]
 
     def judge(self):
         self.resolver = Resolver({"answers": self.answers}, isolated=True)
@@ -78,23 +80,23 @@ class Package:
         return [(key in found, label == "input") for key, label in self.labels.items()]
 
 
-def each_package(group, only):
+def each_package(group, options):
     start = os.getcwd()
     for title, data in SETS.items():
         rows = [row for row in table("labels.tsv", data) if row["source"] == "model" and row["label"] != "state"]
         for name in [row["package"] for row in table("packages.tsv", data) if row["group"] == group]:
             labels = {(name, row["path"], int(row["line"])): row["label"] for row in rows if row["package"] == name}
-            if labels and name in (only or [name]):
+            if labels and name in (options.package or [name]):
                 os.chdir(packages(name, data=data)[name])
                 with tempfile.TemporaryDirectory() as folder:
-                    yield Package(name, title, labels, os.path.join(folder, "answers.json"))
+                    yield Package(name, title, labels, os.path.join(folder, "answers.json"), options.all)
                 os.chdir(start)
                 gc.collect()
 
 
 def write_prompts(package, folder, record):
     """For the asserts that the record lacks."""
-    asked = [each for each in package.doubtful if package.key(each) not in record]
+    asked = [each for each in package.questions if package.key(each) not in record]
     context, controls = reading_context(), choose_controls(package.judgements)
     shown = excerpts({*asked, *controls}, package.workspace, context)
     folder.mkdir(parents=True, exist_ok=True)
@@ -128,7 +130,7 @@ def score(chosen, options):
     record = read_record(options.replay) if options.replay else None
     results = []
     for package in chosen:
-        command, asked, judgements = options.ask, package.doubtful, package.judgements
+        command, asked, judgements = options.ask, package.questions, package.judgements
         if options.replay:
             script = str(Path(__file__).with_name("replay.py"))
             command = shlex.join([sys.executable, script, options.replay, package.name])
@@ -141,15 +143,15 @@ def score(chosen, options):
             add_to_record(options.record, {package.key(each): reply for each, reply in asking.replies.items()})
         package.judge()
         answered = sum(each.basis == "model" for each in package.judgements)
-        results.append((package.title, len(package.doubtful), answered, before, package.outcomes()))
+        results.append((package.title, len(package.questions), answered, before, package.outcomes()))
     print("The labels are a model's too, so these figures flatter.\n")
-    print("| Packages | Labels | Doubtful | Answered | Precision, recall | With the answers |\n" + "|---" * 6 + "|")
+    print("| Packages | Labels | Questions | Answered | Precision, recall | With the answers |\n" + "|---" * 6 + "|")
     for title in *SETS, "all":
         if rows := [row for name, *row in results if title in (name, "all")]:
-            doubtful, answered, *outcomes = zip(*rows, strict=True)
+            questions, answered, *outcomes = zip(*rows, strict=True)
             before, after = ([pair for pairs in each for pair in pairs] for each in outcomes)
             figures = " | ".join("{:.3f}, {:.3f}".format(*precision_and_recall(each)) for each in (before, after))
-            print(f"| {len(rows)} {title} | {len(before)} | {sum(doubtful)} | {sum(answered)} | {figures} |")
+            print(f"| {len(rows)} {title} | {len(before)} | {sum(questions)} | {sum(answered)} | {figures} |")
 
 
 def precision_and_recall(pairs):

@@ -1,6 +1,6 @@
 """Questions whose answers we know, to tell whether a model can be trusted with the others."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import zip_longest
 
 from assertlint.classify.judge import is_doubtful
@@ -24,11 +24,15 @@ def choose_controls(judgements: Iterable[Judgement]) -> list[Judgement]:
     return [each for pair in zip_longest(*sides) for each in pair if each]
 
 
-def wrong_answers(given: Mapping[Judgement, Kind]) -> list[Judgement]:
-    return [each for each, kind in given.items() if (kind == "input") != (each.kind == "input")]
-
-
-def is_trusted(given: Mapping[Judgement, Kind]) -> bool:
-    """False if over a third of these answers to controls are wrong, or over half of those for one kind."""
-    kinds, wrong = [each.kind for each in given], [each.kind for each in wrong_answers(given)]
-    return 3 * len(wrong) <= len(kinds) and all(2 * wrong.count(kind) <= kinds.count(kind) for kind in wrong)
+def damning_answers(
+    controls: Collection[Judgement], given: Mapping[Judgement, Kind], *, is_last: bool
+) -> list[Judgement]:
+    """The wrong answers to controls if they are too many: over a third of all, or over half of those for one kind."""
+    kinds = [each.kind for each in controls if each in given]
+    wrong = [each for each in controls if each in given and (given[each] == "input") != (each.kind == "input")]
+    if len(wrong) == 1:
+        # Our own verdict may be the wrong one, unless the model gives that kind to nothing at all.
+        return wrong if is_last and wrong[0].kind not in given.values() else []
+    missed = [each.kind for each in wrong]
+    is_too_many = 3 * len(wrong) > len(kinds) or any(2 * missed.count(kind) > kinds.count(kind) for kind in missed)
+    return wrong if is_too_many else []

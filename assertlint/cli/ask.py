@@ -9,7 +9,7 @@ from contextlib import closing
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-from assertlint.ask.controls import choose_controls, is_trusted, wrong_answers
+from assertlint.ask.controls import choose_controls, damning_answers
 from assertlint.ask.excerpt import excerpts
 from assertlint.ask.exchange import ModelError, exchange
 from assertlint.ask.prompt import Batch, batches, prompt
@@ -83,21 +83,20 @@ class Asking:
         bar = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
         with unwinding_on_termination(), closing(answered), bar:
             task = bar.add_task("", total=len(planned))
-            for replies in answered:
+            for number, replies in enumerate(answered, 1):
                 self.replies |= replies
-                self._test(controls)
+                self._test(controls, is_last=number == len(planned))
                 self._save([each for each in replies if each in asked])
                 bar.advance(task)
 
-    def _test(self, controls: Sequence[Judgement]) -> None:
-        given = {each: self.replies[each].kind for each in controls if each in self.replies}
-        if controls and not given:
+    def _test(self, controls: Sequence[Judgement], *, is_last: bool) -> None:
+        given = {each: reply.kind for each, reply in self.replies.items()}
+        if not (tests := len(given.keys() & controls)) and controls:
             raise ModelError("the model left out every question with a known answer, so nothing was stored")
-        if not is_trusted(given):
+        if wrong := damning_answers(controls, given, is_last=is_last):
             self._take_back()
-            wrong = wrong_answers(given)
             raise ModelError(
-                f"the model got {len(wrong)} of {counted(len(given), 'question')} with a known answer wrong, "
+                f"the model got {len(wrong)} of {counted(tests, 'question')} with a known answer wrong, "
                 "so nothing was stored; try a more capable one",
                 [change_line(each, self._context, f"is {each.kind}, not {given[each]}").strip() for each in wrong],
             )

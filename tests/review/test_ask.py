@@ -117,6 +117,12 @@ def test_a_model_that_always_says_the_same_gets_one_batch_and_stores_nothing(ask
     assert "got 2 of 4 questions with a known answer wrong, so nothing was stored" in done.err
 
 
+@pytest.mark.parametrize(("answer", "code"), [("input 90", 0), ("invariant 10", 2)])
+def test_one_wrong_answer_is_forgiven_unless_the_model_never_gives_that_kind(ask, project, answer, code):
+    project({"in.py": functions("sure_input")})
+    assert (ask(others=answer, sure_input="invariant 5").code, ANSWERS.exists()) == (code, not code)
+
+
 def test_a_model_that_skips_the_controls_stores_nothing(ask):
     assert (ask(others="input 90", sure_input=None, sure_invariant=None).code, ANSWERS.exists()) == (2, False)
 
