@@ -2,7 +2,7 @@
 
 usage: python benchmarks/answers.py [ten] [whole] [speed] [--development]
        python benchmarks/answers.py --ask COMMAND [--record FILE] | --replay FILE
-       python benchmarks/answers.py --write-prompts FOLDER | --read-replies FOLDER --record FILE
+       python benchmarks/answers.py --write-prompts FOLDER [--record FILE] | --read-replies FOLDER --record FILE
        python benchmarks/answers.py prompts
 
 With one of those flags a language model answers instead. `prompts` measures what its prompts cost to build.

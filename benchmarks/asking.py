@@ -128,13 +128,14 @@ def add_to_record(name, replies):
 def score(chosen, options):
     """A package where the model fails, or is not trusted, counts with the answers that `review --ask` kept."""
     record = read_record(options.replay) if options.replay else None
-    results = []
+    results, lacking = [], 0
     for package in chosen:
         command, asked, judgements = options.ask, package.questions, package.judgements
         if options.replay:
             script = str(Path(__file__).with_name("replay.py"))
             command = shlex.join([sys.executable, script, options.replay, package.name])
             asked, judgements = ([x for x in each if package.key(x) in record] for each in (asked, judgements))
+            lacking += len(package.questions) - len(asked)
         asking, before = Asking(command, 600, package.resolver, None), package.outcomes()
         with contextlib.redirect_stdout(io.StringIO()):
             if asking.run(asked, judgements, package.workspace):
@@ -144,6 +145,8 @@ def score(chosen, options):
         package.judge()
         answered = sum(each.basis == "model" for each in package.judgements)
         results.append((package.title, len(package.questions), answered, before, package.outcomes()))
+    if options.replay:
+        print(f"The record lacks {lacking} of the questions. Those keep their inferred verdicts.")
     print("The labels are a model's too, so these figures flatter.\n")
     print("| Packages | Labels | Questions | Answered | Precision, recall | With the answers |\n" + "|---" * 6 + "|")
     for title in *SETS, "all":
