@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
@@ -12,21 +13,21 @@ from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Judgement
 from assertlint.paths.read import read_bytes
 from assertlint.program.calls.callers import callers
+from assertlint.program.calls.uses import uses
 from assertlint.program.model.scope import Scope
 from assertlint.program.model.site import Site, asserts
 from assertlint.report.context import Context
 from assertlint.report.frame import clipped
 from assertlint.report.terminal import printable
 from assertlint.sources.read import decode
-from assertlint.summary.steps import end_of, start_of
+from assertlint.summary.steps import Step, end_of, start_of
 from assertlint.summary.syntax import dotted, walk
 
+_PARAMETERS = "exported-parameter", "public-parameter", "internal-parameter"
 # The evidence that is traced, and that the code around the assert does not show.
 FACTS = (
     "outside-data",
-    "exported-parameter",
-    "public-parameter",
-    "internal-parameter",
+    *_PARAMETERS,
     "plugin-result",
     "callback",
     "private-state",
@@ -74,8 +75,12 @@ class _Writer:
         around += self._earlier(scope, site.node.test, min([first, *near]), 4) + self._stores(scope, site.node.test)
         self._show(judgement.path, [*around, *near, *marked], marked)
         self._facts(judgement)
-        if scope.kind == "function":
-            self._calls(scope)
+        # A value that was stored or passed on is told by the calls of the function that first got it.
+        places = [each.place for each in judgement.evidence if each.name in _PARAMETERS][:1]
+        entries = [scope.module.program.module_at(path).scope_at(row) for path, row, _ in places]
+        functions = [each for each in dict.fromkeys([scope, *entries]) if each.kind == "function"]
+        for function in functions:
+            self._calls(function, _MOST_CALLS + 1 - len(functions))
         return Excerpt("\n".join(self._lines), frozenset(self._rows))
 
     def _neighbours(self, scope: Scope, first: int, last: int) -> list[int]:
@@ -87,7 +92,7 @@ class _Writer:
         sizes = accumulate(len(clipped("".join(lines[row - 1 : row]))) for row in rows)
         return [row for row, size in zip(rows, sizes, strict=True) if size <= _ROOM_FOR_NEIGHBOURS]
 
-    def _earlier(self, scope: Scope, node: ast.expr, row: int, most: int) -> list[int]:
+    def _earlier(self, scope: Scope, node: ast.AST, row: int, most: int) -> list[int]:
         """The nearest rows above that name what the node reads, and so may set or check it."""
         parts = walk(node)
         called = {part.func for part in parts if isinstance(part, ast.Call)}
@@ -102,7 +107,7 @@ class _Writer:
         if not (fields and scope.owner):
             return []
         rows = range(scope.owner.row, min(scope.owner.last_row + 1, scope.owner.row + _FURTHEST))
-        found = self._holding(scope, rf"^\s*self\.({'|'.join(fields)})\s*(:[^=]*)?=", rows)[:_MOST_STORES]
+        found = self._holding(scope, rf"^\s*[\w.]+\.({'|'.join(fields)})\s*(:[^=]*)?=(?!=)", rows)[:_MOST_STORES]
         return [*found, *(scope.module.scope_at(row).row for row in found)]
 
     def _holding(self, scope: Scope, pattern: str, rows: range) -> list[int]:
@@ -119,24 +124,32 @@ class _Writer:
             if (path, row) not in self._rows:
                 self._show(path, [row])
 
-    def _calls(self, function: Scope) -> None:
+    def _calls(self, function: Scope, most: int) -> None:
         try:
-            calls, is_complete, _ = callers(function)
+            calls, is_complete, gave_up = callers(function)
         except RecursionError:
             return
         count = f"{len(calls)}" if is_complete else f"{len(calls)} found, and there may be more"
         self._say(f"Calls of `{function.qualname}` in the package: {count}.")
-        # One call from each function shows more than several from one.
-        unlike = {call.scope: call for call in reversed(calls) if call.scope is not function}
-        for number, call in enumerate([call for call in calls if unlike.get(call.scope) is call][:_MOST_CALLS]):
-            first, last = call.node.lineno, call.node.end_lineno or 0
-            top = min(max(first - 2, _first_of_code(call.scope)), first)
-            rows = [*self._earlier(call.scope, call.node, top, 2), *range(top, min(last + 1, first + _MOST_ROWS))]
-            rows += [start_of(block)[0] for block in call.step.blocks[-2:]]
+        by_caller: dict[tuple[str, Scope], list[tuple[ast.AST, Step]]] = defaultdict(list)
+        for call in calls:
+            by_caller["From" if call.certain else "Perhaps from", call.scope].append((call.node, call.step))
+        if not (calls or is_complete or gave_up):
+            for mention, certain in (use for _, found in uses(function) for use in found):
+                by_caller["Named in" if certain else "Perhaps named in", mention.scope].append(
+                    (mention.node, mention.step)
+                )
+        for number, (words, scope) in enumerate([each for each in by_caller if each[1] is not function][:most]):
             if number and sum(map(len, self._lines)) > _ROOM - 300:
                 break
-            self._say(f"- {'From' if call.certain else 'Perhaps from'} {self._name(call.scope, first)}:")
-            self._show(call.scope.module.path, [*[call.scope.row] * bool(call.scope.parent), *rows])
+            (node, step), *others = by_caller[words, scope]
+            first = start_of(node)[0]
+            top = min(max(first - 2, _first_of_code(scope)), first)
+            rows = [*self._earlier(scope, node, top, 2), *range(top, first), *_rows_of(node)]
+            rows += [start_of(block)[0] for block in step.blocks[-2:]]
+            rows += [row for other, _ in others[: most - 1] for row in _rows_of(other)]
+            self._say(f"- {words} {self._name(scope, first)}:")
+            self._show(scope.module.path, [*[scope.row] * bool(scope.parent), *rows])
 
     def _name(self, scope: Scope, row: int) -> str:
         cell = self._context.cell_and_row(scope.module.path, row)[0]
@@ -154,6 +167,10 @@ class _Writer:
         for row, text in zip(shown, texts, strict=False):
             self._lines.append(f"{self._context.cell_and_row(path, row)[1]}{'>' if row in marked else '|'} {text}")
             self._rows.add((path, row))
+
+
+def _rows_of(node: ast.AST) -> range:
+    return range(start_of(node)[0], end_of(node)[0] + 1)[:_MOST_ROWS]
 
 
 def _header(scope: Scope) -> list[int]:

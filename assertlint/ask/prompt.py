@@ -12,7 +12,7 @@ from assertlint.report.terminal import printable
 Batch = dict[str, Judgement]  # by ID
 
 _MOST_QUESTIONS = 8
-_ROOM = 10_000  # characters of questions, so that a prompt and its reply fit in 4,096 tokens
+_ROOM = 9_000  # characters of questions, so that a prompt and its reply fit in 4,096 tokens
 _FIRST_CONTROLS = 4, 4  # in the first batches; each later one has one
 
 _INSTRUCTIONS = """\

@@ -212,6 +212,16 @@ class _Reader:
     assert len(text) < 2200
 
 
+def test_a_question_shows_the_calls_that_bring_its_value_and_where_its_function_is_handed_on(project, cli):
+    buffer = "class Buffer:\n def __init__(self, size):\n  self.size = size\n def loud(self):\n  assert self.size\n"
+    user = "from pkg.a import Buffer\ndef _start(loop):\n Buffer(16)\n b = Buffer(32)\n loop.call_later(1, b.loud)\n"
+    project({"pkg/__init__.py": "", "pkg/a.py": buffer, "pkg/b.py": user})
+    [text] = [each["question"] for each in cli("review", "--list", "pkg").json]
+    own, constructor = text.split("Calls of `Buffer.__init__` in the package: 2.")
+    assert re.search(r"- Named in `_start` of pkg/b.py:\n[^-]*b.loud", own)
+    assert re.findall(r"Buffer\((\d+)", constructor) == ["16", "32"]
+
+
 def test_the_facts_of_a_question_are_kinds_of_evidence():
     assert set(FACTS) - set(WEIGHTS) == set()
 
