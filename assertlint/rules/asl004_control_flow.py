@@ -5,9 +5,10 @@ from itertools import islice
 
 from assertlint.findings import Confidence, Evidence
 from assertlint.program.calls.callers import calls_from_elsewhere
-from assertlint.program.errors.caught import Descent, Hop, Reach, handler_waiting_for
+from assertlint.program.errors.caught import Catch, handler_waiting_for
 from assertlint.program.errors.clauses import Clause
 from assertlint.program.errors.handlers import taker, traps_around
+from assertlint.program.model import limits
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.rules.assertion import Assertion
@@ -82,7 +83,6 @@ def _serve(job, log):
 ```
 """
 
-_CALLS_TRIED = 20
 _SHORT_BODY = 4  # statements
 _REPORTING = ("exception", "traceback", "exc_info", "print_exc", "format_exc")
 
@@ -95,38 +95,33 @@ def check(assertion: Assertion) -> Problem | None:
         if "AssertionError" in clause.caught and clause.goes_on:
             # A `try` around nothing but `assert False` is there to find out whether asserts run.
             is_probe = body == [site.node] and isinstance(site.node.test, ast.Constant)
-            return None if is_probe else _problem(assertion, _reach(clause), "high")
+            return None if is_probe else _problem(assertion, _catch(clause), "high")
         is_plain = _is_short(body) and site.node in body and _is_fallback(clause)
         steers = is_plain and not _narrows(assertion) and not _fails_anyway(site.node, body)
-        return _problem(assertion, _reach(clause), "medium") if steers else None
-    if reach := handler_waiting_for(site.scope):
-        return _problem(assertion, reach, _confidence(assertion, reach))
-    reach = _blanket_caller(site.scope)
-    return _problem(assertion, reach, "medium") if reach else None
+        return _problem(assertion, _catch(clause), "medium") if steers else None
+    if catch := handler_waiting_for(site.scope):
+        return _problem(assertion, catch, _confidence(assertion, catch))
+    catch = _blanket_caller(site.scope)
+    return _problem(assertion, catch, "medium") if catch else None
 
 
-def _reach(clause: Clause, *calls: Descent) -> Reach:
-    return Reach(clause.description, clause.place, tuple(map(Hop.of, calls)))
+def _catch(clause: Clause) -> Catch:
+    return Catch(clause.description, clause.place)
 
 
-def _problem(assertion: Assertion, reach: Reach, confidence: Confidence) -> Problem | None:
+def _problem(assertion: Assertion, catch: Catch, confidence: Confidence) -> Problem | None:
     if assertion.is_debug_only:
         return None
-    evidence = [Evidence("handler", f"{reach.handler} catches the `AssertionError` and goes on.", reach.place)]
-    for hop in reach.calls:
-        caller = f"`{hop.caller}()`" if hop.caller else "The module"
-        verb = "calls" if hop.certain else "may call"
-        evidence.append(Evidence("call", f"{caller} {verb} `{hop.callee}()` here.", hop.place))
-    message = f"Assert steers {reach.handler}, and `python -O` removes it"
-    return Problem(message, confidence, tuple(evidence), "keep")
+    handler = Evidence("handler", f"{catch.handler} catches the `AssertionError` and goes on.", catch.place)
+    message = f"Assert steers {catch.handler}, and `python -O` removes it"
+    return Problem(message, confidence, (handler, *catch.calls), "keep")
 
 
-def _confidence(assertion: Assertion, reach: Reach) -> Confidence:
+def _confidence(assertion: Assertion, catch: Catch) -> Confidence:
     """The further away the handler is, the likelier it is there for some other assert."""
-    first, *rest = reach.calls
     if _narrows(assertion):
         return "low"
-    if not rest and first.certain:
+    if len(catch.calls) == 1 and catch.certain:
         return "high"
     is_check = _only_checks(assertion.site.scope) or assertion.verdict.kind != "invariant"
     return "medium" if is_check else "low"
@@ -179,15 +174,15 @@ def _is_docstring(node: ast.stmt) -> bool:
 
 
 @query
-def _blanket_caller(function: Scope) -> Reach | None:
+def _blanket_caller(function: Scope) -> Catch | None:
     if not _only_checks(function) or function.name.startswith("__"):
         return None
-    for call in islice(calls_from_elsewhere(function), _CALLS_TRIED):
+    for call in islice(calls_from_elsewhere(function), limits.CALLS):
         traps = list(traps_around(call.scope, call.step))
         clause = taker(traps)
         body = next((trap.body for trap in traps if clause in trap.clauses), [])
         if clause and _is_short(body) and call.step.node in body and _is_fallback(clause):
-            return _reach(clause, Descent(call.scope, function, call.scope.module.place(call.node), call.certain, True))
+            return _catch(clause).through(call, function)
     return None
 
 

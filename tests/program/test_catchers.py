@@ -21,8 +21,8 @@ def callers(count):
 @pytest.fixture
 def sentence(site):
     def run(text, **others):
-        found = catcher_of(site(text, **others), VALUE)
-        return found.sentence if found else ""
+        found, complete = catcher_of(site(text, **others), VALUE)
+        return found.sentence if found else "" if complete else "gave up"
 
     return run
 
@@ -83,7 +83,7 @@ def test_many_callers_are_no_reason_where_the_handlers_lead_elsewhere(sentence):
 
 
 def test_a_search_that_ends_from_neither_side_says_so(sentence):
-    assert "Too much" in sentence(CHECK + callers(900), **CATCHING_PADDING)
+    assert sentence(CHECK + callers(900), **CATCHING_PADDING) == "gave up"
 
 
 def test_a_large_project_follows_one_guess(sentence):

@@ -4,7 +4,7 @@ import pytest
 
 from assertlint.engine.workspace import Workspace
 from assertlint.program.calls.callers import callers
-from assertlint.program.calls.runs import runs
+from assertlint.program.calls.incoming import edges_into
 from assertlint.program.calls.uses import has_member
 from assertlint.program.model.site import asserts
 from assertlint.program.model.truth import Truth
@@ -163,17 +163,17 @@ def test_an_answer_cannot_be_taken_for_a_boolean():
 )
 def test_a_function_is_followed_as_a_value(site, use, kinds):
     function = site(f"{CHECK}def _use(x):\n    {use}\n").scope
-    assert [run.kind for _, found in runs(function) for run in found] == kinds
+    assert [edge.kind for _, found in edges_into(function) for edge in found] == kinds
 
 
 def test_callers_are_incomplete_once_a_function_is_given_away(site):
-    assert callers(site(f"{CHECK}def _use(x):\n    _check(x)\n").scope).complete
-    assert not callers(site(f"{CHECK}def use(x):\n    x.register(_check)\n").scope).complete
+    assert callers(site(f"{CHECK}def _use(x):\n    _check(x)\n").scope).are_all
+    assert not callers(site(f"{CHECK}def use(x):\n    x.register(_check)\n").scope).are_all
 
 
 def test_a_search_for_callers_that_gives_up_says_so(site):
     found = callers(site(CHECK + "".join(f"def _use{n}():\n    _check(1, 2)\n" for n in range(2000))).scope)
-    assert (found.gave_up, found.complete) == (True, False)
+    assert (found.are_all, found.complete) == (False, False)
 
 
 def test_a_search_for_origins_that_gives_up_says_so(site):

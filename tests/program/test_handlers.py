@@ -23,7 +23,7 @@ def catcher(site):
     """The line of the handler that would notice, as written, or None."""
 
     def run(text, raised=COMPATIBLE_VALUE, **others):
-        if found := catcher_of(site(text, **others), raised):
+        if found := catcher_of(site(text, **others), raised).catcher:
             with open(found.place.path) as file:
                 return file.readlines()[found.place.row - 1].strip()
         return None
@@ -181,7 +181,7 @@ FRAMEWORKS = {
 @pytest.mark.parametrize("words", FRAMEWORKS)
 def test_a_framework_that_catches(site, words):
     text, raised = FRAMEWORKS[words]
-    found = catcher_of(site(text), raised)
+    found = catcher_of(site(text), raised).catcher
     assert words in found.sentence
 
 
@@ -198,8 +198,8 @@ def test_a_framework_that_would_not_notice(catcher, text):
 
 
 def test_the_sentence_says_how_sure_the_way_is(site):
-    sure = catcher_of(site(CHECK + guarded("check(x)")), COMPATIBLE_VALUE)
-    likely = catcher_of(site(BOX.format("measure") + guarded("x.measure()")), COMPATIBLE_VALUE)
+    sure = catcher_of(site(CHECK + guarded("check(x)")), COMPATIBLE_VALUE).catcher
+    likely = catcher_of(site(BOX.format("measure") + guarded("x.measure()")), COMPATIBLE_VALUE).catcher
     assert [found.sentence for found in (sure, likely)] == [
         "`except ValueError` in `use()` would catch the new error.",
         "`except ValueError` in `use()` may catch the new error.",

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from assertlint.fix.plan.compiling_libraries import CYTHON, Compiler, compiler_named, is_ordinary
 from assertlint.program.calls.callees import callees
-from assertlint.program.calls.runs import through_decorators, through_use
+from assertlint.program.calls.edges import Batch, Edge
+from assertlint.program.calls.incoming import through_decorators, through_use
+from assertlint.program.calls.outgoing import parts_of, sure_edges
 from assertlint.program.calls.uses import uses_where
-from assertlint.program.calls.values.trace import Run
+from assertlint.program.calls.walk import Walk
 from assertlint.program.model.module import Mention
 from assertlint.program.model.queries import lasting, query
 from assertlint.program.model.scope import Scope
@@ -89,11 +91,11 @@ def _decorators(definition: Scope) -> Iterator[_Giving]:
         assert scope
         if _is_opaque(scope, decorator):
             yield _written(decorator), None
-    for run in through_decorators(definition):
-        if run.library:
-            own = [each for each in definition.decorator_list if each is run.mention.node]
-            is_decorating = own or _is_applied(run.mention)
-            yield _written((own or definition.decorator_list)[0]) if is_decorating else "", run.library
+    for edge in through_decorators(definition):
+        if edge.library:
+            own = [each for each in definition.decorator_list if each is edge.mention.node]
+            is_decorating = own or _is_applied(edge.mention)
+            yield _written((own or definition.decorator_list)[0]) if is_decorating else "", edge.library
 
 
 def _written(decorator: ast.expr) -> str:
@@ -118,15 +120,18 @@ def _reads_source(scope: Scope) -> bool:
     module = scope.module
     if not any(map(module.has_word, sorted(_READING_SOURCE))):
         return False
-    pending, names = [scope], set[str]()
-    for each in pending:
-        nodes = [node for step in each.body.steps for node in own_nodes(step.node)]
-        names.update(map(last_name, nodes))
-        called = (callee.function for node in nodes if isinstance(node, ast.Call) for callee in callees(each, node).own)
-        pending += [
-            new for new in dict.fromkeys((*each.children, *called)) if new.module is module and new not in pending
-        ]
+    walk: Walk[None] = Walk(_calls_in)
+    walk.follow(scope, None)
+    for each, _ in walk:
+        for inner in (*each.children, *(edge.function for edge in walk.edges(each))):
+            if inner and inner.module is module:
+                walk.follow(inner, None)
+    names = {last_name(node) for each in walk.reached for step in each.body.steps for node in own_nodes(step.node)}
     return not names.isdisjoint(_READING_SOURCE) and not names.isdisjoint(("parse", "compile", "exec"))
+
+
+def _calls_in(scope: Scope) -> Iterator[Batch]:
+    return ((0, list(sure_edges(part))) for step in scope.body.steps for part in parts_of(scope, step) if part.call)
 
 
 def _applications(definition: Scope) -> Iterator[_Giving]:
@@ -134,9 +139,9 @@ def _applications(definition: Scope) -> Iterator[_Giving]:
     if definition.is_property or is_special(definition.name) or not _may_be_compiled_later(definition):
         return
     for use in uses_where(definition, _maybe_given):
-        for run in through_use(definition, use):
-            if run.library:
-                yield _applied_name(run), run.library
+        for edge in through_use(definition, use):
+            if edge.library:
+                yield _applied_name(edge), edge.library
 
 
 def _may_be_compiled_later(definition: Scope) -> bool:
@@ -151,11 +156,11 @@ def _maybe_given(text: str, start: int, end: int) -> bool:
     return (before.endswith(("(", "func=", "fn=")) and not before.endswith(_NO_COMPILERS)) or "numba" in text
 
 
-def _applied_name(run: Run) -> str:
+def _applied_name(edge: Edge) -> str:
     call = next(
-        (node for node in run.mention.chain if isinstance(node, ast.Call) and node is not run.mention.node), None
+        (node for node in edge.mention.chain if isinstance(node, ast.Call) and node is not edge.mention.node), None
     )
-    return _written(call) if call and _is_applied(run.mention) else ""
+    return _written(call) if call and _is_applied(edge.mention) else ""
 
 
 def _is_applied(mention: Mention) -> bool:

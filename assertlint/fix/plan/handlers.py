@@ -17,11 +17,15 @@ class Handlers(NamedTuple):
 
 
 def handlers_in_the_way(request: Request, lineage: frozenset[str], *, found_only: bool = False) -> Handlers:
-    """Whatever may tell the classes apart, or else the place where the search gave up.
+    """Whatever may tell the classes apart, or else the function whose callers were too many.
 
     With `found_only`, just a handler that surely would stop catching the error, or newly swallow it and carry on.
     """
-    catcher = None if lineage == {"AssertionError"} else catcher_of(request.site, lineage, found_only=found_only)
-    if not catcher or (found_only and catcher.gave_up):
-        return Handlers(complete=not catcher)
-    return Handlers((Evidence("handler", catcher.sentence, catcher.place),), not catcher.gave_up)
+    catcher, complete = catcher_of(request.site, lineage, found_only=found_only)
+    if catcher:
+        return Handlers((Evidence("handler", catcher.sentence, catcher.place),))
+    if complete or found_only:
+        return Handlers(complete=complete)
+    scope = request.site.scope
+    sentence = f"Too much may call `{scope.name}()` to show that nothing would catch the new error."
+    return Handlers((Evidence("handler", sentence, scope.place),), complete=False)

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.compiling_libraries import TORCH_COMPILE, TORCHSCRIPT
 from assertlint.fix.plan.names import nodes_of
-from assertlint.program.calls.callers import callers
+from assertlint.program.calls.incoming import edges_into
+from assertlint.program.calls.walk import Walk
+from assertlint.program.model import limits
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import lasting, query
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
@@ -16,7 +18,6 @@ from assertlint.program.resolve.lookup import qualified
 from assertlint.program.resolve.names import imported_packages
 from assertlint.summary.syntax import last_name, walk, words
 
-_MOST_FUNCTIONS = 12  # to look at above one
 _LEFT_TO_PYTHON = ("jit.ignore", "jit.unused")
 _NOT_IN_TORCHSCRIPT = (ast.Try, ast.Lambda, ast.Yield, ast.YieldFrom, ast.Import, ast.ImportFrom, ast.Global, ast.Set)
 _FOREIGN_TO_TORCHSCRIPT = words("numpy os re json logging functools PIL")
@@ -58,23 +59,21 @@ def _revived(fields: Any) -> _Reach:
 def _reach(first: Scope) -> _Reach:
     if not _may_run_in_a_graph(first):
         return _Reach()
-    pending = [(first, _suits_torchscript(first))]
-    by_torchscript, by_dynamo = pending[0][1] and _is_offered_to_scripts(first), False
-    for count, (function, is_scriptable) in enumerate(pending):
+    walk: Walk[bool] = Walk(edges_into, rows=2 * limits.ROWS, functions=limits.CALLS)  # with whether it can be scripted
+    walk.follow(first, _suits_torchscript(first))
+    by_torchscript, by_dynamo = walk.reached[first] and _is_offered_to_scripts(first), False
+    for function, is_scriptable in walk:
         compiler = compiler_of(function)
         is_forward = function.name.lstrip("_").startswith("forward") and _uses_torch(function.module)
-        is_open = is_forward or count == _MOST_FUNCTIONS  # a search that gives up takes the worst case
-        by_torchscript |= is_scriptable and (is_open or compiler == TORCHSCRIPT)
-        by_dynamo |= is_open or compiler == TORCH_COMPILE
-        if is_open:
+        by_torchscript |= is_scriptable and (is_forward or compiler == TORCHSCRIPT)
+        by_dynamo |= is_forward or compiler == TORCH_COMPILE
+        if by_dynamo and (by_torchscript or not walk.reached[first]):
             break
-        found = callers(function)
-        if found.gave_up and "torch" in imported_packages(function.module):
-            return _Reach(by_torchscript or is_scriptable, True)
-        above = dict.fromkeys(call.scope for call in found.calls if _may_run_in_a_graph(call.scope))
-        seen = {each for each, _ in pending}
-        pending += [(each, is_scriptable and _suits_torchscript(each)) for each in above if each not in seen]
-    return _Reach(by_torchscript, by_dynamo)
+        for edge in () if is_forward else walk.edges(function):
+            if edge.call and _may_run_in_a_graph(edge.scope):
+                walk.follow(edge.scope, is_scriptable and _suits_torchscript(edge.scope))
+    # A search that gave up takes the worst case.
+    return _Reach(by_torchscript, by_dynamo) if walk.complete else _Reach(walk.reached[first], True)
 
 
 def _may_run_in_a_graph(scope: Scope) -> bool:

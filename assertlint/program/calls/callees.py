@@ -8,7 +8,7 @@ from assertlint.program.model.queries import query
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.program.resolve.classes import definer, lineage, method
 from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign, Instance
+from assertlint.program.resolve.referents import Foreign, Instance, Meaning
 from assertlint.summary.selectors import Part
 
 CALLED_ON_INSTANCE = ("__call__", "forward")
@@ -31,7 +31,11 @@ class Callees(NamedTuple):
 
 @query
 def callees(scope: Scope, call: ast.Call) -> Callees:
-    meant = meaning(scope, call.func, ())
+    return callees_of(scope, call.func, meaning(scope, call.func, ()))
+
+
+def callees_of(scope: Scope, named: ast.expr, meant: Meaning) -> Callees:
+    """For a callee or a decorator with that meaning."""
     own: list[Callee] = []
     for each in meant.referents:
         if isinstance(each, Instance):
@@ -39,7 +43,7 @@ def callees(scope: Scope, call: ast.Call) -> Callees:
         elif isinstance(each, Scope) and each.kind == "class":
             own += [Callee(found, 1) for name in CONSTRUCTORS if (found := method(each, name))]
         elif isinstance(each, Scope) and each.kind == "function" and "overload" not in "".join(each.decorators):
-            own.append(Callee(each, skipped_by(scope, call.func, each)))
+            own.append(Callee(each, skipped_by(scope, named, each)))
     return Callees(tuple(own), tuple(meant.classes), tuple(meant.foreign), meant.complete)
 
 
@@ -63,6 +67,7 @@ def methods_named(near: Module, name: str) -> list[Scope]:
     ]
 
 
+@query
 def overrides(function: Scope) -> list[Scope]:
     owner = function.owner
     namesakes = methods_named(function.module, function.name) if owner else []

@@ -1,60 +1,43 @@
-"""The calls of a function, with the arguments that each gives."""
+"""The calls of a function."""
 
-import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assertlint.program.calls.callees import Callee
-from assertlint.program.calls.runs import runs
+from assertlint.program.calls.edges import Edge
+from assertlint.program.calls.incoming import edges_into
 from assertlint.program.calls.uses import uses
+from assertlint.program.model import limits
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
-from assertlint.summary.selectors import Part
-from assertlint.summary.steps import Step
-
-_MOST_ROWS = 300  # to read, after which the callers are known only in part
-_MOST_ROWS_FOR_A_USE = 150
-
-
-class Call(NamedTuple):
-    scope: Scope
-    step: Step
-    node: ast.Call
-    callee: Callee
-    certain: bool
-
-    def arguments_for(self, name: str) -> list[Part]:
-        return self.callee.arguments_for(name, self.node)
 
 
 class Callers(NamedTuple):
-    calls: tuple[Call, ...]  # nearest first
-    complete: bool  # whether nothing else in the project can call it
-    gave_up: bool
+    calls: tuple[Edge, ...]  # nearest first
+    are_all: bool  # whether nothing else in the project can call it
+    complete: bool  # whether the search finished
+
+    @property
+    def gave_up(self) -> bool:
+        return not self.complete
 
 
 @query
 def callers(function: Scope) -> Callers:
-    calls: list[Call] = []
-    complete, read = True, 0
-    for size, found in runs(function):
-        others = [run for run in found if run.mention.scope is not function or run.call]
-        if read > _MOST_ROWS:
-            return Callers(tuple(calls), False, True)
+    calls: list[Edge] = []
+    are_all, read = True, 0
+    for size, edges in edges_into(function):
+        if read > limits.ROWS:
+            return Callers(tuple(calls), are_all=False, complete=False)
         read += size
-        for run in others:
-            if call := run.call:
-                calls.append(Call(run.mention.scope, run.mention.step, call, run.callee(function), run.certain))
-            else:
-                complete &= run.kind == "implicit" and not run.direct
-    return Callers(tuple(calls), complete, False)
+        calls += [edge for edge in edges if edge.call]
+        others = (edge for edge in edges if not edge.call and edge.scope is not function)
+        are_all &= all(edge.kind == "implicit" and not edge.direct for edge in others)
+    return Callers(tuple(calls), are_all, complete=True)
 
 
-def calls_from_elsewhere(function: Scope) -> Iterator[Call]:
+def calls_from_elsewhere(function: Scope) -> Iterator[Edge]:
     """Nearest first, reading no more than is taken. Calls from itself say nothing about where values come from."""
-    for run in (run for _, found in runs(function) for run in found):
-        if run.call and run.mention.scope is not function:
-            yield Call(run.mention.scope, run.mention.step, run.call, run.callee(function), run.certain)
+    return (edge for _, edges in edges_into(function) for edge in edges if edge.call and edge.scope is not function)
 
 
 @query
@@ -64,6 +47,6 @@ def may_be_used(definition: Scope) -> bool:
     for size, found in uses(definition):
         scopes = (use.mention.scope for use in found)
         is_named = any(each is not definition and each.module.package is definition.module.package for each in scopes)
-        if is_named or (read := read + size) > _MOST_ROWS_FOR_A_USE:
+        if is_named or (read := read + size) > limits.NEAR_ROWS:
             return True
     return False

@@ -148,8 +148,7 @@ def receiver_of(mention: Mention) -> ast.expr | None:
 
 def _fits(mention: Mention, method: Scope) -> bool:
     """Whether an attribute of something unknown is used as the method can be."""
-    call = mention.parent
-    if method.is_property or not isinstance(call, ast.Call) or call.func is not mention.node:
+    if method.is_property or not (call := mention.call):
         return method.is_property or is_read(mention.node) or isinstance(mention.node, ast.Constant)
     is_wrapped = not set(method.decorators) <= {"classmethod", "staticmethod"}
     return is_wrapped or method.body.signature.accepts(call, skipped_by(mention.scope, mention.node, method))
@@ -249,8 +248,7 @@ def computed_lookups(module: Module) -> list[tuple[Mention, ast.expr | None, str
     """Each with its object, and the text that the name is known to start with."""
     found: list[tuple[Mention, ast.expr | None, str]] = []
     for mention in module.mentions("getattr", with_computed_name):
-        call = mention.parent
-        if isinstance(call, ast.Call) and call.func is mention.node and len(call.args) > 1:
+        if (call := mention.call) and len(call.args) > 1:
             found.append((mention.up(), call.args[0], _opening(mention.scope, call.args[1])))
     in_globals = module.mentions("globals", lambda text, _, end: text.startswith(("()[", "().get"), end))
     return found + [(each.up(), None, "") for each in in_globals if isinstance(each.parent, ast.Call)]

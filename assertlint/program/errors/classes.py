@@ -5,7 +5,7 @@ import builtins
 import sys
 from collections.abc import Iterable
 
-from assertlint.program.errors.libraries import habit_of
+from assertlint.program.errors.libraries import behaviour_of
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.classes import foreign_bases, lineage
@@ -60,7 +60,7 @@ def named_classes(scope: Scope, first: ast.expr) -> frozenset[str]:
             meant = meaning(scope, node, (ITEM,))
         names.update(each.name for each in meant.classes)
         names.update(_BUILTIN_BASES.get(each.last_name, [each.last_name])[0] for each in meant.foreign)
-        is_variable = any(not _is_class_name(each.last_name) and not habit_of(each) for each in meant.foreign)
+        is_variable = any(not _is_class_name(each.last_name) and not behaviour_of(each) for each in meant.foreign)
         is_a_librarys = any(
             each.library != "builtins" and each.library not in sys.stdlib_module_names for each in meant.foreign
         )

@@ -12,7 +12,7 @@ from assertlint.program.errors.classes import (
     tested_classes,
 )
 from assertlint.program.errors.clauses import Clause, Trap
-from assertlint.program.errors.libraries import habit_of
+from assertlint.program.errors.libraries import behaviour_of
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.classes import method
@@ -73,7 +73,7 @@ def _acting_as_clause(scope: Scope, manager: ast.expr, caught: frozenset[str]) -
 
 
 def _of_unknown_library(scope: Scope, manager: ast.expr) -> list[Trap]:
-    is_unknown = not all(map(habit_of, meaning(scope, manager, ()).foreign))
+    is_unknown = not all(map(behaviour_of, meaning(scope, manager, ()).foreign))
     return _acting_as_clause(scope, manager, frozenset([ANY_CLASS] * is_unknown))
 
 

@@ -7,31 +7,31 @@ from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.syntax import words
 
 
-class Habit(NamedTuple):
+class Behaviour(NamedTuple):
     told_apart: frozenset[str] = frozenset()
     sentence: str = ""  # with a place for the function
     hands_on: bool = False  # it gives the error to code of the project, as a future or an error handler does
 
 
 _VALUE_OR_TYPE = words("ValueError TypeError")
-_OPTION_PARSER = Habit(
+_OPTION_PARSER = Behaviour(
     _VALUE_OR_TYPE, "The option parser calls {} and replaces the message of a `ValueError` or `TypeError`"
 )
-_ENUM = Habit(words("ValueError"), "`Enum` calls {}, and its callers take a `ValueError` for an unknown value")
-_ATTRIBUTE = Habit(words("AttributeError"), "`hasattr()` and `getattr()` swallow an `AttributeError` from {}")
-_CONVERSION = Habit(
+_ENUM = Behaviour(words("ValueError"), "`Enum` calls {}, and its callers take a `ValueError` for an unknown value")
+_ATTRIBUTE = Behaviour(words("AttributeError"), "`hasattr()` and `getattr()` swallow an `AttributeError` from {}")
+_CONVERSION = Behaviour(
     _VALUE_OR_TYPE, "Code that converts a value calls {}, and takes either class for a failed conversion"
 )
-_PROTOCOL = Habit(
+_PROTOCOL = Behaviour(
     words("TypeError IndexError KeyError StopIteration AttributeError"),
     "Python and libraries call {}, and take some classes for an answer, as `list()` does a `TypeError`",
 )
-_TESTING = Habit(words("AssertionError"), "A test runner calls {}, and takes an `AssertionError` for a failure")
-_PYDANTIC = Habit(
+_TESTING = Behaviour(words("AssertionError"), "A test runner calls {}, and takes an `AssertionError` for a failure")
+_PYDANTIC = Behaviour(
     _VALUE_OR_TYPE | {"AssertionError"},
     "pydantic calls {}, reports a `ValueError` under another error type and lets other classes escape",
 )
-_SEARCH = Habit(words("TypeError"), "scikit-learn calls {}, and tries other ways after a `TypeError`")
+_SEARCH = Behaviour(words("TypeError"), "scikit-learn calls {}, and tries other ways after a `TypeError`")
 # These let an error from code that they are given pass, or treat every class alike.
 _LETTING_PASS = words("""
     attr attrs typing_extensions six future numpy scipy torch torchvision jax flax keras numba cython einops zope tqdm
@@ -49,15 +49,15 @@ _HANDING_ON = words("""
     django.urls django.views django.contrib.auth.decorators
 """)
 # By the start of a dotted name. The longest one counts.
-_HABITS = {
-    **dict.fromkeys(sys.stdlib_module_names | _LETTING_PASS, Habit()),
-    **dict.fromkeys(_HANDING_ON, Habit(hands_on=True)),
+_BEHAVIOURS = {
+    **dict.fromkeys(sys.stdlib_module_names | _LETTING_PASS, Behaviour()),
+    **dict.fromkeys(_HANDING_ON, Behaviour(hands_on=True)),
     **dict.fromkeys(("argparse", "optparse"), _OPTION_PARSER),
     **dict.fromkeys(("unittest", "doctest"), _TESTING),
     "enum": _ENUM,
     "pydantic": _PYDANTIC,
     "sklearn.base": _SEARCH,
-    "msgspec": Habit(_VALUE_OR_TYPE, "msgspec calls {} and wraps a `ValueError` or `TypeError`"),
+    "msgspec": Behaviour(_VALUE_OR_TYPE, "msgspec calls {} and wraps a `ValueError` or `TypeError`"),
 }
 _CONVERTING = words("__int__ __float__ __complex__ __index__ __array__ __bytes__ __fspath__")
 _ASKING = words("""
@@ -66,16 +66,16 @@ _ASKING = words("""
 """)
 
 
-def habit_of(library: Foreign) -> Habit | None:
+def behaviour_of(library: Foreign) -> Behaviour | None:
     """None for a library that is not known."""
     if library.library == "builtins":
-        return Habit()
+        return Behaviour()
     name = library.name
     ends = [len(name), *(end for end in range(len(name) - 1, 0, -1) if name[end] in ".(")]
-    return next((_HABITS[name[:end]] for end in ends if name[:end] in _HABITS), None)
+    return next((_BEHAVIOURS[name[:end]] for end in ends if name[:end] in _BEHAVIOURS), None)
 
 
-def habit_of_python(name: str, *, is_property: bool) -> Habit | None:
+def behaviour_of_python(name: str, *, is_property: bool) -> Behaviour | None:
     """For a method that Python calls by itself."""
     if is_property or name in ("__getattr__", "__getattribute__", "__get__"):
         return _ATTRIBUTE

@@ -5,11 +5,11 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from assertlint.program.model import limits
 from assertlint.summary.syntax import walk
 
 UNKNOWN: Any = object()
 
-_LARGEST = 120  # nodes, which bounds the recursion
 _CLASSES = {each.__name__: each for each in (bool, bytes, complex, dict, float, int, list, set, str, tuple)}
 _FUNCTIONS: dict[str, Callable[..., object]] = {
     each.__name__: each for each in (abs, callable, isinstance, len, max, min)
@@ -38,12 +38,12 @@ _OPERATORS: dict[type, Callable[..., object]] = {
 
 def value_of(node: ast.expr, known: Mapping[str, object]) -> object:
     """`known` must hold UNKNOWN for a variable that hides a built-in."""
-    return _value(node, known) if len(walk(node)) <= _LARGEST else UNKNOWN
+    return _value(node, known) if len(walk(node)) <= limits.NODES else UNKNOWN
 
 
 def truth_of(node: ast.expr, known: Mapping[str, object]) -> bool | None:
     """None for an `and` or `or` only if no operand decides it."""
-    if isinstance(node, ast.BoolOp) and len(walk(node)) <= _LARGEST:
+    if isinstance(node, ast.BoolOp) and len(walk(node)) <= limits.NODES:
         truths = {truth_of(each, known) for each in node.values}
         deciding = isinstance(node.op, ast.Or)
         return deciding if deciding in truths else None if None in truths else not deciding

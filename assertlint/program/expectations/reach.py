@@ -1,132 +1,110 @@
 """Every place that may raise an `AssertionError` while some code runs. It errs towards too many."""
 
 import ast
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
 
-from assertlint.program.calls.callees import callees, methods_named, overrides
+from assertlint.program.calls.callees import Callees, methods_named
+from assertlint.program.calls.edges import Edge
+from assertlint.program.calls.outgoing import (
+    NOTHING_GIVEN,
+    Given,
+    called_at,
+    guessed_edges,
+    overriding,
+    parts_of,
+    sure_edges,
+)
+from assertlint.program.calls.walk import Walk
 from assertlint.program.errors.classes import class_names
-from assertlint.program.expectations.model import Raiser, Suspects, Value
-from assertlint.program.model.module import Module
+from assertlint.program.expectations.model import NAME, Raiser, Suspects
+from assertlint.program.model.module import Mention, Module
 from assertlint.program.model.queries import query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.classes import method
+from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.lookup import lookup
 from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Meaning
-from assertlint.summary.operators import special_methods
-from assertlint.summary.selectors import CALL, Selectors
-from assertlint.summary.steps import own_nodes
-from assertlint.summary.syntax import DEFINITIONS, last_name
-
-_MOST_FUNCTIONS = 300
+from assertlint.summary.selectors import CALL
+from assertlint.summary.syntax import last_name
 
 
-class Doings:
-    """What some statements of one scope do by themselves. `near` stands for the packages under test."""
+class Effects(NamedTuple):
+    """What some code does by itself."""
 
-    def __init__(self, near: Module, scope: Scope, given: Mapping[str, Value] = {}) -> None:
-        self.near, self.scope, self.given = near, scope, given
-        self.is_test = near.program.project.is_test(
-            scope.module.path
-        ) or scope.module.path != scope.module.package.paths.get(scope.module.name)
-        self.raisers: list[Raiser] = []
-        self.functions: list[Scope] = []
-        self.complete = True
-
-    def add_statement(self, statement: ast.AST, without: Collection[ast.AST] = ()) -> None:
-        """The statements inside it are not added."""
-        if isinstance(statement, ast.Assert) or self._raises_one(statement):
-            self.raisers.append(Raiser(self.scope, statement))
-        # A metaclass or `__init_subclass__` may do anything.
-        self.complete &= not isinstance(statement, ast.ClassDef)
-        for decorator in statement.decorator_list if isinstance(statement, DEFINITIONS) else ():
-            self._add_call(ast.copy_location(ast.Call(decorator, [], []), decorator), is_outermost=False)
-        self.add_nodes([statement, *(node for node in own_nodes(statement) if node not in without)])
-
-    def add_nodes(self, nodes: list[ast.AST]) -> None:
-        called = {node.func for node in nodes if isinstance(node, ast.Call)}
-        for node in nodes:
-            if isinstance(node, ast.Call):
-                self._add_call(node, is_outermost=node is getattr(nodes[0], "value", None))
-            elif isinstance(node, ast.Name | ast.Attribute) and node not in called:
-                # A function that is handed on is taken to be called.
-                self.functions += self._meaning(node).functions if isinstance(node.ctx, ast.Load) else []
-                if isinstance(node, ast.Attribute):
-                    self.functions += [each for each in self._members(node.value, node.attr) if each.is_property]
-            for operand, names in () if isinstance(node, ast.Attribute) else special_methods(node):
-                if self.is_test or self._meaning(operand).instances:
-                    self.functions += [each for name in names for each in self._members(operand, name)]
-
-    def _raises_one(self, statement: ast.AST) -> bool:
-        raised = statement.exc if isinstance(statement, ast.Raise) else None
-        classes = lookup(self.scope, raised.func if isinstance(raised, ast.Call) else raised) if raised else ()
-        return any(
-            "AssertionError" in class_names(each) for each in classes if getattr(each, "kind", "class") == "class"
-        )
-
-    def _meaning(self, node: ast.expr) -> Meaning:
-        root = node
-        selectors: Selectors = ()
-        while self.given and isinstance(root, ast.Attribute | ast.Call):
-            root, selector = (root.func, CALL) if isinstance(root, ast.Call) else (root.value, root.attr)
-            selectors = (selector, *selectors)
-        if isinstance(root, ast.Name) and root.id in self.given and not self.scope.bindings(root.id):
-            return meaning(*self.given[root.id], selectors)
-        return meaning(self.scope, node, ())
-
-    def _members(self, owner: ast.expr, name: str) -> list[Scope]:
-        meant = self._meaning(owner)
-        found = [
-            each
-            for cls in meant.instances
-            if (own := method(cls, name)) and own.owner
-            for each in own.owner.definitions(name)
-        ]
-        found += [other for each in found for other in overrides(each)]
-        return found if meant.complete else found + methods_named(self.near, name)
-
-    def _add_call(self, call: ast.Call, *, is_outermost: bool) -> None:
-        meant, name = self._meaning(call.func), last_name(call.func)
-        found = meant.functions + [each.function for each in callees(self.scope, call).own]
-        found += [each for cls in meant.classes for special in CONSTRUCTORS if (each := method(cls, special))]
-        found += filter(None, (method(cls, "__call__") for cls in meant.instances))
-        is_method = isinstance(call.func, ast.Attribute)
-        if isinstance(call.func, ast.Attribute):
-            found += self._members(call.func.value, name)
-        self.functions += found
-        if not found and name.lstrip("_").startswith(("assert", "fail")):
-            self.raisers.append(Raiser(self.scope, call))
-        elif isinstance(call.func, ast.Lambda) or (meant.complete and not meant.foreign):
-            return
-        elif not is_method:
-            self.complete &= meant.complete or bool(meant.foreign)
-        elif self.is_test and is_outermost and not found:
-            # An object of a library, such as a test client, may call back into the project.
-            self.complete &= meant.complete and not any(CALL in each.name for each in meant.foreign)
+    edges: list[Edge]
+    raisers: list[Raiser]
+    complete: bool = True  # whether it can run nothing else
 
 
-@query
-def _doings(function: Scope, near: Module) -> Doings:
-    doings = Doings(near, function)
-    for step in function.body.steps:
-        doings.add_statement(step.node)
-    for decorator in function.decorator_list if function.parent else ():
-        named = decorator.func if isinstance(decorator, ast.Call) else decorator
-        doings.functions += meaning(function.parent or function, named, ()).functions
-    return doings
-
-
-def reached(near: Module, first: Iterable[Doings]) -> Suspects:
-    pending = list(first)
-    seen: set[Scope] = set()
-    for doings in pending:
-        new = [each for each in dict.fromkeys(doings.functions) if each not in seen]
-        seen.update(new)
-        pending += [_doings(each, near) for each in new] if len(seen) <= _MOST_FUNCTIONS else []
-    raisers = frozenset(raiser for doings in pending for raiser in doings.raisers)
-    return Suspects(raisers, len(seen) <= _MOST_FUNCTIONS and all(doings.complete for doings in pending))
+def reached(near: Module, first: list[Effects]) -> Suspects:
+    """`near` stands for the packages under test."""
+    walk: Walk[None] = Walk(lambda function: [(0, _of_function(function, near).edges)])
+    starts = (edge for effects in first for edge in effects.edges)
+    for edge in chain(starts, (edge for function, _ in walk for edge in walk.edges(function))):
+        if edge.function:
+            walk.follow(edge.function, None)
+    every = first + [_of_function(function, near) for function in walk.reached]
+    raisers = frozenset(raiser for effects in every for raiser in effects.raisers)
+    return Suspects(raisers, walk.complete and all(effects.complete for effects in every))
 
 
 def reached_from(function: Scope) -> Suspects:
     near = function.program.representative(function.module)
-    return reached(near, [_doings(function, near)])
+    return reached(near, [_of_function(function, near)])
+
+
+@query
+def _of_function(function: Scope, near: Module) -> Effects:
+    effects = effects_of(near, (part for step in function.body.steps for part in parts_of(function, step)))
+    for decorator in function.decorator_list:
+        named = decorator.func if isinstance(decorator, ast.Call) else decorator
+        wrappers = meaning(function.parent or function, named, ()).functions
+        effects.edges.extend(Edge("implicit", Mention.on(function, decorator), each) for each in wrappers)
+    return effects
+
+
+def effects_of(near: Module, parts: Iterable[Mention], given: Given = NOTHING_GIVEN) -> Effects:
+    edges: list[Edge] = []
+    raisers, complete = [], True
+    for part in parts:
+        found = [each for edge in sure_edges(part, given) for each in (edge, *overriding(edge))]
+        found += [each for edge in guessed_edges(part, given) for each in _namesakes(near, edge)]
+        edges += found
+        if isinstance(part.node, ast.Assert) or _raises_one(part):
+            raisers.append(Raiser(part.scope, part.node))
+        elif part.call and not found and last_name(part.node).lstrip("_").startswith(("assert", "fail")):
+            raisers.append(Raiser(part.scope, part.call))
+        elif called := called_at(part, given):
+            complete &= _runs_nothing_else(part, called, is_found=bool(found))
+        complete &= not isinstance(part.node, ast.ClassDef)  # a metaclass or `__init_subclass__` may do anything
+    return Effects(edges, raisers, complete)
+
+
+def _namesakes(near: Module, edge: Edge) -> list[Edge]:
+    """An operator on an unknown object counts only in a test: elsewhere, those would lead everywhere."""
+    if edge.function:
+        return [edge]
+    is_member = isinstance(edge.mention.node, ast.Attribute)
+    if not (edge.name == last_name(edge.mention.node) if is_member else _is_test(edge.scope.module)):
+        return []
+    is_run = edge.mention.call or not is_member
+    return [edge._replace(function=each) for each in methods_named(near, edge.name) if is_run or each.is_property]
+
+
+def _runs_nothing_else(part: Mention, called: Callees, *, is_found: bool) -> bool:
+    if not isinstance(part.node, ast.Attribute):
+        return called.complete or bool(called.foreign) or isinstance(part.node, ast.Lambda)
+    if is_found or part.call is not getattr(part.chain[-1], "value", None) or not _is_test(part.scope.module):
+        return True
+    # An object of a library, such as a test client, may call back into the project.
+    return called.complete and not any(CALL in each.name for each in called.foreign)
+
+
+def _is_test(module: Module) -> bool:
+    return module.program.project.is_test(module.path) or module.path != module.package.paths.get(module.name)
+
+
+def _raises_one(part: Mention) -> bool:
+    raised = part.node.exc if isinstance(part.node, ast.Raise) else None
+    classes = lookup(part.scope, raised.func if isinstance(raised, ast.Call) else raised) if raised else ()
+    return any(NAME in class_names(each) for each in classes if getattr(each, "kind", "class") == "class")

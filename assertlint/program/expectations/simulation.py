@@ -1,75 +1,75 @@
 """Follows a test's literal arguments into the code, to pass the asserts that hold and stop at one that must fail."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from assertlint.program.calls.callees import Callee, callees, overrides
+from assertlint.program.calls.outgoing import Given, parts_of
 from assertlint.program.expectations.literals import UNKNOWN, truth_of, value_of
-from assertlint.program.expectations.model import Raiser, Trial, Value
-from assertlint.program.expectations.reach import Doings
-from assertlint.program.model.module import Module
+from assertlint.program.expectations.model import Raiser, Trial
+from assertlint.program.expectations.reach import Effects, effects_of
+from assertlint.program.model import limits
+from assertlint.program.model.module import Mention, Module
 from assertlint.program.model.scope import Scope
+from assertlint.summary.steps import END, Step, start_of
 from assertlint.summary.syntax import DEFINITIONS, statements, walk
 
 Known = dict[str, object]
 
-_DEEPEST = 12  # calls and branches, which bounds the recursion
-_MOST_CALLS = 30
 _PLAIN_DECORATORS = {"staticmethod", "classmethod"}
 
 
-class Rehearsal:
+class Simulation:
     def __init__(self, near: Module, trial: Trial) -> None:
         self.near = near
-        self.doings: list[Doings] = []  # of all that may run before the error
+        self.effects: list[Effects] = []  # of all that may run before the error
         self._calls = 0
-        given = dict(trial.given)
+        self._given: Given = dict(trial.given)
         known = _variables(trial.scope)
         known |= {
             name: value_of(value.node, _variables(value.scope))
-            for name, value in given.items()
+            for name, value in trial.given
             if not trial.scope.bindings(name)
         }
-        self._run(self._begin(trial.scope, given), trial.statements, known, 0)
+        self._first = trial.scope
+        self._run(trial.scope, trial.statements, known, 0)
 
-    def _begin(self, scope: Scope, given: Mapping[str, Value] = {}) -> Doings:
-        self.doings.append(Doings(self.near, scope, given))
-        return self.doings[-1]
+    def _add(self, scope: Scope, parts: list[Mention]) -> None:
+        self.effects.append(effects_of(self.near, parts, self._given if scope is self._first else {}))
 
-    def _run(self, doings: Doings, block: Sequence[ast.stmt], known: Known, depth: int) -> str:
+    def _run(self, scope: Scope, block: Sequence[ast.stmt], known: Known, depth: int) -> str:
         """Gives `raises` or `returns` if the block surely ends so."""
         may_have_left = False
         for statement in block:
-            if ending := self._step(doings, statement, known, depth):
+            if ending := self._step(scope, statement, known, depth):
                 return "returns" if may_have_left else ending
             may_have_left |= hasattr(statement, "body") and any(
                 isinstance(each, ast.Return) for each in walk(statement)
             )
         return ""
 
-    def _step(self, doings: Doings, statement: ast.stmt, known: Known, depth: int) -> str:
+    def _step(self, scope: Scope, statement: ast.stmt, known: Known, depth: int) -> str:
         truth = truth_of(statement.test, known) if isinstance(statement, ast.Assert | ast.If) else None
         if isinstance(statement, ast.Assert) and truth is not None:
             _forget(known, statement)
-            doings.raisers += [] if truth else [Raiser(doings.scope, statement)]
+            self.effects += [] if truth else [Effects([], [Raiser(scope, statement)])]
             return "" if truth else "raises"
-        if isinstance(statement, ast.If) and truth is not None and depth < _DEEPEST:
+        if isinstance(statement, ast.If) and truth is not None and depth < limits.DEPTH:
             _forget(known, statement.test)
-            return self._run(doings, statement.body if truth else statement.orelse, known, depth + 1)
+            return self._run(scope, statement.body if truth else statement.orelse, known, depth + 1)
         call = _first_call(statement)
-        if call and depth < _DEEPEST and (callee := self._sole_callee(doings.scope, call)):
-            inside = [
-                node for each in (*call.args, *call.keywords, *ast.iter_child_nodes(call.func)) for node in walk(each)
-            ]
-            doings.add_nodes(inside)
+        if call and depth < limits.DEPTH and (callee := self._sole_callee(scope, call)):
+            others = [part for part in _parts(scope, statement) if part.node is not call.func]
+            self._add(scope, [part for part in others if call in part.chain[1:]])
             body = getattr(callee.function.node, "body", [])
-            if self._run(self._begin(callee.function), body, _arguments(callee, call, known), depth + 1) == "raises":
+            if self._run(callee.function, body, _arguments(callee, call, known), depth + 1) == "raises":
                 return "raises"
-            doings.add_statement(statement, without={call, call.func, *inside})
+            self._add(scope, [part for part in others if call not in part.chain[1:]])
         else:
             inner = () if isinstance(statement, DEFINITIONS) else statements(statement, nested=False)
-            for each in (statement, *(node for node, _ in inner)):
-                doings.add_statement(each)
+            self._add(
+                scope, [part for each in (statement, *(node for node, _ in inner)) for part in _parts(scope, each)]
+            )
         assigned = statement.targets[0] if isinstance(statement, ast.Assign) else None
         value = value_of(statement.value, known) if isinstance(statement, ast.Assign) else UNKNOWN
         _forget(known, statement)
@@ -79,12 +79,17 @@ class Rehearsal:
     def _sole_callee(self, scope: Scope, call: ast.Call) -> Callee | None:
         self._calls += 1
         called = callees(scope, call)
-        if len(called.own) != 1 or not called.complete or self._calls > _MOST_CALLS:
+        if len(called.own) != 1 or not called.complete or self._calls > limits.CALLS:
             return None
         function = called.own[0].function
         is_plain = _PLAIN_DECORATORS.issuperset(function.decorators) and not function.body.yields
         is_plain &= isinstance(function.node, ast.FunctionDef)
         return called.own[0] if is_plain and (called.classes or not overrides(function)) else None
+
+
+def _parts(scope: Scope, statement: ast.AST) -> Iterator[Mention]:
+    """A trial's statement may be made up, and so be none of its scope's steps."""
+    return parts_of(scope, Step(statement, (), start_of(statement), END))
 
 
 def _first_call(statement: ast.stmt) -> ast.Call | None:

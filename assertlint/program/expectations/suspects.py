@@ -4,7 +4,7 @@ import ast
 
 from assertlint.program.expectations.model import NAME, Expectation, Raiser, Suspects, Trial
 from assertlint.program.expectations.reach import reached
-from assertlint.program.expectations.simulation import Rehearsal
+from assertlint.program.expectations.simulation import Simulation
 from assertlint.program.expectations.wording import fit
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
@@ -19,7 +19,7 @@ def suspects_of(first: Module, expectation: Expectation) -> Suspects:
 
 
 def _suspects(first: Module, trial: Trial) -> Suspects:
-    raisers, complete = reached(first, Rehearsal(first, trial).doings)
+    raisers, complete = reached(first, Simulation(first, trial).effects)
     fits = {raiser: fit(trial.wording, raiser) for raiser in raisers}
     possible = frozenset(raiser for raiser in raisers if fits[raiser] != "impossible")
     # The test is taken to pass, so if nothing was found that raises, the search has missed something.

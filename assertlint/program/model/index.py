@@ -10,8 +10,8 @@ from assertlint.findings import FileError
 from assertlint.paths.links import links_of
 from assertlint.paths.project import Package, Project
 from assertlint.paths.read import read_bytes
+from assertlint.program.model import limits
 
-_LARGEST_NEIGHBOUR = 10_000_000  # bytes
 _SEARCHES_WORTH_AN_INDEX = 15
 _BASE_LIST = re.compile(rb"class[ \t]+\w+[^\n(]*\(([^:]*)")
 _STAR = re.compile(rb"import *\*")
@@ -112,7 +112,7 @@ class Contents:
 def _read(path: str) -> bytes:
     """Empty for a file that cannot be used, which is reported when it is itself checked."""
     with suppress(FileError):
-        return read_bytes(path, _LARGEST_NEIGHBOUR)
+        return read_bytes(path, limits.FILE_BYTES)
     return b""
 
 

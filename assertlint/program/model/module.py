@@ -38,8 +38,20 @@ class Mention(NamedTuple):
         return self.chain[1]
 
     @property
+    def call(self) -> ast.Call | None:
+        """The call whose callee it is."""
+        parent = self.chain[1]
+        return parent if isinstance(parent, ast.Call) and parent.func is self.chain[0] else None
+
+    @property
     def place(self) -> Place:
         return self.scope.module.place(self.node)
+
+    @classmethod
+    def on(cls, definition: Scope, decorator: ast.expr | None = None) -> Mention:
+        """The statement that defines a function or class, or one of its decorators."""
+        assert definition.parent and definition.step
+        return cls(definition.parent, definition.step, (decorator or definition.statement, definition.statement))
 
     def up(self, levels: int = 1) -> Mention:
         return Mention(self.scope, self.step, self.chain[levels:])

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from assertlint.program.model import limits
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.classes import enclosing_class, is_protocol
 from assertlint.program.resolve.lookup import Names, lookup, lookup_in
@@ -15,7 +16,6 @@ _TRANSPARENT = words("Optional Union Final ClassVar Awaitable InitVar Required N
 _VAGUE_LIBRARIES = words("typing typing_extensions collections abc types")
 _CONCRETE = {"List": "list", "Dict": "dict", "Set": "set", "FrozenSet": "frozenset", "Tuple": "tuple"}
 _MAPPINGS = words("dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict")
-_LONGEST_QUOTED = 200
 
 
 def annotated(scope: Scope, annotation: ast.expr, selectors: Selectors) -> Iterator[tuple[Referent | None, Selectors]]:
@@ -40,7 +40,7 @@ def annotated(scope: Scope, annotation: ast.expr, selectors: Selectors) -> Itera
 def _unquoted(text: str) -> ast.expr | None:
     """Its nodes stand in row 0."""
     try:
-        node = ast.parse(" ".join(text.split()), mode="eval").body if len(text) < _LONGEST_QUOTED else None
+        node = ast.parse(" ".join(text.split()), mode="eval").body if len(text) < 2 * limits.NODES else None
     except (SyntaxError, ValueError):
         return None
     return node and ast.increment_lineno(node, -1)

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from assertlint.program.model import limits
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
@@ -14,8 +15,6 @@ from assertlint.summary.syntax import DEFINITIONS, dotted
 
 Names = tuple[str, ...]
 Lead = tuple[Scope | Foreign, Names]  # a thing, and the attributes to take of it
-
-_LONGEST_NAME = 12  # which stops `a = a.b`
 
 
 def absolute_lead(importer: Module, names: Names) -> Lead:
@@ -79,7 +78,8 @@ def _follow(pending: list[Lead]) -> tuple[Scope | Foreign, ...]:
         elif thing.kind == "module":
             home = starred_home(thing.module, names[0])
             new = [(home.top, names) if home else submodule_lead(thing.module, names)]
-        pending += [lead for lead in new if lead and lead not in seen and len(lead[1]) < _LONGEST_NAME]
+        # The limit stops `a = a.b`.
+        pending += [lead for lead in new if lead and lead not in seen and len(lead[1]) < limits.DEPTH]
         seen.update(filter(None, new))
     return tuple(found)
 

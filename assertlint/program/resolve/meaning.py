@@ -8,6 +8,7 @@ import ast
 import builtins
 from collections.abc import Sequence
 
+from assertlint.program.model import limits
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.annotations import annotated
@@ -21,8 +22,6 @@ from assertlint.summary.selectors import CALL, ENTERED, ITEM, Selectors, parts_b
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import DEFINITIONS, last_name, words
 
-_MOST_STATES = 60
-_MOST_SELECTORS = 8
 _LITERALS: dict[type, str] = {
     **dict.fromkeys([ast.List, ast.ListComp], "list"),
     **dict.fromkeys([ast.Dict, ast.DictComp], "dict"),
@@ -76,7 +75,7 @@ class _Search:
         return Meaning(tuple(self.found), self.complete and bool(self.found or not self.came_round))
 
     def _add(self, thing: Referent | None, node: ast.expr | None, selectors: Selectors) -> None:
-        if thing is None or len(self.pending) >= _MOST_STATES or len(selectors) > _MOST_SELECTORS:
+        if thing is None or len(self.pending) >= limits.STATES or len(selectors) > limits.SELECTORS:
             self.complete = False
         elif (thing, node, selectors) in self.seen:
             self.came_round = True

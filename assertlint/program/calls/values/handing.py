@@ -2,10 +2,10 @@
 
 import ast
 
-from assertlint.program.calls.callees import Callee, callees, skipped_by
+from assertlint.program.calls.callees import callees, callees_of
 from assertlint.program.calls.values.reads import field_reads
+from assertlint.program.calls.values.search import Holder, ValueSearch
 from assertlint.program.calls.values.stores import into_field, into_variable, read_by, store
-from assertlint.program.calls.values.trace import Holder, Run, Trace
 from assertlint.program.model.module import Mention
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.classes import foreign_bases, is_record, method
@@ -27,14 +27,14 @@ _CONSUMING = words("list tuple set frozenset dict sorted sum min max any all nex
 _STANDARD = words("builtins functools typing typing_extensions abc inspect copy collections types")
 
 
-def decorate(trace: Trace, holder: Holder) -> None:
+def decorate(search: ValueSearch, holder: Holder) -> None:
     """The mention is the decorator."""
     mention = holder.mention
     assert isinstance(mention.node, ast.expr)
-    _give(trace, holder, mention, mention.node, None, None)
+    _give(search, holder, mention, mention.node, None, None)
 
 
-def hand_over(trace: Trace, holder: Holder) -> None:
+def hand_over(search: ValueSearch, holder: Holder) -> None:
     levels = 1 if isinstance(holder.mention.parent, ast.Call) else 2
     handing = holder.mention.up(levels)
     call, argument = handing.node, holder.mention.node
@@ -45,33 +45,38 @@ def hand_over(trace: Trace, holder: Holder) -> None:
         return
     is_own = bool(callees(handing.scope, call).own)
     if is_own or name not in (*ADDING_METHODS, *MERGING_METHODS, "setattr", "get", "pop"):
-        _give(trace, holder, handing, call.func, call, argument)
+        _give(search, holder, handing, call.func, call, argument)
     elif name == "setattr":
         key = getattr(call.args[1], "value", None) if len(call.args) == 3 else None
         if isinstance(key, str):
-            into_field(trace, holder, call.args[0], key)
+            into_field(search, holder, call.args[0], key)
         else:
-            trace.note("lost", holder)
+            search.note("lost", holder)
     elif name in ("get", "pop") and not callees(handing.scope, call).foreign[:1] and not call.keywords:
-        trace.up(holder, levels)
+        search.up(holder, levels)
     elif (
         isinstance(call.func, ast.Attribute)
         and not call.keywords
         and not _is_library_object(handing.scope, call.func.value)
     ):
-        store(trace, holder, call.func.value, filling=True)
-        trace.up(holder, levels)
+        store(search, holder, call.func.value, filling=True)
+        search.up(holder, levels)
     else:
-        _give(trace, holder, handing, call.func, call, argument)
+        _give(search, holder, handing, call.func, call, argument)
 
 
 def _give(
-    trace: Trace, holder: Holder, handing: Mention, func: ast.expr, call: ast.Call | None, argument: ast.expr | None
+    search: ValueSearch,
+    holder: Holder,
+    handing: Mention,
+    func: ast.expr,
+    call: ast.Call | None,
+    argument: ast.expr | None,
 ) -> None:
     """To the callee of a call or, without one, to a decorator."""
     scope = handing.scope
     meant = meaning(scope, func, ())
-    own = callees(scope, call).own if call else _decorating(scope, func)
+    own = callees_of(scope, func, meant).own
     inside = holder._replace(handing=(*holder.handing, handing))
     for callee in own:
         signature = callee.function.body.signature
@@ -81,30 +86,32 @@ def _give(
             else list(signature)[callee.skipped :][:1]
         )
         for name in names:
-            into_variable(trace, inside, callee.function, name)
+            into_variable(search, inside, callee.function, name)
     for cls in meant.classes:
         if not method(cls, "__init__"):
-            _into_record(trace, holder, cls, call, argument)
+            _into_record(search, holder, cls, call, argument)
     for library in meant.foreign:
-        _to_library(trace, holder, handing, library, func)
+        _to_library(search, holder, handing, library, func)
     if own and call:
-        trace.given.append((holder, handing))
+        search.given.append((holder, handing))
     if not meant.referents or (not meant.complete and not meant.foreign and not own):
-        trace.note("lost", holder)
-        trace.note("implicit", holder._replace(certain=False))
+        search.note("lost", holder)
+        search.note("implicit", holder._replace(certain=False))
 
 
-def _into_record(trace: Trace, holder: Holder, cls: Scope, call: ast.Call | None, argument: ast.expr | None) -> None:
+def _into_record(
+    search: ValueSearch, holder: Holder, cls: Scope, call: ast.Call | None, argument: ast.expr | None
+) -> None:
     names = [each.arg for each in call.keywords if each.value is argument and each.arg] if call else []
     if call and is_record(cls):
         names += [name for name, value in zip(record_fields(cls), call.args, strict=False) if value is argument]
     for name in names:
-        read_by(trace, holder._replace(handing=()), field_reads(cls.module, name, (cls,)))
+        read_by(search, holder._replace(handing=()), field_reads(cls.module, name, (cls,)))
     for library in foreign_bases(cls) if not is_record(cls) else ():
-        trace.note("handed", holder, library)
+        search.note("handed", holder, library)
 
 
-def _to_library(trace: Trace, holder: Holder, handing: Mention, library: Foreign, func: ast.expr) -> None:
+def _to_library(search: ValueSearch, holder: Holder, handing: Mention, library: Foreign, func: ast.expr) -> None:
     name, is_standard = library.last_name, library.library in _STANDARD
     is_decorator = handing.node is holder.mention.node
     if is_standard and name == "wraps" and library.name.endswith("()"):
@@ -113,49 +120,35 @@ def _to_library(trace: Trace, holder: Holder, handing: Mention, library: Foreign
         return
     if is_standard and name in _PASSING_ON:
         if not is_decorator:
-            trace.add(holder._replace(mention=handing))
+            search.add(holder._replace(mention=handing))
         return
-    trace.note("handed", holder, library)
+    search.note("handed", holder, library)
     named = func.func if isinstance(func, ast.Call) else func
     if isinstance(named, ast.Attribute):
-        _kept_by(trace, holder, named.value)
+        _kept_by(search, holder, named.value)
     if not is_decorator:
-        trace.add(holder._replace(mention=handing, lazy=True))
+        search.add(holder._replace(mention=handing, lazy=True))
 
 
-def _kept_by(trace: Trace, holder: Holder, receiver: ast.expr) -> None:
+def _kept_by(search: ValueSearch, holder: Holder, receiver: ast.expr) -> None:
     """The object whose method took the function may run it later."""
     scope = holder.mention.scope
     meant = meaning(scope, receiver, ())
     for host in meant.functions:  # as with `singledispatch`
-        trace.note("around", holder, host=host)
+        search.note("around", holder, host=host)
     if any("(" in each.name for each in meant.foreign):
         if scope.kind == "class":  # a field of the class, as with attrs
-            trace.note("around", holder, host=scope)
+            search.note("around", holder, host=scope)
         else:
-            store(trace, holder._replace(lazy=True), receiver, filling=True)
+            store(search, holder._replace(lazy=True), receiver, filling=True)
 
 
-def through_foreign_decorators(definition: Scope) -> list[Run]:
-    found = []
-    for decorator in definition.decorator_list:
-        assert definition.parent and definition.step
-        mention = Mention(definition.parent, definition.step, (decorator, definition.statement))
-        libraries = meaning(definition.parent, decorator, ()).foreign
-        found += [
-            Run("handed", mention, library=each) for each in libraries if each.last_name not in _INERT | _PASSING_ON
-        ]
-    return found
-
-
-def _decorating(scope: Scope, decorator: ast.expr) -> tuple[Callee, ...]:
-    meant = meaning(scope, decorator, ())
-    found = [Callee(each, skipped_by(scope, decorator, each)) for each in meant.functions]
-    methods = [
-        *(method(cls, "__init__") for cls in meant.classes),
-        *(method(cls, "__call__") for cls in meant.instances),
-    ]
-    return (*found, *(Callee(each, 1) for each in methods if each))
+def libraries_decorating(definition: Scope) -> list[Foreign]:
+    scope = definition.parent
+    libraries = (
+        each for decorator in definition.decorator_list if scope for each in meaning(scope, decorator, ()).foreign
+    )
+    return [each for each in libraries if each.last_name not in _INERT | _PASSING_ON]
 
 
 def _is_library_object(scope: Scope, receiver: ast.expr) -> bool:

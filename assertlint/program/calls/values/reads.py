@@ -4,6 +4,7 @@ import ast
 import builtins
 
 from assertlint.program.calls.uses import Use, computed_lookups, has_member, is_read, loads_modules, receiver_of
+from assertlint.program.model import limits
 from assertlint.program.model.module import Mention, Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
@@ -11,8 +12,6 @@ from assertlint.program.model.truth import Truth
 from assertlint.program.resolve.meaning import meaning
 from assertlint.program.resolve.names import home_of, star_imports, starred_home
 from assertlint.summary.search import anywhere, maybe_member
-
-_MOST_MODULES = 10
 
 
 @query
@@ -33,8 +32,8 @@ def _imported_reads(home: Module, first: str) -> list[Use] | None:
     program, names, found = home.program, [first], []
     for name in names:
         paths = program.modules_holding(name, home)
-        if len(paths) > _MOST_MODULES:
-            program.note_holders(name, paths[: _MOST_MODULES + 1])
+        if len(paths) > limits.MODULES:
+            program.note_holders(name, paths[: limits.MODULES + 1])
             return None
         for module in map(program.module_at, paths):
             for mention in module.mentions(name) if (module, name) != (home, first) else ():
@@ -81,8 +80,8 @@ def field_reads(near: Module, name: str, classes: tuple[Scope, ...]) -> list[Use
     """Of instances of the classes, or with none given, of anything."""
     program, found = near.program, []
     paths = program.modules_holding(name, near)
-    if len(paths) > _MOST_MODULES:
-        program.note_holders(name, paths[: _MOST_MODULES + 1])
+    if len(paths) > limits.MODULES:
+        program.note_holders(name, paths[: limits.MODULES + 1])
         return None
     for mention in (each for path in paths for each in program.module_at(path).mentions(name, maybe_member)):
         receiver = receiver_of(mention)

@@ -1,44 +1,13 @@
 """What is known so far of where one value gets to."""
 
 import ast
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from assertlint.program.calls.callees import Callee, skipped_by
+from assertlint.program.calls.edges import Edge, Kind
 from assertlint.program.model.module import Mention
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.referents import Foreign
-from assertlint.summary.syntax import DEFINITIONS, last_name
-
-Kind = Literal["call", "implicit", "handed", "around", "lost"]
-
-
-class Run(NamedTuple):
-    """`kind` says what happens at the mention:
-
-    - call: it is the callee of a call.
-    - implicit: it runs there without a call of its own, as a property or a generator does.
-    - handed: it is given to `library`.
-    - around: it runs whenever `host` does.
-    - lost: it goes where it cannot be followed.
-    """
-
-    kind: Kind
-    mention: Mention
-    certain: bool = True
-    inner: bool = False  # in a function that was given it, whose other callers give it something else
-    library: Foreign | None = None
-    host: Scope | None = None
-    direct: bool = False  # by its own name
-
-    @property
-    def call(self) -> ast.Call | None:
-        parent = self.mention.parent
-        return parent if self.kind == "call" and isinstance(parent, ast.Call) else None
-
-    def callee(self, function: Scope) -> Callee:
-        if self.direct and last_name(self.mention.node) == function.name:
-            return Callee(function, skipped_by(self.mention.scope, self.mention.node, function))
-        return Callee(function, int(bool(function.receiver)))
+from assertlint.summary.syntax import DEFINITIONS
 
 
 class Holder(NamedTuple):
@@ -64,10 +33,10 @@ def deferring_depth(mention: Mention) -> int:
     return 0
 
 
-class Trace:
+class ValueSearch:
     def __init__(self, function: Scope) -> None:
         self.function = function
-        self.found: list[Run] = []
+        self.found: list[Edge] = []
         self.pending: list[Holder] = []
         self.given: list[tuple[Holder, Mention]] = []  # to a function of the project, by a call
         self.running: set[ast.AST] = set()  # the calls inside which it has been seen to run
@@ -80,7 +49,9 @@ class Trace:
             self.pending.append(holder)
 
     def note(self, kind: Kind, holder: Holder, library: Foreign | None = None, host: Scope | None = None) -> None:
-        self.found.append(Run(kind, holder.mention, holder.certain, bool(holder.handing), library, host))
+        self.found.append(
+            Edge(kind, holder.mention, self.function, holder.certain, bool(holder.handing), library, host)
+        )
         self.running.update(handing.node for handing in holder.handing)
         if kind in ("call", "implicit"):
             if depth := deferring_depth(holder.mention):
