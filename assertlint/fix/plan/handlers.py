@@ -1,5 +1,6 @@
 """The handlers that would notice a guard's new class."""
 
+import os
 from typing import NamedTuple
 
 from assertlint.findings import Evidence
@@ -10,10 +11,7 @@ from assertlint.program.errors.propagation import catcher_of
 class Handlers(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
     complete: bool = True  # False if the search gave up before it found anything
-
-    @property
-    def gave_up(self) -> bool:
-        return not self.complete
+    who: str = ""  # the subject of "... may treat the new class differently"
 
 
 def handlers_in_the_way(request: Request, lineage: frozenset[str], *, found_only: bool = False) -> Handlers:
@@ -23,9 +21,12 @@ def handlers_in_the_way(request: Request, lineage: frozenset[str], *, found_only
     """
     catcher, complete = catcher_of(request.site, lineage, found_only=found_only)
     if catcher:
-        return Handlers((Evidence("handler", catcher.sentence, catcher.place),))
+        line = f"{os.path.basename(catcher.place.path)}:{catcher.place.row}"
+        who = f"{catcher.outsider} (see {line})" if catcher.outsider else f"code in {line}"
+        return Handlers((Evidence("handler", catcher.sentence, catcher.place),), who=who)
     if complete or found_only:
         return Handlers(complete=complete)
     scope = request.site.scope
     sentence = f"Too much may call `{scope.name}()` to show that nothing would catch the new error."
-    return Handlers((Evidence("handler", sentence, scope.place),), complete=False)
+    who = "not all callers could be followed, and one"
+    return Handlers((Evidence("handler", sentence, scope.place),), complete=False, who=who)

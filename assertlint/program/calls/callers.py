@@ -16,10 +16,6 @@ class Callers(NamedTuple):
     are_all: bool  # whether nothing else in the project can call it
     complete: bool  # whether the search finished
 
-    @property
-    def gave_up(self) -> bool:
-        return not self.complete
-
 
 @query
 def callers(function: Scope) -> Callers:

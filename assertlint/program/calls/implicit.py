@@ -6,10 +6,10 @@ from itertools import chain
 
 from assertlint.program.calls.callees import CALLED_ON_INSTANCE
 from assertlint.program.calls.edges import REMAKE, UNKNOWN_CALL, Batch, Edge
-from assertlint.program.calls.incoming import edges_into
+from assertlint.program.calls.incoming import edges_at, edges_into
 from assertlint.program.calls.outgoing import every_edge, key_of
 from assertlint.program.calls.size import is_small
-from assertlint.program.calls.uses import COMMON_METHODS, uses_of_name
+from assertlint.program.calls.uses import COMMON_METHODS, Use, computed_lookups, is_setter, lookups_of, uses_of_name
 from assertlint.program.calls.values.moves import follow
 from assertlint.program.calls.values.search import Holder, ValueSearch, runs_later
 from assertlint.program.model.module import Mention, Module
@@ -17,6 +17,7 @@ from assertlint.program.model.queries import query
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.program.resolve.classes import foreign_bases, is_record, subclasses
 from assertlint.program.resolve.lookup import full_name
+from assertlint.program.resolve.meaning import meaning
 from assertlint.program.surface.loading import is_runtime_copy
 from assertlint.summary.search import with_computed_name
 from assertlint.summary.syntax import is_special, words
@@ -29,7 +30,7 @@ _IMPORTING = sorted(words("import_module __import__ run_module run_path exec_mod
 
 def guessed_edges_into(scope: Scope) -> Iterator[Batch]:
     """With those that a name finds. In a small project, each lost edge gives way to all that may be its other end."""
-    implicit = _into_method(scope, scope.owner) if scope.owner else []
+    implicit = [*(_into_method(scope, scope.owner) if scope.owner else ()), *_by_any_name(scope)]
     if not is_small(scope.module):
         yield 0, implicit
         yield from edges_into(scope)
@@ -46,6 +47,22 @@ def guessed_edges_into(scope: Scope) -> Iterator[Batch]:
     for name in lost:
         edges = _joined(scope, name)
         yield len(edges), edges
+
+
+@query
+def _by_any_name(scope: Scope) -> list[Edge]:
+    """From a lookup of a computed name on an unknown object. In a large project, only those that set a property."""
+    is_member = scope.parent is not None and scope.parent.kind != "function"
+    if not is_member or is_special(scope.name) or not (is_small(scope.module) or is_setter(scope)):
+        return []
+    return [
+        edge
+        for lookup in lookups_of(scope)
+        for module in map(scope.program.module_at, scope.program.modules_holding(lookup, scope.module))
+        for mention, receiver, opening in computed_lookups(module, lookup)
+        if receiver and scope.name.startswith(opening) and not meaning(mention.scope, receiver, ()).complete
+        for edge in edges_at(scope, Use(mention, False))
+    ]
 
 
 @query

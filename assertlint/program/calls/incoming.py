@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from assertlint.program.calls.edges import Batch, Edge
 from assertlint.program.calls.size import is_small
-from assertlint.program.calls.uses import Use, is_read, uses, uses_of_name
+from assertlint.program.calls.uses import LOOKUPS, Use, is_read, is_setter, lookups_of, uses, uses_of_name
 from assertlint.program.calls.values.handing import decorate
 from assertlint.program.calls.values.moves import follow
 from assertlint.program.calls.values.search import Holder, ValueSearch, deferring_depth, runs_later
@@ -13,7 +13,7 @@ from assertlint.program.model.module import Mention
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.summary.search import anywhere
-from assertlint.summary.syntax import Function
+from assertlint.summary.syntax import Function, last_name
 
 _SIZE_OF_A_DETOUR = 5  # rows
 
@@ -33,16 +33,20 @@ def edges_into(scope: Scope) -> Iterator[Batch]:
     if scope.owner and scope.name in CONSTRUCTORS:
         yield 0, through_decorators(scope.owner)
     for size, found in uses(scope):
-        edges = [edge for use in found for edge in _of_use(scope, use)]
+        edges = [edge for use in found for edge in edges_at(scope, use)]
         yield size + sum(not edge.direct for edge in edges) * _SIZE_OF_A_DETOUR, edges
 
 
-def _of_use(function: Scope, use: Use) -> list[Edge]:
+def edges_at(function: Scope, use: Use) -> list[Edge]:
     mention = use.mention
     if function.is_property and isinstance(mention.node, ast.Attribute):
-        is_setter = any(name.endswith((".setter", ".deleter")) for name in function.decorators)
-        is_run = is_setter != is_read(mention.node) and not isinstance(mention.chain[-1], Function)
+        is_run = is_setter(function) != is_read(mention.node) and not isinstance(mention.chain[-1], Function)
         return [Edge("implicit", mention, function, use.certain, direct=True)] * is_run
+    if isinstance(mention.node, ast.Call) and (lookup := last_name(mention.node.func)) in LOOKUPS:
+        if lookup not in lookups_of(function):
+            return []
+        if function.is_property:
+            return [Edge("implicit", mention, function, use.certain, direct=True)]
     if mention.call and not runs_later(function) and not deferring_depth(mention):
         return [Edge("call", mention, function, use.certain, direct=True)]
     return through_use(function, use)
@@ -59,7 +63,8 @@ def through_use(function: Scope, use: Use) -> list[Edge]:
 def through_decorators(function: Scope) -> list[Edge]:
     search = ValueSearch(function)
     for decorator in function.decorator_list:
-        decorate(search, Holder(Mention.on(function, decorator), True))
+        if last_name(decorator) not in ("setter", "deleter"):  # which does not run whenever the getter does
+            decorate(search, Holder(Mention.on(function, decorator), True))
     return follow(search)
 
 

@@ -21,7 +21,7 @@ from assertlint.summary.syntax import last_name, walk, words
 COMMON_METHODS = frozenset(name for kind in (dict, list, set, str, bytes) for name in dir(kind)) | words(
     "read write close open load match search run start send parse name value shape size data type"
 )
-
+LOOKUPS = ("getattr", "hasattr", "setattr", "delattr")
 
 _SIZE_OF_A_CONSTRUCTOR = 20  # rows
 
@@ -78,7 +78,7 @@ def uses_of_name(target: Scope) -> Iterator[Reading]:
             module = program.module_at(path)
             yield from _readings(target, module, name)
             names += [] if target.owner else [alias for alias in _renamings(module, name) if alias not in names]
-    yield Reading(0, _by_computed_name(target))
+    yield Reading(0, [use for lookup in lookups_of(target) for use in _by_computed_name(target, lookup)])
 
 
 def _readings(target: Scope, module: Module, name: str, chosen: Sieve | None = None) -> Iterator[Reading]:
@@ -140,9 +140,7 @@ def receiver_of(mention: Mention) -> ast.expr | None:
     node, call = mention.node, mention.parent
     if isinstance(node, ast.Attribute):
         return node.value
-    is_lookup = (
-        isinstance(call, ast.Call) and last_name(call.func) in ("getattr", "setattr") and call.args[1:2] == [node]
-    )
+    is_lookup = isinstance(call, ast.Call) and last_name(call.func) in LOOKUPS and call.args[1:2] == [node]
     return call.args[0] if isinstance(call, ast.Call) and is_lookup and isinstance(node, ast.Constant) else None
 
 
@@ -218,18 +216,27 @@ def _renamings(module: Module, name: str) -> list[str]:
     ]
 
 
+def lookups_of(function: Scope) -> tuple[str, ...]:
+    """The built-ins that get hold of it by its name, or run it if it is a property."""
+    if not function.is_property:
+        return LOOKUPS[:1]
+    return LOOKUPS[2:] if is_setter(function) else LOOKUPS[:2]
+
+
+def is_setter(function: Scope) -> bool:
+    return any(name.endswith((".setter", ".deleter")) for name in function.decorators)
+
+
 @query
-def _by_computed_name(target: Scope) -> list[Use]:
+def _by_computed_name(target: Scope, lookup: str) -> list[Use]:
     """As in `getattr(self, "visit_" + kind)` and `globals()[name]`, in the modules that know where it is."""
     program, owner, found = target.program, target.owner, []
     homes = [cls.module for cls in lineage(owner)] if owner else [target.module]
     known_as = owner.name if owner else target.module.name.rpartition(".")[2]
-    naming = set(program.modules_holding(known_as, target.module)) & set(
-        program.modules_holding("getattr", target.module)
-    )
+    naming = set(program.modules_holding(known_as, target.module)) & set(program.modules_holding(lookup, target.module))
     for module in dict.fromkeys([*homes, *map(program.module_at, sorted(naming))]):
         for mention, receiver, opening in (
-            computed_lookups(module) if module in homes or module.has_word(known_as) else ()
+            computed_lookups(module, lookup) if module in homes or module.has_word(known_as) else ()
         ):
             if not target.name.startswith(opening):
                 continue
@@ -244,10 +251,10 @@ def _by_computed_name(target: Scope) -> list[Use]:
 
 
 @query
-def computed_lookups(module: Module) -> list[tuple[Mention, ast.expr | None, str]]:
+def computed_lookups(module: Module, lookup: str) -> list[tuple[Mention, ast.expr | None, str]]:
     """Each with its object, and the text that the name is known to start with."""
     found: list[tuple[Mention, ast.expr | None, str]] = []
-    for mention in module.mentions("getattr", with_computed_name):
+    for mention in module.mentions(lookup, with_computed_name):
         if (call := mention.call) and len(call.args) > 1:
             found.append((mention.up(), call.args[0], _opening(mention.scope, call.args[1])))
     in_globals = module.mentions("globals", lambda text, _, end: text.startswith(("()[", "().get"), end))

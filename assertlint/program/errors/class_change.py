@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from assertlint.findings import Place
 from assertlint.program.calls.size import is_small
-from assertlint.program.errors.classes import ANY_CLASS, ASSERTION, BLANKET
+from assertlint.program.errors.classes import ANY_CLASS, ASSERTION, BLANKET, classes_among_arguments
 from assertlint.program.errors.clauses import Clause, Trap
 from assertlint.program.errors.handlers import managed_by
-from assertlint.program.errors.inspections import inspection_in, inspection_in_project
+from assertlint.program.errors.inspections import inspection_by_users, inspection_in_project, inspection_near
 from assertlint.program.errors.libraries import Behaviour, behaviour_of, behaviour_of_python
+from assertlint.program.model.module import Mention, Module
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.referents import Foreign
 from assertlint.program.surface.loading import loader_of
+from assertlint.summary.syntax import walk
+
+_HOOKS = ("excepthook", "unraisablehook", "set_exception_handler")  # of sys, threading and asyncio
+_CHAINS = ("__cause__", "__context__")
 
 
 class Catcher(NamedTuple):
@@ -82,12 +88,28 @@ class ClassChange(NamedTuple):
             return Fate(onward=self)
         if not acting.inspected.isdisjoint({*self.differing, ANY_CLASS}):
             return _by(acting, "would tell the classes apart")
-        if not acting.hands_on:
-            return Fate(onward=self if acting.may_reraise else None)
-        module = acting.scope.module
-        place = (inspection_in_project if is_small(module) else inspection_in)(module, self.differing)
-        sentence = f"{acting.description} hands the error on, and this code may tell the classes apart."
-        return Fate(Catcher(place, sentence)) if place else Fate(onward=self)
+        module, hands_on = acting.scope.module, acting.hands_on
+        place = inspection_near(module, self.differing) if hands_on else None
+        if not place and acting.may_raise_another:
+            place = inspection_by_users(module, _CHAINS, self.differing)
+        if place:
+            sentence = f"{acting.description} hands the error on, and this code may tell the classes apart."
+            return Fate(Catcher(place, sentence))
+        return Fate(onward=self if hands_on or acting.may_reraise else None)
+
+    def in_hook(self, near: Module) -> Catcher | None:
+        """For an error that nothing catches."""
+        place = None if self.found_only else inspection_by_users(near, _HOOKS, self.differing)
+        return place and Catcher(place, "A hook gets uncaught errors, and this code may tell the classes apart.")
+
+    def in_arguments(self, function: Scope, mention: Mention) -> Catcher | None:
+        """For a call that gets the function, and one of the classes too."""
+        outermost = [node for node in mention.chain[1:] if isinstance(node, ast.Call)][-1:]
+        for call in (each for node in outermost if not self.found_only for each in walk(node)):
+            if isinstance(call, ast.Call) and (given := classes_among_arguments(mention.scope, call) & self.differing):
+                sentence = f"This call is given both `{function.name}()` and `{min(given)}`, which it may catch."
+                return Catcher(mention.scope.module.place(call), sentence)
+        return None
 
     def at_definition(self, function: Scope) -> Catcher | None:
         """What notices however the function is called: a decorator, or Python itself."""

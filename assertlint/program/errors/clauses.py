@@ -39,6 +39,11 @@ class Clause(NamedTuple):
         return any(isinstance(node, ast.Raise) and self._is_reraise(node) for node in self.statements)
 
     @property
+    def may_raise_another(self) -> bool:
+        raises = (node for node in self.statements if isinstance(node, ast.Raise))
+        return not all(map(self._is_reraise, raises)) or not (self.goes_on or self.may_reraise)
+
+    @property
     def goes_on(self) -> bool:
         """Whether the program can carry on from it, and does not always raise or exit."""
         if not self.body or any(isinstance(node, ast.Return | ast.Continue | ast.Break) for node in self.statements):
@@ -89,7 +94,7 @@ class Clause(NamedTuple):
             if any(dotted(node).endswith(("exc_info", "sys.exception")) for node in nodes):
                 return True
             holders = (node for node in nodes if any(map(self._is_the_error, ast.iter_child_nodes(node))))
-            if not isinstance(statement, ast.Raise) and not all(map(_only_shows, holders)):
+            if not all(map(_only_shows, holders)):
                 return True
         return False
 
@@ -99,7 +104,7 @@ class Clause(NamedTuple):
 
 def _only_shows(holder: ast.AST) -> bool:
     is_shown = isinstance(holder, ast.Call) and last_name(holder.func) in _SHOWING
-    return is_shown or isinstance(holder, ast.FormattedValue | ast.Attribute | ast.BinOp)
+    return is_shown or isinstance(holder, ast.FormattedValue | ast.Attribute | ast.BinOp | ast.Raise)
 
 
 def _stops(statement: ast.stmt) -> bool:

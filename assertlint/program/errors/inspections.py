@@ -1,15 +1,17 @@
 """Code that tells classes of errors apart without an `except`: tests, tables and registered handlers.
 
-It matters once an error is handed on as a value, by a blanket handler, a future or a web framework.
+It matters once an error is handed on as a value, by a blanket handler, a future, a web framework or a hook.
 """
 
 import ast
 from typing import Any
 
 from assertlint.findings import Place
+from assertlint.program.calls.size import is_small
 from assertlint.program.model.module import Mention, Module
 from assertlint.program.model.queries import lasting, query
 from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.meaning import meaning
 from assertlint.program.surface.loading import is_runtime_copy
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import last_name, statements, words
@@ -37,10 +39,28 @@ def _in_project(first: Scope, classes: tuple[str, ...]) -> Place | None:
     return next(filter(None, places), None)
 
 
-def inspection_in(module: Module, classes: frozenset[str]) -> Place | None:
-    return next(
-        filter(None, (_inspection_of(module, name, name in classes) for name in sorted({*classes, _OLD}))), None
-    )
+def inspection_near(module: Module, classes: frozenset[str]) -> Place | None:
+    """In a large project, only in the module itself."""
+    if is_small(module):
+        return inspection_in_project(module, classes)
+    places = (_inspection_of(module, name, name in classes) for name in sorted({*classes, _OLD}))
+    return next(filter(None, places), None)
+
+
+def inspection_by_users(near: Module, names: tuple[str, ...], classes: frozenset[str]) -> Place | None:
+    """Near a statement that uses one of the names, or near a function or class which that statement names."""
+    return _by_users(near.program.representative(near).top, names, tuple(sorted(classes)))
+
+
+@lasting(_revived)
+def _by_users(first: Scope, names: tuple[str, ...], classes: tuple[str, ...]) -> Place | None:
+    program, modules = first.program, list[Module]()
+    for name in names:
+        for module in map(program.module_at, program.modules_holding(name, first.module)):
+            for mention in () if is_runtime_copy(module) else module.mentions(name):
+                named = (each for each in own_nodes(mention.step.node) if isinstance(each, ast.Name | ast.Attribute))
+                modules += module, *(each.module for node in named for each in meaning(mention.scope, node, ()).scopes)
+    return next(filter(None, (inspection_near(module, frozenset(classes)) for module in modules)), None)
 
 
 @query

@@ -34,7 +34,10 @@ def catcher_of(site: Site[ast.stmt], raised: frozenset[str], *, found_only: bool
     if not change.differing:
         return Catching()
     catcher, onward = change.through(traps_around(site.scope, site.step))
-    return _catcher_above(_running(site.scope), onward) if onward else Catching(catcher)
+    if not onward:
+        return Catching(catcher)
+    above = _catcher_above(_running(site.scope), onward)
+    return above if above.catcher or not (hook := onward.in_hook(site.module)) else Catching(hook)
 
 
 def _revived(fields: Any) -> Catching:
@@ -90,6 +93,8 @@ def _across(
     function: Scope, edge: Edge, change: ClassChange
 ) -> tuple[Catcher | None, Scope | None, ClassChange | None]:
     """What would notice at an edge, or else the scope that the error goes on from, and how."""
+    if edge.kind == "handed" and (catcher := change.in_arguments(function, edge.mention)):
+        return catcher, None, None
     if edge.kind == "lost":
         return handler_over_lost(function, edge, change), None, None
     if host := edge.host:

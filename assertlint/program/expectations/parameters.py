@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from assertlint.program.calls.callees import callees
 from assertlint.program.expectations.model import Value
 from assertlint.program.expectations.wording import sole_value
+from assertlint.program.model import limits
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.classes import lineage
@@ -14,8 +15,6 @@ from assertlint.summary.syntax import last_name
 
 Given = dict[str, Value]
 
-_MOST_RUNS = 200
-
 
 @query
 def runs_of(function: Scope) -> list[Given]:
@@ -23,10 +22,10 @@ def runs_of(function: Scope) -> list[Given]:
     if function.kind != "function" or not function.parameters:
         return [{}]
     if not function.name.startswith("test") and (by_callers := list(_from_callers(function))):
-        return by_callers if len(by_callers) <= _MOST_RUNS else [{}]
+        return by_callers if len(by_callers) <= limits.TEST_RUNS else [{}]
     runs: list[Given] = [{}]
     for rows in _tables(function):
-        if len(runs) * len(rows) <= _MOST_RUNS:
+        if len(runs) * len(rows) <= limits.TEST_RUNS:
             runs = [run | row for run in runs for row in rows]
     fixtures = {name: value for name in function.parameters if (value := _from_fixture(function, name))}
     return [fixtures | run for run in runs]

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from assertlint.program.expectations.model import Raiser, Value, Wording
+from assertlint.program.model import limits
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.names import home_of
 from assertlint.summary.steps import start_of
@@ -15,7 +16,6 @@ from assertlint.summary.syntax import dotted
 
 HOLE = "\0"  # stands for text that only a run would give
 
-_MOST_PARTS = 60
 _SHORTEST_QUOTE = 12  # characters; fewer may stand in many messages by chance
 _SHORTEST_OVERLAP = 24
 _PERCENT_FIELD = re.compile(r"%(?:\(\w+\))?[-#0 +.\d]*[a-zA-Z]")
@@ -26,7 +26,7 @@ def template(scope: Scope, node: ast.expr, given: Mapping[str, Value] = {}) -> s
     """A string expression's text, with holes."""
     pieces = []
     pending: list[tuple[Scope, ast.expr, re.Pattern[str] | None]] = [(scope, node, None)]
-    for _ in range(_MOST_PARTS):
+    for _ in range(limits.STATES):
         if not pending:
             break
         home, part, field = pending.pop()

@@ -9,6 +9,7 @@ CATCHING_MODULES = 70  # that hold an `except`, for a walk down from all the han
 # One expression
 STATES = 60  # that a search for its meaning, or for where its value goes, passes through
 SELECTORS = 8  # attributes, calls and items in a row
+FOLLOWED_SELECTORS = 4  # of those, that are kept while a value is followed back to its origin
 NODES = 120  # of one that is worked out by recursion
 DEPTH = 12  # of any other recursion
 PROOF_STEPS = 3_000  # facts that one attempt at a proof carries past a statement or a test
@@ -18,6 +19,7 @@ HOPS = 3  # calls or handovers in a row, where more would say nothing
 NAMESAKES = 4  # methods that a call on an object of unknown class is taken to mean
 CALLS = 20  # or callers or overrides of one function, that are looked at one by one
 FUNCTIONS = 500  # that a walk goes through
+TEST_RUNS = 200  # sets of parameters that one test is tried with
 
 # Rows to read in search of callers
 NEAR_ROWS = 150  # where a guess may be followed, or any one use will do

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from assertlint.program.calls.callees import Callee, callees, overrides
 from assertlint.program.calls.callers import callers
+from assertlint.program.model import limits
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.program.model.truth import Truth
 from assertlint.program.origins.derivation import CONVERSIONS, MATCHERS, VIEWS, operands, share_of
@@ -44,7 +45,6 @@ from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name
 
 _FAINTEST = 0.2
-_MOST_SELECTORS = 4
 _COST_OF_A_HOP = 0.1
 _LATER_STORE = 0.75  # by a method that is neither a constructor nor a setter
 _UNSURE = 0.8
@@ -124,7 +124,9 @@ class _Search:
         elif route.closeness >= _FAINTEST or route.is_data:
             self.added += 1
             cost = 1 - route.closeness + _COST_OF_A_HOP * len(route.hops)
-            heappush(self.pending, (cost, self.added, value._replace(selectors=value.selectors[:_MOST_SELECTORS])))
+            heappush(
+                self.pending, (cost, self.added, value._replace(selectors=value.selectors[: limits.FOLLOWED_SELECTORS]))
+            )
 
     def _may_search(self, value: _Value, *what: object) -> bool:
         is_affordable = what in self.searched or len(self.searched) < self.effort.searches
@@ -249,7 +251,7 @@ class _Search:
 
     def _from_callers(self, value: _Value, function: Scope, name: str) -> None:
         found = callers(function)
-        self.complete &= not found.gave_up
+        self.complete &= found.complete
         for call in found.calls:
             caller = f"`{call.scope.qualname}`" if call.scope.parent else "The module"
             for argument, within in call.arguments_for(name):

@@ -18,9 +18,6 @@ class Boundary(NamedTuple):
     public_api: tuple[str, ...] | None = None
 
 
-Tracing = Boundary  # until its last callers have moved
-
-
 class Hop(NamedTuple):
     """`scope` hands `node` on."""
 

@@ -92,10 +92,13 @@ def _give(
             _into_record(search, holder, cls, call, argument)
     for library in meant.foreign:
         _to_library(search, holder, handing, library, func)
+        if library.last_name.startswith("partial") and call and call.args and call.args[0] is not argument:
+            _give(search, holder, handing, call.args[0], ast.Call(call.args[0], call.args[1:], call.keywords), argument)
     if own and call:
         search.given.append((holder, handing))
     if not meant.referents or (not meant.complete and not meant.foreign and not own):
         search.note("lost", holder)
+        search.note("handed", holder._replace(certain=False))
         search.note("implicit", holder._replace(certain=False))
 
 

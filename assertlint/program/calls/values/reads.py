@@ -54,7 +54,7 @@ def _relayed_reads(home: Module, name: str) -> list[Use]:
         Use(mention, False)
         for module in (program.module_at(path) for path in paths if path in relays)
         if module.top.definitions("__getattr__")
-        for mention, receiver, opening in computed_lookups(module)
+        for mention, receiver, opening in computed_lookups(module, "getattr")
         if receiver and name.startswith(opening) and home.top in meaning(mention.scope, receiver, ()).referents
     ]
 
