@@ -21,6 +21,9 @@ ANSWER = {"q1a0f": ("input", (0.85, "from a file"))}
         '  {"id": "q1a0f", "kind": "input", "percent": 85, "reason": "from a file"},',
         '[\n  {\n    "id": "q1a0f",\n    "kind": "input",\n    "percent": 85,\n    "reason": "from a file"\n  }\n]',
         "**q1a0f**\nKind: input\nPercent: 85\nReason: from a file",
+        '[{"id":"q9999","kind":"state","percent":5},{"id":"q1a0f","kind":"input","percent":85,"reason":"from a file"}]',
+        "### q1a0f a.py:3\r\n**Input**, 85%: from a file",
+        "q1a0f is input, 85 percent, from a file",
         "q1a0f\tinput\t0.85\tfrom a file",
         "\ufeff\x1b[1mq1a0f\x1b[0m input 85.0. from a file",
         "<think>\nq1a0f invariant 10 hm\nq2777 state 5\n</think>\nq1a0f input 85 from a file",
@@ -51,6 +54,9 @@ def test_a_chance_is_a_percentage_unless_it_is_plainly_a_fraction(written, chanc
         "q1a0f input 850",
         "q1a0f input -5",
         "q1a0f input 1e9",
+        "q1a0f input 0,85",
+        "q1a0f is not input 85",
+        "q1a0f\nq9999\ninput 85",
         "q1a0f0 input 85",
         "q1a0f input 85\nq1a0f invariant 10",
         "<think>\nq1a0f input 85 but I was cut off",
@@ -60,3 +66,7 @@ def test_a_chance_is_a_percentage_unless_it_is_plainly_a_fraction(written, chanc
 )
 def test_what_is_not_plainly_an_answer_is_none(text):
     assert read_reply(text, ASKED) == {}
+
+
+def test_a_reason_keeps_the_sign_of_its_first_number():
+    assert read_reply("q2777 input 85 - -1 is passed", ASKED)["q2777"].opinion.reason == "-1 is passed"
