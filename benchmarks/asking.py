@@ -136,7 +136,8 @@ def score(chosen, options):
             command = shlex.join([sys.executable, script, options.replay, package.name])
             asked, judgements = ([x for x in each if package.key(x) in record] for each in (asked, judgements))
             lacking += len(package.questions) - len(asked)
-        asking, before = Asking(command, 600, package.resolver, None), package.outcomes()
+        # One batch at a time, or their order could decide whether the model is trusted.
+        asking, before = Asking(command, 600, package.resolver, jobs=1), package.outcomes()
         with contextlib.redirect_stdout(io.StringIO()):
             if asking.run(asked, judgements, package.workspace):
                 print(f"{package.name}: the run failed", file=sys.stderr)

@@ -222,6 +222,14 @@ def test_a_question_shows_the_calls_that_bring_its_value_and_where_its_function_
     assert re.findall(r"Buffer\((\d+)", constructor) == ["16", "32"]
 
 
+def test_the_benchmark_s_record_replays_by_assert(ask, project):
+    rows = ["package path line kind percent", "p b.py 2 input 95", "other a.py 2 input 95", "p own.py 2 invariant 1"]
+    project({"record.tsv": "\n".join(rows).replace(" ", "\t")})
+    replay = Path(__file__).parents[2] / "benchmarks" / "replay.py"
+    ask(command=shlex.join([sys.executable, "-IS", str(replay), "record.tsv", "p"]))
+    assert stored() == {"quiet0": {"kind": "input", "by": "model", "chance": 0.95, "reason": "recorded"}}
+
+
 def test_the_facts_of_a_question_are_kinds_of_evidence():
     assert set(FACTS) - set(WEIGHTS) == set()
 
