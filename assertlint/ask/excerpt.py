@@ -126,19 +126,18 @@ class _Writer:
 
     def _calls(self, function: Scope, most: int) -> None:
         try:
-            calls, is_complete, gave_up = callers(function)
+            found = callers(function)
         except RecursionError:
             return
-        count = f"{len(calls)}" if is_complete else f"{len(calls)} found, and there may be more"
+        count = f"{len(found.calls)}" + " found, and there may be more" * (not found.are_all)
         self._say(f"Calls of `{function.qualname}` in the package: {count}.")
         by_caller: dict[tuple[str, Scope], list[tuple[ast.AST, Step]]] = defaultdict(list)
-        for call in calls:
+        for call in found.calls:
             by_caller["From" if call.certain else "Perhaps from", call.scope].append((call.node, call.step))
-        if not (calls or is_complete or gave_up):
-            for mention, certain in (use for _, found in uses(function) for use in found):
-                by_caller["Named in" if certain else "Perhaps named in", mention.scope].append(
-                    (mention.node, mention.step)
-                )
+        if found.complete and not (found.calls or found.are_all):
+            for mention, certain in (use for reading in uses(function) for use in reading.uses):
+                words = "Named in" if certain else "Perhaps named in"
+                by_caller[words, mention.scope].append((mention.node, mention.step))
         for number, (words, scope) in enumerate([each for each in by_caller if each[1] is not function][:most]):
             if number and sum(map(len, self._lines)) > _ROOM - 300:
                 break
