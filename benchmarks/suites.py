@@ -33,7 +33,7 @@ COLUMNS = (
     "Tools",
     "New complaints",
 )
-VERIFY_COLUMNS = ("Runs of the tests", "Checks stepped back")
+VERIFY_COLUMNS = ("Runs of the tests", "Steps back")
 SHOWN = 15  # regressions of one kind for a release; the rest are in its log
 
 
