@@ -3,13 +3,16 @@
 import argparse
 import os
 import sys
+from contextlib import redirect_stdout
+from typing import TextIO
 
 from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail, fail_on, warn
 from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
 from assertlint.cli.habit_offer import plain_habit, wants_own_way
 from assertlint.cli.pull_request import Report
+from assertlint.cli.stepping import step_through
 from assertlint.cli.summary import warn_of_journal
-from assertlint.convert.converter import Converter
+from assertlint.convert.converter import Choices, Converter
 from assertlint.convert.halving import verified
 from assertlint.convert.journal import Journal, Left
 from assertlint.convert.trials import Trials, UnverifiedError
@@ -31,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: .)")
     add("--diff", action="store_true", help="print the change as one patch for `git apply`, and change nothing")
+    add("-i", "--interactive", action="store_true", help="show each hunk, and ask whether to take it")
     add("--verify", metavar="COMMAND", help="keep only a change with which this command passes, such as your tests")
     add("--unsafe-fixes", action="store_true", help="include the fixes that may change behaviour")
     add("--summary", metavar="FILE", help="write the report as Markdown, with its lists in full")
@@ -88,7 +92,7 @@ def _outcome(left: Left) -> str:
 
 
 def _convert(arguments: argparse.Namespace, journal: Journal) -> int:
-    resolver = resolver_for(arguments, baseline=None, converts=True)
+    resolver = _resolver(arguments)
     found = discover(arguments.paths or ["."], resolver, force_exclude=arguments.force_exclude)
     if found.errors:
         return _refuse(found.errors)
@@ -101,26 +105,59 @@ def _convert(arguments: argparse.Namespace, journal: Journal) -> int:
         warn("nothing to convert: no Python files outside test code, exclusions and what git ignores")
     converter, habit = _in_wanted_style(arguments, found, resolver, converter)
     change, verification = converter.usual, None
+    choices: Choices = dict.fromkeys(change.needs_import, Choice())
+    if arguments.interactive and not change.errors:
+        choices = _chosen(arguments, converter)
+        change = converter.whole_for(choices)
     if change.errors:
         return _refuse(change.errors)
     summary = _summary_path(arguments.summary, change) if arguments.summary else ""
     if trials:
-        change, verification = verified(converter, change, dict.fromkeys(change.needs_import, Choice()), trials)
+        change, verification = verified(converter, change, choices, trials)
         for path in journal.edited():
             warn(f"{display(path)} changed while the command ran, and is left as it is now")
     elif not arguments.diff:
         journal.write(change.files)
-    report = Report(change, is_written=not arguments.diff, verified=verification, habit=habit)
+    report = Report(
+        change, is_written=not arguments.diff, is_chosen=arguments.interactive, verified=verification, habit=habit
+    )
     if summary:
         write_file(summary, report.text(in_full=True).encode())
     if arguments.diff:
         _print_patch(change)
     else:
         journal.close()
-    emit(sys.stderr if arguments.diff else sys.stdout, report.text(in_full=False))
+    emit(_screen(arguments), report.text(in_full=False))
     for path in filter(git_would_ignore, change.runtimes):
         warn(f"git ignores {display(path)}, so it would be missing from a commit; add it with `git add --force`")
     return 0
+
+
+def _resolver(arguments: argparse.Namespace, **more: object) -> Resolver:
+    return resolver_for(arguments, makes_answers=arguments.interactive, baseline=None, converts=True, **more)
+
+
+def _screen(arguments: argparse.Namespace) -> TextIO:
+    """Where the report and the questions go."""
+    return sys.stderr if arguments.diff else sys.stdout
+
+
+def _has_terminal(arguments: argparse.Namespace) -> bool:
+    return sys.stdin.isatty() and _screen(arguments).isatty()
+
+
+def _chosen(arguments: argparse.Namespace, converter: Converter) -> Choices:
+    try:
+        with redirect_stdout(_screen(arguments)):
+            choices = step_through(converter)
+    except KeyboardInterrupt:
+        warn("no code was written")
+        raise
+    style = {"style": "project"} if converter.resolver.overrides.get("style") == "project" else {}
+    edited = converter.catch_up(_resolver(arguments, **style))
+    for path in sorted({place.path for place in choices}.intersection(edited)):
+        warn(f"{display(path)} was edited meanwhile, so its hunks are left out; convert it again")
+    return {place: choice for place, choice in choices.items() if place.path not in edited}
 
 
 def _converter(arguments: argparse.Namespace, found: Found, resolver: Resolver) -> Converter:
@@ -140,10 +177,11 @@ def _in_wanted_style(
     paths = {each.place.path for each in usual.usual.conversions}
     if not paths or any(resolver.for_file(path).style_is_chosen for path in paths):
         return usual, ""
-    own_way = _converter(arguments, found, resolver_for(arguments, baseline=None, converts=True, style="project"))
+    own_way = _converter(arguments, found, _resolver(arguments, style="project"))
     habit = plain_habit(usual, own_way)
-    if habit and not arguments.diff and sys.stdin.isatty() and sys.stdout.isatty():
-        return own_way if wants_own_way(habit, usual, own_way) else usual, ""
+    if habit and _has_terminal(arguments) and (arguments.interactive or not arguments.diff):
+        with redirect_stdout(_screen(arguments)):
+            return own_way if wants_own_way(habit, usual, own_way) else usual, ""
     return usual, habit.statement if habit else ""
 
 
@@ -174,6 +212,10 @@ def _refuse_conflicts(arguments: argparse.Namespace) -> None:
         raise UsageError("--verify needs a command, such as `pytest -x`")
     if arguments.verify and arguments.diff:
         raise UsageError("--verify has to change the files to test them, so it does not go with --diff")
+    if arguments.interactive and not _has_terminal(arguments):
+        raise UsageError("--interactive needs a terminal; in a script, --diff shows the hunks")
+    if arguments.interactive and arguments.isolated and not arguments.answers:
+        raise UsageError("with --isolated, name the file for the answers with --answers")
     if arguments.summary and not os.path.isdir(os.path.dirname(arguments.summary) or "."):
         raise UsageError(f"--summary names {arguments.summary}, whose folder does not exist")
     if arguments.summary and arguments.summary.endswith((".py", ".pyi", ".ipynb", ".toml", ".json")):

@@ -1,17 +1,17 @@
 """Offers `--style project` to a project that plainly has its own way to write checks."""
 
-import sys
 from collections import Counter
 from typing import NamedTuple
 
-from assertlint.cli.console import display, emit, say
-from assertlint.cli.keyboard import END, keyboard
+from assertlint.cli.keyboard import keyboard
+from assertlint.cli.screen import ask, show, tell
+from assertlint.cli.stepping import show_hunk
 from assertlint.convert.converter import Converter
+from assertlint.convert.hunks import hunks_for
 from assertlint.findings import Place
 from assertlint.fix.records import Choice
-from assertlint.report.patch import patch
-from assertlint.report.terminal import BOLD, DIM, GREEN, RED, paint, printable, wants_colour
 
+_KEYS = {"y": "yes, write checks the project's way", "n": "no, use the default style", "q": "quit, and change nothing"}
 _SAMPLE = 9  # checks to try in the other style, since all of them would double the time
 
 
@@ -35,20 +35,12 @@ def plain_habit(usual: Converter, own_way: Converter) -> Habit | None:
 
 def wants_own_way(habit: Habit, usual: Converter, own_way: Converter) -> bool:
     """Shows one hunk both ways, and asks. Raises KeyboardInterrupt if the user would rather stop."""
-    colour = wants_colour(sys.stdout)
-    say(sys.stdout, f"This project writes its checks as `{habit.statement}`. Here is one assert both ways.")
-    for title, converter in ("The default style", usual), ("The project's style (--style project)", own_way):
-        heading = printable(f"{title}, in {display(habit.example.path)}:")
-        emit(sys.stdout, f"\n{paint(heading, BOLD, colour)}\n")
-        for change in converter.changes_for({habit.example: Choice()}):
-            for line in patch("", change.old, change.new).decode(errors="replace").splitlines()[3:]:
-                shown = "..." if line.startswith("@@") else printable(line.expandtabs(4))
-                style = {"+": GREEN, "-": RED}.get(line[:1], DIM)
-                emit(sys.stdout, f"{paint(shown, style, colour)}\n")
+    tell(f"This project writes its checks as `{habit.statement}`. Here is one assert both ways.")
+    for heading, converter in ("the default style", usual), ("--style project", own_way):
+        for hunk in hunks_for(converter, {habit.example: Choice()}).values():
+            show_hunk(hunk, heading)
+    show([""])
     with keyboard() as read_key:
-        say(sys.stdout, "")
-        say(sys.stdout, "Use the project's style? y: yes, n: no, use the default, q: stop and change nothing")
-        while (key := read_key().lower()) not in ("y", "n", "\n", "\r"):
-            if key in ("q", END):
-                raise KeyboardInterrupt
+        if (key := ask("Use the project's style", _KEYS, read_key)) == "q":
+            raise KeyboardInterrupt
     return key == "y"

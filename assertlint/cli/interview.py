@@ -1,19 +1,16 @@
 """The exchange of `review` in a terminal."""
 
-import shutil
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from assertlint.classify.question_queue import Question, QuestionQueue, identity_of
-from assertlint.cli.console import counted, emit
-from assertlint.cli.keyboard import END
+from assertlint.cli.console import counted
 from assertlint.cli.places import reading_context
+from assertlint.cli.screen import ask, show, tell, width
 from assertlint.engine.answering import amend, answer_for, fix_if_input
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Judgement, Kind
-from assertlint.report.question import change_line, proposal_lines, question_lines, wrapped
-from assertlint.report.terminal import BLUE, paint, printable
+from assertlint.report.question import change_line, proposal_lines, question_lines
 from assertlint.settings.answers import Answer, Identity
 from assertlint.settings.load import Resolver
 
@@ -31,9 +28,7 @@ _HELP = {
     "a": "answer for all of the file",
     "b": "go back to the single question",
     "q": "quit; every answer is already saved",
-    "?": "show this help",
 }
-_NARROWEST = 20
 
 
 class _Step(NamedTuple):
@@ -73,7 +68,7 @@ class Interview:
         """Returns the question that an undo brings back."""
         self._show(question, more := 0)
         ranges = self._ranges(question)
-        keys = [key for key in _HELP if key in ranges or key in "ynosmq?" or (key == "u" and self.steps)]
+        keys = [key for key in _HELP if key in ranges or key in "ynosmq" or (key == "u" and self.steps)]
         while not self.has_quit:
             key = self._prompt("Can a user make this fail", keys)
             if key == "u":
@@ -89,17 +84,15 @@ class Interview:
                 return None
             if key == "m":
                 self._show(question, more := more + 1)
-            elif key == "?":
-                self._help(keys)
         return None
 
     def _show(self, question: Question, more: int) -> None:
         asked = question[0]
         is_reported = identity_of(asked) in self.queue.reported
-        _print(["", *question_lines(question, more, self.context, _width(), is_reported=is_reported)])
+        show(["", *question_lines(question, more, self.context, width(), is_reported=is_reported)])
         # The search for handlers can take a moment, and there is something to read by now.
         fix, note = fix_if_input(asked, self.resolver.for_file(asked.path), self.workspace)
-        _print(proposal_lines(fix, note, self.context.colour, _width()))
+        show(proposal_lines(fix, note, self.context.colour, width()))
 
     def _ranges(self, question: Question) -> dict[str, tuple[str, list[Judgement]]]:
         """What else one answer can cover, by key. Proofs, comments, rules and earlier answers are left as they are."""
@@ -114,27 +107,11 @@ class Interview:
         return ranges
 
     def _kind_for(self, what: str) -> Kind | None:
-        keys = [*_KINDS, "b", "q", "?"]
-        while (key := self._prompt(f"Can a user make {what} fail", keys)) == "?":
-            self._help(keys)
-        return _KINDS.get(key)
-
-    def _help(self, keys: Sequence[str]) -> None:
-        tell(*(f"{key} - {_HELP[key]}" for key in keys))
+        return _KINDS.get(self._prompt(f"Can a user make {what} fail", [*_KINDS, "b", "q"]))
 
     def _prompt(self, text: str, keys: Sequence[str]) -> str:
-        """Returns one of the keys, or END. A letter that is none of them asks for help."""
-        prompt = "\n".join(wrapped(printable(f"{text} [{','.join(keys)}]?"), _width() - 2))
-        emit(sys.stdout, paint(prompt, BLUE, self.context.colour) + " ")
-        key = END
-        try:
-            while (key := self.read_key()) not in (*keys, END):
-                if len(key) == 1 and key.isalnum():
-                    key = "?"
-                    break
-        finally:
-            emit(sys.stdout, f"{key if key in keys else ''}\n")
-        self.has_quit = key in ("q", END)
+        key = ask(text, {key: _HELP[key] for key in keys}, self.read_key)
+        self.has_quit = key == "q"
         return key
 
     def _answer(self, question: Question, covered: Sequence[Judgement], kind: Kind) -> None:
@@ -161,15 +138,3 @@ class Interview:
         self.queue.learn(amend(self.path, changes))
         moved = (before ^ self.queue.reported) & self.queue.scores.keys() - changes.keys()
         return f"{counted(len(moved), 'other verdict')} moved; {len(self.queue.doubtful)} still doubtful."
-
-
-def tell(*sentences: str) -> None:
-    _print([line for sentence in sentences for line in wrapped(printable(sentence), _width())])
-
-
-def _width() -> int:
-    return max(shutil.get_terminal_size().columns, _NARROWEST)
-
-
-def _print(lines: Sequence[str]) -> None:
-    emit(sys.stdout, "".join(line + "\n" for line in lines))

@@ -29,6 +29,9 @@ if sys.platform == "win32":
             return key + msvcrt.getwch()
         return END if key in "\x04\x1a" else key
 
+    def read_line() -> str:
+        return sys.stdin.readline()
+
 else:
     import select
     import termios
@@ -52,3 +55,16 @@ else:
         while _UNFINISHED_SEQUENCE.fullmatch(key) and select.select([sys.stdin], [], [], _SEQUENCE_GAP)[0]:
             key += os.read(sys.stdin.fileno(), 1) or b"~"
         return END if key == _CONTROL_D else key.decode("latin-1")
+
+    def read_line() -> str:
+        """Inside `keyboard`. The terminal echoes and edits the line."""
+        before = termios.tcgetattr(sys.stdin)
+        modes, line = termios.tcgetattr(sys.stdin), b""
+        modes[tty.IFLAG] |= termios.ICRNL
+        modes[tty.LFLAG] |= termios.ICANON | termios.ECHO
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+        # A byte at a time, so that no later key is left in a buffer.
+        while (byte := os.read(sys.stdin.fileno(), 1)) not in b"\r\n":
+            line += byte
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
+        return line.decode(sys.stdin.encoding, "surrogateescape")

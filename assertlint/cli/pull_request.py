@@ -27,10 +27,13 @@ _FORMS = {
 
 
 class Report:
-    """`habit` is a statement of the project's own, if `--style project` is worth naming."""
+    """With `is_chosen`, the user picked the hunks. `habit` is a statement for which to name `--style project`."""
 
-    def __init__(self, change: WholeChange, *, is_written: bool, verified: Verified | None, habit: str) -> None:
+    def __init__(
+        self, change: WholeChange, *, is_written: bool, is_chosen: bool, verified: Verified | None, habit: str
+    ) -> None:
         self._change, self._is_written, self._verified, self._habit = change, is_written, verified, habit
+        self._is_chosen = is_chosen
         self._files = {planned.path: planned for planned in change.files}
         self._conversions = sorted(change.conversions, key=lambda each: priority(change.verdicts_before[each.place]))
         self._staying = sorted(change.verdicts_after, key=priority)
@@ -54,10 +57,16 @@ class Report:
         converted = [self._change.verdicts_before[each.place] for each in self._conversions]
         unreported = [each for each in self._staying if each.place not in self._reported]
         doubtful = [each for each in unreported if is_doubtful(each)]
+        fixable = {Place(each.path, *each.start) for each in self._change.findings_after if each.is_fixable}
         lists = {
             "Findings that stay as asserts, since no fix is known to be safe": by_reason(
                 self._withheld(), in_full=in_full
             ),
+            "Findings that were not taken, which `check` still reports": [
+                f"{self._line_after(each.place)} {_condition(each)}"
+                for each in self._staying
+                if self._is_chosen and each.place in fixable
+            ],
             "Still raising `AssertionError`, now under `-O` too": by_reason(self._kept(), in_full=in_full),
             "Written in another form than their neighbours": by_reason(self._unusual(), in_full=in_full),
             "Written like the project's own checks": by_reason(self._habits(), in_full=in_full),
@@ -66,7 +75,7 @@ class Report:
             "Converted, though they may be invariants": [
                 f"{_where(each.path, each.scope)} {_condition(each)}"
                 for each in converted
-                if is_doubtful(each) and each.kind == "input"
+                if is_doubtful(each) and each.kind == "input" and not self._is_chosen
             ],
             "Left as asserts, because an answer took their finding away": [
                 f"{self._line_after(each.place)} {_condition(each)}: {code(each.removed_by)}"
@@ -90,7 +99,7 @@ class Report:
             verb = "Converted" if self._is_written else "Would convert"
             done = f"{verb} {counted(len(converted), 'assert')} in {files} to checks that `python -O` keeps."
         else:
-            done = "No assert to convert."
+            done = "No assert was taken." if self._is_chosen and change.findings_after else "No assert to convert."
         staying = len(change.verdicts_after)
         withheld = sum(each.place in self._reported for each in self._staying)
         open_ = [f"{withheld} with a finding"] * bool(withheld) + [f"{doubtful} doubtful"] * bool(doubtful)

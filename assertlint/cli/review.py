@@ -11,10 +11,11 @@ from assertlint.ask.excerpt import excerpts
 from assertlint.classify.question_queue import Question, QuestionQueue
 from assertlint.cli.console import UsageError, counted, display, emit, fail_on
 from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
-from assertlint.cli.interview import Interview, tell
+from assertlint.cli.interview import Interview
 from assertlint.cli.keyboard import keyboard
 from assertlint.cli.places import reading_context
 from assertlint.cli.record import name_removed_findings, record_from
+from assertlint.cli.screen import tell
 from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Judgement

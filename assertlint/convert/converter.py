@@ -1,10 +1,12 @@
 """Works out the whole change, as the findings have it or for any set of choices. Nothing here writes."""
 
+import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from assertlint.convert.baselines import pruned
+from assertlint.convert.journal import content_of
 from assertlint.convert.revision import Revision
 from assertlint.convert.runtimes import offers
 from assertlint.convert.whole import WholeChange
@@ -30,7 +32,8 @@ class Converter:
 
     def __init__(self, found: Found, resolver: Resolver, options: Options, baselines: dict[str, Baseline]) -> None:
         self.workspace = Workspace(options.cache_folder)
-        self._found, self._resolver, self._baselines = found, resolver, baselines
+        self._found, self.resolver, self._baselines = found, resolver, baselines
+        self._latest = resolver  # judges the result; the fixes stay as `resolver` has them
         self._options = options._replace(write=False, detail="reasons")
         self._originals: dict[str, bytes] = {}  # of every file that a change has edited, and so may be on trial
         self._fixed: dict[tuple[str, frozenset[tuple[Position, Choice]]], Change | None] = {}
@@ -52,7 +55,20 @@ class Converter:
             if run.errors:
                 raise run.errors[0]
         self._fixed |= {keys[path]: run.outcomes[path].change for path in new}
-        return [change for key in keys.values() if (change := self._fixed[key])]
+        changes = [change for key in keys.values() if (change := self._fixed[key])]
+        self._originals = {change.path: change.old for change in changes} | self._originals
+        return changes
+
+    def catch_up(self, resolver: Resolver) -> list[str]:
+        """After a wait. `resolver` has any new answers. Returns the files that were edited meanwhile."""
+        self._latest = resolver
+        edited = [path for path, old in self._originals.items() if content_of(path) != old]
+        for path in edited:
+            del self._originals[path]
+            self.workspace.set_buffer(path, None)
+        self._found = self._found._replace(files=list(filter(os.path.exists, self._found.files)))
+        self.workspace.refresh()
+        return edited
 
     def files_for(self, choices: Choices) -> list[PlannedFile]:
         """With the tests, docstrings and runtimes to match, but no baseline."""
@@ -61,11 +77,12 @@ class Converter:
 
     def whole_for(self, choices: Choices) -> WholeChange:
         """It checks the result for the report and reads the baselines, so the files on disk must be as they were."""
-        whole, changes = WholeChange(verdicts_before=self.usual.verdicts_before), self.changes_for(choices)
+        whole = WholeChange(verdicts_before=self.usual.verdicts_before, findings_before=self.usual.findings_before)
+        changes = self.changes_for(choices)
         edited = self._take(whole, self._run_on({}), changes, {})
         whole.needs_import = _needs_import(changes)
         whole.conversions = [each for change in changes for each in change.conversions]
-        last = self._run_on(edited)
+        last = self._run_on(edited, self._latest)
         last.execute()
         return self._finished(whole, last, edited)
 
@@ -76,14 +93,16 @@ class Converter:
         for number in range(_MOST_PASSES):
             run = self._run_on(edited)
             run.execute()
-            if run.errors or not run.changes:
-                return self._finished(whole, run, edited)
             verdicts = [each for _, outcome in sorted(run.outcomes.items()) for each in outcome.judgements]
             if number == 0:
                 whole.verdicts_before = {each.place: each for each in verdicts}
+                for found in run.findings:
+                    whole.findings_before.setdefault(Place(found.path, *found.start), []).append(found)
                 whole.needs_import = _needs_import(run.changes)
                 for change in run.changes:
                     self._fixed[change.path, frozenset((start, Choice()) for start in change.needs_import)] = change
+            if run.errors or not run.changes:
+                return self._finished(whole, run, edited)
             # The asserts that are left have moved, but keep their order.
             converted = {each.place for each in whole.conversions}
             staying = [place for place in whole.verdicts_before if place not in converted]
@@ -97,9 +116,9 @@ class Converter:
             edited = self._take(whole, run, run.changes, edited)
         raise FileError(whole.changes[-1].path, "its fixes do not settle")
 
-    def _run_on(self, edited: dict[str, bytes]) -> Run:
+    def _run_on(self, edited: dict[str, bytes], resolver: Resolver | None = None) -> Run:
         """A run that sees these bytes, and the other files as they were, whatever is on disk."""
-        run = Run(self._found, self._resolver, self._options, workspace=self.workspace)
+        run = Run(self._found, resolver or self.resolver, self._options, workspace=self.workspace)
         for path, data in (self._originals | edited).items():
             if self.workspace.tracked(path).buffers.get(path) != data:
                 self.workspace.set_buffer(path, data)

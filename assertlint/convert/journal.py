@@ -85,7 +85,7 @@ class Journal:
         held = {each.path: each.old for each in files} | {path: each.new for path, each in self._applied.items()}
         new = {path: each.old for path, each in self._applied.items()} | {each.path: each.new for each in files}
         for path in held:
-            if _content(path) != held[path]:
+            if content_of(path) != held[path]:
                 raise FileError(path, "was changed by something else while `convert` was at work")
         for path, old, data in files:
             self._entries.setdefault(path, _Entry(old, set())).written.add(_digest(data))
@@ -97,7 +97,7 @@ class Journal:
 
     def edited(self) -> list[str]:
         """The files that someone else has changed since they were written."""
-        return [path for path, planned in self._applied.items() if _content(path) != planned.new]
+        return [path for path, planned in self._applied.items() if content_of(path) != planned.new]
 
     def put_back(self) -> Left:
         left = Left([], [])
@@ -109,7 +109,7 @@ class Journal:
         for path, (old, written) in sorted(self._entries.items(), key=lambda pair: pair[1].old is None):
             held = None
             try:
-                if (held := _content(path)) == old:
+                if (held := content_of(path)) == old:
                     continue
                 if held is None or _digest(held) not in written:
                     left.edited.append(path)
@@ -158,7 +158,7 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _content(path: str) -> bytes | None:
+def content_of(path: str) -> bytes | None:
     return read_bytes(path, _LARGEST) if os.path.lexists(path) else None
 
 

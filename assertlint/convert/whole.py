@@ -16,10 +16,11 @@ class WholeChange:
     errors: list[FileError] = field(default_factory=list)
     files: list[PlannedFile] = field(default_factory=list)  # the project's own, and then the new ones
     changes: list[Change] = field(default_factory=list)
-    # These three have places in the files as they were.
+    # These four have places in the files as they were.
     needs_import: dict[Place, bool] = field(default_factory=dict)  # for each fix
     conversions: list[Conversion] = field(default_factory=list)
     verdicts_before: dict[Place, Judgement] = field(default_factory=dict)  # on every assert
+    findings_before: dict[Place, list[Finding]] = field(default_factory=dict)
     # These two have places in the files as they will be.
     verdicts_after: list[Judgement] = field(default_factory=list)  # on the asserts that stay
     findings_after: list[Finding] = field(default_factory=list)

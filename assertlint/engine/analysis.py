@@ -85,8 +85,9 @@ def _fixed(job: Job, data: bytes, source: Source, tree: ast.Module, linted: Lint
     fixed = sum(finding.start in chosen and finding.start not in rewritten.refused for finding in linted.findings)
     applied = [plan for plan in plans if plan.start not in rewritten.refused]
     needs_import = {plan.start: bool(plan.imports) for plan in applied}
+    converted = list(conversions(applied))
     change = Change(
-        job.path, data, new, fixed, rewritten.imported, rewritten.edits, list(conversions(applied)), needs_import
+        job.path, data, new, fixed, rewritten.imported, rewritten.edits, converted, needs_import, rewritten.edits_of
     )
     return Outcome(linted.findings, change, rewritten.refused)
 

@@ -50,6 +50,7 @@ class Change(NamedTuple):
     edits: Sequence[Edit] = ()
     conversions: Sequence[Conversion] = ()
     needs_import: Mapping[Position, bool] = {}  # for each fix, by its start
+    edits_of: Mapping[Position, tuple[Edit, ...]] = {}  # each fix alone, with its imports
 
 
 class Outcome(NamedTuple):

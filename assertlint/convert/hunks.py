@@ -1,0 +1,79 @@
+"""Each fix by itself, and the order in which a maintainer is asked about them."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from assertlint.classify.judge import is_doubtful
+from assertlint.convert.converter import Choices, Converter
+from assertlint.convert.priority import priority
+from assertlint.findings import Edit, Finding, Judgement, Place
+from assertlint.fix.conversions import RUNTIME_BASES
+from assertlint.fix.records import Choice, Conversion
+
+_SUITS = {"ValueError": "a bad value", "TypeError": "a wrong type", "RuntimeError": "a call at the wrong time"}
+
+
+class Hunk(NamedTuple):
+    verdict: Judgement
+    findings: list[Finding]  # none for a doubtful assert, which would stay
+    choice: Choice
+    conversion: Conversion
+    old: bytes  # the file
+    edits: tuple[Edit, ...]
+    is_copied: bool = False  # its class was chosen for another hunk
+
+    @property
+    def form(self) -> str:
+        """Why it has this form and class."""
+        conversion, is_chosen = self.conversion, self.choice.habit or self.choice.form != "usual"
+        if is_chosen and not conversion.reasons.kept:
+            return "as you chose"
+        if conversion.reasons.form:
+            return conversion.reasons.form
+        names = [error.rpartition(".")[2] for error in conversion.errors]
+        suited = [f"`{name}` is for {use}" for name in names if (use := _SUITS.get(RUNTIME_BASES.get(name, name)))]
+        if not suited:
+            is_own = self.findings and not self.findings[0].code.endswith(("001", "002"))
+            return "it raises what the assert stood for" if is_own else "a rule in the configuration asks for it"
+        return " and ".join(suited) + ", and `except AssertionError` still catches it" * conversion.is_assertion_error
+
+    def is_like(self, other: "Hunk") -> bool:
+        """Whether the class that suits the one is likely to suit the other."""
+        mine, theirs = ((each.conversion.errors, each.conversion.reasons.statement) for each in (self, other))
+        return mine == theirs and self.verdict.exception == other.verdict.exception
+
+
+def first_hunks(converter: Converter) -> dict[Place, Hunk]:
+    """Of the findings and the doubtful asserts. All are worked out at once, so that nobody waits between two."""
+    usual = converter.usual
+    doubtful = [
+        place
+        for place, each in usual.verdicts_before.items()
+        if is_doubtful(each) and not each.is_suppressed and "ASL001" in converter.resolver.for_file(place.path).codes
+    ]
+    return hunks_for(converter, dict.fromkeys([*(each.place for each in usual.conversions), *doubtful], Choice()))
+
+
+def hunks_for(converter: Converter, choices: Choices) -> dict[Place, Hunk]:
+    """An assert without a fix gets none."""
+    usual, hunks = converter.usual, {}
+    for change in converter.changes_for(choices):
+        for each in change.conversions:
+            verdict, findings = usual.verdicts_before[each.place], usual.findings_before.get(each.place, [])
+            edits = change.edits_of[verdict.start]
+            hunks[each.place] = Hunk(verdict, findings, choices[each.place], each, change.old, edits)
+    return hunks
+
+
+def next_hunk(hunks: Mapping[Place, Hunk], passed: Collection[Place], taken: Collection[Place]) -> Hunk | None:
+    """The findings, by what matters and then in the order of the code. Then the doubtful, also likeliest first."""
+    waiting = [hunk for place, hunk in hunks.items() if place not in passed]
+    if findings := [hunk for hunk in waiting if hunk.findings]:
+        return min(findings, key=lambda hunk: (priority(hunk.verdict)[0], hunk.verdict.place))
+    converted = {(place.path, hunks[place].verdict.scope) for place in taken}
+
+    def rank(hunk: Hunk) -> tuple[bool, bool, tuple[int, float]]:
+        verdict = hunk.verdict
+        return (verdict.path, verdict.scope) not in converted, not verdict.removed_by, priority(verdict)
+
+    return min(waiting, key=rank, default=None)
