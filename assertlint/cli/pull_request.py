@@ -152,7 +152,7 @@ class Report:
 
     def _unusual(self) -> Iterator[tuple[str, str]]:
         for each in self._conversions:
-            if each.reasons.form and not each.reasons.kept:
+            if each.reasons.form and not each.reasons.kept and not each.reasons.habit:
                 yield prose(each.reasons.form), _where(each.place.path, each.scope)
 
     def _habits(self) -> Iterator[tuple[str, str]]:

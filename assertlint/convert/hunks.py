@@ -27,7 +27,7 @@ class Hunk(NamedTuple):
         """Why it has this form and class."""
         conversion, is_chosen = self.conversion, self.choice.habit or self.choice.form != "usual"
         if is_chosen and not conversion.reasons.kept:
-            return "as you chose"
+            return "as you chose" + ", like a check of the project's own" * bool(conversion.reasons.habit)
         if conversion.reasons.form:
             return conversion.reasons.form
         names = [error.rpartition(".")[2] for error in conversion.errors]

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from assertlint.fix.plan.errors import DEFAULT_ERROR
-from assertlint.fix.plan.expectations import noticing
+from assertlint.fix.plan.expectations import noticing, quoting
 from assertlint.fix.plan.model import Plan, Replacement, Written
 from assertlint.fix.records import Conversion, Noticed
 from assertlint.program.errors.classes import class_names, with_bases
@@ -39,12 +39,16 @@ def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
         places = frozenset(raiser.place for raiser in raisers) if complete else None
         tests.append(Noticed(expectation.place, expectation.test, expectation.form, places))
     own = plan.guards[0].message
+    if isinstance(own, Written) and site.node.msg:  # the user has reworded it
+        tests += [Noticed(each.place, each.test, "quoting", None) for each in quoting(site, own.text)]
     return Conversion(
         place=site.place,
         scope=site.scope.qualname,
         errors=tuple(errors),
         is_assertion_error=all("AssertionError" in lineage for lineage in lineages),
-        new_message=own.text + f", got {HOLE}" * bool(own.detail) if isinstance(own, Written) else "",
+        new_message=own.text + f", got {HOLE}" * bool(own.detail)
+        if isinstance(own, Written) and not site.node.msg
+        else "",
         note=plan.note,
         tests=tuple(tests),
         reasons=plan.reasons,

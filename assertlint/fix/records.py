@@ -31,7 +31,7 @@ class Noticed(NamedTuple):
 
     place: Place
     name: str  # within its file; empty if it is the whole file, or unknown
-    form: str  # as `Expectation.form`
+    form: str  # as `Expectation.form`, or "quoting" if it asks for a message that the user has reworded
     waits_for: frozenset[Place] | None  # where its error may come from, if all of that is known
 
 

@@ -1,30 +1,16 @@
 """`review` in another process, on a real pseudo-terminal."""
 
 import json
-import os
 import re
-import select
 import signal
-import subprocess
-import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-termios = pytest.importorskip("termios")
-fcntl = pytest.importorskip("fcntl")
+from tests.terminal import Terminal, termios
 
 ANSWERS = Path(".assertlint-answers.json")
-# Every verdict is doubtful, whatever the weights are fitted to. The terminal must control the process for Ctrl-C.
-START = """
-import fcntl, signal, termios
-fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-signal.signal(signal.SIGINT, signal.default_int_handler)
-from assertlint.classify.scoring import Scored
-Scored.score = 0.3
-from assertlint.cli.main import program
-raise SystemExit(program())
-"""
 SHAPES = """
     class Box:
         def resize(self, width, height):
@@ -41,52 +27,10 @@ SHAPES = """
 GUARD = 'def area(width):\n    assert width > 0, "width must be positive"\n'
 
 
-class Terminal:
-    def __init__(self, arguments, columns, environment):
-        self.master, self.slave = os.openpty()
-        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, b"".join(n.to_bytes(2, sys.byteorder) for n in (24, columns, 0, 0)))
-        self.modes = termios.tcgetattr(self.slave)
-        inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", START, "review", *arguments],
-            stdin=self.slave,
-            stdout=self.slave,
-            stderr=self.slave,
-            start_new_session=True,
-            env=inherited | {"PYTHONPATH": str(Path(__file__).parents[2]), "PYTHONUTF8": "1"} | environment,
-        )
-        self.screen = self.press("")
-
-    def press(self, keys):
-        """What is printed up to the next prompt, or to the end."""
-        os.write(self.master, keys.encode())
-        printed = b""
-        for _ in range(2000):
-            has_ended = self.process.poll() is not None
-            if select.select([self.master], [], [], 0.05)[0]:
-                printed += os.read(self.master, 65536)
-            elif has_ended or re.search(rb"\]\?(\x1b\[0m)? $", printed):
-                return printed.decode().replace("\r\n", "\n")
-        raise AssertionError(f"no prompt after {printed!r}")
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.master)
-        os.close(self.slave)
-
-
 @pytest.fixture
 def review():
-    opened = []
-
-    def start(*arguments, columns=100, environment=None):
-        opened.append(Terminal(arguments, columns, environment or {"NO_COLOR": "1"}))
-        return opened[-1]
-
-    yield start
-    for terminal in opened:
-        terminal.close()
+    with ExitStack() as opened:
+        yield lambda *arguments, **options: opened.enter_context(Terminal("review", *arguments, **options))
 
 
 def stored():

@@ -55,6 +55,17 @@ def noticing(site: Site[ast.stmt], lineage: frozenset[str]) -> Iterator[tuple[Ex
             yield each, raiser in suspects_of(first, each).raisers
 
 
+def quoting(site: Site[ast.stmt], message: str) -> Iterator[Expectation]:
+    """Those that ask for the assert's own message, and would not take this one."""
+    first, raiser = _subject(site)
+    for each in expectations(first, False):
+        wordings = (trial.wording for trial in each.trials if trial.wording)
+        fits = {fit(wording, raiser) for wording in wordings if not accepts(wording, message)}
+        is_traced = "possible" in fits and raiser in suspects_of(first, each).raisers
+        if is_traced or ("quoted" in fits and may_be_waiting(first, each, raiser)):
+            yield each
+
+
 def _may_notice(first: Module, expectation: Expectation, raiser: Raiser) -> bool:
     raisers = suspects_of(first, expectation).raisers
     if expectation.form == "shown":
