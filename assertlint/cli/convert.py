@@ -3,7 +3,9 @@
 import argparse
 import os
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
+from tempfile import NamedTemporaryFile
 from typing import TextIO
 
 from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail, fail_on, warn
@@ -112,19 +114,20 @@ def _convert(arguments: argparse.Namespace, journal: Journal) -> int:
     if change.errors:
         return _refuse(change.errors)
     summary = _summary_path(arguments.summary, change) if arguments.summary else ""
-    if trials:
-        change, verification = verified(converter, change, choices, trials)
-        for path in journal.edited():
-            warn(f"{display(path)} changed while the command ran, and is left as it is now")
-    elif not arguments.diff:
-        journal.write(change.files)
+    with _saved_on_error(change) if arguments.interactive else nullcontext():
+        if trials:
+            change, verification = verified(converter, change, choices, trials)
+            for path in journal.edited():
+                warn(f"{display(path)} changed while the command ran, and is left as it is now")
+        elif not arguments.diff:
+            journal.write(change.files)
     report = Report(
         change, is_written=not arguments.diff, is_chosen=arguments.interactive, verified=verification, habit=habit
     )
     if summary:
         write_file(summary, report.text(in_full=True).encode())
     if arguments.diff:
-        _print_patch(change)
+        emit_bytes(_patch(change))
     else:
         journal.close()
     emit(_screen(arguments), report.text(in_full=False))
@@ -196,11 +199,25 @@ def _show_progress(text: str) -> None:
     emit(sys.stderr, printable(text.removesuffix("\n")) + "\n" * text.endswith("\n"))
 
 
-def _print_patch(change: WholeChange) -> None:
-    for planned in change.files:
-        # git patches a link's target, and not through the link.
-        path = os.path.realpath(planned.path) if os.path.islink(planned.path) else planned.path
-        emit_bytes(patch(display(path), planned.old, planned.new))
+def _patch(change: WholeChange) -> bytes:
+    # git patches a link's target, and not through the link.
+    return b"".join(
+        patch(display(os.path.realpath(path) if os.path.islink(path) else path), old, new)
+        for path, old, new in change.files
+    )
+
+
+@contextmanager
+def _saved_on_error(change: WholeChange) -> Iterator[None]:
+    """The choices may have taken an hour."""
+    try:
+        yield
+    except (FileError, UnverifiedError):
+        with suppress(OSError), NamedTemporaryFile(prefix="assertlint-", suffix=".patch", delete=False) as file:
+            file.write(_patch(change))
+            file.flush()
+            warn(f"the hunks that you took are saved in {file.name}, for `git apply`")
+        raise
 
 
 def _refuse_conflicts(arguments: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -33,6 +34,8 @@ class _Parser(argparse.ArgumentParser):
 def program() -> int:
     """`main` for a process that ends with it, where collecting garbage, even on the way out, is time lost."""
     gc.disable()
+    if sys.platform != "win32":  # if the parent left it ignored, every command that we run would seem to exit with 0
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     code = main()
     gc.freeze()
     return code

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from assertlint.classify.judge import is_doubtful
 from assertlint.cli.console import counted, display
 from assertlint.cli.markdown import by_reason, code, prose, titled_list
-from assertlint.convert.halving import StepBack, Verified
+from assertlint.convert.halving import FORMS, StepBack, Verified
 from assertlint.convert.outdated import ASSERTION
 from assertlint.convert.priority import priority
 from assertlint.convert.whole import WholeChange
@@ -19,11 +19,6 @@ from assertlint.report.tests import name_of_test
 
 _LONGEST_CONDITION = 60
 _LINES_OF_A_FAILURE = 4  # in the terminal; a file has all that were kept
-_FORMS = {
-    "usual": "in the usual form",
-    "no-import": "as `if ...: raise`, with no import",
-    "assertion-error": "as `if ...: raise AssertionError`",
-}
 
 
 class Report:
@@ -164,10 +159,10 @@ class Report:
     def _step(self, step: StepBack, *, in_full: bool) -> Iterator[str]:
         verdict = self._change.verdicts_before.get(step.place)
         is_fixed = step.place in self._change.needs_import
-        now = f"is written {_FORMS[step.choice.form]}" if step.choice and is_fixed else "stays as it was"
+        now = f"is written {FORMS[step.choice.form]}" if step.choice and is_fixed else "stays as it was"
         yield " ".join(["-", self._line_before(step.place), *([_condition(verdict)] if verdict else []), f"{now}."])
         for failure, choice in step.failures.items():
-            yield f"  - Written {_FORMS[choice.form]}, the command {failure.how}{':' if failure.lines else '.'}"
+            yield f"  - Written {FORMS[choice.form]}, the command {failure.how}{':' if failure.lines else '.'}"
             yield from (f"    - {code(line)}" for line in failure.lines[0 if in_full else -_LINES_OF_A_FAILURE :])
         if step.followers:
             files = Counter(display(place.path) for place in step.followers)

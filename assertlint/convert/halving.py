@@ -11,7 +11,11 @@ from assertlint.findings import Place
 from assertlint.fix.records import Choice
 from assertlint.settings.globs import is_within
 
-_FORMS: tuple[Literal["usual", "no-import", "assertion-error"], ...] = "usual", "no-import", "assertion-error"
+FORMS: dict[Literal["usual", "no-import", "assertion-error"], str] = {
+    "usual": "in the usual form",
+    "no-import": "as `if ...: raise`, with no import",
+    "assertion-error": "as `if ...: raise AssertionError`",
+}
 _SAMPLE = 3  # fixes of a group that must fail alike, for the rest to follow them untried
 
 
@@ -85,9 +89,9 @@ class _Search:
         wanted = self._pending.pop(place)
         failures: dict[Failure, Choice] = {}
         found, runs_before = None, self._trials.runs
-        for form in _FORMS[_FORMS.index(wanted.form) :]:
+        for form in list(FORMS)[list(FORMS).index(wanted.form) :]:
             choice = wanted._replace(form=form)
-            title = f"with {os.path.basename(place.path)}:{place.row} in {'a plainer' if failures else 'its'} form"
+            title = f"with {os.path.basename(place.path)}:{place.row} {FORMS[form]}"
             if not (failure := self._failure({place: choice}, title)):
                 found = self.passing[place] = choice
                 break

@@ -221,6 +221,15 @@ def test_verify_steps_back_from_a_choice_and_keeps_its_message(package, press):
     ] * 3
 
 
+def test_the_hunks_that_were_taken_outlive_a_flaky_command(package, press, monkeypatch, tmp_path_factory):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path_factory.mktemp("patches")))
+    package(a=SHAPES)
+    expected, before = press("ysy", "--diff").out, text()
+    result = press("ysy", "--verify", "echo >> runs; test $(wc -l < runs) -ne 2")
+    assert (result.code, text()) == (2, before)
+    assert Path(re.search(r"saved in (.*), for `git apply`", result.err)[1]).read_text() == expected
+
+
 def test_a_file_that_is_edited_meanwhile_costs_only_its_own_hunks(package, press):
     package(a=GUARD, b=GUARD, c=GUARD)
     result = press(["y", lambda: package(a="# mine\n" + GUARD), Path("pkg/c.py").unlink, "y", "y"])

@@ -1,5 +1,6 @@
 """`convert --verify`: the command decides, and the files end as it was seen to pass with them."""
 
+import signal
 import subprocess
 import sys
 
@@ -68,6 +69,14 @@ def test_a_command_that_fails_already_changes_nothing(package, verify):
 def test_flags_that_cannot_be_obeyed(package, cli, flags):
     before = snapshot(root := package())
     assert (cli("convert", *flags).code, snapshot(root)) == (2, before)
+
+
+def test_a_failure_is_seen_when_the_parent_ignores_the_end_of_children(package, cli_process):
+    package()
+    result = cli_process(
+        "convert", "--verify", "exit 3", preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    )
+    assert (result.code, "exited with code 3" in result.err) == (2, True)
 
 
 def test_each_fault_gets_the_first_form_that_passes(package, verify):
