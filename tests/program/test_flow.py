@@ -191,3 +191,9 @@ def test_callers_anywhere_in_the_project_count(project, caller):
     path = str(root / "one/a.py")
     (site,) = asserts(Workspace().tracked(path).program.module_at(path))
     assert [each.scope.module.path for each in callers(site.scope).calls] == [str(root / caller)]
+
+
+def test_a_call_through_the_decorator_of_a_class_gives_arguments_to_its_constructor(site):
+    maker = "def _made(cls):\n    cls(7)\n    return cls\n"
+    (call,) = callers(site(maker + "@_made\nclass _Box:\n    def __init__(self, n):\n        assert n\n").scope).calls
+    assert [part[0].value for part in call.arguments_for("n")] == [7]

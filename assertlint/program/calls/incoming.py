@@ -31,7 +31,7 @@ def edges_into(scope: Scope) -> Iterator[Batch]:
     if scope.decorator_list:
         yield 0, through_decorators(scope)
     if scope.owner and scope.name in CONSTRUCTORS:
-        yield 0, through_decorators(scope.owner)
+        yield 0, [edge._replace(function=scope) for edge in through_decorators(scope.owner)]
     for size, found in uses(scope):
         edges = [edge for use in found for edge in edges_at(scope, use)]
         yield size + sum(not edge.direct for edge in edges) * _SIZE_OF_A_DETOUR, edges
