@@ -66,6 +66,7 @@ def _intent(plan: Plan) -> verify.Intent:
             for each in habits
         ),
         first.is_eager,
+        first.flips_equality,
     )
 
 

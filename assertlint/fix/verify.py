@@ -27,6 +27,7 @@ class Intent(NamedTuple):
     message: str | None = None  # in place of the assert's own
     failures: tuple[str, ...] = ()  # the statements that it may fail with, each with its gaps
     is_eager: bool = False  # a name as its message needs no lambda
+    flips_equality: bool = False  # `!=` may negate `==`, whatever the operands are
 
 
 def fault(
@@ -150,19 +151,19 @@ def _same(one: ast.AST | None, other: ast.AST | None) -> bool:
     return one is not None and other is not None and _Comparison({}, set()).difference(one, other) is None
 
 
-def _opposite(one: ast.expr, other: ast.expr, is_plain: _IsPlain) -> bool:
+def _opposite(one: ast.expr, other: ast.expr, is_plain: _IsPlain, equality: bool = False) -> bool:
     for negation, plain in ((one, other), (other, one)):
         if isinstance(negation, ast.UnaryOp) and isinstance(negation.op, ast.Not) and _same(negation.operand, plain):
             return True
     if isinstance(one, ast.BoolOp) and isinstance(other, ast.BoolOp):
         is_dual = type(one.op) is not type(other.op) and len(one.values) == len(other.values)
-        return is_dual and all(_opposite(a, b, is_plain) for a, b in zip(one.values, other.values, strict=True))
+        pairs = zip(one.values, other.values, strict=True)
+        return is_dual and all(_opposite(a, b, is_plain, equality) for a, b in pairs)
     if not (isinstance(one, ast.Compare) and isinstance(other, ast.Compare) and len(one.ops) == len(other.ops) == 1):
         return False
     operators = {type(one.ops[0]), type(other.ops[0])}
-    is_flipped = operators in _OPPOSITES or (
-        operators in _OPPOSITES_IF_PLAIN and is_plain(one.left) and is_plain(one.comparators[0])
-    )
+    is_exact = (equality and ast.Eq in operators) or (is_plain(one.left) and is_plain(one.comparators[0]))
+    is_flipped = operators in _OPPOSITES or (operators in _OPPOSITES_IF_PLAIN and is_exact)
     return is_flipped and _same(one.left, other.left) and _same(one.comparators[0], other.comparators[0])
 
 
@@ -193,7 +194,8 @@ class _Change:
 
     def _guards(self, new: ast.stmt, condition: ast.expr, message: ast.expr | None) -> bool:
         if isinstance(new, ast.If):
-            return not new.orelse and _opposite(condition, new.test, self.is_plain) and self._fails(new.body, message)
+            is_opposite = _opposite(condition, new.test, self.is_plain, self.intent.flips_equality)
+            return is_opposite and not new.orelse and self._fails(new.body, message)
         if any(self._follows(each, [new], condition, message) for each in self.intent.failures if CONDITION in each):
             return True
         if not (isinstance(new, ast.Expr) and isinstance(call := new.value, ast.Call) and len(call.args) in (2, 3)):

@@ -178,3 +178,59 @@ def test_a_bad_failure_is_a_configuration_error(convert, rule, cause):
 def test_a_configured_class_must_be_one_that_a_message_can_make(convert):
     assert convert({}, rule='exception = "pkg.errors.BadField"') == NEW
     assert "cannot be made from a message alone" in convert.result.out
+
+
+def test_a_parameter_for_a_name_gets_the_subject_whatever_the_model_gave_it(convert):
+    old = checks('raise BadField(..., attr="other")', "from pkg.errors import BadField")
+    assert 'raise BadField("too small", attr="size")' in convert({"pkg/old.py": old})
+
+
+def test_a_package_wins_over_a_script_of_its_name(convert):
+    old = checks("raise base.Invalid(...)", "import base")
+    files = {"base/__init__.py": ERRORS, "base.py": "import base\n", "pkg/new.py": old + NEW}
+    assert 'raise base.Invalid("too small")' in convert(files)
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [("not self == other", "if a.ndim != 1 or a.empty:"), ("False", "if not (a.ndim == 1 and not a.empty):")],
+)
+def test_equality_is_flipped_unless_a_class_has_its_own_inequality(convert, method, expected):
+    files = {"pkg/old.py": f"class A:\n    def __ne__(self, other):\n        return {method}\n"}
+    files["pkg/new.py"] = 'def new(a):\n    assert a.ndim == 1 and not a.empty, "not flat"\n'
+    assert expected in convert(files)
+
+
+def test_explain_names_the_precedent_and_previews_what_convert_writes(convert, cli):
+    assert convert({"pkg/old.py": RAISES_INVALID}, "--diff") == NEW
+    shown = cli("explain", "pkg/new.py:2").out
+    assert "pkg/old.py:4" in shown
+    assert '+ if not size > 0:\n  +     raise Invalid("too small")\n' in shown
+    assert '+    if not size > 0:\n+        raise Invalid("too small")\n' in convert.result.out
+
+
+def test_a_cached_fix_follows_a_precedent_that_changes_in_another_file(convert, cli, project):
+    convert({"pkg/old.py": RAISES_INVALID}, "--diff")
+    edits = [
+        ({}, "raise Invalid("),
+        ({"pkg/old.py": checks("raise RuntimeError(...)")}, "raise RuntimeError("),
+        ({"pkg/old.py": "def old(width):\n    pass\n"}, "raise ValueError("),
+        ({"pkg/more.py": RAISES_INVALID}, "raise Invalid("),
+        ({"pkg/errors.py": "class Invalid(Exception):\n    def __init__(self, a, b): ...\n"}, "raise ValueError("),
+    ]
+    for files, expected in edits:
+        project(files)
+        cached = cli("check", "pkg/new.py").out
+        assert expected in cached
+        assert cached == cli("check", "pkg/new.py", "--no-cache").out
+
+
+def test_a_name_that_holds_text_needs_no_lambda(convert):
+    new = 'def new(size):\n    text = "too small"\n    assert size > 0, text\n'
+    assert "throw_unless(size > 0, text)" in convert({"pkg/new.py": new}, style="throw-unless")
+
+
+def test_a_star_import_that_hides_the_built_in_class_is_stepped_around(convert, tmp_path):
+    files = {"pkg/errors.py": "class ValueError(Exception): ...\n", "pkg/new.py": "from pkg.errors import *\n" + NEW}
+    convert(files, style="raise")
+    assert last_line("from pkg.new import new; new(0)", tmp_path) == "ValueError: too small"

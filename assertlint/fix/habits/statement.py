@@ -32,6 +32,7 @@ _STATUS = re.compile(r"(?:HTTP_)?([45]\d\d)(?:_\w+)?")
 _GENERAL_STATUSES = (400, 422)
 _SHARED_WORDS = 2  # with a check that has another status, for a new one to get that too
 _FOR_THE_MESSAGE = re.compile(r"msg|message|reason|detail|text|descr|args|why")
+_FOR_THE_NAME = words("attr attribute field field_name param param_name parameter param_hint argument arg_name option")
 _FOR_THE_VALUE = words("value val got actual given")  # parameters that take whatever was refused
 
 
@@ -183,20 +184,33 @@ class _Writer:
         if node is precedent.test:
             return CONDITION
         theirs, ours = _subjects(self.theirs.scope, precedent.test), _subjects(self.site.scope, self.check.condition)
-        if isinstance(node, ast.Constant) and node.value in {last_name(each).lstrip("_") for each in theirs}:
-            if not ours:
+        taking = self._parameters_taking(node)
+        is_a_name = isinstance(node, ast.Constant) and node.value in {last_name(each).lstrip("_") for each in theirs}
+        if is_a_name or (taking & _FOR_THE_NAME and not self._is_known_here(node)):
+            if not (ours and (is_a_name or self._takes_text(node))):
                 raise UnfixableError
             return last_name(ours[0]).lstrip("_").join([usual_quote(self.site.module, '"')] * 2)
-        if dotted(node) in map(dotted, theirs) and self._takes_any_value(node) and ours and type(ours[0]) is ast.Name:
+        if dotted(node) in map(dotted, theirs) and taking & _FOR_THE_VALUE and ours and type(ours[0]) is ast.Name:
             return ours[0].id
-        if dotted(node) and home_of(self.theirs.scope, root_name(node)).parent and not lookup(self.theirs.scope, node):
-            return self._variable(node)
-        return self._constant(node)
+        return self._variable(node) if self._is_variable(node) else self._constant(node)
 
-    def _takes_any_value(self, node: ast.expr) -> bool:
-        function = constructor_of(self.callee)
-        taking = function and function.body.signature.receiving(node, self.precedent.call, bool(function.receiver))
-        return not _FOR_THE_VALUE.isdisjoint(taking or ())
+    def _is_variable(self, node: ast.expr) -> bool:
+        scope = self.theirs.scope
+        return bool(dotted(node) and home_of(scope, root_name(node)).parent and not lookup(scope, node))
+
+    def _is_known_here(self, node: ast.expr) -> bool:
+        with suppress(UnfixableError):
+            return self._is_variable(node) and bool(self._variable(node))
+        return False
+
+    def _takes_text(self, node: ast.expr) -> bool:
+        return isinstance(getattr(node, "value", None), str) or last_name(node) == "name"
+
+    def _parameters_taking(self, node: ast.expr) -> set[str | None]:
+        call = self.precedent.call
+        if function := constructor_of(self.callee):
+            return {*function.body.signature.receiving(node, call, bool(function.receiver))}
+        return {each.arg for each in call.keywords if each.value is node}
 
     def _constant(self, node: ast.expr) -> str:
         if not (_status(node) or (self._is_usual(node) and (dotted(node) or isinstance(node, ast.Constant)))):

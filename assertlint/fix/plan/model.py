@@ -59,6 +59,7 @@ class Replacement(NamedTuple):
     late_import: Import | None = None  # made just before raising, as at the top it would close a cycle
     flippable: frozenset[ast.expr] = frozenset()  # the comparisons that the opposite operator negates
     habit: Habit | None = None  # the whole failing statement, unless the form is a call of throw_unless
+    flips_equality: bool = False  # whatever the operands are
     is_eager: bool = False  # the message is a name that can be read at once, and so needs no lambda
 
 

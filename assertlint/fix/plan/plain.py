@@ -4,22 +4,44 @@ import ast
 
 from assertlint.fix.plan.names import is_rebound
 from assertlint.fix.plan.toplevel import top_level
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import query
 from assertlint.program.model.site import Site
+from assertlint.summary.search import maybe_defined
+from assertlint.summary.syntax import last_name
 
 _CONVERTS = frozenset({"len", "int", "str", "ord", "chr", "repr", "bool"})
 _SELECTS = frozenset({"abs", "min", "max"})
 _MAY_MAKE_A_FLOAT = (ast.Div, ast.Pow)
 
 
-def flippable(site: Site[ast.stmt], condition: ast.expr) -> frozenset[ast.expr]:
-    """The condition, or those operands of its `and` or `or`, that the opposite operator negates."""
+def flippable(site: Site[ast.stmt], condition: ast.expr, *, equality: bool) -> frozenset[ast.expr]:
+    """The condition, or those operands of its `and` or `or`, that the opposite operator negates.
+
+    With `equality`, `!=` counts as the opposite of `==` for any operands.
+    """
     return frozenset(
         test
         for test in (condition.values if isinstance(condition, ast.BoolOp) else [condition])
         if isinstance(test, ast.Compare) and len(test.ops) == 1
         if isinstance(test.ops[0], ast.Is | ast.IsNot | ast.In | ast.NotIn)
+        or (equality and isinstance(test.ops[0], ast.Eq | ast.NotEq))
         or (is_plain(site, test.left) and is_plain(site, test.comparators[0]))
     )
+
+
+@query
+def derives_inequality(first: Module) -> bool:
+    """Whether `!=` is just `not ==` for all the project's classes, as Python makes it unless they say otherwise."""
+    modules = map(first.program.module_at, first.program.modules_holding("__ne__", first))
+    for scope, step, _ in (each for module in modules for each in module.steps_with("__ne__", maybe_defined)):
+        if isinstance(step.node, ast.FunctionDef):
+            answers = [each for each in scope.child(step).body.returned if last_name(each) != "NotImplemented"]
+            if not all(isinstance(getattr(each, "op", None), ast.Not) for each in answers):
+                return False
+        elif isinstance(step.node, ast.Assign):
+            return False
+    return True
 
 
 def is_plain(site: Site[ast.stmt], operand: ast.expr) -> bool:

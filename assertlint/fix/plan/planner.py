@@ -16,7 +16,7 @@ from assertlint.fix.plan.message import requirements, write_message
 from assertlint.fix.plan.model import Import, Plan, Replacement, UnfixableError, Written, always_fails
 from assertlint.fix.plan.names import Names, closes_cycle
 from assertlint.fix.plan.obstacles import refuse_if_it_must_stay
-from assertlint.fix.plan.plain import flippable
+from assertlint.fix.plan.plain import derives_inequality, flippable
 from assertlint.fix.plan.pytorch import may_break_the_graph
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
@@ -78,7 +78,10 @@ def _plan(names: Names, guards: list[Replacement], title: str, note: str = "", *
         note,
         statement=statement,
         module=site.module,
-        guards=tuple(guard._replace(flippable=flippable(site, guard.condition)) for guard in guards),
+        guards=tuple(
+            guard._replace(flippable=flippable(site, guard.condition, equality=guard.flips_equality))
+            for guard in guards
+        ),
         imports=frozenset(names.imports),
     )
 
@@ -142,9 +145,11 @@ def _unless_noticed(
 
 def _raising(request: Request, node: ast.Assert, parts: _Parts, classes: list[ErrorClass], settings: Settings) -> Plan:
     names, guards, note = Names(request.site), [], ""
+    # Nobody writes `not a == b` by hand.
+    flips = settings.style == "project" and derives_inequality(request.site.scope.program.representative(names.module))
     for (condition, _), error in zip(parts, classes, strict=True):
         guard, reason = _guard(request, node, condition, error, names, settings)
-        guards.append(guard)
+        guards.append(guard._replace(flips_equality=flips))
         note = note or (f"it becomes a plain `raise`: {reason}" if reason and not always_fails(condition) else "")
     title = "Replace with `throw_unless`" if guards[0].helper else f"Raise `{classes[0].name}`"
     habit = classes[0].habit

@@ -1,6 +1,7 @@
 """Decides every word of a new statement. The preview and the written fix only lay it out, each in its own way."""
 
 import ast
+from itertools import filterfalse
 from typing import NamedTuple
 
 from assertlint.fix.plan.model import Plan, Replacement, Written, always_fails, is_literal
@@ -105,14 +106,21 @@ def _negation(excerpt: Excerpt, guard: Replacement, bracketed: _Kinds) -> Piece:
     if test in guard.flippable:
         return whole._replace(code=_flipped(excerpt, test, excerpt.span(test)))
     is_chain = isinstance(test, ast.BoolOp) and not excerpt.comments(*excerpt.span(test))
-    if isinstance(test, ast.BoolOp) and is_chain and guard.flippable.issuperset(test.values):
+    if isinstance(test, ast.BoolOp) and is_chain and guard.flippable.issuperset(filterfalse(_is_not, test.values)):
         operands = [_flipped(excerpt, each, excerpt.outer_span(each)) for each in test.values]
         return whole._replace(code=(" or " if isinstance(test.op, ast.And) else " and ").join(operands))
     return whole._replace(code=f"not {whole.code}")
 
 
+def _is_not(test: ast.expr) -> bool:
+    """A negation that can go without changing the lines."""
+    return isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not) and test.lineno == test.end_lineno
+
+
 def _flipped(excerpt: Excerpt, test: ast.expr, span: tuple[int, int]) -> str:
     """The text of `span`, with the opposite operator in the comparison that it holds."""
+    if isinstance(test, ast.UnaryOp):
+        return excerpt.text[slice(*excerpt.outer_span(test.operand))]
     assert isinstance(test, ast.Compare)
     start, end = excerpt.outer_span(test.left)[1], excerpt.outer_span(test.comparators[0])[0]
     if excerpt.comments(start, end):

@@ -117,8 +117,8 @@ def _read(path: str) -> bytes:
 
 
 def nearest(packages: Iterable[Package], path: str) -> Package:
-    """Of packages with one name, the one that a file most likely means."""
-    return max(packages, key=lambda package: shared_depth(package.root, path))
+    """Of packages with one name, the one that a file most likely means. Python prefers `name/` to `name.py`."""
+    return max(packages, key=lambda package: (shared_depth(package.root, path), not package.standalone))
 
 
 def _is_among_nearest(package: Package, namesakes: list[Package], path: str) -> bool:
