@@ -234,3 +234,17 @@ def test_a_star_import_that_hides_the_built_in_class_is_stepped_around(convert, 
     files = {"pkg/errors.py": "class ValueError(Exception): ...\n", "pkg/new.py": "from pkg.errors import *\n" + NEW}
     convert(files, style="raise")
     assert last_line("from pkg.new import new; new(0)", tmp_path) == "ValueError: too small"
+
+
+@pytest.mark.parametrize(("failure", "expected"), [("ValueError", "TypeError"), ("Invalid", "Invalid")])
+def test_a_check_of_a_type_follows_checks_of_values_only_to_a_class_of_the_project(convert, failure, expected):
+    old = checks(f"raise {failure}(...)", "from pkg.errors import Invalid")
+    assert f"raise {expected}(" in convert({"pkg/old.py": old, "pkg/new.py": NEW.replace("size > 0", "callable(size)")})
+
+
+def test_the_error_of_an_option_type_stays_among_option_types(convert):
+    old = checks("raise argparse.ArgumentTypeError(...)", "import argparse")
+    old += "parser = argparse.ArgumentParser()\nparser.add_argument('-w', type=old)\n"
+    assert "raise ValueError" in convert({"pkg/new.py": old + NEW})
+    option = "parser.add_argument('-s', type=new)\n"
+    assert 'raise argparse.ArgumentTypeError("too small")' in convert({"pkg/new.py": old + NEW + option})

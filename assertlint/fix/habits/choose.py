@@ -30,7 +30,7 @@ def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool)
     own = tally(weighed, suited)
     # The asserts of one kind in a function vote together, so that they come out alike.
     alike = [each.words for each in _topics(scope) if each.kind == topic.kind]
-    together = weights(scope, Topic(topic.kind, topic.words.union(*alike)), precedents) if alike[1:] else weighed
+    together = weights(scope, topic._replace(words=topic.words.union(*alike)), precedents) if alike[1:] else weighed
     shared = tally(together, suited)
     usual = max(shared, key=shared.__getitem__)
     for error in sorted(own, key=lambda each: -own[each] * (_DECISIVE if each == usual else 1)):

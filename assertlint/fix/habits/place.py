@@ -46,6 +46,8 @@ def _role_of_error(top: Scope, error: Callee) -> Role | None:
     """The code that may raise it: an exit is for commands, and a status for what answers requests."""
     names = class_names(error)
     libraries = {each.library for each in ([error] if isinstance(error, Foreign) else foreign_bases(error))}
+    if "ArgumentTypeError" in names:
+        return "option"
     if "SystemExit" in names or "CommandError" in names or libraries & _COMMAND_LIBRARIES:
         return "command"
     if any(map(_STATUS_CLASS.fullmatch, names)) or libraries & _WEB_LIBRARIES:

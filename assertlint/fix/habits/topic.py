@@ -13,7 +13,8 @@ from assertlint.program.surface.purpose import entry_points, package_top
 from assertlint.summary.syntax import dotted, last_name, walk, words
 
 Kind = Literal["type", "presence", "value", "state"]
-Role = Literal["request", "command", "library"]  # it answers a web request, is a command, or is neither
+# It answers a web request, is a command, is the `type=` of a command's option, or is none of these.
+Role = Literal["request", "command", "option", "library"]
 
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _FILLER = words("self cls the an of to be is in for and or with it this that but got error exception")
@@ -25,6 +26,7 @@ _COMMANDS = words("command group")
 class Topic(NamedTuple):
     kind: Kind
     words: frozenset[str]
+    is_of_argument: bool
 
 
 def topic_of(scope: Scope, test: ast.expr, message: ast.expr | None) -> Topic:
@@ -32,7 +34,9 @@ def topic_of(scope: Scope, test: ast.expr, message: ast.expr | None) -> Topic:
     nodes = walk(test)
     said = [*nodes, *(walk(message) if message else ())]
     texts = [each.value if isinstance(each, ast.Constant) else last_name(each) for each in said]
-    return Topic(_kind(scope, test, nodes), words_of(" ".join(text for text in texts if isinstance(text, str))))
+    prose = " ".join(text for text in texts if isinstance(text, str))
+    is_of_argument = any(isinstance(node, ast.Name) and node.id in scope.parameters for node in nodes)
+    return Topic(_kind(scope, test, nodes), words_of(prose), is_of_argument)
 
 
 def words_of(text: str) -> frozenset[str]:
@@ -52,6 +56,8 @@ def _kind(scope: Scope, test: ast.expr, nodes: list[ast.AST]) -> Kind:
 
 @query
 def role_of(scope: Scope) -> Role:
+    if scope.kind == "function" and "add_argument" in scope.module.text and f"type={scope.name}" in scope.module.text:
+        return "option"
     for outer in scope.outwards():
         if outer.kind == "function" and _takes_requests(outer):
             return "request"

@@ -16,11 +16,14 @@ from assertlint.program.resolve.referents import Foreign
 _NEARNESS = (8.0, 4.0, 2.0, 1.0, 0.7)
 _CROWDING = 0.5  # n checks at one distance weigh as n to this power
 _OTHER_KIND = 0.4
-_TYPE_AGAINST_VALUE = 0.1
+_TYPE_AGAINST_VALUE = 0.3
+_OTHER_SUBJECT = 0.5  # one tests an argument, and the other does not
+_NAMESAKE = 4.0  # a function of the same name, such as another override
 _OTHER_ROLE = 0.3
-_LIKENESS = 20.0  # what the same words add
-_PARTICULAR = 0.3
-_SUITED = 0.3  # the vote for the built-in class that suits the condition
+_LIKENESS = 50.0  # what the same words add
+_PARTICULAR = 0.1
+_SUITED = 0.2  # the vote for the built-in class that suits the condition
+_BY_KIND = (Foreign("ValueError"), Foreign("TypeError"))
 _GENERAL = ("ValueError", "TypeError", "RuntimeError", "Exception")
 
 
@@ -32,8 +35,15 @@ def weights(scope: Scope, topic: Topic, precedents: list[Precedent]) -> dict[Pre
     found = {}
     for each, distance in zip(precedents, distances, strict=True):
         weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
-        if each.topic.kind != topic.kind:
-            weight *= _TYPE_AGAINST_VALUE if "type" in (each.topic.kind, topic.kind) else _OTHER_KIND
+        if each.topic.kind != topic.kind and "type" in (each.topic.kind, topic.kind):
+            # That a project raises ValueError for values says nothing against TypeError for types.
+            weight *= 0 if each.ending.error in _BY_KIND else _TYPE_AGAINST_VALUE
+        elif each.topic.kind != topic.kind:
+            weight *= _OTHER_KIND
+        if each.topic.is_of_argument != topic.is_of_argument:
+            weight *= _OTHER_SUBJECT
+        if distance and each.site.scope.name == scope.name:
+            weight *= _NAMESAKE
         if role_of(each.site.scope) != role_of(scope):
             weight *= _OTHER_ROLE
         base = _PARTICULAR if _is_particular(each.ending.error) else 1

@@ -128,10 +128,9 @@ def _unless_noticed(
     if not catching and not holding and (chosen or not tests):
         return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
     first = (catching + tests)[0]
-    where = f"{'code' if catching else 'a test'} in {os.path.basename(first.place.path)}"
-    if any(not each.complete and first in each.evidence for each in searches):
-        where = "not all callers could be followed, and one"
-    change = f"{where} may treat {wanted[0].name} differently"
+    test = f"a test in {os.path.basename(first.place.path)}:{first.place.row}"
+    who = next((each.who for each in searches if each.who), test)
+    change = f"{who} may treat {wanted[0].name} differently"
     unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)
     safe = _raising(request, node, parts, [ASSERTION_ERROR] * len(parts), settings)
     kept = f"it keeps raising AssertionError: {change}"

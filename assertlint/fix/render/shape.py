@@ -1,7 +1,6 @@
 """Decides every word of a new statement. The preview and the written fix only lay it out, each in its own way."""
 
 import ast
-from itertools import filterfalse
 from typing import NamedTuple
 
 from assertlint.fix.plan.model import Plan, Replacement, Written, always_fails, is_literal
@@ -106,7 +105,11 @@ def _negation(excerpt: Excerpt, guard: Replacement, bracketed: _Kinds) -> Piece:
     if test in guard.flippable:
         return whole._replace(code=_flipped(excerpt, test, excerpt.span(test)))
     is_chain = isinstance(test, ast.BoolOp) and not excerpt.comments(*excerpt.span(test))
-    if isinstance(test, ast.BoolOp) and is_chain and guard.flippable.issuperset(filterfalse(_is_not, test.values)):
+    if (
+        isinstance(test, ast.BoolOp)
+        and is_chain
+        and all(_is_not(each) or each in guard.flippable for each in test.values)
+    ):
         operands = [_flipped(excerpt, each, excerpt.outer_span(each)) for each in test.values]
         return whole._replace(code=(" or " if isinstance(test.op, ast.And) else " and ").join(operands))
     return whole._replace(code=f"not {whole.code}")
