@@ -32,21 +32,22 @@ def handler_over_lost(function: Scope, lost: Edge, change: ClassChange) -> Catch
         modules += map(
             program.module_at, program.modules_holding(function.owner.name, function.module)[: limits.NAMESAKES + 1]
         )
-    return next(filter(None, (_in_blocks_of(module.top, change).get(lost.name) for module in modules)), None)
+    blocks = (pair for module in modules for pair in _in_blocks_of(module.top, change))
+    return next((catcher for name, catcher in blocks if name == lost.name), None)
 
 
-def _revived(catchers: Any) -> Any:
-    return catchers and {name: Catcher(*catcher) for name, catcher in catchers.items()}
+def _revived(pairs: Any) -> Any:
+    return pairs and [(name, Catcher(*catcher)) for name, catcher in pairs]
 
 
 @lasting(_revived)
-def _in_blocks_of(top: Scope, change: ClassChange) -> dict[str, Catcher]:
+def _in_blocks_of(top: Scope, change: ClassChange) -> list[tuple[str, Catcher]]:
     guarded = reversed(list(_guarded_steps(top.module, change)))
-    return {key_of(edge): catcher for scope, step, catcher in guarded for edge in every_edge(scope, step)}
+    return list({key_of(edge): catcher for scope, step, catcher in guarded for edge in every_edge(scope, step)}.items())
 
 
 @lasting(_revived)
-def under_handlers(first: Scope, change: ClassChange) -> dict[str, Catcher] | None:
+def under_handlers(first: Scope, change: ClassChange) -> list[tuple[str, Catcher]] | None:
     """By full name, the functions that the handlers lead to without a guess. None if they are too many to follow."""
     program = first.program
     if len(catching := program.modules_holding("except", first.module)) > limits.CATCHING_MODULES:
@@ -69,7 +70,7 @@ def under_handlers(first: Scope, change: ClassChange) -> dict[str, Catcher] | No
             walk.follow(edge.function, catcher)
         if not walk.complete:
             return None
-    return {full_name(function): catcher.doubted() for function, catcher in walk.reached.items()}
+    return [(full_name(function), catcher.doubted()) for function, catcher in walk.reached.items()]
 
 
 def _sure_edges(scope: Scope, step: Step) -> list[Edge]:

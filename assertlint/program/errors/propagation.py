@@ -54,7 +54,7 @@ def _catcher_above(start: Scope, change: ClassChange) -> Catching:
     if catching.complete or is_thorough:
         return catching
     if (under := under_handlers(start.program.representative(start.module).top, change)) is not None:
-        return Catching(next(filter(None, (under.get(full_name(each)) for each in near)), None))
+        return Catching(next(filter(None, map(dict(under).get, map(full_name, near))), None))
     return _ascend(start, change, limits.FAR_ROWS, guesses=False)[0]
 
 
