@@ -50,7 +50,7 @@ def package_root(folder: str, strays: dict[str, bool] | None = None) -> str | No
     `strays` remembers which folders have been looked into.
     """
     root, strays = topmost_package(folder), {} if strays is None else strays
-    while root and is_regular(root) and os.path.basename(root) not in TEST_FOLDERS:
+    while root and os.path.basename(root) not in TEST_FOLDERS:
         if root not in strays:
             strays[root] = is_stray(root, project_folder(os.path.join(root, "__init__.py")))
         if not strays[root]:

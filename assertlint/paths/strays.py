@@ -1,4 +1,4 @@
-"""Whether the `__init__.py` at the top of a tree is a stray one, in a folder that imports start from."""
+"""Whether a folder that looks like a package, if only by a stray `__init__.py`, is where imports start instead."""
 
 import os
 import re
@@ -12,7 +12,6 @@ CONTAINERS = ("src", "source", "lib", "python", "dags")  # seldom the name of a 
 _MOST_FILES = 30  # to read inside the folder, and as many beside it
 _MOST_CHARACTERS = 20_000  # of each
 _CLEAR_LEAD = 3  # modules
-_CODE = re.compile(r"^(?:def|class|from|import) ", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\.*)(\w*)(?:\.(\w+))?", re.MULTILINE)
 _DOTTED_TEXT = re.compile(r"""["'](\w+)\.(\w+)[\w.:]*["']""")
 _ROOT_SETTINGS = r"package[-_]dir|where|from|sources|pythonpath|module-root|python-source|find\w*_packages"
@@ -20,18 +19,18 @@ _ROOT_SETTINGS = r"package[-_]dir|where|from|sources|pythonpath|module-root|pyth
 
 def is_stray(folder: str, project: str | None) -> bool:
     """The project's imports vote: does it write `folder.shop`, or `shop`? Its build settings break a tie."""
-    if _CODE.search(_start_of(os.path.join(folder, "__init__.py"))):
+    init = os.path.join(folder, "__init__.py")
+    is_likely = folder == project or os.path.basename(folder) in CONTAINERS or _has_module(folder, "manage")
+    if re.search(r"(?m)^(?:def|class) " if is_likely else r"(?m)^(?:def|class|from|import) ", _start_of(init)):
+        return False
+    settings = "\n".join(_start_of(os.path.join(project, name)) for name in PACKAGING_FILES) if project else ""
+    is_declared = bool(project and folder != project and is_left_out_of_names(folder, project, settings))
+    if not (is_likely or is_declared or os.path.isfile(init)):
         return False
     votes = _Votes(folder)
-    if votes.lead_after(_files_in(folder, "")) >= _CLEAR_LEAD:
-        return False
-    if project and folder != project:
-        settings = "\n".join(_start_of(os.path.join(project, name)) for name in PACKAGING_FILES)
-        if is_left_out_of_names(folder, project, settings):
-            return votes.lead <= 0
+    if votes.lead_after(_files_in(folder, "")) < _CLEAR_LEAD and project and folder != project and not is_declared:
         votes.lead_after(_files_in(project, folder))
-    is_likely = folder == project or os.path.basename(folder) in CONTAINERS or _has_module(folder, "manage")
-    return votes.lead < 0 or (votes.lead == 0 and is_likely)
+    return votes.lead < 0 or (votes.lead == 0 and (is_likely or is_declared))
 
 
 def is_left_out_of_names(folder: str, project: str, settings: str) -> bool:

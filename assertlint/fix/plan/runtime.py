@@ -11,9 +11,15 @@ from assertlint.paths.layout import project_folder
 from assertlint.program.model.module import Module
 from assertlint.program.model.program import Program
 from assertlint.program.model.queries import query
-from assertlint.program.surface.copying import why_copied, why_source_is_taken
+from assertlint.program.surface.copying import why_source_is_taken
 from assertlint.program.surface.listing import lister_of, walker_of
-from assertlint.program.surface.loading import imports_at_top, is_runtime_copy, needs_its_package, why_loaded_alone
+from assertlint.program.surface.loading import (
+    imports_at_top,
+    is_runtime_copy,
+    needs_its_package,
+    why_it_may_have_another_name,
+    why_loaded_alone,
+)
 from assertlint.program.surface.purpose import package_top
 from assertlint.program.surface.search import where
 from assertlint.settings.files import PYPROJECT, lookup, parse_toml
@@ -87,7 +93,7 @@ def _why_not_own(module: Module, origin: str) -> str:
     package, imports = module.package, imports_at_top(module)
     # A copy that imports the package by its name still finds it, but a relative import would lead elsewhere.
     if any(map(package.holds, imports)):
-        reason = why_copied(module) if needs_its_package(module) else ""
+        reason = why_it_may_have_another_name(module) if needs_its_package(module) else ""
     else:
         reason = why_loaded_alone(module.top)
     inside = package.without_namespace(origin)

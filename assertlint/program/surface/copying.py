@@ -17,7 +17,7 @@ _TAKING_SOURCE = words("""
 """)
 _TAKING_CODE = words("FunctionType dumps dump")  # when given `__code__`
 _COPYING_FOLDERS = words("copytree copy_tree create_archive")
-_COPYING = words("copy copy2 copyfile copy_file link symlink put") | _COPYING_FOLDERS
+_COPYING = words("copy copy2 copyfile copy_file link symlink put write") | _COPYING_FOLDERS
 _READING = words("open open_text read_text read_bytes get_data resource_string")
 _WRITING = ("write", "write_text", "write_bytes", "exec")
 _READING_VERSIONS = ("setup.py", "conf.py")  # what they run is for `loader_of` to find
@@ -32,13 +32,16 @@ def why_source_is_taken(module: Module) -> str:
 def _modules_taken_from(mention: Mention) -> list[str]:
     if not isinstance(call := mention.parent, ast.Call):
         return []
-    given = [*call.args[:1], *(each.value for each in call.keywords if each.arg == "python_callable")]
-    taken = (each for each in given if last_name(call.func) in _TAKING_SOURCE or last_name(each) == "__code__")
-    return [name.rstrip(":") for each in taken for name in Speller(asks_callers=True).of(mention.scope, each)]
+    verb, given = last_name(mention.node), [*call.args, *(each.value for each in call.keywords)]
+    taken = (each for each in given if verb in _TAKING_SOURCE or last_name(each) == "__code__")
+    return [name.rstrip(":") for each in taken for name in Speller(finds_decorated=True).of(mention.scope, each)]
 
 
 _SOURCES = Search(
-    (*sorted(_TAKING_SOURCE), "__code__)", "__code__,"), _TAKING_SOURCE | _TAKING_CODE, _modules_taken_from
+    signs=(*sorted(_TAKING_SOURCE), "__code__)", "__code__,"),
+    words=_TAKING_SOURCE | _TAKING_CODE,
+    patterns_at=_modules_taken_from,
+    sieve=lambda text, _, end: text.startswith(("(", ","), end),  # or given to `map`
 )
 
 
@@ -66,15 +69,33 @@ def _files_taken(mention: Mention) -> list[str]:
     taken, *rest = speller.operands(scope, call) if verb in _READING else [speller.of(scope, (*call.args, None)[0])]
     found = []
     for path in () if verb == "open" and rest and rest[0][0].startswith(("w", "a")) else taken:
-        folder, name = os.path.split(os.path.normpath(os.path.join(path, "*.py") if verb in _COPYING_FOLDERS else path))
-        is_code = name.endswith(".py") or (name == "*" and verb in _COPYING and folder != own_folder)
-        is_known = "*" not in (os.path.basename(folder) or "*") or not ("*" in name or name.startswith("__"))
-        if is_code and is_known:
-            # What reads any file of a folder, and writes nothing, only searches them.
-            writing = (each for word in _WRITING for each in scope.module.mentions(word, within=scope))
-            if verb in _COPYING or "*" not in name or any(writing):
-                found.append(os.path.join("*", folder, name))  # a relative path may start anywhere
+        pattern = file_pattern(os.path.join(path, "*.py") if verb in _COPYING_FOLDERS else path)
+        folder, name = os.path.split(pattern)
+        if name == "*" and (verb in _READING or folder == own_folder):
+            continue  # it may as well be data
+        # What reads any file of a folder, and writes nothing, only searches them.
+        writing = (each for word in _WRITING for each in scope.module.mentions(word, within=scope))
+        found += [pattern] * bool(pattern and (verb in _COPYING or "*" not in name or any(writing)))
     return found
 
 
-_COPIES = Search(("__file__", "__path__", '.py"', ".py'", "copytree(", "copy_tree("), _COPYING | _READING, _files_taken)
+def file_pattern(path: str) -> str:
+    """For the absolute paths of the modules that are meant. Empty if too little is known, or none is."""
+    folder, name = os.path.split(os.path.normpath(path))
+    is_known = "*" not in (os.path.basename(folder) or "*") or not ("*" in name or name.startswith("__"))
+    folder = folder.replace(os.pardir, "*")
+    return os.path.join("*", folder, name) if is_known and name.endswith((".py", "*")) else ""
+
+
+def _maybe_taking(text: str, start: int, end: int) -> bool:
+    """An archive's `write` takes a path."""
+    line = text[end : text.find("\n", end)]
+    return line.startswith("(") and (text[start:end] != "write" or "__file__" in line or ".py" in line)
+
+
+_COPIES = Search(
+    signs=("__file__", "__path__", '.py"', ".py'", "copytree(", "copy_tree("),
+    words=_COPYING | _READING,
+    patterns_at=_files_taken,
+    sieve=_maybe_taking,
+)

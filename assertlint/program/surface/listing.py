@@ -6,7 +6,6 @@ import re
 from fnmatch import fnmatchcase
 
 from assertlint.findings import Place
-from assertlint.program.model import limits
 from assertlint.program.model.module import Mention, Module
 from assertlint.program.model.program import Program
 from assertlint.program.resolve.names import dunder_all, imported, star_imports
@@ -16,6 +15,7 @@ from assertlint.settings.model import COPY_NAME
 from assertlint.summary.syntax import last_name, walk, words
 
 _IMPORTING = ("import_module", "__import__", "spec_from_file_location", "run_path", "run_module")
+_NAMING_MODULES = (*_IMPORTING, "stem", "splitext")
 _NEW_FILE = f"{COPY_NAME}.py"
 _NEW_NAMES = ("throw_unless", "InvalidValueError")
 _VIEWS = words("items keys values list sorted tuple set filter enumerate")
@@ -30,18 +30,25 @@ def walker_of(program: Program, folder: str) -> Place | None:
 
 def _folders_walked(mention: Mention) -> list[str]:
     verb, module, found = last_name(mention.node), mention.scope.module, []
-    for pattern in Speller(asks_callers=verb in ("iter_modules", "walk_packages")).of(mention.scope, mention.parent):
+    if verb == "ismodule":  # importing a module makes it a member of its package
+        owner = next((each.args[0] for each in mention.chain[1:3] if isinstance(each, ast.Call) and each.args), None)
+        packages = (imported(module, name) for name in Speller().of(mention.scope, owner))
+        return [os.path.dirname(each.path) for each in packages if each and each.is_init]
+    for pattern in Speller().of(mention.scope, mention.parent):
         folder, name = os.path.split(pattern.replace(f"**{os.sep}", ""))
         if folder.strip(f"*{os.sep}") and "*" in name and fnmatchcase(_NEW_FILE, name):
-            # What goes through a whole tree of files, and imports none, takes any source that it meets.
-            is_a_tool = (verb in ("walk", "rglob") or "**" in pattern) and not any(map(module.has_word, _IMPORTING))
+            # What goes through a whole tree of files, and makes no modules of them, takes any source that it meets.
+            is_a_tool = (verb in ("walk", "rglob") or "**" in pattern) and not any(
+                map(module.has_word, _NAMING_MODULES)
+            )
             found += [folder.removeprefix(f"*{os.sep}")] * (not is_a_tool)
     return found if found and not (_skips(mention, _NEW_FILE) or _takes_any_module(mention.step.node)) else []
 
 
 _WALKS = Search(
-    signs=("__file__", "__path__", "resources", "pkgutil", "listdir(", "glob(", "iterdir(", "scandir("),
-    words=LISTING | GLOBBING,
+    signs=("__file__", "__path__", "resources", "pkgutil", "listdir(", "glob(", "iterdir(", "scandir(", "ismodule"),
+    words=LISTING | GLOBBING | {"ismodule"},
+    sieve=lambda text, start, end: text.startswith("(", end) or text.startswith("ismodule)", start),
     patterns_at=_folders_walked,
 )
 
@@ -60,27 +67,25 @@ def _takes_any_module(statement: ast.AST) -> bool:
 def lister_of(module: Module) -> Place | None:
     """Where the project would meet a name that the module imports."""
     found = found_by(module.program, _LISTINGS)
-    return next((place for pattern, place in found if fnmatchcase(module.name, pattern)), None)
+    names = (module.name, module.path)
+    return next((place for pattern, place in found if any(fnmatchcase(name, pattern) for name in names)), None)
 
 
 def _modules_listed(mention: Mention) -> list[str]:
     scope, word = mention.scope, last_name(mention.node)
     listed = mention if word == "__dict__" else mention.up()
     owner = getattr(listed.node, "value", None) or next(iter(getattr(listed.node, "args", ())), None)
-    is_own = word == "globals" or not scope.parent
-    if scope.name == "__dir__" or not (owner or is_own) or not _is_gone_through(listed):
+    if scope.name == "__dir__" or (scope.parent and not owner and word != "globals"):
         return []
-    is_given = bool(re.search("mod|pkg|package", last_name(owner)))
-    speller = Speller(
-        asks_callers=is_given and len(scope.program.modules_holding(scope.name, scope.module)) <= limits.MODULES
-    )
-    names = speller.of(scope, owner) if owner else [scope.module.name]
-    found = [each for name in names if ":" not in name for each in _with_starred(scope.module, name)]
+    if not any(map(_is_gone_through, (listed, *_uses_of_its_variable(listed)))):
+        return []
+    names = Speller().of(scope, owner) if owner else [scope.module.name]
+    found = [each for name in names if not name.endswith(":") for each in _with_starred(scope.module, name)]
     return found if found and not all(_skips(listed, name) for name in _NEW_NAMES) else []
 
 
 _MAYBE_LISTED = re.compile(
-    r"(?:dir|vars|getmembers)\((?!self\b|cls\b|args\b|obj\b)|(?:globals|locals)\(\)(?![\[,]|\.(?:get|update|pop))"
+    r"(?:dir|vars|getmembers)\((?!self\b|cls\b|args\b)|(?:globals|locals)\(\)(?![\[,]|\.(?:get|update|pop))"
     r"|(?<!self\.)(?<!cls\.)__dict__(?:\.(?:items|keys|values)|[)\]:\n]| if)"
 )
 _LISTINGS = Search(
@@ -95,7 +100,7 @@ _LISTINGS = Search(
 def _with_starred(importer: Module, name: str) -> list[str]:
     """A star import passes on what a module without `__all__` imports."""
     if "*" in name:
-        return [name] * (name[0] != "*" and "." in name)
+        return [name.removesuffix(".py")] * (name[0] != "*" and not {".", os.sep}.isdisjoint(name))
     pending = [module] if (module := imported(importer, name)) else []
     for each in pending:
         pending += [new for _, new in star_imports(each) if new and new not in pending and not dunder_all(new)]
@@ -111,12 +116,16 @@ def _is_gone_through(mention: Mention) -> bool:
 
 def _skips(mention: Mention, name: str) -> bool:
     """Whether an entry of that name is left out of what is listed: at once, or wherever its variable is used."""
-    uses = []
+    uses = _uses_of_its_variable(mention)
+    return _is_filtered(mention, name) or (bool(uses) and all(_is_filtered(each, name) for each in uses))
+
+
+def _uses_of_its_variable(mention: Mention) -> list[Mention]:
     match mention.step.node:
         case ast.Assign(targets=[ast.Name(id=variable) as target]):
             named = mention.scope.module.mentions(variable, within=mention.scope)
-            uses = [each for each in named if each.node is not target]
-    return _is_filtered(mention, name) or (bool(uses) and all(_is_filtered(each, name) for each in uses))
+            return [each for each in named if each.node is not target]
+    return []
 
 
 def _is_filtered(mention: Mention, name: str) -> bool:

@@ -4,33 +4,22 @@ import ast
 import os
 import sys
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from itertools import chain
 
 from assertlint.findings import Place
-from assertlint.program.model.module import Module
-from assertlint.program.model.program import Program
+from assertlint.program.model.module import Mention, Module
 from assertlint.program.model.queries import lasting, query
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.names import imported
-from assertlint.program.surface.copying import why_copied
-from assertlint.program.surface.search import maybe_called, where
+from assertlint.program.surface.copying import file_pattern, why_copied
+from assertlint.program.surface.search import Search, found_by, where
+from assertlint.program.surface.spelled import Speller
 from assertlint.settings.model import COPY_NAME
 from assertlint.summary.steps import LOOPS, own_nodes
-from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, root_name, words
+from assertlint.summary.syntax import DEFINITIONS, dotted, root_name
 
 _RUNNING_A_FILE = ("run_path", "spec_from_file_location", "SourceFileLoader", "load_source", "execfile")
-_READING = words("open read read_text read_bytes")
-_PLACEHOLDERS = ("%s", "{}")
 _SCAFFOLDS = ("template", "templates", "skeleton", "scaffold", "boilerplate")
-
-
-class _Loader(NamedTuple):
-    """A file that runs others by their paths, or changes where imports look."""
-
-    place: Place
-    files: list[str]  # patterns for their names
-    folders: list[str]  # the words that may name their folders
-    imports: list[str]
 
 
 def is_runtime_copy(module: Module) -> bool:
@@ -76,13 +65,21 @@ def needs_its_package(module: Module) -> bool:
     return step is not None
 
 
+def why_it_may_have_another_name(module: Module) -> str:
+    """Why even a relative import may not get to the top of its package."""
+    for folder, place in found_by(module.program, _PATH_ENTRIES):
+        if folder.startswith(module.package.root + os.sep) and module.path.startswith(folder + os.sep):
+            return f"{where(place)} puts a folder around it on `sys.path`, so it may be imported by a shorter name"
+    return why_copied(module)
+
+
 @lasting(str)
 def why_loaded_alone(top: Scope) -> str:
     """Why the module may run where its package cannot be imported. Empty if it is shown not to."""
     module = top.module
     if module.package.standalone:
         return "it lies in no package"
-    if reason := why_copied(module):
+    if reason := why_it_may_have_another_name(module):
         return reason
     if needs_its_package(module):
         return ""
@@ -151,19 +148,15 @@ def _maybe_imported(text: str, start: int, end: int) -> bool:
 @query
 def loader_of(module: Module) -> Place | None:
     """Where the project may load it by its path, or by another name than its own."""
-    folder, name = os.path.split(module.path)
-    if not name.endswith(".py"):
+    if not module.path.endswith(".py") or needs_its_package(module):
         return None
-    if needs_its_package(module):
-        return None
-    for loader in _loaders(module):
-        is_near = os.path.basename(folder) in loader.folders
-        is_named = name in loader.files and not module.is_init
-        is_meant = is_named or (is_near and any(fnmatchcase(name, pattern) for pattern in loader.files))
-        is_meant = is_meant or any(_is_short_for(each, module, loader.place.path) for each in loader.imports)
-        if is_meant and loader.place.path != module.path:
-            return loader.place
-    return _imported_by_a_sibling(module)
+    running = (place for pattern, place in found_by(module.program, _RUNS) if fnmatchcase(module.path, pattern))
+    importing = (
+        place for name, place in found_by(module.program, _PATH_CHANGES) if _is_short_for(name, module, place.path)
+    )
+    return next(
+        (each for each in chain(running, importing) if each.path != module.path), None
+    ) or _imported_by_a_sibling(module)
 
 
 def _is_short_for(name: str, module: Module, importer: str) -> bool:
@@ -198,73 +191,37 @@ def _absolute_imports(statement: ast.AST) -> list[str]:
     return [alias.name for alias in statement.names] if isinstance(statement, ast.Import) else []
 
 
-def _loaders(module: Module) -> list[_Loader]:
-    """Those that spell its name, or that of its folder."""
-    program, folder = module.program, os.path.basename(os.path.dirname(module.path))
-    stem, found = module.name.rpartition(".")[2], []
-    for other in _possible_loaders(program):
-        text = other.text
-        if stem in text or any(f"{mark}{folder}" in text for mark in "\"'/") or "__file__" in text:
-            found += _loaders_in(other.top)
-    return found
-
-
-@query
-def _possible_loaders(program: Program) -> list[Module]:
-    return list(map(program.module_at, sorted(program.files_with(*_RUNNING_A_FILE, "exec(", "sys.path"))))
-
-
-def _revived(loaders: Any) -> list[_Loader]:
-    return list(map(_Loader._make, loaders))
-
-
-@lasting(_revived)
-def _loaders_in(top: Scope) -> list[_Loader]:
-    module, found = top.module, []
-    if change := next(module.steps_with("sys", _maybe_changes_the_path), None):
-        names = [name for _, step, _ in module.steps_with("import") for name in _absolute_imports(step.node)]
-        found.append(_Loader(module.place(change[1].node), [], [], names))
-    # Most uses of `exec` run generated code.
-    may_read = any(spelled in module.text for spelled in ("open(", ".read", '.py"', ".py'"))
-    running = [
-        each for word in (*_RUNNING_A_FILE, *["exec"] * may_read) for each in module.mentions(word, maybe_called)
-    ]
-    named = [step.node for _, step, _ in module.steps_with("py", _maybe_a_suffix)] if running else []
-    for mention in running:
-        nodes = [node for each in (*named, *_statements_near(mention.scope)) for node in own_nodes(each)]
-        spelled, parts = set(map(last_name, nodes)), _path_parts(nodes)
-        if last_name(mention.node) == "exec" and not named and spelled.isdisjoint(_READING):
-            continue
-        files = [_as_pattern(part) for part in parts if part.endswith(".py")]
-        own_folder = os.path.basename(os.path.dirname(module.path))
-        # A loader that takes any path is given users' files, and says its package's name for other reasons.
-        folders = [part for part in parts if files or part != module.package.name]
-        found.append(
-            _Loader(mention.place, files or ["*"], folders + [own_folder] * bool(files and "__file__" in spelled), [])
-        )
-    return found
-
-
-def _statements_near(scope: Scope) -> list[ast.AST]:
-    """Those of a function, and the constants of its module."""
-    constants = (step.node for step in scope.module.top.body.steps if isinstance(step.node, ast.Assign | ast.AnnAssign))
-    return [*(step.node for step in scope.body.steps), *constants]
-
-
-def _path_parts(nodes: list[ast.AST]) -> list[str]:
-    texts = (node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
-    return sorted({part for text in texts if "\n" not in text for part in text.replace("\\", "/").split("/")})
-
-
-def _as_pattern(name: str) -> str:
-    for placeholder in _PLACEHOLDERS:
-        name = name.replace(placeholder, "*")
-    return "*.py" if name == ".py" else name
+def _files_run(mention: Mention) -> list[str]:
+    """A path may take any way there, so each that the file spells counts too."""
+    scope, call = mention.scope, mention.parent
+    spelled = [path for each in Speller().operands(scope, call) for path in each] if isinstance(call, ast.Call) else []
+    for inner, step, _ in scope.module.steps_with("py", _maybe_a_suffix):
+        for node in own_nodes(step.node):
+            parts = node.args if isinstance(node, ast.Call) else [node]
+            if parts and isinstance(parts[-1], ast.Constant) and str(parts[-1].value).endswith(".py"):
+                spelled.append(os.path.join(*(Speller(asks_callers=False).of(inner, each)[0] for each in parts)))
+    return list(filter(None, map(file_pattern, spelled)))
 
 
 def _maybe_a_suffix(text: str, start: int, end: int) -> bool:
     return text[start - 1] == "." and text[end : end + 1] in "\"'"
 
 
+def _imports_near(mention: Mention) -> list[str]:
+    return [name for _, step, _ in mention.scope.module.steps_with("import") for name in _absolute_imports(step.node)]
+
+
+def _folders_added(mention: Mention) -> list[str]:
+    """Other than a script's own."""
+    given = [each.args[-1] for each in mention.chain[3:4] if isinstance(each, ast.Call) and each.args]
+    folders = (os.path.normpath(each) for node in given for each in Speller().of(mention.scope, node))
+    return [each for each in folders if each != os.path.dirname(mention.scope.module.path)]
+
+
 def _maybe_changes_the_path(text: str, start: int, end: int) -> bool:
     return text.startswith((".path.insert", ".path.append", ".path.extend", ".path[", ".path =", ".path +="), end)
+
+
+_RUNS = Search((*_RUNNING_A_FILE, "exec("), frozenset({*_RUNNING_A_FILE, "exec"}), _files_run, in_tests=True)
+_PATH_CHANGES = Search(("sys.path",), frozenset({"sys"}), _imports_near, _maybe_changes_the_path, in_tests=True)
+_PATH_ENTRIES = _PATH_CHANGES._replace(patterns_at=_folders_added, in_tests=False)

@@ -14,7 +14,7 @@ from assertlint.summary.search import Sieve, offsets_of
 Found = list[tuple[str, Place]]  # a pattern for what the code at a place reaches
 
 
-def maybe_called(text: str, start: int, end: int) -> bool:
+def _maybe_called(text: str, start: int, end: int) -> bool:
     return text.startswith("(", end)
 
 
@@ -22,7 +22,7 @@ class Search(NamedTuple):
     signs: tuple[str, ...]  # a file that holds none is not read
     words: frozenset[str]
     patterns_at: Callable[[Mention], list[str]]
-    sieve: Sieve = maybe_called
+    sieve: Sieve = _maybe_called
     in_tests: bool = False
 
     def __repr__(self) -> str:

@@ -4,17 +4,16 @@ import ast
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import islice, product, zip_longest
 
-from assertlint.program.calls.callees import Callee, skipped_by
+from assertlint.program.calls.callers import callers
 from assertlint.program.calls.uses import uses_where
 from assertlint.program.model import limits
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.lookup import import_lead, lookup
 from assertlint.program.resolve.names import home_of, imported
-from assertlint.summary.search import maybe_used
 from assertlint.summary.steps import start_of
-from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, words
+from assertlint.summary.syntax import dotted, last_name, words
 
 LISTING = words("listdir scandir iterdir iter_modules walk_packages walk contents resource_listdir")
 GLOBBING = words("glob iglob rglob")
@@ -22,18 +21,20 @@ GLOBBING = words("glob iglob rglob")
 _RESOURCES = words("files contents get_data open_text resource_filename resource_listdir resource_string")
 _JOINING = words("join joinpath Path PurePath")
 _KEEPING = words("""
-    abspath realpath normpath resolve absolute fspath as_file as_posix str list sorted tuple unwrap
-    import_module __import__ getmodule find_spec
+    abspath realpath normpath resolve absolute fspath as_file as_posix str list sorted tuple items values unwrap
+    import_module __import__ getmodule find_spec open read read_text read_bytes compile
 """)
 _FOLLOWED = _KEEPING | _JOINING | LISTING | GLOBBING | _RESOURCES | words("dirname split with_name getfile")
 _PLACEHOLDER = re.compile(r"%s|\{\w*\}")
+_ENTRY = re.compile(r".+[/\\]\*[^/\\]*$")
 _UNKNOWN = ["*"]
 
 
 class Speller:
     """A module is spelled as its dotted name, and a definition as that and a colon. The rest are paths or texts."""
 
-    def __init__(self, *, asks_callers: bool) -> None:
+    def __init__(self, *, asks_callers: bool = True, finds_decorated: bool = False) -> None:
+        self._finds_decorated = finds_decorated
         self._asks_callers = asks_callers
         self._left = limits.NODES
 
@@ -41,11 +42,15 @@ class Speller:
         self._left -= 1
         match node if self._left > 0 else None:
             case ast.Constant(value=str(text)):
-                return [_PLACEHOLDER.sub("*", text)]
-            case ast.Name(id="__file__" | "__path__" | "__name__" | "__package__" as name):
+                return [text]
+            case ast.Name(id="__file__" | "__path__" | "__name__" | "__package__" | "__spec__" as name):
                 return _attribute(scope, [scope.module.name], name)
             case ast.Attribute(value=value, attr=name) if name in ("parent", "origin") or name.startswith("__"):
                 return _attribute(scope, self.of(scope, value), name)
+            case ast.Attribute(value=value, attr="submodule_search_locations"):
+                return _attribute(scope, self.of(scope, value), "__path__")
+            case ast.Attribute(value=value, attr="name" | "path" | "stem") if dotted(value) != "self":
+                return self.of(scope, value)  # of an entry in a folder
             case ast.Name() | ast.Attribute() as named:
                 found = [_spelled(each) for each in lookup(scope, named) if isinstance(each, Scope)]
                 return found or list(self._variable(scope, named)) or _UNKNOWN
@@ -55,11 +60,13 @@ class Speller:
                 return self.of(scope, key if dotted(value) == "sys.modules" else value)
             case ast.BinOp(left=left, op=ast.Div() | ast.Add() as operator, right=right):
                 return _joined([self.of(scope, left), self.of(scope, right)], as_path=isinstance(operator, ast.Div))
-            case ast.FormattedValue(value=value) | ast.BinOp(left=value, op=ast.Mod()) | ast.Starred(value=value):
+            case ast.BinOp(left=template, op=ast.Mod(), right=given):
+                return self._filled(scope, template, getattr(given, "elts", [given]))
+            case ast.FormattedValue(value=value) | ast.Starred(value=value):
                 return self.of(scope, value)
-            case ast.JoinedStr(values=values):
+            case ast.JoinedStr(values=values) if values:
                 return _joined([self.of(scope, each) for each in values], as_path=False)
-            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.BoolOp(values=items):
+            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.BoolOp(values=items) | ast.Dict(values=items):
                 return [text for item in items[: limits.CALLS] for text in self.of(scope, item)] or _UNKNOWN
             case ast.Call() as call:
                 return self._call(scope, call)
@@ -68,7 +75,7 @@ class Speller:
     def operands(self, scope: Scope, call: ast.Call) -> list[list[str]]:
         """What a method is called on, and then the arguments. A package stands for its folder where it does."""
         function, given = call.func, [*call.args, *(each.value for each in call.keywords)]
-        is_method = isinstance(function, ast.Attribute) and not lookup(scope, function)
+        is_method = _is_a_method(scope, call)
         found = [self.of(scope, each) for each in (*[getattr(function, "value", None)] * is_method, *given)]
         is_read = last_name(function) in ("read_text", "read_binary") and not is_method
         if found and (last_name(function) in _RESOURCES or is_read):
@@ -78,9 +85,7 @@ class Speller:
     def _call(self, scope: Scope, call: ast.Call) -> list[str]:
         name = last_name(call.func)
         if name == "format" and isinstance(call.func, ast.Attribute):
-            given = iter(call.args)
-            parts = self.of(scope, call.func.value)[0].split("*")
-            return _joined([each for part in parts for each in ([part], self.of(scope, next(given, None)))][:-1], False)
+            return self._filled(scope, call.func.value, call.args)
         if name not in _FOLLOWED:
             return _UNKNOWN
         first, *rest = self.operands(scope, call)
@@ -88,11 +93,20 @@ class Speller:
             return _joined([first, _UNKNOWN], as_path=True)
         if name in ("dirname", "split", "with_name"):
             return _joined([_attribute(scope, first, "parent"), *rest[: name == "with_name"]], as_path=True)
-        if name in _JOINING or (name in GLOBBING and len(rest) == len(call.args)):
+        if name in _JOINING or (name in GLOBBING and _is_a_method(scope, call)):
             return _joined([first, *rest], as_path=True)
+        if folder := next((each.value for each in call.keywords if each.arg == "root_dir"), None):
+            return _joined([self.of(scope, folder), first], as_path=True)
         if name == "import_module" and rest and first[0].startswith("."):
             return _joined([rest[0], first], as_path=False)
         return _attribute(scope, first, "__file__") if name == "getfile" else first
+
+    def _filled(self, scope: Scope, template: ast.expr, given: Sequence[ast.expr]) -> list[str]:
+        first, *later = _PLACEHOLDER.split(self.of(scope, template)[0])
+        pairs = zip_longest(given[: len(later)], later)
+        return _joined(
+            [[first], *(each for gap, text in pairs for each in (self.of(scope, gap), [text]))], as_path=False
+        )
 
     def _variable(self, scope: Scope, node: ast.expr) -> Iterator[str]:
         name = dotted(node)
@@ -104,22 +118,25 @@ class Speller:
                 yield from self.of(scope if binding in scope.bindings(name) else home, binding.value)
             elif isinstance((lead := import_lead(home.module, binding, ()))[0], Scope) and lead[1]:
                 yield from self.of(lead[0], ast.Name(lead[1][0], ast.Load(), lineno=0, col_offset=0))
-        if self._asks_callers and home.kind == "function" and name in home.parameters:
+        if self._asks_callers and home.kind == "function" and name in home.parameters and name != home.receiver:
             yield from self._arguments(home, name)
 
     def _arguments(self, function: Scope, name: str) -> Iterator[str]:
         """A decorator, or the function that makes one, is given what it stands on."""
-        if name == function.receiver:
-            return
         outer = function.parent if function.parent and function.parent.kind == "function" else function
-        for use in uses_where(outer, maybe_used):
-            mention, call = use.mention, use.mention.parent
-            if isinstance(mention.chain[-1], DEFINITIONS):
-                yield _spelled(mention.scope.child(mention.step))
-            elif outer is function and isinstance(call, ast.Call) and call.func is mention.node:
-                callee = Callee(function, skipped_by(mention.scope, mention.node, function))
-                for argument, _ in callee.arguments_for(name, call):
-                    yield from self.of(mention.scope, argument)
+        if self._finds_decorated:
+            yield from (use.mention.scope.module.name + ":" for use in uses_where(outer, _maybe_a_decorator))
+        for call in callers(function).calls:
+            for argument, _ in call.arguments_for(name) if call.certain else ():
+                yield from self.of(call.scope, argument)
+
+
+def _maybe_a_decorator(text: str, start: int, end: int) -> bool:
+    return text[text.rfind("\n", 0, start) : start].lstrip().startswith("@")
+
+
+def _is_a_method(scope: Scope, call: ast.Call) -> bool:
+    return isinstance(call.func, ast.Attribute) and not lookup(scope, call.func)
 
 
 def _spelled(scope: Scope) -> str:
@@ -130,7 +147,7 @@ def _attribute(scope: Scope, owners: list[str], name: str) -> list[str]:
     if name == "parent":
         return [os.path.dirname(each) or "*" for each in owners]
     owners = [each.rstrip(":") for each in owners]
-    if name in ("__name__", "__module__", "__code__"):
+    if name in ("__name__", "__module__", "__code__", "__spec__"):
         return owners
     modules = [module for each in owners if (module := imported(scope.module, each))]
     if name == "__package__":
@@ -141,4 +158,7 @@ def _attribute(scope: Scope, owners: list[str], name: str) -> list[str]:
 
 def _joined(parts: Sequence[list[str]], as_path: bool) -> list[str]:
     choices = islice(product(*parts), limits.CALLS)
-    return [os.path.normpath(os.path.join(*each)) if as_path else "".join(each) for each in choices]
+    if as_path:
+        return [os.path.normpath(os.path.join(*each)) for each in choices]
+    # An entry of a folder is spelled with that folder, which its name does not hold.
+    return [start + "".join(_ENTRY.sub("*", each) for each in rest) for start, *rest in choices]
