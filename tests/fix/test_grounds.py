@@ -194,6 +194,11 @@ WALKS = [
     "from importlib import resources\nSEEN = [p.name for p in resources.files(__package__).iterdir()]",
     "from importlib.resources import files\nSEEN = [p.name for p in files('pkg').iterdir()]",
     "import os\nSEEN = os.listdir('pkg')",
+    "from pkgutil import iter_modules as found\nSEEN = [m.name for m in found(['pkg'])]",
+    HERE + "def here():\n    return HERE\nSEEN = os.listdir(here())",
+    HERE + "def main(folder=HERE):\n    return os.listdir(folder)",
+    HERE + "def main(top=None):\n    top = top if top else HERE\n    return os.listdir(top)",
+    HERE + "def main():\n    return A().f()\nclass A:\n    top = HERE\n    def f(self): return os.listdir(self.top)",
     "import importlib, pkgutil\ndef main():\n    return find('pkg')\n"
     "def find(name):\n    return [m.name for m in pkgutil.iter_modules(importlib.import_module(name).__path__)]",
 ]
@@ -204,6 +209,7 @@ LISTINGS = [
     "from . import a\nSEEN = [n for n in a.__dict__]",
     "from .a import *\nSEEN = [n for n in dir() if n[0] != '_']",
     "from .a import *\nSEEN = list(globals())",
+    "from . import a\nSEEN = {}\nSEEN.update(vars(a))",
     "import sys\nfrom .a import *\nSEEN = dir(sys.modules[__name__])",
     "import importlib\nSEEN = [n for name in 'a' for n in dir(importlib.import_module(f'pkg.{name}'))]",
     "from . import a\ndef main():\n    return names(a)\ndef names(module):\n    return dir(module)",
@@ -215,6 +221,10 @@ SOURCES = [
     SENT + "SEEN = call(inspect.getsource(a.area))",
     SENT + "SEEN = call(''.join(inspect.getsourcelines(a.area)[0]))",
     SENT + "def main():\n    return send(a.area)\ndef send(job):\n    return call(inspect.getsource(job))",
+    SENT + "from inspect import getsource as text\nSEEN = call(text(a.area))",
+    "import marshal, types\nfrom .a import area\n"
+    "def main():\n    return [types.FunctionType(marshal.loads(pack(area)), {})(2)]\n"
+    "def pack(job):\n    code = job.__code__; return marshal.dumps(code)",
     "import types\nfrom .a import area\nSEEN = [types.FunctionType(area.__code__, {})(2)]",
 ]
 
@@ -269,7 +279,7 @@ def test_what_would_not_meet_the_runtime_is_no_obstacle(note, text):
         HERE + "pathlib.Path('out/a.py').write_text((pathlib.Path(HERE) / 'sub/a.py').read_text())",
         "import pkgutil\nopen('out/a.py', 'wb').write(pkgutil.get_data('pkg.sub', 'a.py'))",
         "from importlib.resources import files\nopen('out/a.py', 'w').write((files('pkg.sub') / 'a.py').read_text())",
-        "import shutil\nfrom .sub import a\nshutil.copyfile(a.__file__, 'out/a.py')",
+        "import shutil\nfrom .sub import a\nshutil.copyfile(src=a.__file__, dst='out/a.py')",
     ],
 )
 def test_a_file_that_is_copied_imports_nothing(note, cli, text):
@@ -277,6 +287,27 @@ def test_a_file_that_is_copied_imports_nothing(note, cli, text):
     assert cli("check", "--fix").code == 0
     run("import pkg.b")
     assert run("import sys; sys.path[0] = 'out'; import a; print(a.area(2))") == "4\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("tests/test_a.py", "import pkg, pkgutil\nprint([m.name for m in pkgutil.iter_modules(pkg.__path__)])"),
+        ("pkg/b.py", "import subprocess, sys\nsubprocess.check_call([sys.executable, '-IS', 'pkg/a.py'])"),
+    ],
+)
+def test_a_test_that_lists_the_modules_and_a_process_that_runs_one_count(note, path, text):
+    assert f"{os.path.basename(path)}:2 " in note({**PACKAGE, path: text + "\n"})
+
+
+def test_a_class_that_sends_its_own_source_sends_that_of_its_subclasses(note):
+    base = "import inspect\nclass Job:\n    def send(self):\n        return inspect.getsource(type(self))\n"
+    job = "from .b import Job\nclass A(Job):\n    def run(self, n):\n        assert n\n"
+    assert "b.py:4 " in note({**PACKAGE, "pkg/b.py": base, "pkg/a.py": job})
+
+
+def test_a_plain_module_is_not_taken_for_a_script(note):
+    assert not note({**PACKAGE, "pkg/a.py": "import re\nWORD = re.compile('a')\n" + AREA})
 
 
 def test_a_decorator_that_takes_the_source_keeps_imports_away(note):

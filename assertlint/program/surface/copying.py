@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from assertlint.paths.relative import relative
 from assertlint.program.model.module import Mention, Module
 from assertlint.program.surface.search import Search, found_by, where
-from assertlint.program.surface.spelled import Speller
+from assertlint.program.surface.spelled import Speller, given_to, verb_of
 from assertlint.settings.globs import is_within
 from assertlint.summary.syntax import last_name, words
 
@@ -15,7 +15,7 @@ _TAKING_SOURCE = words("""
     getsource getsourcelines findsource getimportable register_pickle_by_value remote_exec
     PythonVirtualenvOperator ExternalPythonOperator
 """)
-_TAKING_CODE = words("FunctionType dumps dump")  # when given `__code__`
+_TAKING_CODE = ("marshal", "FunctionType")
 _COPYING_FOLDERS = words("copytree copy_tree create_archive")
 _COPYING = words("copy copy2 copyfile copy_file link symlink put write") | _COPYING_FOLDERS
 _READING = words("open open_text read_text read_bytes get_data resource_string")
@@ -30,18 +30,17 @@ def why_source_is_taken(module: Module) -> str:
 
 
 def _modules_taken_from(mention: Mention) -> list[str]:
-    if not isinstance(call := mention.parent, ast.Call):
-        return []
-    verb, given = last_name(mention.node), [*call.args, *(each.value for each in call.keywords)]
-    taken = (each for each in given if verb in _TAKING_SOURCE or last_name(each) == "__code__")
-    return [name.rstrip(":") for each in taken for name in Speller(finds_decorated=True).of(mention.scope, each)]
+    scope, taken = mention.scope, given_to(mention.parent)
+    if last_name(mention.node) == "__code__":
+        taken = [mention.node] * any(any(scope.module.mentions(word, within=scope)) for word in _TAKING_CODE)
+    return [name.rstrip(":") for each in taken for name in Speller(finds_decorated=True).of(scope, each)]
 
 
 _SOURCES = Search(
-    signs=(*sorted(_TAKING_SOURCE), "__code__)", "__code__,"),
-    words=_TAKING_SOURCE | _TAKING_CODE,
+    signs=(*sorted(_TAKING_SOURCE), "__code__"),
+    words=_TAKING_SOURCE | {"__code__"},
     patterns_at=_modules_taken_from,
-    sieve=lambda text, _, end: text.startswith(("(", ","), end),  # or given to `map`
+    sieve=lambda text, _, end: text[end : end + 1] != ".",
 )
 
 
@@ -62,11 +61,13 @@ def why_copied(module: Module) -> str:
 
 
 def _files_taken(mention: Mention) -> list[str]:
-    scope, verb, speller = mention.scope, last_name(mention.node), Speller(asks_callers=False)
+    scope, verb, speller = mention.scope, verb_of(mention.scope, mention.node), Speller(asks_callers=False)
     own_folder, own_name = os.path.split(scope.module.path)
     if not isinstance(call := mention.parent, ast.Call) or (verb in _READING and own_name in _READING_VERSIONS):
         return []
-    taken, *rest = speller.operands(scope, call) if verb in _READING else [speller.of(scope, (*call.args, None)[0])]
+    taken, *rest = (
+        speller.operands(scope, call) if verb in _READING else [speller.of(scope, (*given_to(call), None)[0])]
+    )
     found = []
     for path in () if verb == "open" and rest and rest[0][0].startswith(("w", "a")) else taken:
         pattern = file_pattern(os.path.join(path, "*.py") if verb in _COPYING_FOLDERS else path)

@@ -18,7 +18,7 @@ _IMPORTING = ("import_module", "__import__", "spec_from_file_location", "run_pat
 _NAMING_MODULES = (*_IMPORTING, "stem", "splitext")
 _NEW_FILE = f"{COPY_NAME}.py"
 _NEW_NAMES = ("throw_unless", "InvalidValueError")
-_VIEWS = words("items keys values list sorted tuple set filter enumerate")
+_VIEWS = words("items keys values list sorted tuple set filter enumerate dict copy update")
 _WIDE_CLASSES = ("type", "object", "Callable", "FunctionType", "Error", "Exception")
 
 
@@ -36,12 +36,11 @@ def _folders_walked(mention: Mention) -> list[str]:
         return [os.path.dirname(each.path) for each in packages if each and each.is_init]
     for pattern in Speller().of(mention.scope, mention.parent):
         folder, name = os.path.split(pattern.replace(f"**{os.sep}", ""))
+        # What goes through a whole tree of files, and makes no modules of them, takes any source that it meets.
+        if (verb in ("walk", "rglob") or "**" in pattern) and not any(map(module.has_word, _NAMING_MODULES)):
+            continue
         if folder.strip(f"*{os.sep}") and "*" in name and fnmatchcase(_NEW_FILE, name):
-            # What goes through a whole tree of files, and makes no modules of them, takes any source that it meets.
-            is_a_tool = (verb in ("walk", "rglob") or "**" in pattern) and not any(
-                map(module.has_word, _NAMING_MODULES)
-            )
-            found += [folder.removeprefix(f"*{os.sep}")] * (not is_a_tool)
+            found.append(folder.removeprefix(f"*{os.sep}"))
     return found if found and not (_skips(mention, _NEW_FILE) or _takes_any_module(mention.step.node)) else []
 
 
@@ -50,6 +49,7 @@ _WALKS = Search(
     words=LISTING | GLOBBING | {"ismodule"},
     sieve=lambda text, start, end: text.startswith("(", end) or text.startswith("ismodule)", start),
     patterns_at=_folders_walked,
+    in_tests=True,
 )
 
 
@@ -109,9 +109,8 @@ def _with_starred(importer: Module, name: str) -> list[str]:
 
 def _is_gone_through(mention: Mention) -> bool:
     """As opposed to being asked for one name."""
-    own, *around = (last_name(getattr(node, "func", node)) for node in mention.chain[:4])
-    is_viewed = not _VIEWS.isdisjoint(around if around[0] in ("copy", "dict") else around[:1])
-    return own in ("dir", "getmembers") or is_viewed or isinstance(mention.parent, ast.For | ast.comprehension)
+    own, outer = (last_name(getattr(node, "func", node)) for node in mention.chain[:2])
+    return own in ("dir", "getmembers") or outer in _VIEWS or isinstance(mention.parent, ast.For | ast.comprehension)
 
 
 def _skips(mention: Mention, name: str) -> bool:

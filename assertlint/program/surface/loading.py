@@ -15,6 +15,7 @@ from assertlint.program.surface.copying import file_pattern, why_copied
 from assertlint.program.surface.search import Search, found_by, where
 from assertlint.program.surface.spelled import Speller
 from assertlint.settings.model import COPY_NAME
+from assertlint.summary.search import anywhere
 from assertlint.summary.steps import LOOPS, own_nodes
 from assertlint.summary.syntax import DEFINITIONS, dotted, root_name
 
@@ -150,7 +151,8 @@ def loader_of(module: Module) -> Place | None:
     """Where the project may load it by its path, or by another name than its own."""
     if not module.path.endswith(".py") or needs_its_package(module):
         return None
-    running = (place for pattern, place in found_by(module.program, _RUNS) if fnmatchcase(module.path, pattern))
+    runs = chain(found_by(module.program, _RUNS), found_by(module.program, _STARTS))
+    running = (place for pattern, place in runs if fnmatchcase(module.path, pattern))
     importing = (
         place for name, place in found_by(module.program, _PATH_CHANGES) if _is_short_for(name, module, place.path)
     )
@@ -203,6 +205,12 @@ def _files_run(mention: Mention) -> list[str]:
     return list(filter(None, map(file_pattern, spelled)))
 
 
+def _files_started(mention: Mention) -> list[str]:
+    """By a command line that starts with `sys.executable`."""
+    given = Speller(asks_callers=False).of(mention.scope, mention.parent)
+    return [file_pattern(each) for each in given if each.endswith(".py") and "*" not in os.path.basename(each)]
+
+
 def _maybe_a_suffix(text: str, start: int, end: int) -> bool:
     return text[start - 1] == "." and text[end : end + 1] in "\"'"
 
@@ -223,5 +231,6 @@ def _maybe_changes_the_path(text: str, start: int, end: int) -> bool:
 
 
 _RUNS = Search((*_RUNNING_A_FILE, "exec("), frozenset({*_RUNNING_A_FILE, "exec"}), _files_run, in_tests=True)
+_STARTS = Search(("sys.executable,",), frozenset({"executable"}), _files_started, anywhere, in_tests=True)
 _PATH_CHANGES = Search(("sys.path",), frozenset({"sys"}), _imports_near, _maybe_changes_the_path, in_tests=True)
 _PATH_ENTRIES = _PATH_CHANGES._replace(patterns_at=_folders_added, in_tests=False)

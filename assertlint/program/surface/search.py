@@ -1,5 +1,6 @@
 """Searches a whole project for the calls that reach a module without importing it."""
 
+import ast
 import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -28,6 +29,9 @@ class Search(NamedTuple):
     def __repr__(self) -> str:
         return self.patterns_at.__name__
 
+    def may_matter(self, text: str, start: int, end: int) -> bool:
+        return self.sieve(text, start, end) or text.startswith(" as ", end)
+
 
 @query
 def found_by(program: Program, search: Search) -> Found:
@@ -38,7 +42,7 @@ def found_by(program: Program, search: Search) -> Found:
             text = module.summary.text
             for word in sorted(search.words):
                 module.note_word(word)
-                if any(search.sieve(text, start, start + len(word)) for start in offsets_of(word, text)):
+                if any(search.may_matter(text, start, start + len(word)) for start in offsets_of(word, text)):
                     found += _found_in(module.top, search, word)
     return found
 
@@ -49,7 +53,10 @@ def _revived(found: Any) -> Found:
 
 @lasting(_revived)
 def _found_in(top: Scope, search: Search, word: str) -> Found:
-    mentions = top.module.mentions(word, search.sieve)
+    mentions = list(top.module.mentions(word, search.may_matter))
+    aliases = [alias for each in mentions if (alias := getattr(each.node, "asname", None))]
+    mentions += (each for alias in aliases for each in top.module.mentions(alias, _maybe_called))
+    mentions = [each for each in mentions if isinstance(each.node, ast.expr)]
     return [(pattern, mention.place) for mention in mentions for pattern in search.patterns_at(mention)]
 
 

@@ -10,8 +10,10 @@ from assertlint.program.calls.callers import callers
 from assertlint.program.calls.uses import uses_where
 from assertlint.program.model import limits
 from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.classes import subclasses
 from assertlint.program.resolve.lookup import import_lead, lookup
 from assertlint.program.resolve.names import home_of, imported
+from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name, words
 
@@ -21,7 +23,7 @@ GLOBBING = words("glob iglob rglob")
 _RESOURCES = words("files contents get_data open_text resource_filename resource_listdir resource_string")
 _JOINING = words("join joinpath Path PurePath")
 _KEEPING = words("""
-    abspath realpath normpath resolve absolute fspath as_file as_posix str list sorted tuple items values unwrap
+    abspath realpath normpath resolve absolute fspath as_file as_posix str list sorted tuple items values unwrap type
     import_module __import__ getmodule find_spec open read read_text read_bytes compile
 """)
 _FOLLOWED = _KEEPING | _JOINING | LISTING | GLOBBING | _RESOURCES | words("dirname split with_name getfile")
@@ -43,21 +45,8 @@ class Speller:
         match node if self._left > 0 else None:
             case ast.Constant(value=str(text)):
                 return [text]
-            case ast.Name(id="__file__" | "__path__" | "__name__" | "__package__" | "__spec__" as name):
-                return _attribute(scope, [scope.module.name], name)
-            case ast.Attribute(value=value, attr=name) if name in ("parent", "origin") or name.startswith("__"):
-                return _attribute(scope, self.of(scope, value), name)
-            case ast.Attribute(value=value, attr="submodule_search_locations"):
-                return _attribute(scope, self.of(scope, value), "__path__")
-            case ast.Attribute(value=value, attr="name" | "path" | "stem") if dotted(value) != "self":
-                return self.of(scope, value)  # of an entry in a folder
-            case ast.Name() | ast.Attribute() as named:
-                found = [_spelled(each) for each in lookup(scope, named) if isinstance(each, Scope)]
-                return found or list(self._variable(scope, named)) or _UNKNOWN
-            case ast.Subscript(value=ast.Attribute(value=value, attr="parents"), slice=ast.Constant(value=int(up))):
-                return [each.rsplit(os.sep, up + 1)[0] for each in self.of(scope, value)]
-            case ast.Subscript(value=value, slice=key):
-                return self.of(scope, key if dotted(value) == "sys.modules" else value)
+            case ast.Name() | ast.Attribute() | ast.Subscript() as named:
+                return self._named(scope, named)
             case ast.BinOp(left=left, op=ast.Div() | ast.Add() as operator, right=right):
                 return _joined([self.of(scope, left), self.of(scope, right)], as_path=isinstance(operator, ast.Div))
             case ast.BinOp(left=template, op=ast.Mod(), right=given):
@@ -68,26 +57,46 @@ class Speller:
                 return _joined([self.of(scope, each) for each in values], as_path=False)
             case ast.List(elts=items) | ast.Tuple(elts=items) | ast.BoolOp(values=items) | ast.Dict(values=items):
                 return [text for item in items[: limits.CALLS] for text in self.of(scope, item)] or _UNKNOWN
+            case ast.IfExp(body=one, orelse=other):
+                return self.of(scope, one) + self.of(scope, other)
             case ast.Call() as call:
                 return self._call(scope, call)
         return _UNKNOWN
 
+    def _named(self, scope: Scope, node: ast.expr) -> list[str]:
+        match node:
+            case ast.Name(id="__file__" | "__path__" | "__name__" | "__package__" | "__spec__" as name):
+                return _attribute(scope, [scope.module.name], name)
+            case ast.Attribute(value=value, attr=name) if name in ("parent", "origin") or name.startswith("__"):
+                return _attribute(scope, self.of(scope, value), name)
+            case ast.Attribute(value=value, attr="submodule_search_locations"):
+                return _attribute(scope, self.of(scope, value), "__path__")
+            case ast.Attribute(value=value, attr="name" | "path" | "stem") if dotted(value) != "self":
+                return self.of(scope, value)  # of an entry in a folder
+            case ast.Subscript(value=ast.Attribute(value=value, attr="parents"), slice=ast.Constant(value=int(up))):
+                return [each.rsplit(os.sep, up + 1)[0] for each in self.of(scope, value)]
+            case ast.Subscript(value=value, slice=key):
+                return self.of(scope, key if dotted(value) == "sys.modules" else value)
+        return list(map(_spelled, _defined(scope, node))) or list(self._variable(scope, node)) or _UNKNOWN
+
     def operands(self, scope: Scope, call: ast.Call) -> list[list[str]]:
         """What a method is called on, and then the arguments. A package stands for its folder where it does."""
-        function, given = call.func, [*call.args, *(each.value for each in call.keywords)]
-        is_method = _is_a_method(scope, call)
-        found = [self.of(scope, each) for each in (*[getattr(function, "value", None)] * is_method, *given)]
+        function, is_method = call.func, _is_a_method(scope, call)
+        found = [self.of(scope, each) for each in (*[getattr(function, "value", None)] * is_method, *given_to(call))]
         is_read = last_name(function) in ("read_text", "read_binary") and not is_method
         if found and (last_name(function) in _RESOURCES or is_read):
             return [_joined([_attribute(scope, found[0], "__path__"), *found[1:2]], as_path=True)]
         return found or [_UNKNOWN]
 
     def _call(self, scope: Scope, call: ast.Call) -> list[str]:
-        name = last_name(call.func)
+        name = verb_of(scope, call.func)
         if name == "format" and isinstance(call.func, ast.Attribute):
             return self._filled(scope, call.func.value, call.args)
         if name not in _FOLLOWED:
-            return _UNKNOWN
+            functions = (each for each in _defined(scope, call.func) if each.kind == "function")
+            return [
+                text for each in functions for node in each.body.returned for text in self.of(each, node)
+            ] or _UNKNOWN
         first, *rest = self.operands(scope, call)
         if name in LISTING:
             return _joined([first, _UNKNOWN], as_path=True)
@@ -111,15 +120,21 @@ class Speller:
     def _variable(self, scope: Scope, node: ast.expr) -> Iterator[str]:
         name = dotted(node)
         home = home_of(scope, name)
-        if name.startswith("self.") and scope.owner:
+        if scope.owner and name == scope.receiver:
+            yield from map(_spelled, (scope.owner, *subclasses(scope.owner)))
+        elif scope.owner and name.startswith(f"{scope.receiver}."):
             home = next(iter(scope.owner.definitions("__init__")), scope)
-        for binding in (scope.reaching(name, start_of(node)).bindings or home.bindings(name))[: limits.CALLS]:
+            for binding in scope.owner.bindings(last_name(node)):
+                yield from self.of(scope.owner, binding.value)
+        outer = home.bindings(name) if home is not scope else []
+        for binding in (scope.reaching(name, start_of(node)).bindings or outer)[: limits.CALLS]:
             if not isinstance(binding.node, ast.alias):
                 yield from self.of(scope if binding in scope.bindings(name) else home, binding.value)
             elif isinstance((lead := import_lead(home.module, binding, ()))[0], Scope) and lead[1]:
                 yield from self.of(lead[0], ast.Name(lead[1][0], ast.Load(), lineno=0, col_offset=0))
-        if self._asks_callers and home.kind == "function" and name in home.parameters and name != home.receiver:
-            yield from self._arguments(home, name)
+        if home.parent and home.kind == "function" and name in home.parameters and name != home.receiver:
+            yield from self.of(home.parent, default) if (default := home.body.signature[name].default) else ()
+            yield from self._arguments(home, name) if self._asks_callers else ()
 
     def _arguments(self, function: Scope, name: str) -> Iterator[str]:
         """A decorator, or the function that makes one, is given what it stands on."""
@@ -129,6 +144,20 @@ class Speller:
         for call in callers(function).calls:
             for argument, _ in call.arguments_for(name) if call.certain else ():
                 yield from self.of(call.scope, argument)
+
+
+def given_to(call: ast.AST) -> list[ast.AST]:
+    return [*call.args, *(each.value for each in call.keywords)] if isinstance(call, ast.Call) else []
+
+
+def verb_of(scope: Scope, function: ast.AST) -> str:
+    """The name that a library gives it, whatever it is imported as."""
+    found = lookup(scope, function) if isinstance(function, ast.Name) else ()
+    return next((each.last_name for each in found if isinstance(each, Foreign)), last_name(function))
+
+
+def _defined(scope: Scope, node: ast.expr) -> list[Scope]:
+    return [each for each in lookup(scope, node) if isinstance(each, Scope)]
 
 
 def _maybe_a_decorator(text: str, start: int, end: int) -> bool:
@@ -147,7 +176,7 @@ def _attribute(scope: Scope, owners: list[str], name: str) -> list[str]:
     if name == "parent":
         return [os.path.dirname(each) or "*" for each in owners]
     owners = [each.rstrip(":") for each in owners]
-    if name in ("__name__", "__module__", "__code__", "__spec__"):
+    if name in ("__name__", "__module__", "__code__", "__spec__", "__class__"):
         return owners
     modules = [module for each in owners if (module := imported(scope.module, each))]
     if name == "__package__":
