@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Collection
 
 from assertlint.engine.tracked import Tracked
 from assertlint.ledger import Ledger
@@ -58,11 +59,12 @@ class Workspace:
         """Takes unsaved bytes for a file. With None, the file on disk counts again."""
         self.tracked(path).set_buffer(path, data)
 
-    def refresh(self) -> None:
-        """Looks for files that have changed on disk, come or gone."""
+    def refresh(self, unsaved: Collection[str] = ()) -> None:
+        """Looks for files that have changed on disk, come or gone. Buffers that are `unsaved` count as files."""
         self._projects, self._by_folder = {}, {}
         for root, tracked in self._tracked.items():
             self._projects[root] = Project(root)
+            self._projects[root].add_unsaved(tracked.buffers.keys() & unsaved)
             tracked.catch_up(self._projects[root])
 
     def make_room_for(self, path: str) -> None:

@@ -106,7 +106,7 @@ class Checker:
     def refresh(self) -> None:
         """Looks for changes on disk, which may also put a buffer in another project."""
         self._return_to_working_folder()
-        self._workspace.refresh()
+        self._workspace.refresh(self._buffers)
         for path, buffer in list(self._buffers.items()):
             if (tracked := self._workspace.tracked(path)) is not buffer.tracked:
                 self._hold(path, buffer._replace(tracked=tracked))

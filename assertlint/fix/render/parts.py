@@ -8,6 +8,7 @@ import libcst as cst
 from assertlint.fix.plan.model import UnfixableError
 from assertlint.fix.render.excerpt import Piece
 from assertlint.fix.render.layout import code
+from assertlint.fix.render.templates import parse_expression
 
 _DEEPEST = 100  # libcst recurses, and its parser takes the process down with it
 _MOST_STRINGS = 200
@@ -20,7 +21,7 @@ def refuse_if_too_deep(text: str, statement: ast.stmt) -> None:
 
 def parsed(piece: Piece) -> cst.BaseExpression:
     # A piece may span lines, which it can only do in brackets.
-    node = cst.parse_expression(f"({piece.code})")
+    node = parse_expression(f"({piece.code})")
     return node.with_changes(lpar=node.lpar[1:], rpar=node.rpar[:-1])
 
 
