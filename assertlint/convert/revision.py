@@ -12,7 +12,7 @@ from assertlint.convert.verify import refuse_if_altered
 from assertlint.engine.job import Change
 from assertlint.engine.run import Run
 from assertlint.findings import Edit
-from assertlint.fix.render.habits import page_of
+from assertlint.fix.render.page import page_of
 from assertlint.fix.runtime_copy import PlannedFile
 from assertlint.program.model.module import Module
 from assertlint.sources.foreign import foreign_files
@@ -66,8 +66,8 @@ class Revision:
         ]
         classes = {ASSERTION}
         if is_code:
-            module = self._module(path)
-            page = page_of(module, self._run.resolver.for_file(path).line_length)
+            module, settings = self._module(path), self._run.resolver.for_file(path)
+            page = page_of(module, settings.line_length, settings.formatting)
             if tests := [update for update in updates if update.test.form != "doctest"]:
                 reworded = edits_of_tests(source, module, tests, page)
                 edits, classes = edits + reworded.edits, classes | reworded.classes
