@@ -74,7 +74,7 @@ def _expectations(
                 yield Expectation(place, test, "opaque" if is_stored else "shown", tuple(quoted))
         elif blocks[example] and f"raise {NAME}" not in line:
             block = blocks[example]
-            if row == example.error_row and line.lstrip().startswith(NAME):
+            if row == example.error_row and line.lstrip().startswith(NAME) and not _CAUGHT.search(example.source):
                 yield Expectation(place, test, "doctest", (Trial(top, block, (), _wording(example.message)),))
                 continue
             is_code = row < example.output_row

@@ -17,6 +17,8 @@ Form = Literal[
     "shown",  # in a document that is not known to be run
     "doctest",
 ]
+# Of the error: only to be of a class or a subclass, to have the message as its whole text, or to be of that very class.
+Need = Literal["kind", "text", "class"]
 
 
 class Value(NamedTuple):
@@ -38,7 +40,7 @@ class Trial(NamedTuple):
     statements: tuple[ast.stmt, ...]
     given: tuple[tuple[str, Value], ...] = ()  # the scope's parameters in this run
     wording: Wording | None = None
-    reads_error: bool = False  # whether the test may look at more than its class
+    needs: Need = "kind"
 
 
 class Expectation(NamedTuple):
@@ -48,8 +50,8 @@ class Expectation(NamedTuple):
     trials: tuple[Trial, ...]  # none if it is not known what it applies to
 
     @property
-    def reads_error(self) -> bool:
-        return self.form == "doctest" or any(trial.reads_error for trial in self.trials)
+    def needs_whole_text(self) -> bool:
+        return self.form == "doctest" or any(trial.needs != "kind" for trial in self.trials)
 
 
 class Raiser(NamedTuple):

@@ -60,4 +60,4 @@ def _fakes(test: Scope) -> Iterator[ast.expr]:
     for node in walk(test.node):
         if isinstance(node, ast.Call) and any(word in dotted(node.func) for word in ("patch", "setattr", "Mock")):
             arguments = (*node.args[1:], *(each.value for each in node.keywords))
-            yield from (each for each in arguments if isinstance(each, ast.Name))
+            yield from (each for each in arguments if isinstance(each, ast.Name | ast.Lambda))

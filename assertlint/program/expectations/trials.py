@@ -1,20 +1,23 @@
 """The code that a test expects to raise."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from assertlint.program.calls.callees import callees
-from assertlint.program.expectations.model import Trial, Wording
+from assertlint.program.expectations.model import Need, Trial, Wording
 from assertlint.program.expectations.parameters import Given, runs_of
 from assertlint.program.expectations.wording import wording_of
 from assertlint.program.model.module import Mention
 from assertlint.program.model.scope import Scope
-from assertlint.summary.steps import end_of, holds, own_nodes, start_of
-from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, root_name
+from assertlint.summary.steps import END, end_of, holds, own_nodes, start_of
+from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, root_name, words
 
 _EXPECTING = ("raises", "assertraises", "failunlessraises")  # how their names start, in lower case without `_`
 _CLASS_KEYWORDS = ("expected_exception", "exception", "exception_class")
 _PATTERN_KEYWORDS = ("match", "expected_regex")
+_ANCHORED = re.compile(r"^(?:\^|\\A)|(?:\$|\\Z)$")
+_SHOWING_THE_CLASS = words("typename exconly repr() type() __class__ __name__")
 
 
 def outermost_function(scope: Scope) -> Scope:
@@ -57,7 +60,27 @@ def trials_of(scope: Scope, call: ast.Call, run: Given) -> Iterator[Trial]:
         wording = wording or _asked_later(scope, statement, bound, run)
     else:
         return
-    yield Trial(scope, tuple(block), tuple(run.items()), wording, reads_error=bool(asked or bound))
+    yield Trial(scope, tuple(block), tuple(run.items()), wording, needed_of(scope, bound, call, wording))
+
+
+def needed_of(scope: Scope, bound: str, catcher: ast.AST, wording: Wording | None = None) -> Need:
+    """By what is done with the variable that holds the error, until it is given another."""
+    need: Need = "text" if wording and _ANCHORED.search(wording.pattern) else "kind"
+    later = [each for each in scope.bindings(bound) if start_of(each.node)[0] > end_of(catcher)[0]]
+    for use in scope.module.mentions(bound, within=scope) if bound else ():
+        if getattr(use.step.node, "msg", None) in use.chain or not end_of(catcher) < start_of(use.node) < (
+            start_of(later[0].node) if later else END
+        ):
+            continue
+        names = {f"{last_name(e.func)}()" if isinstance(e, ast.Call) else last_name(e) for e in use.chain[1:]}
+        is_searched = "assertIn()" in names or any(
+            isinstance(getattr(each, "ops", [0])[0], ast.In) for each in use.chain
+        )
+        if names & _SHOWING_THE_CLASS and not is_searched:
+            return "class"
+        if "args" in names or ("str()" in names and not is_searched):
+            need = "text"
+    return need
 
 
 def _asked_later(scope: Scope, block: ast.stmt, bound: str, run: Given) -> Wording | None:

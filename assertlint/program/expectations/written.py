@@ -10,12 +10,14 @@ from assertlint.program.expectations.parameters import Given, runs_of
 from assertlint.program.expectations.trials import (
     assigned_by,
     expected_by,
+    needed_of,
     outermost_function,
     tests_near,
     trials_around,
     trials_of,
     uses_of,
 )
+from assertlint.program.model import limits
 from assertlint.program.model.module import Mention, Module
 from assertlint.summary.search import not_raised
 from assertlint.summary.syntax import last_name
@@ -23,17 +25,16 @@ from assertlint.summary.syntax import last_name
 SYNONYM = "failureException"  # of unittest
 
 _PLAIN_OPENINGS = ("aises(", "aises=", "Regex(", "Message(", "except ")
-_EMPTY_MESSAGE = re.compile(r"""\^\$|(?:==|,) *(?:""|''|\(\))(?!["'])""")
+_CLOSER_LOOK = re.compile(r"""\^\$|(?:==|,) *(?:""|''|\(\))(?!["'])|typename|exconly|repr\(|\btype\(|__class__""")
 _NEARBY = 400  # characters
 _RAISING_KEYWORDS = ("side_effect", "exc", SYNONYM)
-_MOST_HANDOVERS = 3  # from one parameter or variable to the next
 _STRICTEST_FIRST: tuple[Form, ...] = ("opaque", "exact", "fixed", "classes")
 
 
 def _maybe_strict(text: str, start: int, end: int) -> bool:
-    """Passes over the plainest forms, unless an empty message is asked for soon after."""
+    """Passes over the plainest forms, unless an empty message or the very class may be asked for soon after."""
     is_plain = text.endswith(_PLAIN_OPENINGS, 0, start)
-    return not_raised(text, start, end) and (not is_plain or bool(_EMPTY_MESSAGE.search(text, end, end + _NEARBY)))
+    return not_raised(text, start, end) and (not is_plain or bool(_CLOSER_LOOK.search(text, end, end + _NEARBY)))
 
 
 def written_in(module: Module, *, strict: bool) -> Iterator[Expectation]:
@@ -41,8 +42,10 @@ def written_in(module: Module, *, strict: bool) -> Iterator[Expectation]:
         if isinstance(mention.node, ast.Constant | ast.keyword) or makes_an_error(mention) or _is_declared(mention):
             continue
         whole = mention.up() if isinstance(mention.parent, ast.Tuple) and not _is_row(mention) else mention
-        form, trials = _read(whole, runs_of(mention.scope), _MOST_HANDOVERS)
-        if form == "classes":
+        form, trials = _read(whole, runs_of(mention.scope), limits.HOPS)
+        if any(trial.needs == "class" for trial in trials):
+            form = "exact"
+        elif form == "classes":
             form = "fixed" if getattr(mention.node, "id", "") != NAME else "classes" if whole is mention else "member"
         yield expectation_at(mention, form, trials)
 
@@ -80,9 +83,8 @@ def _read(mention: Mention, runs: list[Given], handovers: int) -> tuple[Form, li
     called = last_name(call.func) if isinstance(call, ast.Call) else ""
     if isinstance(parent, ast.ExceptHandler | ast.withitem) or called == "suppress":
         holder = mention.step.ancestors[-1] if isinstance(parent, ast.ExceptHandler) else statement
-        is_bound = bool(getattr(parent, "name", None)) or isinstance(parent, ast.withitem)
-        block = tuple(getattr(holder, "body", ()))
-        trials = [Trial(scope, block, tuple(run.items()), reads_error=is_bound) for run in runs]
+        need = needed_of(scope, getattr(parent, "name", None) or "", node)
+        trials = [Trial(scope, tuple(getattr(holder, "body", ())), tuple(run.items()), needs=need) for run in runs]
         # Another handler may be meant for the new class.
         return "fixed" if len(getattr(holder, "handlers", ())) > 1 else "classes", trials
     if isinstance(parent, ast.Compare) or called in ("assertEqual", "assertIs", "assertIn"):
