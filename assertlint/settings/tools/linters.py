@@ -79,9 +79,7 @@ def _ruff_file_ignores(ruff: Sequence[Table]) -> Iterator[FileIgnore]:
 def _flake8_file_ignores(table: Table) -> tuple[FileIgnore, ...]:
     found = [
         FileIgnore(pattern, table.folder, _closest(as_words(codes), TOO_LONG) >= 0)
-        for patterns, codes in _FLAKE8_FILE_IGNORES.findall(
-            " ".join(as_words(table.options.get("per-file-ignores"))) + ":"
-        )
+        for patterns, codes in _FLAKE8_FILE_IGNORES.findall(" ".join(as_words(table.options.get("per-file-ignores"))))
         for pattern in as_words(patterns)
     ]
     return tuple(sorted(found, key=lambda each: ("/" not in each.pattern, -len(each.pattern))))
