@@ -43,6 +43,7 @@ class Project(NamedTuple):
     has_handler: bool  # one that tells classes of error apart may be on the stack
     compiled: bool
     is_listed: bool = False  # the build names the main package's files, and ships no others
+    has_tests: bool = False  # which only `convert` updates
 
 
 def generate(seed):

@@ -56,7 +56,7 @@ def behaviour(project, folder, *flags):
 
 
 def commands(project, mode, style):
-    if mode == "convert":
+    if mode == "convert" or project.has_tests:
         return [["convert", "--no-cache", "--style", style]]
     setup = [["init", package] for package in project.packages] if style == "throw-unless" else []
     return [*setup, ["check", "--fix", "--exit-zero", "--no-cache", "--style", style]]

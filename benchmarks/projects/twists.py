@@ -1,4 +1,7 @@
-"""Changes to a finished project, each of which takes away a ground for importing the runtime in the usual way."""
+"""Changes to a finished project, each of which takes away a ground for importing the runtime or for a new class."""
+
+import sys
+from textwrap import indent
 
 JOB = 'def job(value):\n    assert value > 0, "that will not do"\n    return value\n'
 # Each is a module that the program imports first. `{module}` holds the assert.
@@ -17,6 +20,30 @@ OBSERVERS = {
     'text = (Path(__file__).parent / "job.py").read_text() + "print(job(1))"\n'
     'print(subprocess.run([sys.executable, "-I", "-S", "-c", text]).returncode)',
 }
+# Each is the body of a test of `job`.
+_CAUGHT = "with self.assertRaises(AssertionError) as caught:\n    job.job(0)\n"
+TESTS = {
+    "test of the class's name": _CAUGHT + 'self.assertEqual(type(caught.exception).__name__, "AssertionError")',
+    "test of the error's repr": _CAUGHT + 'self.assertEqual(repr(caught.exception)[:6], "Assert")',
+    "test of a group": "with self.assertRaises(Exception) as caught:\n    job.job(0)\n"
+    'self.assertTrue(ExceptionGroup("", [caught.exception]).subgroup(AssertionError))',
+    "test with a side_effect": "from unittest import mock\n"
+    'with mock.patch.object(job, "job", side_effect=AssertionError), self.assertRaises(AssertionError):\n'
+    "    job.job(0)",
+    "test of failureException": "self.assertRaises(self.failureException, job.job, 0)",
+    "doctest with a handler": '"""\n>>> try: job.job(0)\n... except AssertionError: pass\n"""\n'
+    "import doctest\ndoctest.run_docstring_examples(self.runTest, globals())",
+}
+if sys.version_info < (3, 11):
+    del TESTS["test of a group"]
+_TEST_FILE = """\
+import unittest
+from {package} import job
+class Test(unittest.TestCase):
+    def runTest(self):
+{body}
+Test().debug()
+"""
 # Each lists `{paths}` or `{modules}`.
 BUILDS = {
     "meson.build": "py.install_sources({paths})\n",
@@ -29,7 +56,9 @@ STRAYS = {"service/src/": (), "service/dags/": (), "service/web/": ("manage.py",
 
 
 def twisted(project, layout, random):
-    twist = random.choice([_observed, _observed, _listed, *[_with_a_stray] * (layout.root == layout.sibling_root)])
+    twist = random.choice(
+        [_observed, _observed, _tested, _tested, _listed, *[_with_a_stray] * (layout.root == layout.sibling_root)]
+    )
     name, changed = twist(project, layout, random)
     return changed._replace(recipe=[*project.recipe, name])
 
@@ -43,14 +72,24 @@ def _observed(project, layout, random):
     module = _module_of(project.checked_file, layout).removesuffix(".__init__")
     files = project.files | {f"{folder}/observer.py": OBSERVERS[name].format(package=layout.package, module=module)}
     files |= {f"{folder}/job.py": JOB} if "job" in OBSERVERS[name] else {}
-    first, (start, *rest) = f"import {layout.package}.observer\n", project.arguments
-    if start == "-c":
-        rest[0] = first + rest[0]
-    else:
-        files[start] = first + files[start]
     # `init` refuses a package that goes through its modules.
     packages = project.packages[name.startswith("modules") :]
-    return name, project._replace(files=files, arguments=[start, *rest], packages=packages)
+    return name, _starting_with(f"{layout.package}.observer", project._replace(files=files, packages=packages))
+
+
+def _tested(project, layout, random):
+    name = random.choice(list(TESTS))
+    test = _TEST_FILE.format(package=layout.package, body=indent(TESTS[name], " " * 8))
+    files = project.files | {f"{project.packages[0]}/job.py": JOB, "tests/test_job.py": test}
+    changed = project._replace(files=files, module_path=[*project.module_path, "tests"], has_tests=True)
+    return name, _starting_with("test_job", changed)
+
+
+def _starting_with(module, project):
+    start, *rest = project.arguments
+    if start == "-c":
+        return project._replace(arguments=[start, f"import {module}\n{rest[0]}", *rest[1:]])
+    return project._replace(files=project.files | {start: f"import {module}\n{project.files[start]}"})
 
 
 def _listed(project, layout, random):

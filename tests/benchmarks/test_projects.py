@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.projects.compose import generate
 from benchmarks.projects.links import DECOYS, HANDLERS, KERNELS, REACHES
-from benchmarks.projects.trial import original_behaviour, trial
+from benchmarks.projects.trial import behaviour, original_behaviour, trial
+from benchmarks.projects.twists import TESTS
 
 ASSERT = re.compile(r'(?m)^( *)assert (.*?)(?:, (f?".*"))?$')
 
@@ -55,6 +56,15 @@ def test_a_new_class_passes_where_nothing_catches(tmp_path):
 def test_a_swallowed_error_fails(tmp_path):
     project = first(lambda project: "except (ValueError)" in project.recipe[:3] and not project.compiled)
     assert "caught it" in attempt(project, tmp_path, raising("ValueError")).fault
+
+
+@pytest.mark.parametrize("name", [name for name in TESTS if "side_effect" not in name])
+def test_a_test_that_tells_the_classes_apart_fails(name, tmp_path):
+    project = first(lambda project: name in project.recipe)
+    before = original_behaviour(project, tmp_path)
+    (job,) = tmp_path.rglob("job.py")
+    job.write_text(ASSERT.sub(raising("ValueError"), job.read_text()))
+    assert behaviour(project, tmp_path) != before
 
 
 def test_a_check_that_vanishes_under_O_fails(tmp_path):
