@@ -52,7 +52,6 @@ def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
         note=plan.note,
         tests=tuple(tests),
         reasons=plan.reasons,
-        keeps_text=all(guard.habit.keeps_text for guard in plan.guards if guard.habit),
     )
 
 

@@ -46,4 +46,3 @@ class Conversion(NamedTuple):
     note: str
     tests: tuple[Noticed, ...]
     reasons: Reasons = Reasons()
-    keeps_text: bool = True  # whether `str(error)` is known to be just the message

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import textwrap
+from itertools import product
 
 import pytest
 
@@ -32,6 +33,7 @@ HEADER = "import builtins, logging, pytest, subprocess, sys, traceback, unittest
 CAUGHT = "def test():\n    with pytest.raises({}) as e:\n        lib.{}(0)\n    {}\n"
 HANDLED = "def test(caplog):\n    try:\n        lib.area(0)\n    except Exception as e:\n        {}\n"
 EXPECTS = "    with pytest.raises(AssertionError):\n        lib.total(0)\n"
+TRACEBACK = 'Traceback (most recent call last):\nAssertionError: side N must be positive\n"""\n'
 RUNS = "def test():\n    done = subprocess.run([sys.executable, '-Bc', 'import pkg.libN as m; m.area(0)'], stderr=-1)\n"
 
 PASSING = [
@@ -50,6 +52,9 @@ PASSING = [
             "assert f'{e.type}' == f\"<class 'AssertionError'>{''}\"",
         )
     ),
+    CAUGHT.format("AssertionError", "area", "assert e.exconly().startswith('Assertion')"),
+    CAUGHT.format("AssertionError", "area", "assert type(e.value) is type(AssertionError())"),
+    CAUGHT.format("AssertionError", "area", "assert repr(e.value)[0] == 'A'"),
     CAUGHT.format("AssertionError", "bare", "assert e.exconly() == 'AssertionError'"),
     CAUGHT.format("AssertionError", "bare", "assert repr(e.value) == 'AssertionError()'"),
     CAUGHT.format("AssertionError", "bare", "assert e.typename == 'AssertionError'"),
@@ -96,6 +101,7 @@ PASSING = [
     "@mock.patch.object(lib, 'area', side_effect=AssertionError('side N must be positive'))\ndef test(_):\n"
     + EXPECTS.replace("Error)", "Error, match='side N must be positive')"),
     "@mock.patch.object(lib, 'other', side_effect=AssertionError('not to be called'))\ndef test(_):\n" + EXPECTS,
+    "@mock.patch.object(lib, 'area', side_effect=lambda side: mock.Mock().assert_called())\ndef test(_):\n" + EXPECTS,
     "def fake(side):\n    assert side\ndef test(monkeypatch):\n    monkeypatch.setattr(lib, 'area', fake)\n" + EXPECTS,
     "class Fake:\n    def f(side):\n        raise AssertionError\ndef test():\n    lib.area = Fake.f\n" + EXPECTS,
     "@pytest.fixture\ndef broken():\n    lib.area = mock.Mock(side_effect=AssertionError)\ndef test(broken):\n"
@@ -108,6 +114,7 @@ PASSING = [
     "class Test(unittest.TestCase):\n  def test(self):\n    self.assertRaises(self.failureException, lib.area, 0)\n",
     '"""\n>>> try: lib.area(0)\n... except AssertionError: print(1)\n1\n"""\n',
     '"""\n>>> try: lib.area(0)\n... except Exception as e: got = e\n>>> type(got)\n<class \'AssertionError\'>\n"""\n',
+    '"""\n>>> try: lib.area(0)\n... except ValueError: pass\n' + TRACEBACK,
     '"""\n>>> try: lib.bare(0)\n... except Exception as e: e\nAssertionError()\n"""\n',
     "def test():\n    with pytest.raises(Exception) as e:\n        lib.area(0)\n"
     "    assert e.exconly() == open('tests/storedN.snap').read()\n",
@@ -118,12 +125,12 @@ NAMED = [
 ]
 
 
-def lay_out(project, cases):
+def lay_out(project, cases, library=lambda number: LIBRARY):
     files = {"pyproject.toml": "", "conftest.py": "", "pkg/__init__.py": ""}
     for number, case in enumerate(cases, 10):
         head, body = ("", case) if not case.startswith('"""') else (case, "")
         own = {
-            "pkg/libN.py": LIBRARY,
+            "pkg/libN.py": library(number),
             "tests/test_N.py": f"{head}{HEADER}from pkg import libN as lib\n{body}",
             "tests/commonN.py": "Refused = AssertionError\n" * ("commonN" in case),
             "tests/storedN.snap": "AssertionError: side N must be positive" * ("storedN" in case),
@@ -158,6 +165,70 @@ def test_what_cannot_be_traced_is_named(project, cli, command):
     lay_out(project, NAMED)
     said = cli(*command).out
     assert all(f"tests/test_{number}.py" in said for number in range(10, 10 + len(NAMED)))
+
+
+def test_a_test_that_cannot_load_the_package_is_not_named(project, cli):
+    unclear = "def test(run):\n    assert run() is AssertionError\n"
+    lay_out(project, ["def test(run):\n    run('try: f()\\nexcept AssertionError: pass')\n"])
+    project(
+        {
+            "tests/test_apart.py": unclear,
+            "tests/near/conftest.py": "import pkg\n",
+            "tests/near/test_near.py": unclear,
+            "tests/tools.py": "import pkg\n",
+            "tests/test_helped.py": "import tools\n" + unclear,
+        }
+    )
+    assert re.findall(r"test_(\w+)\.py", cli("convert").out) == ["near", "helped"]
+
+
+ERRORS = """\
+class Bad(Exception): ...
+class Passing(Exception):
+    def __init__(self, message, code=0):
+        super().__init__(message)
+class HTTPException(Exception):
+    def __init__(self, status_code, detail):
+        super().__init__(f"{status_code}: {detail}")
+def fail(message):
+    raise Bad(message)
+def shout(message):
+    raise Bad(f"error: {message}")
+"""
+# How the project fails, with which class, and whether the error's text is then just the message.
+HABITS = [
+    ("raise Bad({})", "Bad", True),
+    ("shout({})", "Bad", False),
+    ("raise HTTPException(400, detail={})", "HTTPException", False),
+]
+# A test, and whether it needs that.
+READERS = [
+    (CAUGHT.format("AssertionError, match='positive'", "area", "assert 'side' in str(e.value), repr(e)"), False),
+    (CAUGHT.format("AssertionError, match='^side N'", "area", ""), True),
+    (CAUGHT.format("AssertionError", "area", "assert str(e.value) == 'side N must be positive'"), True),
+    ('"""\n>>> lib.area(0)\n' + TRACEBACK, True),
+]
+
+
+def test_they_follow_the_projects_own_errors_or_hold_the_class(project, cli):
+    pairs = dict(enumerate(product(HABITS, READERS), 10))
+
+    def library(number):
+        failure = pairs[number][0][0].format('"size is too small"')
+        own = "".join(f"def check{n}(size):\n    if size < {n}:\n        {failure}\n" for n in range(3))
+        documented = LIBRARY.replace(
+            "\n    assert", '\n    """:raises AssertionError: for a bad side"""\n    assert', 1
+        )
+        return f"from pkg.errors import Bad, HTTPException, Passing, fail, shout\n{documented}{own}"
+
+    root = lay_out(project, [test for _, (test, _) in pairs.values()], library)
+    project({"pkg/errors.py": ERRORS})
+    assert "could not be updated" not in cli("convert", "--style", "project").out
+    assert not failing()
+    for number, ((_, error, keeps_text), (_, needs_text)) in pairs.items():
+        expected = "AssertionError" if needs_text and not keeps_text else error
+        assert f":raises {expected}:" in (root / f"pkg/lib{number}.py").read_text(), number
+        assert expected in (root / f"tests/test_{number}.py").read_text()
 
 
 BLOCKS = {

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from assertlint.findings import Evidence
+from assertlint.fix.plan.errors import ErrorClass
 from assertlint.fix.plan.request import Request
-from assertlint.program.expectations.collect import expectations
+from assertlint.program.expectations.collect import expectations, may_load
 from assertlint.program.expectations.model import Expectation, Raiser
 from assertlint.program.expectations.suspects import may_be_waiting, suspects_of
 from assertlint.program.expectations.wording import accepts, fit
@@ -33,6 +34,18 @@ def tests_that_hold_the_class(request: Request, lineage: frozenset[str], *, upda
         if each.form in ("exact", "opaque", "doctest") or (each.form == "fixed" and updates)
         if is_traced or (each.form in ("exact", "doctest") and each.trials and not suspects_of(first, each).raisers)
         if not (updates and is_settled(first, each))
+    )
+
+
+def tests_that_need_the_text(request: Request, errors: list[ErrorClass]) -> tuple[Evidence, ...]:
+    """Those that take the message for the error's whole text, if one of these errors may show more."""
+    if all(each.habit.keeps_text if each.habit else "KeyError" not in each.lineage for each in errors):
+        return ()
+    first, raiser = _subject(request.site)
+    return tuple(
+        _evidence(each, "the message and nothing more")
+        for each in expectations(first, False)
+        if any(trial.needs == "text" for trial in each.trials) and raiser in suspects_of(first, each).raisers
     )
 
 
@@ -68,8 +81,10 @@ def quoting(site: Site[ast.stmt], message: str) -> Iterator[Expectation]:
 
 def _may_notice(first: Module, expectation: Expectation, raiser: Raiser) -> bool:
     raisers = suspects_of(first, expectation).raisers
-    if expectation.form == "shown":
+    if raiser in raisers or expectation.form == "shown":
         return raiser in raisers
+    if not may_load(first, expectation.place.path):
+        return False
     if expectation.form == "opaque" and all(first.program.project.is_test(each.place.path) for each in raisers):
         # Text also comes from where no call leads, such as another process.
         wordings = [trial.wording for trial in expectation.trials if trial.wording]

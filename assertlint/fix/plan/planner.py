@@ -9,7 +9,12 @@ from assertlint.fix.habits.configured import from_template
 from assertlint.fix.plan import errors
 from assertlint.fix.plan.compilers import unknown_decorator
 from assertlint.fix.plan.errors import ASSERTION_ERROR, DEFAULT_ERROR, ErrorClass
-from assertlint.fix.plan.expectations import tests_in_the_way, tests_that_allow_no_message, tests_that_hold_the_class
+from assertlint.fix.plan.expectations import (
+    tests_in_the_way,
+    tests_that_allow_no_message,
+    tests_that_hold_the_class,
+    tests_that_need_the_text,
+)
 from assertlint.fix.plan.form import why_not_a_call
 from assertlint.fix.plan.handlers import handlers_in_the_way
 from assertlint.fix.plan.message import requirements, write_message
@@ -117,6 +122,7 @@ def _unless_noticed(
     catching = tuple(dict.fromkeys(found for each in searches for found in each.evidence))
     tests = tuple(dict.fromkeys(found for each in lineages for found in tests_in_the_way(request, each)))
     holding = tuple(found for each in lineages for found in tests_that_hold_the_class(request, each, updates=updates))
+    holding += tests_that_need_the_text(request, wanted)
     tests = tuple(dict.fromkeys(holding + tests))
     reasons = plan.reasons._replace(gave_up=not all(each.complete for each in searches))
     plan = plan._replace(evidence=plan.evidence + catching + tests, reasons=reasons)

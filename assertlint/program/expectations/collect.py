@@ -1,11 +1,15 @@
 """All of a project's expectations."""
 
+import os
+
 from assertlint.program.expectations import doctests, texts
 from assertlint.program.expectations.model import NAME, Expectation
 from assertlint.program.expectations.planted import with_planted
 from assertlint.program.expectations.written import SYNONYM, written_in
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
+from assertlint.settings.globs import is_within
+from assertlint.summary.search import words_in
 
 
 @query
@@ -24,3 +28,24 @@ def expectations(first: Module, strict: bool) -> list[Expectation]:
         found += doctests.in_docstrings(module)
     found += [each for path in program.documents_holding(NAME) for each in doctests.in_document(program, path)]
     return sorted(found, key=lambda each: each.place)
+
+
+@query
+def may_load(first: Module, path: str) -> bool:
+    """Whether a file lies in one of the packages under test, or names one: itself, or in a conftest.py or a helper."""
+    program = first.program
+    packages = set(map(program.project.package_of, program.modules_tied_to(first)))
+    names = {each.name for each in packages}
+    tests = [each for package in program.project.packages.values() for each in package.tests]
+    conftests = (each for each in tests if os.path.basename(each) == "conftest.py")
+    pending = [path, *(each for each in conftests if is_within(os.path.dirname(each), path))]
+    for each in pending:
+        named = words_in(program.text_of(each))
+        if not named.isdisjoint(names) or any(is_within(package.root, each) for package in packages):
+            return True
+        pending += [other for other in tests if _stem(other) in named and other not in pending]
+    return False
+
+
+def _stem(path: str) -> str:
+    return os.path.basename(path.removesuffix(f"{os.sep}__init__.py")).removesuffix(".py")

@@ -75,7 +75,9 @@ def _expectations(
         elif blocks[example] and f"raise {NAME}" not in line:
             block = blocks[example]
             if row == example.error_row and line.lstrip().startswith(NAME) and not _CAUGHT.search(example.source):
-                yield Expectation(place, test, "doctest", (Trial(top, block, (), _wording(example.message)),))
+                wording = _wording(example.message)
+                trial = Trial(top, block, (), wording, "text" if wording else "kind")
+                yield Expectation(place, test, "doctest", (trial,))
                 continue
             is_code = row < example.output_row
             if not (_CAUGHT.search(example.source) or example.raises):

@@ -49,10 +49,6 @@ class Expectation(NamedTuple):
     form: Form
     trials: tuple[Trial, ...]  # none if it is not known what it applies to
 
-    @property
-    def needs_whole_text(self) -> bool:
-        return self.form == "doctest" or any(trial.needs != "kind" for trial in self.trials)
-
 
 class Raiser(NamedTuple):
     """An assert, a `raise`, or a call of a library's assertion."""

@@ -16,6 +16,7 @@ SPELLINGS = (NAME, f"n{NAME}", f"b{NAME}")  # a search for words takes `\n` and 
 
 _MESSAGE = re.compile(r"""(?::\s+|\\?\(\\?["'])([\w ]+)""")
 _NO_MESSAGE = re.compile(r"\(\)|\$|[ \t]*(?:\n|\Z)")
+_AS_CODE = re.compile(rf"\b(?:raise|except|import|[rR]aises\w*(?=\())\b[^\n:]*{NAME}")  # in a sample of source
 _REMARKING = words("fail skip xfail skipTest print assertNotIn msg reason id ids")
 
 
@@ -36,7 +37,7 @@ def in_strings(module: Module) -> Iterator[Expectation]:
             pending += [(child, *chain) for child in ast.iter_child_nodes(node)]
             value = node.value if isinstance(node, ast.Constant) else None
             text = value.decode("latin-1") if isinstance(value, bytes) else value
-            if isinstance(text, str) and NAME in text:
+            if isinstance(text, str) and NAME in (text := _AS_CODE.sub("", text)):
                 quoted = quoted_after(scope, text.partition(NAME)[2], may_end=_is_whole_output(mention))
                 yield expectation_at(mention, "opaque", trials_around(mention) + quoted)
 
