@@ -29,13 +29,14 @@ def plain_habit(usual: Converter, own_way: Converter) -> Habit | None:
     following = [each for change in changes for each in change.conversions if each.reasons.habit]
     if 2 * sum(each.errors != before[each.place] for each in following) <= len(sample):
         return None
-    statement = Counter(each.reasons.statement for each in following).most_common(1)[0][0]
-    return Habit(statement, next(each.place for each in following if each.reasons.statement == statement))
+    commonest = Counter(each.errors for each in following).most_common(1)[0][0]
+    example = next(each for each in following if each.errors == commonest)
+    return Habit(example.reasons.statement, example.place)
 
 
 def wants_own_way(habit: Habit, usual: Converter, own_way: Converter) -> bool:
     """Shows one hunk both ways, and asks. Raises KeyboardInterrupt if the user would rather stop."""
-    tell(f"This project writes its checks as `{habit.statement}`. Here is one assert both ways.")
+    tell(f"This project has its own way to write checks, such as `{habit.statement}`. Here is one hunk both ways.")
     for heading, converter in ("the default style", usual), ("--style project", own_way):
         for hunk in hunks_for(converter, {habit.example: Choice()}).values():
             show_hunk(hunk, heading)

@@ -1,6 +1,6 @@
 """What `convert` says at the end."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from assertlint.classify.judge import is_doubtful
@@ -43,7 +43,7 @@ class Report:
             )
         if self._habit:
             parts.append(
-                f"The project writes its own checks as {code(self._habit)}."
+                f"The project has its own way to write checks, such as {code(self._habit)}."
                 " With `--style project`, `convert` writes checks that way too, and adds no runtime."
             )
         return "\n\n".join(filter(None, parts)) + "\n"
@@ -54,6 +54,7 @@ class Report:
         doubtful = [each for each in unreported if is_doubtful(each)]
         fixable = {Place(each.path, *each.start) for each in self._change.findings_after if each.is_fixable}
         lists = {
+            "Tests and examples that may reach a converted check but could not be updated": self._tests("leave"),
             "Findings that stay as asserts, since no fix is known to be safe": by_reason(
                 self._withheld(), in_full=in_full
             ),
@@ -63,10 +64,7 @@ class Report:
                 if self._is_chosen and each.place in fixable
             ],
             "Still raising `AssertionError`, now under `-O` too": by_reason(self._kept(), in_full=in_full),
-            "Written in another form than their neighbours": by_reason(self._unusual(), in_full=in_full),
-            "Written like the project's own checks": by_reason(self._habits(), in_full=in_full),
             "Tests that now accept either class, as it is unclear which assert they reach": self._tests("widen"),
-            "Tests and examples that may reach a converted check but could not be updated": self._tests("leave"),
             "Converted, though they may be invariants": [
                 f"{_where(each.path, each.scope)} {_condition(each)}"
                 for each in converted
@@ -80,6 +78,8 @@ class Report:
             "Left as asserts, though they may guard input (see `assertlint review`)": [
                 f"{self._line_after(each.place)} {_condition(each)}" for each in doubtful if not each.removed_by
             ],
+            "Written in another form than their neighbours": by_reason(self._unusual(), in_full=in_full),
+            "Written like the project's own checks": by_reason(self._habits(in_full=in_full), in_full=in_full),
         }
         parts = [self._headline(len(doubtful)), "\n".join(f"- {fact}" for fact in self._facts())]
         if self._verified and self._verified.steps:
@@ -147,14 +147,23 @@ class Report:
 
     def _unusual(self) -> Iterator[tuple[str, str]]:
         for each in self._conversions:
-            if each.reasons.form and not each.reasons.kept and not each.reasons.habit:
+            is_a_habit = each.reasons.habit and each.reasons.statement in each.reasons.form
+            if each.reasons.form and not each.reasons.kept and not is_a_habit:
                 yield prose(each.reasons.form), _where(each.place.path, each.scope)
 
-    def _habits(self) -> Iterator[tuple[str, str]]:
+    def _habits(self, *, in_full: bool) -> Iterator[tuple[str, str]]:
+        """One reason for each class or helper, whatever its other arguments."""
+        groups: defaultdict[str, list[Conversion]] = defaultdict(list)
         for each in self._conversions:
             if each.reasons.habit and not each.reasons.kept:
-                source = f"{code(each.reasons.statement)}, as at {self._line_before(each.reasons.habit)}"
-                yield source, _where(each.place.path, each.scope)
+                groups[each.reasons.statement.partition("(")[0]].append(each)
+        for start, group in groups.items():
+            statements = {each.reasons.statement for each in group}
+            statement = code(statements.pop() if len(statements) == 1 else f"{start}(...)")
+            lines = [self._line_before(place) for place in dict.fromkeys(each.reasons.habit for each in group) if place]
+            shown = lines if in_full or len(lines) < 3 else [lines[0], f"{len(lines) - 1} other lines"]
+            for each in group:
+                yield f"{statement}, as at {listed(shown, 'and')}", _where(each.place.path, each.scope)
 
     def _step(self, step: StepBack, *, in_full: bool) -> Iterator[str]:
         verdict = self._change.verdicts_before.get(step.place)

@@ -26,7 +26,9 @@ class Hunk(NamedTuple):
     def form(self) -> str:
         """Why it has this form and class."""
         conversion, is_chosen = self.conversion, self.choice.habit or self.choice.form != "usual"
-        if is_chosen and not conversion.reasons.kept:
+        if kept := conversion.reasons.kept:
+            return f"it keeps raising `AssertionError`: {kept.sentence}"
+        if is_chosen:
             return "as you chose" + ", like a check of the project's own" * bool(conversion.reasons.habit)
         if conversion.reasons.form:
             return conversion.reasons.form

@@ -76,7 +76,8 @@ def hunk_lines(
     new = fixed[asked.start.row - 1 : asked.end.row + len(fixed) - len(source.lines)]
     before, after = (source.edited_text(each).encode().splitlines() for each in (own, edits))
     added = [line.decode() for each in changes(before, after) for line in after[each.new_start : each.new_end]]
-    imports = [f"import: {printable(' '.join(' '.join(added).split()))}"] if added else []
+    statements = re.split(r"(?m)^(?=\s*(?:from|import) )", "\n".join(added))
+    imports = [f"import: {printable(' '.join(each.split()))}" for each in statements if each.strip()]
     lines = _title(asked, f" ({heading})", context, width) + _code(asked, more, context, width, new)
     return lines + _labelled([*imports, *notes], context.colour, width)
 

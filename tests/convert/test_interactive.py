@@ -253,6 +253,16 @@ def test_a_plain_habit_is_shown_both_ways_before_anything_is_written(package, pr
     assert written in text()
 
 
+def test_the_report_gives_each_habit_once_with_the_lines_that_it_comes_from(package, cli, monkeypatch):
+    monkeypatch.setattr(Scored, "score", 3)
+    package(a=OWN + GUARD, b="from pkg.a import ShapeError\n" + OWN.partition("pass\n")[2] + GUARD)
+    said = cli("convert", "-n", "--diff", "--style", "project").err
+    assert re.findall(r"- (.*): `raise ShapeError.*as at `pkg/a.py:\d+` and `pkg/b.py:\d+`", said) == [
+        "`pkg/a.py::area` and `pkg/b.py::area`"
+    ]
+    assert "another form" not in said
+
+
 def test_elsewhere_the_style_is_named_unless_one_is_set(package, cli, monkeypatch):
     monkeypatch.setattr(Scored, "score", 3)
     package(a=GUARD, own=OWN)
