@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from tempfile import NamedTemporaryFile
 from typing import TextIO
 
-from assertlint.cli.console import UsageError, counted, display, emit, emit_bytes, fail, fail_on, warn
+from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail, fail_on, warn
 from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
 from assertlint.cli.habit_offer import plain_habit, wants_own_way
 from assertlint.cli.pull_request import Report
@@ -85,13 +85,11 @@ def _convert_or_put_back(arguments: argparse.Namespace, journal: Journal) -> int
 
 
 def _outcome(left: Left) -> str:
-    edited, stuck = ", ".join(map(display, left.edited)), left.stuck
-    if not (edited or stuck):
+    if not any(left):
         return "nothing was changed"
+    edited, stuck = ", ".join(map(display, left.edited)), len(left.stuck)
     parts = [f"these were edited meanwhile, and are left with any checks that they got: {edited}"] * bool(edited)
-    parts += [
-        f"the next `assertlint convert` will put back {counted(len(stuck), 'file')} that cannot be written now"
-    ] * bool(stuck)
+    parts += [f"files that cannot be written now ({stuck}) stay converted until the next `convert`"] * bool(stuck)
     return "; ".join([*parts, "the other files are as they were"])
 
 

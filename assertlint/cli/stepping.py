@@ -213,7 +213,7 @@ class _Stepper:
         """Once a hunk with a new class is taken."""
         first, choice = self.states[0].hunks[hunk.verdict.place], hunk.choice
         like = {place: other for place, other in self._waiting().items() if other.is_like(first)}
-        if hunk.is_like(first) or hunk.is_copied or not like:
+        if not (hunk.has_chosen_class and like) or hunk.is_like(first) or hunk.is_copied:
             return
         meanings = {"y": "yes, and show each of them as usual", "n": "no, leave them as proposed", "q": _KEYS["q"]}
         label = choice.habit or "raise AssertionError(...)"

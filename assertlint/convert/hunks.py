@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from assertlint.classify.judge import is_doubtful
 from assertlint.convert.converter import Choices, Converter
+from assertlint.convert.outdated import ASSERTION
 from assertlint.convert.priority import priority
 from assertlint.findings import Edit, Finding, Judgement, Place
 from assertlint.fix.conversions import RUNTIME_BASES
@@ -23,20 +24,25 @@ class Hunk(NamedTuple):
     is_copied: bool = False  # its class was chosen for another hunk
 
     @property
+    def has_chosen_class(self) -> bool:
+        return bool(self.choice.habit) or self.choice.form != "usual"
+
+    @property
     def form(self) -> str:
         """Why it has this form and class."""
-        conversion, is_chosen = self.conversion, self.choice.habit or self.choice.form != "usual"
+        conversion = self.conversion
         if kept := conversion.reasons.kept:
             return f"it keeps raising `AssertionError`: {kept.sentence}"
-        if is_chosen:
+        if self.has_chosen_class:
             return "as you chose" + ", like a check of the project's own" * bool(conversion.reasons.habit)
         if conversion.reasons.form:
             return conversion.reasons.form
+        if any(each.code == "ASL006" for each in self.findings):
+            return "it raises the error that was its message"
         names = [error.rpartition(".")[2] for error in conversion.errors]
         suited = [f"`{name}` is for {use}" for name in names if (use := _SUITS.get(RUNTIME_BASES.get(name, name)))]
         if not suited:
-            is_own = self.findings and not self.findings[0].code.endswith(("001", "002"))
-            return "it raises what the assert stood for" if is_own else "a rule in the configuration asks for it"
+            return "it only has to outlast `-O`" if names == [ASSERTION] else "a rule in the configuration asks for it"
         return " and ".join(suited) + ", and `except AssertionError` still catches it" * conversion.is_assertion_error
 
     def is_like(self, other: "Hunk") -> bool:

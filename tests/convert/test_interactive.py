@@ -108,6 +108,23 @@ def test_taking_every_hunk_gives_the_usual_change_and_each_line_was_shown(packag
     assert result.err.count("\nwhy: ") == result.err.count("\nform: ") == 3
 
 
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ("assert isinstance(n, int)", "form: `InvalidTypeError` is for a wrong type"),
+        ("assert n, KeyError(n)", "form: it raises the error that was its message"),
+        (
+            "assert n\ndef g():\n    try:\n        f(0)\n    except ValueError:\n        pass",
+            r"form: it keeps raising `AssertionError`: `except ValueError`.* \(line 6\)",
+        ),
+        ("if n: assert n > 1; n += 1", r"\n2 - +if n: assert.*\n  \+ +if n: throw_unless\(n > 1, .*\); n \+= 1\n"),
+    ],
+)
+def test_a_hunk_says_why_it_has_its_form(package, press, code, shown):
+    package(a=f"def f(n):\n    {code}\n")
+    assert re.search(shown, press("q").out)
+
+
 def test_no_is_stored_and_keeps_check_quiet_and_a_skip_is_not(package, press, cli):
     package(a=SHAPES)
     result = press("ysn")
