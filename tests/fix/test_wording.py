@@ -302,3 +302,20 @@ def test_a_message_neither_shows_a_value_nor_repeats_a_call(fix):
         ("refused", "items.pop() must have length 2"),
         ("refused", "word must equal word.lower()"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("condition", "message"),
+    [
+        ("a[key] > 0", "every item of a must be positive"),
+        ("n % STEP == 0", "n must be divisible by 4"),
+        ("n in range(STEP)", "n must be in range(4)"),
+        ("n < Box.MOST", "n must be less than 5"),
+        ("name.startswith(STARTS)", "name must start with ('a', 'b')"),
+        ("STEP % 3 == 0", "STEP must be divisible by 3"),
+    ],
+)
+def test_a_key_or_a_constant_is_not_named_without_its_value(fix, condition, message):
+    head = "STEP = 4\nSTARTS = ('a', 'b')\nclass Box:\n    MOST = 5\n    def f(self, a, n, name):\n"
+    fixed = fix(f"{head}        for key in a:\n            assert {condition}\n", style="raise")
+    assert fix.outcomes(fixed, ["Box().f({'x': 0}, 7, 'c')"], 1) == [("ValueError", message)]

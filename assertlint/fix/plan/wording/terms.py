@@ -166,8 +166,7 @@ def _asks_for_items(condition: ast.expr, node: ast.expr) -> bool:
     return False
 
 
-def local_indexes(site: Site[ast.stmt], condition: ast.expr) -> list[ast.expr]:
-    """The counters of the loops around it, where they pick an item."""
+def loop_counters(site: Site[ast.stmt]) -> set[str]:
     counters = set()
     for loop in site.blocks:
         match loop:
@@ -177,6 +176,13 @@ def local_indexes(site: Site[ast.stmt], condition: ast.expr) -> list[ast.expr]:
                 counters.add(name)
             case ast.While(ast.Compare(ast.Name(name), [ast.Lt() | ast.LtE()])):
                 counters.add(name)
+    return counters
+
+
+def local_indexes(site: Site[ast.stmt], condition: ast.expr) -> list[ast.expr]:
+    """The variables of the loops around it, where they pick an item."""
+    targets = (each for loop in site.blocks if isinstance(loop, ast.For) for each in walk(loop.target))
+    counters = loop_counters(site).union(map(dotted, targets))
     counters -= {dotted(node.target) for node in walk(condition) if isinstance(node, ast.comprehension)}
     picks = (each for node in walk(condition) if isinstance(node, ast.Subscript) for each in walk(node.slice))
     return [each for each in picks if isinstance(each, ast.Name) and each.id in counters]

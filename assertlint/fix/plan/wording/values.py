@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from assertlint.fix.plan.toplevel import top_level
 from assertlint.fix.plan.wording.passed import measure_behind
 from assertlint.fix.plan.wording.secrets import holds_secret
-from assertlint.fix.plan.wording.terms import is_membership, local_indexes
+from assertlint.fix.plan.wording.terms import is_membership, local_indexes, loop_counters
 from assertlint.program.model.site import Site
 from assertlint.summary.syntax import dotted, last_name, walk
 
@@ -15,13 +15,15 @@ _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 def values_to_show(site: Site[ast.stmt], condition: ast.expr) -> list[ast.expr]:
     """Reading them cannot fail. A variable must have been read already, so it counts only in a lone comparison."""
-    found = local_indexes(site, condition)
+    counters = loop_counters(site)
+    found = [each for each in local_indexes(site, condition) if dotted(each) in counters]
+    named = [each for each in walk(condition) if isinstance(each, ast.Name | ast.Attribute)]
+    if any(not last_name(each).isupper() for each in named):  # `LIMIT > 0` is about the constant itself
+        found += (each for each in named if _is_literal(site, each))
     for test in (node for node in walk(condition) if isinstance(node, ast.Compare)):
         sides = [test.left, *test.comparators]
         has_size = any(map(_is_size, sides))
-        if is_membership(test) and _is_choices(site, sides[1]):
-            found.append(sides[1])
-        elif has_size or isinstance(test.ops[0], _ORDERINGS):
+        if has_size or isinstance(test.ops[0], _ORDERINGS):
             terms = [each for side in sides for each in _terms(side)]
             constants = [each for each in terms if last_name(each).isupper() and _is_fixed(site, each)]
             is_about_more = any(not isinstance(side, ast.Constant) and side not in constants for side in sides)
@@ -57,18 +59,21 @@ def _is_size(node: ast.expr) -> bool:
 def _is_fixed(site: Site[ast.stmt], name: ast.expr) -> bool:
     """Whether the module or the class binds it."""
     if isinstance(name, ast.Attribute):
-        return bool(site.scope.owner and site.scope.owner.bindings(name.attr))
+        owner = site.scope.owner
+        return bool(owner and dotted(name.value) in ("self", "cls", owner.name) and owner.bindings(name.attr))
     is_local = dotted(name) in site.scope.parameters or site.scope.bindings(dotted(name))
     return not is_local and bool(site.module.top.bindings(dotted(name)))
 
 
-def _is_choices(site: Site[ast.stmt], name: ast.expr) -> bool:
-    """For a constant that is written as a list of literals, and that nothing adds to."""
-    if not last_name(name).isupper() or name not in _terms(name) or not _is_fixed(site, name):
+def _is_literal(site: Site[ast.stmt], name: ast.expr) -> bool:
+    """For a constant that is written as a number or a list of literals, and that nothing changes."""
+    if not last_name(name).isupper() or not _is_fixed(site, name):
         return False
     home = site.scope.owner if isinstance(name, ast.Attribute) and site.scope.owner else site.module.top
     value = home.bindings(last_name(name))[-1].value
-    if not isinstance(value, ast.Tuple | ast.List | ast.Set) or holds_secret(ast.Tuple([name, value])):
+    if not value or holds_secret(ast.Tuple([name, value])):
         return False
-    is_kept = home is not site.module.top or top_level(site).keeps_its_value(dotted(name))
-    return is_kept and bool(value.elts) and all(isinstance(each, ast.Constant) for each in value.elts)
+    items = value.elts if isinstance(value, ast.Tuple | ast.List | ast.Set) else []
+    is_choices = bool(items) and all(isinstance(each, ast.Constant) for each in items)
+    is_number = type(getattr(value, "value", None)) in (int, float)
+    return (is_choices or is_number) and (home is not site.module.top or top_level(site).keeps_its_value(dotted(name)))
