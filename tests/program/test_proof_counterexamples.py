@@ -115,6 +115,49 @@ CASES = {
     "an import": ("z = None\nimport sys as z\nassert z is None", "f(1)"),
     "a swap": ("assert x\nx, y = y, x\nassert x", "f(1, 0)"),
     "two targets": ("z = 1\ny = z = x\nassert z", "f(0)"),
+    "a class under two names": (
+        "w = y\nassert not isinstance(x, w)\nx.name = ''\nz = y\nassert not isinstance(x, z)",
+        "f(Box(1), Named)",
+    ),
+    "equal to None": ("if x != None: return\nassert x is None", "f(Box(None))"),
+    "not None, but equal to it": ("if x is None: return\nassert x != None", "f(Box(None))"),
+    "among None": ("assert x in (None,)\nassert x is None", "f(Box(None))"),
+    "a helper of a like name": (
+        "y.log_or_throw_unless(x)\nassert x",
+        "b = Box(1); b.log_or_throw_unless = print; f(0, b)",
+    ),
+    "an alias through or": ("z = []\nw = y or z\nw.append(1)\nassert not z", "f(1)"),
+    "a change on entering": (
+        "assert x\nwith y:\n    assert x",
+        "a=[1]\n@contextlib.contextmanager\ndef c(): a.clear(); yield\nf(a, c())",
+    ),
+    "a change by a loop's iterator": ("assert x\nfor _ in y:\n    assert x", "f(a := [1], iter(a.pop, 0))"),
+    "a walrus in a while": ("z = 1\nwhile (z := x) is None:\n    assert z is not None", "f(None)"),
+    "a finally that continues": (
+        "z = 1\nfor a in x:\n    try:\n        assert z\n        return\n"
+        "    finally:\n        z = 0\n        if a: continue",
+        "f([1, 0])",
+    ),
+    "a finally that breaks": (
+        "while True:\n    try:\n        if not x: raise KeyError\n    finally: break\nassert x",
+        "f(0)",
+    ),
+    "a caught exit": ("import sys\ntry:\n    if not x: sys.exit()\nexcept SystemExit: pass\nassert x", "f(0)"),
+    "a caught comparison": ("try: z = x > 0\nexcept TypeError: assert x is not None", "f(None)"),
+    "nonlocal in a class": ("z = 1\nclass C:\n    nonlocal z\n    z = x\nassert z is not None", "f(None)"),
+    "nonlocal in a generator": (
+        "def g():\n    nonlocal x\n    x = None\n    yield\n"
+        "h = g()\nif x is None: return\nfor _ in h: assert x is not None",
+        "f(1)",
+    ),
+    "a sent value": ("z = 1\nz = yield\nassert z is not None\nyield", "drive(f(1), int)"),
+    "a lazy generator": ("g = (x.pop() for _ in 'a')\nassert x\nz = 1 in g\nassert x", "f([1])"),
+    "a change in a guard": ("assert x\nmatch y:\n    case None if not x.pop(): pass\n    case _: assert x", "f([1])"),
+    "the rest of a mapping": ("z = None\nmatch x:\n    case {**z}: assert z is None", "f({})"),
+    "a skipped walrus": ("z = None\nif x or (z := 1): assert z is not None", "f(1)"),
+    "NaN among numbers": ("assert isinstance(x, (int, float))\nif x < 0: return\nassert x >= 0", "f(nan)"),
+    "infinity": ("assert x > 0\nassert x < 1e300", "f(1e400)"),
+    "a truncated fraction": ("assert x > 0\nx = int(x)\nassert x > 0", "f(0.5)"),
 }  # fmt: skip
 
 

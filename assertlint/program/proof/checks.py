@@ -14,7 +14,7 @@ def required_by(statement: ast.AST) -> ast.expr | None:
     if isinstance(statement, ast.Assert):
         return statement.test
     call = statement.value if isinstance(statement, ast.Expr) else None
-    is_helper = isinstance(call, ast.Call) and last_name(call.func).endswith("throw_unless")
+    is_helper = isinstance(call, ast.Call) and last_name(call.func).strip("_") == "throw_unless"
     return call.args[0] if isinstance(call, ast.Call) and is_helper and call.args else None
 
 

@@ -88,7 +88,7 @@ def _outcome(fact: Fact, example: dict[Value, Any], is_strict: bool) -> bool | N
     if fact.test == "isinstance":
         return _is_instance(constant(None) if left is None else fact.left, fact.right, is_strict)
     if fact.test == "==":
-        return bool(left == right)
+        return None if is_strict and {left, right} == {_OTHER, None} else bool(left == right)  # a column may equal None
     if fact.test == "is":
         is_single = left is None or (not example and isinstance(left, bool))
         return left is right if is_single or left != right else None

@@ -85,7 +85,7 @@ def _is_lasting(fact: Fact, is_strict: bool) -> bool:
     one, other = sorted(fact.sides, key=lambda side: not (side.name and side.is_plain))
     if not one.is_plain or one.is_length or other.is_length or fact.test in ("true", "in"):
         return False
-    if fact.test in ("is", "isinstance") and other.is_plain:
+    if (fact.test == "is" and other.is_plain) or (fact.test == "isinstance" and other.kind is type):
         return True
     # What equals a number may be an array of one, which can change.
     is_fixed = not other.name or fact.test == "isinstance" or is_named_constant(other)

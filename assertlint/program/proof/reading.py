@@ -136,8 +136,6 @@ def _is_identity(test: ast.expr) -> bool:
 
 def _compared(left: Value, operator: ast.cmpop, right: Value) -> Fact:
     test, holds, is_turned = _OPERATORS[type(operator)]
-    if test == "==" and constant(None) in (left, right):
-        test = "is"
-    elif test == "is" and is_named_constant(right):
+    if test == "is" and is_named_constant(right):
         test = "=="
     return Fact(test, right, left, holds) if is_turned else Fact(test, left, right, holds)
