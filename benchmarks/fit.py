@@ -21,7 +21,7 @@ from assertlint.classify.scoring import PRIORS, THRESHOLDS
 # These keep their priors: they are too rare to fit, or they state a policy that the labels must not outvote.
 FIXED = {
     *("proved", "speaks-of-bug", "self-test", "debug-only", "marked-invariant", "error-translated"),
-    *("outside-public-api", "outside-data", "unchecked", "nearly-proved"),
+    *("outside-public-api", "outside-data", "nearly-proved", "checked-already", "checked-on-the-way"),
 }
 PULL_TO_PRIORS = 2.0
 LEAST_SHARE_OF_PRIOR = 0.25

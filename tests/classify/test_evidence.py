@@ -16,7 +16,6 @@ HELPER = "def _g(x):\n    assert x > 0\n"
 STORED = "class C:\n    def __init__(self, x):\n        self.x = {}\n    def f(self):\n        assert self.x > 0\n"
 NESTED = "def f(app, other):\n    def send(x):\n        assert other_thing\n    {}\n"
 HANDLED = "def f(x):\n    try:\n        assert x\n    except AssertionError:\n        {}\n"
-TYPED = "class Part: ...\ndef f(x: {}):\n    assert x\n"
 OVERRIDDEN = "class C:\n    def make(self):\n        {}\n    def f(self):\n        assert self.make() > 0\n"
 
 # evidence: (template, what fills it in the example, what fills it in the twin)
@@ -26,10 +25,8 @@ EXAMPLES = {
     "document": (CHECK, "'name' in x", "name in x"),
     "format-module": ("import {}\n" + NAMED.format("f"), "struct", "math"),
     "plugin-result": (OVERRIDDEN, "raise NotImplementedError", "return 3"),
-    "own-type": (TYPED, "Part", "int"),
-    "typed-parameter": (TYPED, "int", "Part"),
+    "typed-parameter": ("def f(x{}):\n    assert x\n", ": int", ""),
     "documented-parameter": ("def f(size):\n    '''{}'''\n    assert size\n", "Pads to size.", "Pads."),
-    "comment-for-developers": (CHECK, "x  # for mypy", "x  # for safety"),
     "blames-a-result": (CHECK, "x.load(), 'load() returned nothing'", "load(), 'load() returned nothing'"),
     "long-message": (CHECK, "x, 'there is no way to pad a list that is empty'", "x, 'x is empty'"),
     "exported-parameter": ("{}\n" + NAMED.format("f"), "__all__ = ['f']", ""),
@@ -38,7 +35,6 @@ EXAMPLES = {
     "stored-value": (STORED, "x", "3"),
     "private-state": (STORED, "3", "x"),
     "passed-value": (HELPER + "def f(x):\n    _g({})\n", "x", "3"),
-    "unchecked": (HELPER + "def f(x):\n    {}\n    _g(x)\n", "pass", "if x > 9: raise ValueError"),
     "no-input": (NAMED, "_f", "f"),
     "computed-result": ("def f(x):\n    y = {}\n    assert y\n", "solve(3)", "x"),
     "only-users-call": (NAMED.format("f") + "{}\n", "", "f(3)"),
@@ -47,8 +43,9 @@ EXAMPLES = {
     "only-constants": ("import os\nSIZE = {}\ndef f():\n    assert SIZE > 0\n", "3", "int(os.getenv('SIZE'))"),
     "documented-error": ("def f(x):\n    '''Raises {}.'''\n    assert x\n", "AssertionError", "KeyError"),
     "checked-already": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "not x > 0", "x > 9"),
+    "checked-on-the-way": (HELPER + "def f(x, y):\n    assert x > {}\n    _g(x)\n    _g(y)\n", "0", "-9"),
+    "running-total": ("def f(x):\n    y = 0\n    y {} g(x)\n    assert y\n", "+=", "="),
     "nearly-proved": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "x <= 0", "x > 9"),
-    "checked-on-the-way": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "x < -5", "x > 9"),
     "unreachable": (CHECK, "False", "x"),
     "type-narrowing": ("def f({}):\n    assert isinstance(x, int)\n", "x: int | str", "x"),
     "presence-check": (CHECK, "x.peer is not None", "x.peer is None"),
@@ -65,11 +62,9 @@ EXAMPLES = {
     "self-test": (NAMED, "self_test", "testify"),
     "test-helper": (NAMED, "assert_sorted", "sorted_by"),
     "validator-code": (NAMED, "check_size", "checkout"),
-    "shape-code": (NAMED, "infer_shape", "reshape"),
     "reader-code": (NAMED, "read_header", "spread"),
     "debug-only": ("def f(x):\n    if {}:\n        assert x\n", "DEBUG", "not DEBUG"),
     "constructor": ("class C:\n    def {}(self, x):\n        assert x\n", "__init__", "update"),
-    "postcondition": ("def f(x):\n    y = solve(x)\n    assert y\n    return {}\n", "y", "x"),
     "mid-work": ("def f(x):\n{}    assert x\n", "    work()\n" * 20, "    work()\n"),
     "option": ("def f(x={}):\n    assert x\n", "3", "None"),
     "array-code": ("import {}\n" + NAMED.format("f"), "numpy", "json"),

@@ -102,7 +102,7 @@ def test_the_example_is_only_likely_and_its_twin_is_not_even_that(found, templat
 )
 def test_a_check_counts_alike_in_every_form(found, check):
     assert list(found(inside(f"{check}\nassert len(x) > 0 and y >= 0"))) == ["proved"]
-    assert list(found(inside(f"{check}\nassert y > 5"))) == ["checked-on-the-way"]
+    assert list(found(inside(f"{check}\nassert y > 5"))) == []
 
 
 def test_annotations_prove_nothing(found):
@@ -111,11 +111,9 @@ def test_annotations_prove_nothing(found):
     assert list(found(template.format("f"))) == []
 
 
-@pytest.mark.parametrize(
-    ("choices", "cue"), [("'mean', 'max'", "checked-already"), ("'mean', 'max', 'sum'", "checked-on-the-way")]
-)
+@pytest.mark.parametrize(("choices", "names"), [("'mean', 'max'", ["checked-already"]), ("'mean', 'max', 'sum'", [])])
 @pytest.mark.parametrize("end", ["assert self.mode == 'max'", "if self.mode == 'max': return 2\n        assert False"])
-def test_a_constructors_check_is_only_evidence(found, choices, cue, end):
+def test_a_constructors_check_is_only_evidence(found, choices, names, end):
     text = f"""\
 class Pool:
     def __init__(self, mode):
@@ -125,7 +123,7 @@ class Pool:
         if self.mode == "mean": return 1
         {end}
 """
-    assert list(found(text)) == [cue]
+    assert list(found(text)) == names
 
 
 def test_the_steps_are_those_that_the_proof_needs(found):

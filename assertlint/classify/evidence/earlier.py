@@ -2,28 +2,24 @@
 
 import ast
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from assertlint.classify.case import Case, Cue, Subject
-from assertlint.classify.earlier_checks import asked_at, checks_before
 from assertlint.program.calls.callers import callers
+from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
+from assertlint.program.proof.checks import is_check, required_by
 from assertlint.program.proof.prove import prove
 from assertlint.program.proof.reading import path_of
-from assertlint.summary.steps import Point, start_of
+from assertlint.summary.steps import Step, start_of
+from assertlint.summary.syntax import last_name, walk
 
 PRIORS = {
     "proved": -6.0,
     "nearly-proved": -5.0,
     "checked-already": -4.0,
     "checked-on-the-way": -1.0,
+    "running-total": -1.0,
 }
-
-
-class _Stop(NamedTuple):
-    scope: Scope
-    path: str
-    point: Point
 
 
 def cues(case: Case) -> Iterator[Cue]:
@@ -34,37 +30,61 @@ def cues(case: Case) -> Iterator[Cue]:
     elif likely:
         sentence = "It follows from the code, unless a value is NaN or has been changed on the way."
         yield Cue("nearly-proved", sentence, case.place, support=likely.steps)
-    elif case.effort.searches:
-        yield from _checked_before(case)
+    elif case.effort.searches and (checked := _checked_before(case)):
+        yield checked
+    elif not case.checks_outside_content and (update := _update(case)):
+        yield Cue("running-total", "It looks at a total that the function keeps.", case.module.place(update))
 
 
-def _checked_before(case: Case) -> Iterator[Cue]:
+def _update(case: Case) -> ast.AST | None:
+    bindings = (each for subject in case.subjects for each in case.scope.bindings(path_of(subject.node)))
+    earlier = (each.step.node for each in bindings if each.point < case.point)
+    return next((each for each in earlier if isinstance(each, ast.AugAssign)), None)
+
+
+def _checked_before(case: Case) -> Cue | None:
     """A check in a caller or a constructor proves nothing, since users can get round it. But it shows the intent."""
-    same_kind, same = [], []
+    places = []
     for subject in (each for each in case.subjects if each.provenance.origins):
-        path = path_of(subject.node)
-        aspects, bounds = asked_at(case.site, path)
-        # Had a check in its own function been enough, there would be a proof.
-        own = checks_before(case.scope, path, case.point)
-        same_kind += [case.module.place(each.step.node) for each in own if each.aspect in aspects]
-        for stops in _ways_here(case, subject) if aspects else [[]]:
-            checks = [(stop.scope, each) for stop in stops for each in checks_before(*stop) if each.aspect in aspects]
-            same_kind += [scope.module.place(each.step.node) for scope, each in checks]
-            same.append(bool(checks) and aspects == {each.aspect for _, each in checks if each.bounds <= bounds})
-    if same and all(same):
-        yield Cue("checked-already", "The same is checked of the value before it gets here.", same_kind[0])
-    elif same_kind:
-        sentence = "A check of the same kind is made on the value before it gets here."
-        yield Cue("checked-on-the-way", sentence, same_kind[0])
+        own = _comparisons(case.scope).get(path_of(subject.node), ())
+        bounds = {bound for step, named in own if step.point <= case.point for bound in named}
+        for stops in _ways_here(case, subject) if bounds else [[]]:
+            checks = (
+                scope.module.place(step.node)
+                for scope, node in stops
+                for step, named in _comparisons(scope).get(path_of(node), ())
+                if is_check(step.node) and step.precedes(start_of(node)) and named <= bounds
+            )
+            places.append(next(checks, None))
+    if not (first := next(filter(None, places), None)):
+        return None
+    if all(places):
+        return Cue("checked-already", "The same is checked of the value before it gets here.", first)
+    return Cue("checked-on-the-way", "The same is checked of the value on some of its ways here.", first)
 
 
-def _ways_here(case: Case, subject: Subject) -> list[list[_Stop]]:
+@query
+def _comparisons(scope: Scope) -> dict[str, list[tuple[Step, set[str]]]]:
+    """For each value, the statements that test it, with the constants and classes that they compare it with."""
+    found: dict[str, list[tuple[Step, set[str]]]] = {}
+    for step in scope.body.steps if scope.parent else ():
+        test = step.node.test if isinstance(step.node, ast.If) else required_by(step.node)
+        for node in walk(test) if test else ():
+            match node:
+                case ast.Compare(value, _, [other]) | ast.Call(ast.Name("isinstance"), [value, other]):
+                    bounds = getattr(other, "elts", [other])
+                    named = {repr(each.value) if isinstance(each, ast.Constant) else last_name(each) for each in bounds}
+                    if path_of(value) and "" not in named:
+                        found.setdefault(path_of(value), []).append((step, named))
+    return found
+
+
+def _ways_here(case: Case, subject: Subject) -> list[list[tuple[Scope, ast.expr]]]:
     """For each way by which a user's value may come, the places that it passes."""
     routes = [origin.route for origin in subject.provenance.origins]
-    name, dot, part = path_of(subject.node).partition(".")
+    name = path_of(subject.node)
     if name not in case.scope.parameters or not all(each.times("passed") for each in routes):
-        return [[_Stop(hop.scope, path_of(hop.node), start_of(hop.node)) for hop in each.hops] for each in routes]
+        return [[(hop.scope, hop.node) for hop in each.hops] for each in routes]
     # The search for origins ends at the first clear one, and another caller may forget the check.
     given = ((call.scope, node) for call in callers(case.scope).calls for node, _ in call.arguments_for(name))
-    variables = ((scope, node) for scope, node in given if not isinstance(node, ast.Constant))
-    return [[_Stop(scope, path_of(node) + dot + part, start_of(node))] for scope, node in variables]
+    return [[(scope, node)] for scope, node in given if not isinstance(node, ast.Constant)]

@@ -10,9 +10,7 @@ from assertlint.program.calls.callers import calls_from_elsewhere, may_be_used
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.program.origins.flow import Effort, trace_back
 from assertlint.program.origins.route import Origin
-from assertlint.program.resolve.annotations import annotated
 from assertlint.program.resolve.names import imported_packages
-from assertlint.program.resolve.referents import Instance
 from assertlint.program.surface.access import Level, foreign_receiver, is_offered_by_top
 from assertlint.program.surface.purpose import is_runnable, package_top
 from assertlint.summary.search import words_in
@@ -27,8 +25,7 @@ _ARRAY_LIBRARIES = ("numpy", "torch", "jax", "tensorflow", "pandas", "scipy")
 PRIORS = {
     "only-users-call": 0.5,
     "own-arguments": -1.0,
-    "own-type": -0.7,
-    "typed-parameter": -0.3,
+    "typed-parameter": -0.5,
     "documented-parameter": 0.6,
     "documented-error": 2.0,
     "part-of-a-program": -0.5,
@@ -67,10 +64,7 @@ def _made_for_users(origin: Origin) -> Iterator[Cue]:
         sentence = f"`{origin.name}` is an option with a default."
         yield Cue("option", sentence, entry.module.place(default), share(origin))
     annotation = entry.body.signature[origin.name].node.annotation if origin.kind == "parameter" else None
-    if annotation and any(isinstance(thing, Instance) for thing, _ in annotated(entry, annotation, ())):
-        sentence = f"`{origin.name}` is declared as one of the package's own classes, which it mostly makes itself."
-        yield Cue("own-type", sentence, origin.place, share(origin))
-    elif annotation:
+    if annotation:
         yield Cue(
             "typed-parameter",
             f"`{origin.name}` has a declared type, so a type checker watches its callers.",

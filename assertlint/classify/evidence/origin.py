@@ -4,12 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue, is_stored, route_of, share
-from assertlint.classify.earlier_checks import checks_before
-from assertlint.program.origins.route import Hop, Origin
-from assertlint.program.proof.reading import path_of
+from assertlint.program.origins.route import Origin
 from assertlint.program.resolve.names import home_of
 from assertlint.program.surface.access import Level
-from assertlint.summary.steps import start_of
 
 PRIORS = {
     "exported-parameter": 2.0,
@@ -18,7 +15,6 @@ PRIORS = {
     "plugin-result": 1.8,
     "stored-value": -1.0,
     "passed-value": -1.0,
-    "unchecked": 0.5,
     "private-state": -0.5,
     "no-input": -0.5,
     "only-constants": -2.0,
@@ -44,10 +40,6 @@ def _is_constant(case: Case, node: ast.expr) -> bool:
     return isinstance(node, ast.Name) and node.id.isupper() and not home_of(case.scope, node.id).parent
 
 
-def _is_checked(hop: Hop) -> bool:
-    return bool(checks_before(hop.scope, path_of(hop.node), start_of(hop.node)))
-
-
 def _without_origin(case: Case) -> Cue:
     if not all(subject.provenance.complete for subject in case.subjects):
         return Cue("no-input", "No user's value was found in it, as far as it was followed.", case.place)
@@ -58,7 +50,7 @@ def _without_origin(case: Case) -> Cue:
 
 
 def _origin_cues(case: Case, origin: Origin) -> Iterator[Cue]:
-    route, hops = route_of(origin), origin.route.hops
+    route = route_of(origin)
     is_plugin = origin.kind == "plugin" and origin.level >= Level.PUBLIC
     yield Cue(
         "plugin-result" if is_plugin else _NAMES[origin.level], origin.sentence, origin.place, share(origin), route
@@ -70,6 +62,3 @@ def _origin_cues(case: Case, origin: Origin) -> Iterator[Cue]:
         yield Cue("stored-value", "It is read back from the object, not checked as it arrives.", place, share(origin))
     if origin.route.times("passed"):
         yield Cue("passed-value", "It gets here through the package's own calls.", place, share(origin))
-    is_neighbour = len(hops) == 1 and hops[0].kind != "returned" and origin.route.closeness > 0.9
-    if is_neighbour and not any(case.narrowing) and not _is_checked(hops[0]):
-        yield Cue("unchecked", "It gets here as it was given, and nothing checks it on the way.", case.place)

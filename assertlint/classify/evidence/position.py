@@ -3,9 +3,7 @@
 import ast
 import os
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from operator import attrgetter
 
 from assertlint.classify.case import Case, Cue
 from assertlint.classify.content import is_reader
@@ -19,21 +17,17 @@ from assertlint.summary.steps import Step, block_around, end_of
 from assertlint.summary.syntax import conjuncts, dotted, last_name, walk
 
 _VALIDATOR = re.compile(r"(?:^|_)(?:validat|verif|check(?:s|er)?(?:_|$))|Validat|Verifi", re.IGNORECASE)
-_SHAPE_CODE = re.compile(r"(?:infer|compute|output|calc)\w*shapes?$|shape_?infer", re.IGNORECASE)
 _SELF_TEST = re.compile(r"_*(?:test|selftest|self_test|debug|sanity)(?:_|$)|__main__$|\w*invariant")
 _DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|TYPE_CHECKING|paranoid)_*$", re.IGNORECASE)
 _LOGGING = re.compile(r"_*(?:debug|dbg|log|trace|d?print)(?:_\w+)?")
-_LOOK_AHEAD = 4
 _OPENING_STEPS = 12
 
 
 PRIORS = {
     "self-test": -3.0,
     "validator-code": 1.0,
-    "shape-code": 1.0,
     "debug-only": -4.0,
     "constructor": 0.4,
-    "postcondition": -1.0,
     "mid-work": -0.5,
     "reader-code": 0.5,
     "test-helper": -1.5,
@@ -59,8 +53,6 @@ def cues(case: Case) -> Iterator[Cue]:
     if handler := _translating_handler(case):
         sentence = "A handler turns its failure into another error, so it is expected to fail."
         yield Cue("error-translated", sentence, case.module.place(handler))
-    if not case.checks_outside_content and (returned := _returned_subject(case)):
-        yield Cue("postcondition", "It checks a result just before that is returned.", case.module.place(returned))
 
 
 def _purpose(case: Case) -> Iterator[Cue]:
@@ -75,8 +67,6 @@ def _purpose(case: Case) -> Iterator[Cue]:
         yield Cue("test-helper", "It is part of a helper for tests, which is meant to assert.", entry.place)
     elif any(map(_VALIDATOR.search, names)):
         yield Cue("validator-code", f"By its name, `{scope.qualname}` is there to validate.", scope.place)
-    elif any(map(_SHAPE_CODE.search, names)):
-        yield Cue("shape-code", f"By its name, `{scope.qualname}` works out shapes.", scope.place)
     elif is_reader(scope):
         yield Cue("reader-code", f"`{scope.qualname}` reads or parses data.", scope.place)
 
@@ -146,14 +136,3 @@ def _raises_anew(scope: Scope, statement: ast.stmt) -> bool:
                 return last_name(call.func) in ("abort", "fail") or dotted(call.func).endswith("parser.error")
             return all(helper and isinstance(helper.body[-1], ast.Raise) for helper in helpers)
     return isinstance(statement, ast.Raise) and isinstance(statement.exc, ast.Call)
-
-
-def _returned_subject(case: Case) -> ast.AST | None:
-    checked = [case.computed_subject, *(subject.node for subject in case.subjects)]
-    roots = {dotted(node).partition(".")[0] for node in checked} - {""}
-    following = bisect_right(_work(case.scope), case.point, key=attrgetter("point"))
-    for step in _work(case.scope)[following : following + _LOOK_AHEAD]:
-        if isinstance(step.node, ast.Return) and (name := dotted(step.node.value)) in roots:
-            found, from_entry, _ = case.scope.reaching(name, case.point)
-            return step.node if found and not from_entry else None
-    return None

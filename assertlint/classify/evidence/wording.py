@@ -1,4 +1,4 @@
-"""Evidence from whom the message and the comments speak to."""
+"""Evidence from whom the message speaks to."""
 
 import ast
 import re
@@ -30,7 +30,6 @@ _NAMED_MESSAGE = re.compile(r"msg|message|^[A-Z_]+$")
 
 PRIORS = {
     "speaks-of-bug": -2.0,
-    "comment-for-developers": -1.5,
     "long-message": 0.5,
     "has-message": 1.0,
     "states-requirement": 0.7,
@@ -46,8 +45,6 @@ def cues(case: Case) -> Iterator[Cue]:
         amount = _AT_A_DEAD_END if case.always_fails else 1.0
         yield Cue("speaks-of-bug", "The message speaks of a fault in the package.", place, amount)
         return
-    if _SPEAKS_OF_BUG.search(_comments(case)):
-        yield Cue("comment-for-developers", "A comment says that it is there for the developers.", case.place)
     if " " in case.message.strip() or _is_named_message(message):
         yield Cue("has-message", "It has a message that was written to be read.", place)
         if _ASKS_OF_USER.search(case.message):
@@ -64,9 +61,3 @@ def _is_named_message(message: ast.expr | None) -> bool:
     """As in `msg`, `BAD_SIZE % size` and `msg.format(size)`."""
     template = message.left if isinstance(message, ast.BinOp) else message
     return template is not None and bool(_NAMED_MESSAGE.search(root_name(template)))
-
-
-def _comments(case: Case) -> str:
-    """Those on the assert's first line and on the line above."""
-    above, own = case.module.lines[case.node.lineno - 1 : case.node.lineno + 1]
-    return f"{above if above.lstrip().startswith('#') else ''} {own.partition('  # ')[2]}"
