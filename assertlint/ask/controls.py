@@ -15,12 +15,15 @@ def choose_controls(judgements: Iterable[Judgement]) -> list[Judgement]:
     sure.sort(key=lambda each: -abs(each.probability - 0.5))
     sides = []
     for kind in "input", "invariant":
-        # One for each condition, or a single slip would count many times.
+        # One for each condition and each function, or a single slip, theirs or ours, would count many times.
         unlike: dict[str, Judgement] = {}
         for each in sure:
             if each.kind == kind and not each.is_suppressed:
                 unlike.setdefault(each.subject, each)
-        sides.append(list(unlike.values())[:_MOST_OF_A_KIND])
+        apart: dict[tuple[str, str], Judgement] = {}
+        for each in unlike.values():
+            apart.setdefault((each.path, each.scope), each)
+        sides.append(list(apart.values())[:_MOST_OF_A_KIND])
     return [each for pair in zip_longest(*sides) for each in pair if each]
 
 

@@ -123,6 +123,12 @@ def test_one_wrong_answer_is_forgiven_unless_the_model_never_gives_that_kind(ask
     assert (ask(others=answer, sure_input="invariant 5").code, ANSWERS.exists()) == (code, not code)
 
 
+def test_one_function_gives_one_control(ask, project):
+    project({"in.py": functions("sure_input") + "    assert size > 1\n    assert size < 9\n"})
+    assert ask(others="input 90", sure_input="invariant 5").code == 0
+    assert sum(place.startswith("in.py") for place in asked()) == 1
+
+
 def test_a_model_that_skips_the_controls_stores_nothing(ask):
     assert (ask(others="input 90", sure_input=None, sure_invariant=None).code, ANSWERS.exists()) == (2, False)
 
