@@ -125,7 +125,8 @@ class ClassChange(NamedTuple):
 
     def in_library(self, function: Scope, library: Foreign, place: Place) -> Catcher | None:
         """For one that gets the function at a place."""
-        behaviour, called = behaviour_of(library), f"`{library.name.replace('()', '').removeprefix('?.')}`"
+        behaviour = behaviour_of(library, function.name if function.owner else "")
+        called = f"`{library.name.replace('()', '').removeprefix('?.')}`"
         if self.found_only:
             stops = (
                 behaviour and "AssertionError" in behaviour.told_apart and behaviour.told_apart.isdisjoint(self.raised)
@@ -143,7 +144,7 @@ class ClassChange(NamedTuple):
     def _by_behaviour(self, behaviour: Behaviour, function: Scope, place: Place, outsider: str) -> Catcher | None:
         if self.differing.isdisjoint(behaviour.told_apart):
             return None
-        return Catcher(place, behaviour.sentence.format(f"`{function.name}()`") + ".", outsider)
+        return Catcher(place, behaviour.sentence.format(f"`{function.name}()`", library=outsider) + ".", outsider)
 
 
 def _by(clause: Clause, effect: str) -> Fate:

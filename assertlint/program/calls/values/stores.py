@@ -6,6 +6,7 @@ from assertlint.program.calls.uses import Use
 from assertlint.program.calls.values.reads import field_reads, variable_reads
 from assertlint.program.calls.values.search import Holder, ValueSearch
 from assertlint.program.model.scope import Scope
+from assertlint.program.resolve.classes import foreign_bases
 from assertlint.program.resolve.meaning import meaning
 from assertlint.program.resolve.names import home_of
 from assertlint.summary.bindings import targets
@@ -28,6 +29,8 @@ def store(search: ValueSearch, holder: Holder, first: ast.expr | None, *, fillin
 def into_variable(search: ValueSearch, holder: Holder, home: Scope, name: str) -> None:
     if home.kind == "class" and name.startswith("__") and name.endswith("__"):
         search.note("lost", holder)
+    if home.kind == "class":
+        _held_by_bases(search, holder, home)
     read_by(search, holder, variable_reads(home, name))
 
 
@@ -36,9 +39,17 @@ def into_field(search: ValueSearch, holder: Holder, receiver: ast.expr, name: st
     meant = meaning(scope, receiver, ())
     for library in meant.foreign:
         search.note("handed", holder, library)
+    for cls in (*meant.instances, *meant.classes):
+        _held_by_bases(search, holder, cls)
     is_closed = meant.complete and not meant.foreign
     classes = (*meant.instances, *meant.classes) if is_closed else ()
     read_by(search, holder._replace(handing=()), field_reads(scope.module, name, classes))
+
+
+def _held_by_bases(search: ValueSearch, holder: Holder, cls: Scope) -> None:
+    """A library's base class may call what it finds in an attribute."""
+    for base in foreign_bases(cls):
+        search.note("held", holder._replace(certain=False), base)
 
 
 def read_by(search: ValueSearch, holder: Holder, reads: list[Use] | None) -> None:
