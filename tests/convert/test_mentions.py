@@ -198,6 +198,8 @@ def shout(message):
 # How the project fails, with which class, and whether the error's text is then just the message.
 HABITS = [
     ("raise Bad({})", "Bad", True),
+    ("raise Passing({})", "Passing", True),
+    ("fail({})", "Bad", True),
     ("shout({})", "Bad", False),
     ("raise HTTPException(400, detail={})", "HTTPException", False),
 ]

@@ -248,3 +248,19 @@ def test_the_error_of_an_option_type_stays_among_option_types(convert):
     assert "raise ValueError" in convert({"pkg/new.py": old + NEW})
     option = "parser.add_argument('-s', type=new)\n"
     assert 'raise argparse.ArgumentTypeError("too small")' in convert({"pkg/new.py": old + NEW + option})
+
+
+def test_a_class_for_another_topic_is_not_borrowed(convert):
+    files = {"pkg/errors.py": "".join(f"class {name}(Exception): ...\n" for name in ("BadSql", "BadPath", "BadColour"))}
+    for name in ("Sql", "Path", "Colour"):
+        files[f"pkg/{name.lower()}.py"] = checks(f"raise Bad{name}(...)", f"from pkg.errors import Bad{name}")
+    assert "raise ValueError" in convert(files)
+    assert "raise BadPath" in convert({**files, "pkg/new.py": NEW.replace("size", "path")})
+
+
+@pytest.mark.parametrize("name", ["NotImplementedError", "KeyError", "NotFound"])
+def test_a_class_for_one_situation_is_lent_only_by_a_like_check(convert, name):
+    old = "class NotFound(Exception): ...\n" + checks(f"raise {name}(...)")
+    assert "raise ValueError" in convert({"pkg/new.py": old + NEW})
+    alike = NEW.replace("too small", "no good width").replace("size", "width")
+    assert f'raise {name}("no good width")' in convert({"pkg/new.py": old + alike})

@@ -18,7 +18,7 @@ from assertlint.summary.syntax import words
 _NO_REFUSAL = words("AssertionError StopIteration StopAsyncIteration ImportError KeyboardInterrupt Warning")
 _COMMAND_LIBRARIES = words("click typer argparse rich_click")
 _WEB_LIBRARIES = words("fastapi starlette werkzeug bottle falcon sanic litestar pyramid rest_framework")
-_STATUS_CLASS = re.compile(r"HTTP(?!Error)[A-Z]\w+|Http\w+")
+_STATUS_CLASS = re.compile(r"HTTP(?!Error)[A-Z]\w+|Http\w+|BadRequest\w*")
 
 
 def belongs(precedent: Precedent, scope: Scope) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from assertlint.fix.habits.endings import Callee, Ending, callee_of, constructor_of, fits, takes_one_argument
 from assertlint.fix.habits.precedents import Precedent, precedents_in
 from assertlint.fix.habits.spelling import at, spelled
+from assertlint.fix.habits.text import keeps_text
 from assertlint.fix.plan.annotations import is_annotated
 from assertlint.fix.plan.form import why_not_a_call
 from assertlint.fix.plan.model import Habit, UnfixableError, always_fails, is_literal
@@ -20,7 +21,7 @@ from assertlint.fix.render.quotes import usual_quote
 from assertlint.program.errors.classes import class_names
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.program.model.site import Site
-from assertlint.program.resolve.classes import definer, enclosing_class, enclosing_method, foreign_bases, lineage
+from assertlint.program.resolve.classes import enclosing_class, enclosing_method, lineage
 from assertlint.program.resolve.lookup import full_name, lookup
 from assertlint.program.resolve.names import home_of
 from assertlint.program.resolve.referents import Foreign
@@ -66,7 +67,7 @@ def habit_of(code: str, names: Names, ending: Ending, check: Check, precedent: P
         frozenset(names.imports),
         full_name(ending.error),
         class_names(ending.error),
-        ending.callee == ending.error and _shows_its_argument(ending.error) and code.endswith(f"({MESSAGE})"),
+        keeps_text(code, ending),
         ending.callee == ending.error,
         precedent.site.place if precedent else None,
         precedent.variable if precedent and _is_free(check.site.scope, precedent.variable) else "",
@@ -99,13 +100,6 @@ def _status(node: ast.expr) -> int | None:
     if found := _STATUS.fullmatch(name):
         return int(found[1])
     return HTTPStatus.__members__.get(name) if "HTTPStatus." in dotted(node) else None
-
-
-def _shows_its_argument(error: Callee) -> bool:
-    if isinstance(error, Scope) and any(definer(error, name) for name in ("__init__", "__str__")):
-        return False
-    bases = [error] if isinstance(error, Foreign) else foreign_bases(error)
-    return all(base.library == "builtins" and base.name != "KeyError" for base in bases)
 
 
 def _is_free(scope: Scope, name: str) -> bool:

@@ -1,13 +1,15 @@
 """Which of the project's checks a new one is most like: the nearest, and those about the same kind of thing."""
 
+import ast
 import math
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from assertlint.fix.habits.endings import Callee
 from assertlint.fix.habits.precedents import Precedent
-from assertlint.fix.habits.topic import Topic, role_of
+from assertlint.fix.habits.topic import Topic, role_of, words_of
 from assertlint.program.model.scope import Scope
 from assertlint.program.resolve.classes import enclosing_class
 from assertlint.program.resolve.referents import Foreign
@@ -21,19 +23,24 @@ _OTHER_SUBJECT = 0.5  # one tests an argument, and the other does not
 _NAMESAKE = 4.0  # a function of the same name, such as another override
 _OTHER_ROLE = 0.3
 _LIKENESS = 50.0  # what the same words add
-_PARTICULAR = 0.1
 _SUITED = 0.2  # the vote for the built-in class that suits the condition
 _BY_KIND = (Foreign("ValueError"), Foreign("TypeError"))
-_GENERAL = ("ValueError", "TypeError", "RuntimeError", "Exception")
+
+_ALIKE = 0.15  # the likeness at which a check lends any class
+_GENERAL_BUILTINS = ("RuntimeError", "Exception", "SystemExit")
+_GENERAL_WORDS = words_of("invalid bad illegal value input validation argument parameter usage user fatal http request")
+_ONE_SITUATION = re.compile(r"NotFound|Forbidden|Unauthori|Denied|Conflict|Timeout|NotImpl|Supported|40[1-9]", re.I)
 
 
 def weights(scope: Scope, topic: Topic, precedents: list[Precedent]) -> dict[Precedent, float]:
-    distances = [_distance(scope, each.site.scope) for each in precedents]
-    crowds = Counter(distances)
+    distances = {each: _distance(scope, each.site.scope) for each in precedents}
+    crowds = Counter(distances.values())
     counts = Counter(word for each in precedents for word in each.topic.words)
     rarity = {word: math.log(1 + len(precedents) / (1 + counts[word])) for word in counts.keys() | topic.words}
+    usual = _usual(distances, topic)
+    suiting = {error for error in {each.ending.error for each in precedents} if _suits(error, scope, topic, usual)}
     found = {}
-    for each, distance in zip(precedents, distances, strict=True):
+    for each, distance in distances.items():
         weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
         if each.topic.kind != topic.kind and "type" in (each.topic.kind, topic.kind):
             # That a project raises ValueError for values says nothing against TypeError for types.
@@ -46,9 +53,37 @@ def weights(scope: Scope, topic: Topic, precedents: list[Precedent]) -> dict[Pre
             weight *= _NAMESAKE
         if role_of(each.site.scope) != role_of(scope):
             weight *= _OTHER_ROLE
-        base = _PARTICULAR if _is_particular(each.ending.error) else 1
-        found[each] = weight * (base + _LIKENESS * _likeness(topic.words, each.topic.words, rarity))
+        likeness = _likeness(topic.words, each.topic.words, rarity)
+        error, is_helper = each.ending.error, isinstance(each.site.node, ast.Expr)
+        may_lend = error in suiting or (is_helper and error in usual) or likeness >= _ALIKE
+        found[each] = may_lend * weight * (1 + _LIKENESS * likeness)
     return found
+
+
+def _usual(distances: Mapping[Precedent, int], topic: Topic) -> set[Callee]:
+    """The classes that half of the functions with checks raise, within some distance."""
+    groups = [[each for each in distances if distances[each] <= limit] for limit in range(len(_NEARNESS))]
+    if topic.kind == "type":
+        groups += [[each for each in group if each.topic.kind == "type"] for group in groups]
+    found = set()
+    for group in groups:
+        raised = {(each.site.scope, each.ending.error) for each in group}
+        functions = len({scope for scope, _ in raised})
+        found |= {error for error, count in Counter(error for _, error in raised).items() if 2 * count >= functions}
+    return found
+
+
+def _suits(error: Callee, scope: Scope, topic: Topic, usual: set[Callee]) -> bool:
+    """Whether a class will do without a like check. `InvalidSql` is no habit for checks that are not about SQL."""
+    name = error.last_name if isinstance(error, Foreign) else error.name
+    if isinstance(error, Foreign) and error.library == "builtins":
+        is_for_the_kind = name in ("ValueError", {"type": "TypeError", "state": "RuntimeError"}.get(topic.kind))
+        return is_for_the_kind or (error in usual and name in _GENERAL_BUILTINS)
+    package, _, inside = scope.module.name.partition(".")
+    about = {word for word in words_of(name) - _GENERAL_WORDS if word not in package.lower()}
+    if _ONE_SITUATION.search(name):
+        return about <= topic.words
+    return error in usual or about <= topic.words | words_of(f"{inside} {scope.qualname}")
 
 
 def tally(weighed: Mapping[Precedent, float], suited: str) -> dict[Callee, float]:
@@ -70,8 +105,3 @@ def _likeness(one: frozenset[str], other: frozenset[str], rarity: Mapping[str, f
     """From 0 to 1. The sums are exact, as the order of a set differs from one process to the next."""
     shared = math.fsum(rarity[word] for word in one & other)
     return shared and shared**2 / math.fsum(map(rarity.__getitem__, one)) / math.fsum(map(rarity.__getitem__, other))
-
-
-def _is_particular(error: Callee) -> bool:
-    """A built-in class for one situation, such as KeyError, which only a similar check should borrow."""
-    return isinstance(error, Foreign) and error.library == "builtins" and error.name not in (*_GENERAL, "SystemExit")
