@@ -264,3 +264,31 @@ def test_a_class_for_one_situation_is_lent_only_by_a_like_check(convert, name):
     assert "raise ValueError" in convert({"pkg/new.py": old + NEW})
     alike = NEW.replace("too small", "no good width").replace("size", "width")
     assert f'raise {name}("no good width")' in convert({"pkg/new.py": old + alike})
+
+
+@pytest.mark.parametrize(
+    ("message", "status"), [("No such wallet", 404), ("Wallet must not be empty", 422), ("Not your wallet", 422)]
+)
+def test_a_particular_status_needs_words_that_call_for_it_and_a_precedent(convert, message, status):
+    imports = "from fastapi import HTTPException\n"
+    old = checks("raise HTTPException(422, ...)", imports, ROUTE + "def old(width):")
+    old += '    if not width:\n        raise HTTPException(404, "Wallet not found")\n'
+    text = convert({"pkg/new.py": old + ROUTE + NEW.replace("too small", message)})
+    assert f'    if not size > 0:\n        raise HTTPException({status}, "{message}")' in text
+
+
+def test_a_message_is_marked_for_translation_and_another_checks_code_is_left_out(convert):
+    old = """
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+def old(width):
+    if width < 0:
+        raise ValidationError(_("not a good width"), code="negative")
+"""
+    assert 'raise ValidationError(_("too small"))' in convert({"pkg/new.py": old + NEW})
+
+
+def test_a_branch_that_other_code_should_have_ruled_out_is_no_check_of_a_type(project, cli):
+    branches = "    if isinstance(kind, str):\n        return kind\n    else:\n"
+    project({"pkg/__init__.py": f'def f(kind=None):\n{branches}        assert False, "Validation should catch this"\n'})
+    assert ": invariant" in cli("explain", "pkg", "--output-format", "concise").out

@@ -19,7 +19,7 @@ _SPEAKS_OF_BUG = re.compile(
     r"|never (?:happens?|go|get)|please report|guaranteed|post.?condition|for typing"
     r"|already (?:been )?(?:checked|validated|verified)"
     r"|(?:checked|validated|verified|handled|caught|excluded|ruled out) (?:earlier|above|already|previously|upstream)"
-    r"|by now|at this point)\b",
+    r"|should (?:catch|have (?:been )?caught)|by now|at this point)\b",
     re.IGNORECASE,
 )
 _BLAMES_A_RESULT = re.compile(r"\b(?:returned|(?:must|should|not|to) return)\b", re.IGNORECASE)

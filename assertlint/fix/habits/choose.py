@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from assertlint.fix.habits.endings import Callee
 from assertlint.fix.habits.place import belongs
 from assertlint.fix.habits.precedents import Precedent, precedents_near
-from assertlint.fix.habits.statement import Check, borrows_status, like, plainly
+from assertlint.fix.habits.statement import Check, like, plainly
+from assertlint.fix.habits.status import status_fit
 from assertlint.fix.habits.topic import Topic, topic_of
 from assertlint.fix.habits.vote import tally, weights
 from assertlint.fix.plan.model import Habit
@@ -41,14 +42,14 @@ def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool)
 
 
 def statements_for(error: Callee, weighed: dict[Precedent, float], check: Check) -> Iterator[Habit]:
-    models = [each for each in weighed if each.ending.error == error]
-    models.sort(key=lambda each: (borrows_status(each, check), -weighed[each]))
+    fit = {each: status_fit(each, check.words) for each in weighed if each.ending.error == error}
+    models = sorted(fit, key=lambda each: (-fit[each], -weighed[each]))
     votes: dict[str, float] = defaultdict(float)
     written: dict[str, Habit] = {}
     for model in models[:_MOST_MODELS]:
         if habit := like(model, check):
             written.setdefault(habit.code, habit)
-            votes[habit.code] += 0 if borrows_status(model, check) else weighed[model]
+            votes[habit.code] += weighed[model] * (fit[model] == fit[models[0]])
     yield from sorted(written.values(), key=lambda habit: -votes[habit.code])
     if (habit := plainly(error, check, next(iter(models), None))) and habit.code not in written:
         yield habit

@@ -27,6 +27,8 @@ _NEVER_RETURN = {
 }
 # Well-known errors that take more than a message.
 _DEMANDING = re.compile(r"^Unicode\w+Error|ExceptionGroup|JSONDecodeError|^(?:fastapi|starlette)\..*HTTPException")
+# Well-known errors whose other arguments may be left out.
+_UNDEMANDING = re.compile(r"^(?:click|typer|django|rest_framework|marshmallow)\..*(?:ValidationError|BadParameter)$")
 _PLAIN_DECORATORS = {"staticmethod", "classmethod"}
 _MOST_HELPERS = 3  # that call each other
 
@@ -131,6 +133,8 @@ def fits(callee: Callee, call: ast.Call) -> bool | None:
     if isinstance(callee, Foreign):
         if _DEMANDING.search(callee.name):
             return len(call.args + call.keywords) > 1
+        if _UNDEMANDING.search(callee.name) and call.args:
+            return True
         return not call.keywords if callee.library == "builtins" else None
     if function := constructor_of(callee):
         return function.body.signature.accepts(call, bool(function.receiver))

@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from http import HTTPStatus
 from typing import NamedTuple
 
 from assertlint.fix.habits.endings import Callee, Ending, callee_of, constructor_of, fits, takes_one_argument
 from assertlint.fix.habits.precedents import Precedent, precedents_in
-from assertlint.fix.habits.spelling import at, spelled
+from assertlint.fix.habits.spelling import at, is_at_hand, spelled
+from assertlint.fix.habits.status import bad_request_like, status_fit, status_of
 from assertlint.fix.habits.text import keeps_text
 from assertlint.fix.plan.annotations import is_annotated
 from assertlint.fix.plan.form import why_not_a_call
@@ -29,11 +29,9 @@ from assertlint.settings.template import CONDITION, MESSAGE
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name, root_name, walk, words
 
-_STATUS = re.compile(r"(?:HTTP_)?([45]\d\d)(?:_\w+)?")
-_GENERAL_STATUSES = (400, 422)
-_SHARED_WORDS = 2  # with a check that has another status, for a new one to get that too
 _FOR_THE_MESSAGE = re.compile(r"msg|message|reason|detail|text|descr|args|why")
-_FOR_THE_NAME = words("attr attribute field field_name param param_name parameter param_hint argument arg_name option")
+_FOR_THE_NAME = words("attr attribute field field_name param param_name parameter argument arg_name option")
+_TRANSLATES = words("_ gettext")
 _FOR_THE_VALUE = words("value val got actual given")  # parameters that take whatever was refused
 
 
@@ -86,20 +84,6 @@ def hides_from_type_checkers(ending: Ending, check: Check) -> bool:
     if ending.is_declared or not is_annotated(check.site.scope):
         return False
     return always_fails(check.condition) or bool(narrowing_relied_on(check.site, check.condition))
-
-
-def borrows_status(precedent: Precedent, check: Check) -> bool:
-    """Whether it has a status for a particular case, such as 404, which the check shows no sign of being."""
-    statuses = map(_status, (*precedent.call.args, *(each.value for each in precedent.call.keywords)))
-    is_alike = len(precedent.topic.words & check.words) >= _SHARED_WORDS
-    return any(status and status not in _GENERAL_STATUSES and (status >= 500 or not is_alike) for status in statuses)
-
-
-def _status(node: ast.expr) -> int | None:
-    name = str(node.value) if isinstance(node, ast.Constant) and type(node.value) is int else last_name(node)
-    if found := _STATUS.fullmatch(name):
-        return int(found[1])
-    return HTTPStatus.__members__.get(name) if "HTTPStatus." in dotted(node) else None
 
 
 def _is_free(scope: Scope, name: str) -> bool:
@@ -174,6 +158,10 @@ class _Writer:
     def _argument(self, node: ast.expr) -> str:
         precedent = self.precedent
         if node is precedent.message:
+            marker = dotted(node.func) if isinstance(node, ast.Call) else ""
+            is_marked = marker in _TRANSLATES and self.theirs.module is self.site.module
+            if is_marked and is_at_hand(self.site, marker) and type(getattr(self.check.message, "value", 0)) is str:
+                return f"{marker}({MESSAGE})"
             return "lambda: " * isinstance(node, ast.Lambda) + message_for(self.callee, self.check)
         if node is precedent.test:
             return CONDITION
@@ -207,16 +195,15 @@ class _Writer:
         return {each.arg for each in call.keywords if each.value is node}
 
     def _constant(self, node: ast.expr) -> str:
-        if not (_status(node) or (self._is_usual(node) and (dotted(node) or isinstance(node, ast.Constant)))):
+        if not (status_of(node) or (self._is_usual(node) and (dotted(node) or isinstance(node, ast.Constant)))):
             raise UnfixableError
         code = self.theirs.module.segment(node)
         if isinstance(node, ast.Name | ast.Attribute):
             code = spelled(self.names, None, (self.theirs.scope, node))
-        if _status(node) and borrows_status(self.precedent, self.check):
+        if status_of(node) and status_fit(self.precedent, self.check.words) < 0:
             if isinstance(node, ast.Name):
                 raise UnfixableError
-            general = "HTTP_400_BAD_REQUEST" if "HTTP_" in code else "BAD_REQUEST" if "." in code else "400"
-            return re.sub(r"\w+$", general, code)
+            return bad_request_like(code)
         if "\n" in code:
             raise UnfixableError
         return code

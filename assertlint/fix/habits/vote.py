@@ -83,7 +83,8 @@ def _suits(error: Callee, scope: Scope, topic: Topic, usual: set[Callee]) -> boo
     about = {word for word in words_of(name) - _GENERAL_WORDS if word not in package.lower()}
     if _ONE_SITUATION.search(name):
         return about <= topic.words
-    return error in usual or about <= topic.words | words_of(f"{inside} {scope.qualname}")
+    is_on_topic = isinstance(error, Scope) and about <= topic.words | words_of(f"{inside} {scope.qualname}")
+    return error in usual or is_on_topic
 
 
 def tally(weighed: Mapping[Precedent, float], suited: str) -> dict[Callee, float]:
