@@ -29,8 +29,10 @@ import assertlint
 PROGRAMS = Path(sys.executable).parent
 RUFF = "ruff check --isolated --no-cache --select S101 --exclude tests,test"
 COLD, CACHED = "assertlint check --no-cache", "assertlint check"
+HOOK = "assertlint check --force-exclude"
 TREE = ("django", "mypy", "sympy", "timm")
 EDITED_FILES = 25
+FILES_IN_A_COMMIT = 5
 ASSERTS_IN_A_FILE = 500
 STARRED_MODULES = 250
 
@@ -82,12 +84,24 @@ def edit_a_function(path, generator):
     path.write_bytes(b"".join(lines))
 
 
+def files_with_asserts(tree):
+    paths = [path for path in sorted(tree.rglob("*.py")) if {"test", "tests"}.isdisjoint(path.relative_to(tree).parts)]
+    return [path for path in paths if b"    assert " in path.read_bytes()]
+
+
+def first_commits(tree, repeats):
+    """The cost of the pre-commit hook with an empty cache, for seeded samples of the files that have an assert."""
+    paths, generator = files_with_asserts(tree), random.Random(0)
+    for _ in range(repeats):
+        shutil.rmtree(tree / ".assertlint_cache")
+        yield run(HOOK, tree, *generator.sample(paths, FILES_IN_A_COMMIT))
+
+
 def commits(tree, edit):
     """The cost of checking one edited file, for a seeded sample of the files that have an assert."""
-    paths = [path for path in sorted(tree.rglob("*.py")) if {"test", "tests"}.isdisjoint(path.relative_to(tree).parts)]
     generator = random.Random(0)
     run(CACHED, tree)
-    for path in generator.sample([path for path in paths if b"    assert " in path.read_bytes()], EDITED_FILES):
+    for path in generator.sample(files_with_asserts(tree), EDITED_FILES):
         edit(path, generator)
         yield run(CACHED, tree, path)
 
@@ -135,11 +149,12 @@ def measure_tree(tree, repeats, release):
     # The cache trusts a file's times only once they are a little old, as in any real checkout.
     time.sleep(2.5)
     filling = run(CACHED, tree)
-    commands = [RUFF, COLD, CACHED, f"{COLD} --diff"]
+    commands = [RUFF, f"{COLD} --output-format concise", COLD, CACHED, f"{COLD} --diff"]
     commands += [f"{shlex.quote(str(release.absolute()))} check --no-cache"] if release else []
-    ruff, cold, cached, diff, *earlier = in_turns(repeats, *((command, tree) for command in commands))
+    ruff, concise, cold, cached, diff, *earlier = in_turns(repeats, *((command, tree) for command in commands))
     print(f"| ruff | {ruff.seconds:.2f} s | | {ruff.megabytes:.0f} MB |")
-    report("`check --no-cache`", cold, ruff, "ruff")
+    report("`check --no-cache --output-format concise`", concise, ruff, "ruff")
+    report("`check --no-cache`, in the default format `full`", cold, ruff, "ruff")
     for cost in earlier:
         report("the same, by the earlier release", cost, ruff, "ruff")
     report("`check`, filling the cache, once", filling, ruff, "ruff")
@@ -148,6 +163,7 @@ def measure_tree(tree, repeats, release):
     report_spread("`check`, after an edit in a function of mypy/checker.py", checker_edits(tree, repeats), ruff)
     report_spread("`check FILE`, after an edit in a function", commits(tree, edit_a_function), ruff)
     report_spread("`check FILE`, after a line is appended", commits(tree, append_a_line), ruff)
+    report_spread(f"the hook's first run, on {FILES_IN_A_COMMIT} files", first_commits(tree, repeats), ruff)
 
 
 def measure_growth(scratch, tree, repeats):
