@@ -69,8 +69,12 @@ def main():
     parser.add_argument("names", nargs="*", metavar="PACKAGE", default=["timm", "mypy"])
     parser.add_argument("--style", default="project", choices=["throw-unless", "raise", "project"])
     arguments = parser.parse_args()
-    print("| Package | Hunks | Wait for | Median | Longest | Longest, in CPU time |\n|---|---|---|---|---|---|")
-    for name, root in packages(*arguments.names).items():
+    roots = packages(*arguments.names)
+    if unknown := set(arguments.names) - roots.keys():
+        parser.error(f"data/packages.tsv has no {', '.join(sorted(unknown))}")
+    print("| Package | Hunks | Wait for | Median | Longest | Longest, in CPU time without workers |")
+    print("|---" * 6 + "|")
+    for name, root in roots.items():
         with tempfile.TemporaryDirectory() as parent:
             waits, hunks = session(shutil.copytree(root, Path(parent) / name), arguments.style)
         for kind in "first hunk", "next hunk", "new message", "list of classes":

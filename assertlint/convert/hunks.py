@@ -59,7 +59,8 @@ def first_hunks(converter: Converter) -> dict[Place, Hunk]:
         for place, each in usual.verdicts_before.items()
         if is_doubtful(each) and not each.is_suppressed and "ASL001" in converter.resolver.for_file(place.path).codes
     ]
-    return hunks_for(converter, dict.fromkeys([*(each.place for each in usual.conversions), *doubtful], Choice()))
+    found = hunks_for(converter, dict.fromkeys(usual.needs_import, Choice()))  # these are known already
+    return found | hunks_for(converter, {place: Choice() for place in doubtful if place not in found})
 
 
 def hunks_for(converter: Converter, choices: Choices) -> dict[Place, Hunk]:
