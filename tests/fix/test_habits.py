@@ -258,9 +258,9 @@ def test_a_class_for_another_topic_is_not_borrowed(convert):
     assert "raise BadPath" in convert({**files, "pkg/new.py": NEW.replace("size", "path")})
 
 
-@pytest.mark.parametrize("name", ["NotImplementedError", "KeyError", "NotFound"])
+@pytest.mark.parametrize("name", ["NotImplementedError", "KeyError", "NotInstalled"])
 def test_a_class_for_one_situation_is_lent_only_by_a_like_check(convert, name):
-    old = "class NotFound(Exception): ...\n" + checks(f"raise {name}(...)")
+    old = "class NotInstalled(Exception): ...\n" + checks(f"raise {name}(...)")
     assert "raise ValueError" in convert({"pkg/new.py": old + NEW})
     alike = NEW.replace("too small", "no good width").replace("size", "width")
     assert f'raise {name}("no good width")' in convert({"pkg/new.py": old + alike})

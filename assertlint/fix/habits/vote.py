@@ -29,7 +29,7 @@ _BY_KIND = (Foreign("ValueError"), Foreign("TypeError"))
 _ALIKE = 0.15  # the likeness at which a check lends any class
 _GENERAL_BUILTINS = ("RuntimeError", "Exception", "SystemExit")
 _GENERAL_WORDS = words_of("invalid bad illegal value input validation argument parameter usage user fatal http request")
-_ONE_SITUATION = re.compile(r"NotFound|Forbidden|Unauthori|Denied|Conflict|Timeout|NotImpl|Supported|40[1-9]", re.I)
+_ONE_SITUATION = re.compile(r"Not[A-Z]|Unsupp|Unauth|Forbidden|Denied|Conflict|Timeout|Required|Already|40[1-9]")
 
 
 def weights(scope: Scope, topic: Topic, precedents: list[Precedent]) -> dict[Precedent, float]:
@@ -42,7 +42,8 @@ def weights(scope: Scope, topic: Topic, precedents: list[Precedent]) -> dict[Pre
     found = {}
     for each, distance in distances.items():
         weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
-        if each.topic.kind != topic.kind and "type" in (each.topic.kind, topic.kind):
+        is_apart = (each.topic.kind == "type") != (topic.kind == "type")
+        if is_apart:
             # That a project raises ValueError for values says nothing against TypeError for types.
             weight *= 0 if each.ending.error in _BY_KIND else _TYPE_AGAINST_VALUE
         elif each.topic.kind != topic.kind:
@@ -55,7 +56,7 @@ def weights(scope: Scope, topic: Topic, precedents: list[Precedent]) -> dict[Pre
             weight *= _OTHER_ROLE
         likeness = _likeness(topic.words, each.topic.words, rarity)
         error, is_helper = each.ending.error, isinstance(each.site.node, ast.Expr)
-        may_lend = error in suiting or (is_helper and error in usual) or likeness >= _ALIKE
+        may_lend = error in suiting or (is_helper and error in usual) or (likeness >= _ALIKE and not is_apart)
         found[each] = may_lend * weight * (1 + _LIKENESS * likeness)
     return found
 

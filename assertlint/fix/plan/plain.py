@@ -37,7 +37,8 @@ def derives_inequality(first: Module) -> bool:
     for scope, step, _ in (each for module in modules for each in module.steps_with("__ne__", maybe_defined)):
         if isinstance(step.node, ast.FunctionDef):
             answers = [each for each in scope.child(step).body.returned if last_name(each) != "NotImplemented"]
-            if not all(isinstance(getattr(each, "op", None), ast.Not) for each in answers):
+            operators = (each.ops[0] if isinstance(each, ast.Compare) else getattr(each, "op", 0) for each in answers)
+            if not all(isinstance(each, ast.Not | ast.NotEq) for each in operators):
                 return False
         elif isinstance(step.node, ast.Assign):
             return False
