@@ -6,7 +6,7 @@ from assertlint.classify.case import Case, Cue, route_of
 from assertlint.program.resolve.names import imported_packages
 
 PRIORS = {
-    "outside-data": 1.7,
+    "outside-data": 1.85,
     "awaited": 0.7,
     "document": 1.0,
     "format-module": 0.4,
