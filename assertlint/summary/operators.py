@@ -1,6 +1,7 @@
 """The special methods that a piece of syntax may call, and on which operand."""
 
 import ast
+from functools import cache
 
 _BINARY: dict[type, str] = {
     ast.Add: "add",
@@ -39,7 +40,12 @@ _BY_BUILTINS = {
 
 
 def special_methods(node: ast.AST) -> list[tuple[ast.expr, list[str]]]:
-    return [(operand, [f"__{name}__" for name in names.split()]) for operand, names in _operands(node) if names]
+    return [(operand, _spelled(names)) for operand, names in _operands(node) if names]
+
+
+@cache
+def _spelled(names: str) -> list[str]:
+    return [f"__{name}__" for name in names.split()]
 
 
 def _operands(node: ast.AST) -> list[tuple[ast.expr, str]]:

@@ -71,8 +71,9 @@ def test_changing_the_class_under_a_handler_is_unsafe(fix):
 
 
 def test_a_search_that_gave_up_blames_no_code(fix, project):
-    project({f"pkg/pad{number}.py": "try:\n    pass\nexcept KeyError:\n    pass\n" for number in range(80)})
-    project({"pkg/__init__.py": ""})
+    chain = "".join(f"def step{number}():\n    step{number + 1}()\n" for number in range(400))
+    project({f"pkg/pad{number}.py": "" for number in range(25)})
+    project({"pkg/__init__.py": "", "pkg/z.py": chain + "try:\n    step0()\nexcept ValueError:\n    pass\n"})
     callers = "".join(f"def use{number}(n):\n    return f(n)\n" for number in range(900))
     finding = fix.finding(CHECK + callers, path="pkg/a.py")
     assert "not all callers could be followed" in finding.fix_note

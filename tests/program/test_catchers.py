@@ -7,7 +7,7 @@ from assertlint.program.errors.propagation import catcher_of
 VALUE = frozenset({"InvalidValueError", "AssertionError", "ValueError"})
 CHECK = "def check(n):\n    assert n\n"
 PADDING = {f"pad{number}": "" for number in range(25)}
-CATCHING_PADDING = {f"pad{number}": "try:\n    pass\nexcept KeyError:\n    pass\n" for number in range(80)}
+CATCHING_PADDING = {f"pad{number}": "try:\n    pass\nexcept ValueError:\n    pass\n" for number in range(80)}
 
 
 def guarded(code, clause="ValueError", body="pass"):
@@ -78,12 +78,14 @@ def test_a_handler_is_not_missed_behind_many_callers(sentence, padding):
     assert sentence(CHECK + callers(900), z="from .a import use899\n" + guarded("use899(x)"), **padding)
 
 
-def test_many_callers_are_no_reason_where_the_handlers_lead_elsewhere(sentence):
-    assert not sentence(CHECK + callers(900), z=guarded("int(x)"), **PADDING)
+@pytest.mark.parametrize("padding", [PADDING, CATCHING_PADDING])
+def test_many_callers_are_no_reason_where_the_handlers_lead_elsewhere(sentence, padding):
+    assert not sentence(CHECK + callers(900), z=guarded("int(x)"), **padding)
 
 
 def test_a_search_that_ends_from_neither_side_says_so(sentence):
-    assert sentence(CHECK + callers(900), **CATCHING_PADDING) == "gave up"
+    chain = "".join(f"def step{number}():\n    step{number + 1}()\n" for number in range(400))
+    assert sentence(CHECK + callers(900), z=chain + guarded("step0()"), **PADDING) == "gave up"
 
 
 def test_a_large_project_follows_one_guess(sentence):

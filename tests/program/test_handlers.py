@@ -210,3 +210,19 @@ def test_a_class_is_known_with_its_ancestors(site):
     errors = "class Base(KeyError): pass\nclass Missing(Base): pass\n"
     module = site("from pkg.errors import Missing\n" + CHECK, errors=errors).module
     assert class_names(*lookup_in(module.top, ("Missing",))) >= {"Missing", "Base", "KeyError", "LookupError"}
+
+
+@pytest.mark.parametrize(
+    ("text", "effect"),
+    [
+        (guarded("check(x)", "AssertionError"), "would stop catching it"),
+        (guarded("check(x)"), "would catch the new error and carry on"),
+        (guarded("check(x)", body="raise SystemExit"), ""),
+        (guarded("check(x)", body="raise SystemExit") + "    except (AssertionError, ValueError):\n        pass\n", ""),
+        (guarded("check(x)", "x.errors"), ""),
+        ("import unheard\nunheard.run(check)\n", ""),
+    ],
+)
+def test_only_what_was_found_may_be_asked_for(site, text, effect):
+    catcher, complete = catcher_of(site(CHECK + text), frozenset({"ValueError"}), found_only=True)
+    assert (catcher.sentence.rpartition("` ")[2].rstrip(".") if catcher else "", complete) == (effect, True)

@@ -55,7 +55,15 @@ def key_of(edge: Edge) -> str:
 
 
 def sure_edges(part: Mention, given: Given = NOTHING_GIVEN) -> Iterator[Edge]:
-    """To what a callee, a property or an operator is known to mean. A decorator counts as a callee."""
+    """To what a name or an operator is known to mean."""
+    yield from named_edges(part, given)
+    for operand, names in special_methods(part.node):
+        methods = (method(cls, name) for cls in _meaning(part.scope, operand, given).instances for name in names)
+        yield from (Edge("implicit", part, each) for each in methods if each)
+
+
+def named_edges(part: Mention, given: Given = NOTHING_GIVEN) -> Iterator[Edge]:
+    """To a callee or a property. A decorator counts as a callee."""
     scope, node = part.scope, part.node
     if called := called_at(part, given):
         yield from (Edge("call", part, each.function) for each in called.own)
@@ -63,9 +71,6 @@ def sure_edges(part: Mention, given: Given = NOTHING_GIVEN) -> Iterator[Edge]:
         classes = (each for cls in _meaning(scope, node.value, given).instances for each in lineage(cls))
         members = (each for cls in classes for each in cls.definitions(node.attr))
         yield from (Edge("implicit", part, each) for each in members if each.is_property)
-    for operand, names in special_methods(node):
-        methods = (method(cls, name) for cls in _meaning(scope, operand, given).instances for name in names)
-        yield from (Edge("implicit", part, each) for each in methods if each)
 
 
 def overriding(edge: Edge) -> list[Edge]:

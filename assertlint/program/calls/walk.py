@@ -5,7 +5,6 @@ from math import inf
 from typing import Generic, TypeVar
 
 from assertlint.program.calls.edges import Batch, Edge
-from assertlint.program.model import limits
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 
 Direction = Callable[[Scope], Iterable[Batch]]  # the edges into a scope, or those out of it
@@ -17,9 +16,9 @@ _COST_OF_REREADING = 0.1
 class Walk(Generic[Label]):
     """Breadth first. Iterating gives each scope that `follow` was given, with the label that it first came with."""
 
-    def __init__(self, direction: Direction, *, rows: float = inf, functions: int = limits.FUNCTIONS) -> None:
+    def __init__(self, direction: Direction, *, rows: float = inf, functions: float = inf) -> None:
         self.reached: dict[Scope, Label] = {}
-        self.complete = True  # until a limit keeps it from something
+        self.complete = True  # until it meets a limit, where it ends
         self._direction = direction
         self._rows_left = rows
         self._most_functions = functions
@@ -29,7 +28,7 @@ class Walk(Generic[Label]):
     def follow(self, scope: Scope, label: Label) -> None:
         if scope in self.reached:
             return
-        if len(self.reached) == self._most_functions:
+        if len(self.reached) >= self._most_functions:
             self.complete = False
             return
         self.reached[scope] = label
@@ -37,7 +36,7 @@ class Walk(Generic[Label]):
 
     def __iter__(self) -> Iterator[tuple[Scope, Label]]:
         for scope in self._pending:
-            if self._rows_left < 0:
+            if not self.complete:
                 return
             yield scope, self.reached[scope]
 

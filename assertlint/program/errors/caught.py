@@ -68,7 +68,7 @@ def _caught_functions(first: Scope) -> list[tuple[Place, Catch]]:
         for edge in _calls_in(scope, step, guesses=True)
     ]
     starts.sort(key=lambda each: not each[0].certain)
-    walk: Walk[Catch] = Walk(_near_calls)
+    walk: Walk[Catch] = Walk(_near_calls, functions=limits.FUNCTIONS)
     below = (
         (edge, catch) for function, catch in walk if len(catch.calls) < limits.HOPS for edge in walk.edges(function)
     )

@@ -63,7 +63,7 @@ class ClassChange(NamedTuple):
         return fate
 
     def _if_found(self, old: Clause | None, new: Clause | None) -> Fate:
-        if old and old is not new and not old.only_reraises and (not new or "AssertionError" in old.caught):
+        if old and not old.only_reraises and old.caught.isdisjoint(self.raised):
             return _by(old, "would stop catching it")
         if new and new is not old and new.swallows:
             return _by(new, "would catch the new error and carry on")

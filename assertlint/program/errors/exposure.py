@@ -4,14 +4,17 @@ An operator and a call of an unknown value have no name to search for. It is als
 many and handlers few.
 """
 
+import builtins
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 from assertlint.program.calls.edges import Batch, Edge
-from assertlint.program.calls.outgoing import every_edge, key_of, overriding, parts_of, sure_edges
+from assertlint.program.calls.outgoing import every_edge, key_of, named_edges, overriding, parts_of
 from assertlint.program.calls.walk import Walk
 from assertlint.program.errors.class_change import Catcher, ClassChange
+from assertlint.program.errors.classes import ASSERTION
 from assertlint.program.errors.handlers import traps_around
 from assertlint.program.errors.inspections import maybe_not_made
 from assertlint.program.model import limits
@@ -22,7 +25,9 @@ from assertlint.program.resolve.lookup import full_name
 from assertlint.program.surface.loading import is_runtime_copy
 from assertlint.summary.steps import Step
 
-_ALIKE = ("except ImportError:", "except KeyError:", "except AttributeError:", "except OSError:", "except Exception:")
+_ByName = list[tuple[str, Catcher]]
+
+_CLAUSE = re.compile(r"(?: \(?([\w, ]+?)\)?)?( as \w+)?:")
 
 
 def handler_over_lost(function: Scope, lost: Edge, change: ClassChange) -> Catcher | None:
@@ -36,45 +41,42 @@ def handler_over_lost(function: Scope, lost: Edge, change: ClassChange) -> Catch
     return next((catcher for name, catcher in blocks if name == lost.name), None)
 
 
-def _revived(pairs: Any) -> Any:
-    return pairs and [(name, Catcher(*catcher)) for name, catcher in pairs]
+def _revived(pairs: Any) -> _ByName:
+    return [(name, Catcher(*catcher)) for name, catcher in pairs]
 
 
 @lasting(_revived)
-def _in_blocks_of(top: Scope, change: ClassChange) -> list[tuple[str, Catcher]]:
+def _in_blocks_of(top: Scope, change: ClassChange) -> _ByName:
     guarded = reversed(list(_guarded_steps(top.module, change)))
     return list({key_of(edge): catcher for scope, step, catcher in guarded for edge in every_edge(scope, step)}.items())
 
 
-@lasting(_revived)
-def under_handlers(first: Scope, change: ClassChange) -> list[tuple[str, Catcher]] | None:
-    """By full name, the functions that the handlers lead to without a guess. None if they are too many to follow."""
+@lasting(lambda fields: (_revived(fields[0]), fields[1]))
+def under_handlers(first: Scope, change: ClassChange) -> tuple[_ByName, bool]:
+    """By full name, the functions that the handlers lead to by name, and whether those are all."""
     program = first.program
-    if len(catching := program.modules_holding("except", first.module)) > limits.CATCHING_MODULES:
-        program.note_holders("except", catching[: limits.CATCHING_MODULES + 1])
-        return None
-    naming = (path for name in sorted(change.differing) for path in program.modules_holding(name, first.module))
-    modules = map(program.module_at, sorted({*catching, *naming}))
+    paths = {path for word in ("except", *change.differing) for path in program.modules_holding(word, first.module)}
+    modules = map(program.module_at, sorted(paths))
 
     def escaping(function: Scope) -> Iterator[Batch]:
         steps = (step for step in function.body.steps if change.through(traps_around(function, step)).onward)
-        return ((0, _sure_edges(function, step)) for step in steps)
+        return ((0, _calls_in(function, step)) for step in steps)
 
     # Nothing is read before its turn, so that a search which gives up costs little, and depends on little.
-    walk: Walk[Catcher] = Walk(escaping)
+    walk: Walk[Catcher] = Walk(escaping, functions=limits.FUNCTIONS)
     guarded = (each for module in modules for each in _guarded_steps(module, change))
-    starts = ((edge, catcher) for scope, step, catcher in guarded for edge in _sure_edges(scope, step))
+    starts = ((edge, catcher) for scope, step, catcher in guarded for edge in _calls_in(scope, step))
     below = ((edge, catcher) for function, catcher in walk for edge in walk.edges(function))
     for edge, catcher in chain(starts, below):
         if edge.function:
             walk.follow(edge.function, catcher)
         if not walk.complete:
-            return None
-    return [(full_name(function), catcher.doubted()) for function, catcher in walk.reached.items()]
+            break
+    return [(full_name(function), catcher.doubted()) for function, catcher in walk.reached.items()], walk.complete
 
 
-def _sure_edges(scope: Scope, step: Step) -> list[Edge]:
-    edges = [edge for part in parts_of(scope, step) for edge in sure_edges(part)]
+def _calls_in(scope: Scope, step: Step) -> list[Edge]:
+    edges = [edge for part in parts_of(scope, step) for edge in named_edges(part)]
     return edges + [other for edge in edges if edge.call for other in overriding(edge)]
 
 
@@ -89,5 +91,9 @@ def _guarded_steps(module: Module, change: ClassChange) -> Iterator[tuple[Scope,
 
 
 def _maybe_telling(text: str, start: int, end: int) -> bool:
-    is_first = not text[text.rfind("\n", 0, start) + 1 : start].strip()
-    return is_first and not text.startswith(_ALIKE, start)
+    """Not a clause of built-in classes that keeps no hold of the error. One that differs is found by its own name."""
+    if text[text.rfind("\n", 0, start) + 1 : start].strip():
+        return False
+    clause = _CLAUSE.match(text, end)
+    names = (clause[1] or "").replace(",", " ").split() if clause else []
+    return not clause or not all(hasattr(builtins, name) for name in names) or bool(clause[2] and ASSERTION & {*names})

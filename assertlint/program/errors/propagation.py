@@ -4,13 +4,13 @@ import ast
 from typing import Any, NamedTuple
 
 from assertlint.program.calls.edges import Edge
-from assertlint.program.calls.implicit import guessed_edges_into
 from assertlint.program.calls.incoming import edges_into
 from assertlint.program.calls.size import is_small
 from assertlint.program.calls.walk import Walk
 from assertlint.program.errors.class_change import Catcher, ClassChange
 from assertlint.program.errors.classes import BLANKET, with_bases
 from assertlint.program.errors.exposure import handler_over_lost, under_handlers
+from assertlint.program.errors.guesses import guessed_edges_into
 from assertlint.program.errors.handlers import traps_around
 from assertlint.program.model import limits
 from assertlint.program.model.queries import lasting, query
@@ -47,15 +47,18 @@ def _revived(fields: Any) -> Catching:
 
 @lasting(_revived)
 def _catcher_above(start: Scope, change: ClassChange) -> Catching:
-    """Nearby with guesses, then down from the handlers, and last far up by sure edges alone."""
+    """Nearby with guesses, then far up by sure edges alone, and last down from the handlers, which reads the most."""
     is_thorough = is_small(start.module)
     rows = limits.SMALL_PROJECT_ROWS if is_thorough else limits.NEAR_ROWS
-    catching, near = _ascend(start, change, rows, guesses=not change.found_only)
+    catching, _ = _ascend(start, change, rows, guesses=not change.found_only)
     if catching.complete or is_thorough:
         return catching
-    if (under := under_handlers(start.program.representative(start.module).top, change)) is not None:
-        return Catching(next(filter(None, map(dict(under).get, map(full_name, near))), None))
-    return _ascend(start, change, limits.FAR_ROWS, guesses=False)[0]
+    catching, above = _ascend(start, change, limits.FAR_ROWS, guesses=False)
+    if catching.complete or change.found_only:  # a way down goes through every override, and so only may be real
+        return catching
+    under, complete = under_handlers(start.program.representative(start.module).top, change)
+    catcher = next(filter(None, map(dict(under).get, map(full_name, above))), None)
+    return Catching(catcher, complete or bool(catcher))
 
 
 def _ascend(start: Scope, change: ClassChange, rows: int, *, guesses: bool) -> tuple[Catching, list[Scope]]:

@@ -19,6 +19,7 @@ from assertlint.program.calls.outgoing import (
 from assertlint.program.calls.walk import Walk
 from assertlint.program.errors.classes import class_names
 from assertlint.program.expectations.model import NAME, Raiser, Suspects
+from assertlint.program.model import limits
 from assertlint.program.model.module import Mention, Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import Scope
@@ -38,14 +39,20 @@ class Effects(NamedTuple):
 
 def reached(near: Module, first: list[Effects]) -> Suspects:
     """`near` stands for the packages under test."""
-    walk: Walk[None] = Walk(lambda function: [(0, _of_function(function, near).edges)])
+    walk: Walk[None] = Walk(lambda function: [(0, _of_function(function, near).edges)], functions=limits.FUNCTIONS)
     starts = (edge for effects in first for edge in effects.edges)
     for edge in chain(starts, (edge for function, _ in walk for edge in walk.edges(function))):
         if edge.function:
             walk.follow(edge.function, None)
-    every = first + [_of_function(function, near) for function in walk.reached]
+    every = first + [_of_function(each, near) if walk.complete else _own_asserts(each) for each in walk.reached]
     raisers = frozenset(raiser for effects in every for raiser in effects.raisers)
-    return Suspects(raisers, walk.complete and all(effects.complete for effects in every))
+    return Suspects(raisers, all(effects.complete for effects in every))
+
+
+def _own_asserts(function: Scope) -> Effects:
+    """Where the walk gave up, what else a function does is not worth reading."""
+    asserts = (step.node for step in function.body.steps if isinstance(step.node, ast.Assert))
+    return Effects([], [Raiser(function, each) for each in asserts], complete=False)
 
 
 def reached_from(function: Scope) -> Suspects:

@@ -4,7 +4,6 @@
 FILE_BYTES = 10_000_000  # of one that is only searched
 MODULES = 10  # that hold a word, for a search that would have to read them all
 SMALL_PROJECT = 20  # modules, up to which every guess about a call is followed
-CATCHING_MODULES = 70  # that hold an `except`, for a walk down from all the handlers
 
 # One expression
 STATES = 60  # that a search for its meaning, or for where its value goes, passes through
@@ -18,11 +17,11 @@ PROOF_STEPS = 3_000  # facts that one attempt at a proof carries past a statemen
 HOPS = 3  # calls or handovers in a row, where more would say nothing
 NAMESAKES = 4  # methods that a call on an object of unknown class is taken to mean
 CALLS = 20  # or callers or overrides of one function, that are looked at one by one
-FUNCTIONS = 500  # that a walk goes through
+FUNCTIONS = 300  # that a walk down from handlers or from a test goes through
 TEST_RUNS = 200  # sets of parameters that one test is tried with
 
 # Rows to read in search of callers
 NEAR_ROWS = 150  # where a guess may be followed, or any one use will do
 ROWS = 300  # for one function
-FAR_ROWS = 2_000  # for all that may be on the stack
+FAR_ROWS = 1_000  # for all that may be on the stack
 SMALL_PROJECT_ROWS = 20_000
