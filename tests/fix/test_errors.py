@@ -71,7 +71,7 @@ def test_changing_the_class_under_a_handler_is_unsafe(fix):
 
 
 def test_a_search_that_gave_up_blames_no_code(fix, project):
-    chain = "".join(f"def step{number}():\n    step{number + 1}()\n" for number in range(400))
+    chain = "".join(f"def step{number}():\n    step{number + 1}()\n" for number in range(700))
     project({f"pkg/pad{number}.py": "" for number in range(25)})
     project({"pkg/__init__.py": "", "pkg/z.py": chain + "try:\n    step0()\nexcept ValueError:\n    pass\n"})
     callers = "".join(f"def use{number}(n):\n    return f(n)\n" for number in range(900))

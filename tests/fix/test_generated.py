@@ -23,7 +23,7 @@ def fixed(cli, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("seed", [*range(30), 41, 54, 72, 74, 76, 115, 126, 153, 200, 226, 228, 400, 450, 476, 600])
+@pytest.mark.parametrize("seed", [*range(30), 99, 105, 153, 200, 226, 228, 239, 257, 289, 304, 400, 450, 547, 600, 994])
 def test_a_safe_fix_changes_no_behaviour(seed, fixed, tmp_path):
     project = generate(seed)
     faults = {style: result.fault for style, result in fixed(project).items() if result.fault}

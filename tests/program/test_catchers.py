@@ -84,7 +84,7 @@ def test_many_callers_are_no_reason_where_the_handlers_lead_elsewhere(sentence, 
 
 
 def test_a_search_that_ends_from_neither_side_says_so(sentence):
-    chain = "".join(f"def step{number}():\n    step{number + 1}()\n" for number in range(400))
+    chain = "".join(f"def step{number}():\n    step{number + 1}()\n" for number in range(700))
     assert sentence(CHECK + callers(900), z=chain + guarded("step0()"), **PADDING) == "gave up"
 
 

@@ -63,7 +63,7 @@ def under_handlers(first: Scope, change: ClassChange) -> tuple[_ByName, bool]:
         return ((0, _calls_in(function, step)) for step in steps)
 
     # Nothing is read before its turn, so that a search which gives up costs little, and depends on little.
-    walk: Walk[Catcher] = Walk(escaping, functions=limits.FUNCTIONS)
+    walk: Walk[Catcher] = Walk(escaping, functions=limits.GUARDED_FUNCTIONS)
     guarded = (each for module in modules for each in _guarded_steps(module, change))
     starts = ((edge, catcher) for scope, step, catcher in guarded for edge in _calls_in(scope, step))
     below = ((edge, catcher) for function, catcher in walk for edge in walk.edges(function))

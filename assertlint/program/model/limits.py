@@ -17,7 +17,8 @@ PROOF_STEPS = 3_000  # facts that one attempt at a proof carries past a statemen
 HOPS = 3  # calls or handovers in a row, where more would say nothing
 NAMESAKES = 4  # methods that a call on an object of unknown class is taken to mean
 CALLS = 20  # or callers or overrides of one function, that are looked at one by one
-FUNCTIONS = 300  # that a walk down from handlers or from a test goes through
+FUNCTIONS = 300  # that a walk down from one test, or from the handlers of `AssertionError`, goes through
+GUARDED_FUNCTIONS = 600  # and the one walk down from all the handlers that would notice a new class
 TEST_RUNS = 200  # sets of parameters that one test is tried with
 
 # Rows to read in search of callers
