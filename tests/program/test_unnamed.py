@@ -120,3 +120,9 @@ def test_an_error_lives_on_as_the_argument_of_the_next(blamed):
 )
 def test_a_call_that_is_given_one_of_the_classes_tells_them_apart(blamed, padding, code, is_told):
     assert blamed(f"import functools\n{CHECK}def use(x):\n    {code}\n", **padding) == (code if is_told else None)
+
+
+def test_one_lookup_that_may_get_anything_does_not_exhaust_the_search(blamed):
+    lookup = "class Lazy:\n    def __get__(self, owner, name):\n        return getattr(owner, name)\n"
+    calls = "".join(f"def use{number}(x):\n    x()\n" for number in range(160))
+    assert not blamed(CHECK + lookup + calls)

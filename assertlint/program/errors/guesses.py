@@ -28,8 +28,11 @@ _REFLECTING = sorted(
 _IMPORTING = sorted(words("import_module __import__ run_module run_path exec_module reload"))
 
 
-def guessed_edges_into(scope: Scope) -> Iterator[Batch]:
-    """With those that a name finds. In a small project, each lost edge gives way to all that may be its other end."""
+def guessed_edges_into(scope: Scope, joined: set[tuple[str, bool]]) -> Iterator[Batch]:
+    """With those that a name finds. In a small project, each lost edge gives way to all that may be its other end.
+
+    Those are the same for all edges of one name, so `joined` keeps the names that a walk has already been given.
+    """
     implicit = [*(_into_method(scope, scope.owner) if scope.owner else ()), *_by_any_name(scope)]
     if not is_small(scope.module):
         yield 0, implicit
@@ -45,15 +48,20 @@ def guessed_edges_into(scope: Scope) -> Iterator[Batch]:
         )
         yield 0, [Edge("implicit", each, scope, certain=False) for each in loads]
     for name in lost:
-        edges = _joined(scope, name)
-        yield len(edges), edges
+        if (key := (name, runs_later(scope))) not in joined:
+            joined.add(key)
+            edges = _joined(scope, name)
+            yield len(edges), edges
 
 
 @query
 def _by_any_name(scope: Scope) -> list[Edge]:
-    """From a lookup of a computed name on an unknown object. In a large project, only those that set a property."""
-    is_member = scope.parent is not None and scope.parent.kind != "function"
-    if not is_member or is_special(scope.name) or not (is_small(scope.module) or is_setter(scope)):
+    """From a lookup of a computed name on an unknown object. In a large project, only those that set a property.
+
+    A method needs none, since `_other_names` gives it to every unknown call of a project that has such lookups.
+    """
+    is_member = scope.is_property or scope.parent is scope.module.top
+    if not is_member or not (is_small(scope.module) or is_setter(scope)):
         return []
     return [
         edge

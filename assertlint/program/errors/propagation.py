@@ -1,6 +1,7 @@
 """Follows an error up through all that may be on the stack, until something would notice its new class."""
 
 import ast
+from functools import partial
 from typing import Any, NamedTuple
 
 from assertlint.program.calls.edges import Edge
@@ -64,8 +65,9 @@ def _catcher_above(start: Scope, change: ClassChange) -> Catching:
 def _ascend(start: Scope, change: ClassChange, rows: int, *, guesses: bool) -> tuple[Catching, list[Scope]]:
     """Also gives the functions that are surely above. What a guess or a handler leads to is left for afterwards."""
     guesses_on = guesses and is_small(start.module)
-    sure: _Ascent = Walk(guessed_edges_into if guesses else edges_into, rows=rows)
-    later: _Ascent = Walk(guessed_edges_into if guesses_on else edges_into, rows=rows)
+    guessed = partial(guessed_edges_into, joined=set())
+    sure: _Ascent = Walk(guessed if guesses else edges_into, rows=rows)
+    later: _Ascent = Walk(guessed if guesses_on else edges_into, rows=rows)
     sure.follow(start, change)
     catcher = _search(sure, later, guesses)
     if not catcher and (catcher := _search(later, later, guesses_on)) and guesses:
