@@ -1,10 +1,18 @@
 """`--style project`: a check is written as the project's own are, where that is shown to work."""
 
+import ast
 import subprocess
 import sys
 import textwrap
 
 import pytest
+from libcst import parse_module
+from libcst.codemod import CodemodContext
+
+from assertlint import api
+from assertlint.codemod import ThrowUnlessCommand
+from assertlint.fix.verify import Intent, _Change
+from assertlint.settings.template import MESSAGE
 
 ERRORS = """
 class Invalid(Exception):
@@ -15,6 +23,7 @@ class BadField(ValueError):
         super().__init__(f"{attr}: {msg}")
 """
 NEW = 'def new(size):\n    assert size > 0, "too small"\n    return size\n'
+ABORT = f"abort(400, {MESSAGE})"
 EVERY_ASSERT = '[[tool.assertlint.rules]]\npath = "**"\nkind = "input"\n'
 
 
@@ -292,3 +301,29 @@ def test_a_branch_that_other_code_should_have_ruled_out_is_no_check_of_a_type(pr
     branches = "    if isinstance(kind, str):\n        return kind\n    else:\n"
     project({"pkg/__init__.py": f'def f(kind=None):\n{branches}        assert False, "Validation should catch this"\n'})
     assert ": invariant" in cli("explain", "pkg", "--output-format", "concise").out
+
+
+def test_one_file_the_api_and_libcst_get_what_the_whole_tree_gets(convert, tmp_path):
+    files = {"pkg/old.py": RAISES_INVALID, "pkg/other.py": NEW}
+    whole = convert(files, "--style", "project", style="raise")
+    assert "raise Invalid(" in whole
+    assert convert(files, "--style", "project", "pkg/new.py", style="raise") == whole
+    assert api.fix_source(NEW, "pkg/other.py", settings={"style": "project"}) == whole
+    command = ThrowUnlessCommand(CodemodContext(filename=str(tmp_path / "pkg/other.py")), style="project")
+    assert command.transform_module_impl(parse_module(NEW)).code == whole
+
+
+@pytest.mark.parametrize(
+    ("new", "intent", "is_sound"),
+    [
+        ("if a != 1:\n    abort(400, 'bad')", Intent(None, (ABORT,), flips_equality=True), True),
+        ("if a != 1:\n    abort(400, 'bad')", Intent(None, (ABORT,)), False),
+        ("if a == 1:\n    abort(400, 'bad')", Intent(None, (ABORT,), flips_equality=True), False),
+        ("if not a == 1:\n    abort(500, 'bad')", Intent(None, (ABORT,)), False),
+        ("if not a == 1:\n    abort(400, 'other')", Intent(None, (ABORT,)), False),
+        ("if not a == 1:\n    abort(400, 'bad')", Intent(), False),
+    ],
+)
+def test_the_verifier_accepts_only_the_planned_statement(new, intent, is_sound):
+    old = ast.parse("assert a == 1, 'bad'").body[0]
+    assert _Change(old, intent, lambda _: False).is_made_by(iter(ast.parse(new).body)) == is_sound

@@ -136,3 +136,10 @@ def test_an_answer_that_cannot_be_stored_says_why(shop, project, start):
     editor.open(CART)
     with pytest.raises(JsonRpcException, match=r"answers\.json: was not written: it is read-only"):
         editor.choose(CART, editor.actions(CART, "count > 0")[INVARIANT])
+
+
+def test_a_fix_follows_the_projects_own_checks(shop, start):
+    editor = start("--config", "style = 'project'")
+    editor.open(CART, 'def old(n):\n    if n < 0:\n        raise RuntimeError("n is negative")\n\n\n' + THREE)
+    fixed = editor.choose(CART, editor.actions(CART, "a > 0")["Raise `RuntimeError`"])
+    assert '    if not a > 0:\n        raise RuntimeError("a must be positive")\n' in fixed
