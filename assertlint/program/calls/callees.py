@@ -6,7 +6,7 @@ from typing import NamedTuple
 from assertlint.program.model.module import Module
 from assertlint.program.model.queries import query
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.classes import definer, lineage, method
+from assertlint.program.resolve.classes import lineage, method
 from assertlint.program.resolve.meaning import meaning
 from assertlint.program.resolve.referents import Foreign, Instance, Meaning
 from assertlint.summary.selectors import Part
@@ -72,9 +72,3 @@ def overrides(function: Scope) -> list[Scope]:
     owner = function.owner
     namesakes = methods_named(function.module, function.name) if owner else []
     return [other for other in namesakes if other.owner and owner in lineage(other.owner)[1:]]
-
-
-def overridden(function: Scope) -> Scope | None:
-    """The method of an ancestor that it replaces."""
-    home = function.owner and definer(function.owner, function.name, above=True)
-    return method(home, function.name) if home else None

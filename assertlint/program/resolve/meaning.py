@@ -43,12 +43,6 @@ def meaning(scope: Scope, node: ast.expr, selectors: Selectors = ()) -> Meaning:
     return _Search().run((scope, node, selectors))
 
 
-@query
-def member_meaning(scope: Scope, selectors: Selectors) -> Meaning:
-    """A part of a module, or of an instance of a class."""
-    return _Search().run((Instance(scope) if scope.kind == "class" else scope, None, selectors))
-
-
 class _Search:
     def __init__(self) -> None:
         self.found: dict[Referent, None] = {}
