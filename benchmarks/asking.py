@@ -26,6 +26,7 @@ from assertlint.cli.places import reading_context
 from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.settings.load import Resolver
+from assertlint.sources.discovery import discover
 
 SETS = {"libraries": DATA, "applications": APPLICATIONS}
 
@@ -55,7 +56,7 @@ def run(options, group):
 
 
 class Package:
-    """Its files that have labels, judged in its own folder."""
+    """Judged whole and in its own folder, so that it has the controls that a user would get."""
 
     def __init__(self, name, title, labels, answers, asks_all):
         self.name, self.title, self.labels, self.answers = name, title, labels, answers
@@ -66,9 +67,11 @@ class Package:
 
     def judge(self):
         self.resolver = Resolver({"answers": self.answers}, isolated=True)
-        judged = judge_files([os.path.abspath(path) for _, path, _ in self.labels], self.resolver, self.workspace)
-        if judged.errors:
-            raise judged.errors[0]
+        labelled = {os.path.abspath(path) for _, path, _ in self.labels}
+        files = discover(["."], self.resolver, force_exclude=False).files
+        judged = judge_files({*files, *labelled}, self.resolver, self.workspace)
+        if errors := [error for error in judged.errors if error.path in labelled]:
+            raise errors[0]
         self.judgements = judged.judgements
 
     def key(self, judgement):
@@ -96,11 +99,11 @@ def each_package(group, options):
 
 def write_prompts(package, folder, record):
     """For the asserts that the record lacks."""
-    asked = [each for each in package.questions if package.key(each) not in record]
-    context, controls = reading_context(), choose_controls(package.judgements)
-    shown = excerpts({*asked, *controls}, package.workspace, context)
+    wanted = dict.fromkeys([*package.questions, *choose_controls(package.judgements)])
+    asked, context = [each for each in wanted if package.key(each) not in record], reading_context()
+    shown = excerpts(set(asked), package.workspace, context)
     folder.mkdir(parents=True, exist_ok=True)
-    for number, batch in enumerate(batches(asked, controls, shown), 1):
+    for number, batch in enumerate(batches(asked, [], shown), 1):
         (folder / f"{package.name}.{number}.prompt").write_bytes(prompt(batch, shown, context).encode())
     print(f"{package.name}: {len(asked)} questions", flush=True)
 

@@ -1,12 +1,15 @@
 """Questions whose answers we know, to tell whether a model can be trusted with the others."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from itertools import zip_longest
 
-from assertlint.classify.judge import is_doubtful
-from assertlint.findings import Judgement, Kind
+from assertlint.ask.reply import Reply
+from assertlint.classify.judge import is_doubtful, is_hesitant
+from assertlint.findings import Judgement
 
 _MOST_OF_A_KIND = 8
+_ENOUGH = 8  # answered controls, before which a third of them may be wrong by bad luck
 
 
 def choose_controls(judgements: Iterable[Judgement]) -> list[Judgement]:
@@ -28,14 +31,20 @@ def choose_controls(judgements: Iterable[Judgement]) -> list[Judgement]:
 
 
 def damning_answers(
-    controls: Collection[Judgement], given: Mapping[Judgement, Kind], *, is_last: bool
+    controls: Collection[Judgement], replies: Mapping[Judgement, Reply], *, is_last: bool
 ) -> list[Judgement]:
-    """The wrong answers to controls if they are too many: over a third of all, or over half of those for one kind."""
-    kinds = [each.kind for each in controls if each in given]
-    wrong = [each for each in controls if each in given and (given[each] == "input") != (each.kind == "input")]
+    """The wrong answers to controls if they are too many: over a third of all, or over half of those for one kind.
+
+    About one sure verdict in ten is itself wrong, so a single slip is forgiven, and a hesitant one counts for half.
+    """
+    kinds = [each.kind for each in controls if each in replies]
+    wrong = [each for each in controls if each in replies and (replies[each].kind == "input") != (each.kind == "input")]
     if len(wrong) == 1:
-        # Our own verdict may be the wrong one, unless the model gives that kind to nothing at all.
-        return wrong if is_last and wrong[0].kind not in given.values() else []
-    missed = [each.kind for each in wrong]
-    is_too_many = 3 * len(wrong) > len(kinds) or any(2 * missed.count(kind) > kinds.count(kind) for kind in missed)
-    return wrong if is_too_many else []
+        is_one_sided = all(reply.kind != wrong[0].kind for reply in replies.values())
+        return wrong if is_last and is_one_sided else []
+    missed = Counter(each.kind for each in wrong)
+    if any(count > max(1, kinds.count(kind) / 2) for kind, count in missed.items()):
+        return wrong
+    weight = sum(0.5 if is_hesitant(replies[each].opinion.chance) else 1 for each in wrong)
+    is_early = not is_last and len(kinds) < min(len(controls), _ENOUGH)
+    return wrong if weight > len(kinds) / (2 if is_early else 3) else []

@@ -160,7 +160,7 @@ def score_of_kind(kind: Kind) -> float:
 def is_doubtful(verdict: Verdict | Judgement) -> bool:
     """Whether it is worth a maintainer's answer."""
     if verdict.basis == "model":
-        return _LEAST_DOUBT_OF_A_MODEL <= verdict.probability <= 1 - _LEAST_DOUBT_OF_A_MODEL
+        return is_hesitant(verdict.probability)
     return verdict.basis == "inference" and (is_in_doubt(verdict.probability) or bool(verdict.removed_by))
 
 
@@ -170,6 +170,11 @@ def is_reported(verdict: Verdict | Judgement, least: Confidence) -> bool:
 
 def is_in_doubt(chance_of_input: float) -> bool:
     return _LEAST_DOUBT < chance_of_input < 1 - _LEAST_DOUBT
+
+
+def is_hesitant(chance_of_input: float) -> bool:
+    """Of a model's answer."""
+    return _LEAST_DOUBT_OF_A_MODEL <= chance_of_input <= 1 - _LEAST_DOUBT_OF_A_MODEL
 
 
 def kind_at(score: float) -> tuple[Kind, Confidence]:

@@ -93,11 +93,11 @@ class Asking:
         given = {each: reply.kind for each, reply in self.replies.items()}
         if not (tests := len(given.keys() & controls)) and controls:
             raise ModelError("the model left out every question with a known answer, so nothing was stored")
-        if wrong := damning_answers(controls, given, is_last=is_last):
+        if wrong := damning_answers(controls, self.replies, is_last=is_last):
             self._take_back()
             raise ModelError(
                 f"the model got {len(wrong)} of {counted(tests, 'question')} with a known answer wrong, "
-                "so nothing was stored; try a more capable one",
+                "so nothing was stored; try a more capable one, or if it is right, give these answers with --record",
                 [change_line(each, self._context, f"is {each.kind}, not {given[each]}").strip() for each in wrong],
             )
 

@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 
 from assertlint.ask.excerpt import excerpts
 from assertlint.classify.question_queue import Question, QuestionQueue
-from assertlint.cli.console import UsageError, counted, display, emit, fail_on
+from assertlint.cli.console import UsageError, counted, display, emit, fail_on, say
 from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
 from assertlint.cli.interview import Interview
 from assertlint.cli.keyboard import keyboard
@@ -24,6 +24,8 @@ from assertlint.report.question import question_fields
 from assertlint.settings.answers import Answers
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import discover
+
+_WORTH_A_HINT = 10  # asserts
 
 _Queues = dict[Answers | None, QuestionQueue]  # several projects may be reviewed at once, each with its own answers
 
@@ -73,6 +75,12 @@ def run(arguments: argparse.Namespace) -> int:
         asking = Asking(arguments.ask, arguments.ask_timeout, resolver, arguments.jobs)
         if code := asking.run(asked[:limit], judged.judgements, workspace):
             return code
+        unasked = sum(
+            each.basis == "inference" and each.kind == "invariant" for each in {*judged.judgements} - {*asked}
+        )
+        if unasked >= _WORTH_A_HINT:
+            hint = "In an application that is often wrong; --all asks about them too."
+            say(sys.stdout, f"{unasked} more look like invariants. {hint}")
     else:
         _interview(queues, limit, resolver, workspace, asks_all=arguments.all)
     return 2 if errors else 0

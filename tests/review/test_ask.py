@@ -36,6 +36,13 @@ def ask(project, cli):
     return run
 
 
+def slipping(percent):
+    """The model, with one control of each kind answered wrongly."""
+    first = f'/input 99/ && !a++ {{ print $1, "invariant", {100 - percent}; next }}'
+    second = f'/invariant 1 / && !b++ {{ print $1, "input", {percent}; next }}'
+    return f"{MODEL} | awk '{first} {second} 1'"
+
+
 def prompts():
     return [path.read_text(encoding="utf-8") for path in Path().glob("*.prompt")]
 
@@ -121,6 +128,24 @@ def test_a_model_that_always_says_the_same_gets_one_batch_and_stores_nothing(ask
 def test_one_wrong_answer_is_forgiven_unless_the_model_never_gives_that_kind(ask, project, answer, code):
     project({"in.py": functions("sure_input")})
     assert (ask(others=answer, sure_input="invariant 5").code, ANSWERS.exists()) == (code, not code)
+
+
+@pytest.mark.parametrize(("percent", "code"), [(60, 0), (95, 2)])
+def test_a_hesitant_slip_counts_for_half(ask, percent, code):
+    assert ask(command=slipping(percent), others="input 90").code == code
+
+
+def test_two_slips_in_the_first_batch_are_forgiven_if_the_other_controls_are_right(ask, project):
+    project({"in.py": functions("sure_input", 8), "own.py": functions("sure_invariant", 8)})
+    project({"a.py": functions("loud", 30)})
+    done = ask("-j1", command=f"if [ -e seen ]; then {MODEL}; else touch seen; {slipping(98)}; fi", others="input 90")
+    assert (done.code, len(stored())) == (0, 31)
+
+
+def test_many_unasked_invariants_are_mentioned(ask, project):
+    project({"own.py": functions("sure_invariant", 10)})
+    assert "10 more look like invariants." in ask(others="input 90").out
+    assert "look like invariants" not in ask("--all", others="input 90").out
 
 
 def test_one_function_gives_one_control(ask, project):
