@@ -71,13 +71,12 @@ def run(arguments: argparse.Namespace) -> int:
 
         # A model's answer teaches nothing, so each near copy is a question of its own, after those that are unlike.
         rounds = zip_longest(*_questions(queues, asks_all=arguments.all))
-        asked = [each for copies in rounds for each in copies if each and each.basis != "model"]
+        rest = {each.place: each for each in judged.judgements}
+        asked = [rest.pop(each.place) for copies in rounds for each in copies if each and each.basis != "model"]
         asking = Asking(arguments.ask, arguments.ask_timeout, resolver, arguments.jobs)
         if code := asking.run(asked[:limit], judged.judgements, workspace):
             return code
-        unasked = sum(
-            each.basis == "inference" and each.kind == "invariant" for each in {*judged.judgements} - {*asked}
-        )
+        unasked = sum(each.basis == "inference" and each.kind == "invariant" for each in rest.values())
         if unasked >= _WORTH_A_HINT:
             hint = "In an application that is often wrong; --all asks about them too."
             say(sys.stdout, f"{unasked} more look like invariants. {hint}")

@@ -142,6 +142,12 @@ def test_two_slips_in_the_first_batch_are_forgiven_if_the_other_controls_are_rig
     assert (done.code, len(stored())) == (0, 31)
 
 
+def test_a_control_that_is_also_a_question_stands_once_in_a_prompt(ask):
+    assert ask("--all", others="input 90").code == 0
+    places = [re.findall(r"^### \S+ (.*)", prompt, re.MULTILINE) for prompt in prompts()]
+    assert [len(each) for each in places] == [len(set(each)) for each in places]
+
+
 def test_many_unasked_invariants_are_mentioned(ask, project):
     project({"own.py": functions("sure_invariant", 10)})
     assert "10 more look like invariants." in ask(others="input 90").out
