@@ -26,7 +26,7 @@ def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool)
     scope = check.site.scope
     topic = topic_of(scope, check.condition, check.message)
     topic = topic._replace(kind="type") if suited == "TypeError" else topic
-    precedents = [each for each in precedents_near(scope.module, settings) if belongs(each, scope)]
+    precedents = [each for each in precedents_near(scope, settings) if belongs(each, scope)]
     weighed = weights(scope, topic, precedents)
     own = tally(weighed, suited)
     # The asserts of one kind in a function vote together, so that they come out alike.

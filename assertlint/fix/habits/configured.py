@@ -29,7 +29,7 @@ def with_its_arguments(error: Callee, check: Check, settings: Settings) -> Habit
         return None
     scope = check.site.scope
     topic = topic_of(scope, check.condition, check.message)
-    weighed = weights(scope, topic, precedents_near(scope.module, settings))
+    weighed = weights(scope, topic, precedents_near(scope, settings))
     if habit := next(statements_for(error, weighed, check._replace(words=topic.words)), None):
         return habit
     raise UnfixableError(f"`{error.name}` cannot be made from a message alone; give its rule a `failure` instead")

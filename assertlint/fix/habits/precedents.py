@@ -41,12 +41,14 @@ class Precedent(NamedTuple):
         return self.test in self.call.args
 
 
-def precedents_near(module: Module, settings: Settings) -> list[Precedent]:
-    """Those of the module, and of the nearest others."""
+def precedents_near(scope: Scope, settings: Settings) -> list[Precedent]:
+    """The nearest of its module, and those of the nearest other modules."""
+    module = scope.module
+    own = sorted(precedents_in(module), key=lambda each: abs(each.site.node.lineno - scope.row))[:_ENOUGH]
     first = module.program.representative(module)
     left_out = (*(settings.test_paths or ()), *(settings.exclude or ()), *settings.extend_exclude)
     around = _around(first, os.path.dirname(module.path), settings.root, left_out)
-    return precedents_in(module) + [each for each in around if each.site.module is not module]
+    return own + [each for each in around if each.site.module is not module][: 2 * _ENOUGH]
 
 
 @query

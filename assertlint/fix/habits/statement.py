@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from assertlint.fix.plan.narrowing import narrowing_relied_on
 from assertlint.fix.plan.texts import is_bound, is_text
 from assertlint.fix.render.quotes import usual_quote
 from assertlint.program.errors.classes import class_names
+from assertlint.program.model.module import Module
+from assertlint.program.model.queries import query
 from assertlint.program.model.scope import CONSTRUCTORS, Scope
 from assertlint.program.model.site import Site
 from assertlint.program.resolve.classes import enclosing_class, enclosing_method, lineage
@@ -105,6 +108,14 @@ def _subjects(scope: Scope, test: ast.expr) -> list[ast.expr]:
         or (isinstance(node, ast.Attribute) and dotted(node.value) == receiver)
     ]
     return sorted(found, key=lambda node: (dotted(node) not in scope.parameters, start_of(node)))
+
+
+@query
+def _arguments_given(module: Module, callee: Callee) -> tuple[int, Counter[str]]:
+    """How many of a file's checks call it, and how often each argument comes up."""
+    calls = [each.call for each in precedents_in(module) if each.ending.callee == callee]
+    given = (node for call in calls for node in (*call.args, *(each.value for each in call.keywords)))
+    return len(calls), Counter(map(ast.dump, given))
 
 
 class _Writer:
@@ -210,10 +221,9 @@ class _Writer:
 
     def _is_usual(self, node: ast.expr) -> bool:
         """Whether most of the file's checks give the same, so that it says nothing about just this one."""
-        calls = [each.call for each in precedents_in(self.theirs.module) if each.ending.callee == self.callee]
-        given = [[*call.args, *(each.value for each in call.keywords)] for call in calls]
-        count = sum(ast.dump(node) in map(ast.dump, arguments) for arguments in given)
-        return 2 * count > len(calls) and (count > 1 or not isinstance(getattr(node, "value", None), str))
+        calls, given = _arguments_given(self.theirs.module, self.callee)
+        count = given[ast.dump(node)]
+        return 2 * count > calls and (count > 1 or not isinstance(getattr(node, "value", None), str))
 
     def _variable(self, node: ast.expr, *, is_called: bool = False) -> str:
         """A local name, or an attribute of one, that holds the same sort of thing here."""
