@@ -1,4 +1,4 @@
-"""Counts the findings of the corpus that have a safe fix, and the safe fixes that keep AssertionError.
+"""Counts the findings of the corpus that have a safe fix, and those that keep AssertionError or import nothing.
 
     python benchmarks/caution.py [--reasons] [PACKAGE ...]
 
@@ -16,6 +16,7 @@ from corpus import packages, table
 from assertlint.engine.analysis import analyse, collector_paused
 from assertlint.engine.job import Job
 from assertlint.engine.workspace import Workspace
+from assertlint.fix.plan.runtime import why_no_new_module
 from assertlint.fix.runtime_upgrade import current_runtime
 from assertlint.settings.load import Resolver
 from assertlint.settings.model import COPY_NAME
@@ -27,9 +28,9 @@ LEAST_SAFE, MOST_KEPT = 0.92, 0.15
 def findings_in(folder):
     resolver, workspace = Resolver({}, isolated=True), Workspace()
     paths = [path for path in discover([str(folder)], resolver, force_exclude=False).files if has_an_assert(path)]
-    for path in paths:
-        package = workspace.tracked(path).project.package_of(path)
-        if not package.standalone:
+    homes = {workspace.tracked(path).project.package_of(path): path for path in paths}
+    for package, path in homes.items():
+        if not package.standalone and not why_no_new_module(workspace.tracked(path).program, package.root):
             workspace.set_buffer(f"{package.root}/{COPY_NAME}.py", current_runtime())
     for path in paths:
         # What has no copy of its own is left with that of another package.
@@ -59,7 +60,9 @@ def reason(finding):
 def row(name, findings):
     safe, kept = sum(each.is_fixable for each in findings), sum(map(keeps_the_class, findings))
     shares = safe / max(len(findings), 1), kept / max(safe, 1)
-    print(f"| {name} | {len(findings):,} | {safe:,} ({shares[0]:.1%}) | {kept:,} ({shares[1]:.1%}) |", flush=True)
+    alone = sum(each.is_fixable and "imports nothing" in each.fix_note for each in findings)
+    counts = f"{len(findings):,} | {safe:,} ({shares[0]:.1%}) | {kept:,} ({shares[1]:.1%}) | {alone:,}"
+    print(f"| {name} | {counts} |", flush=True)
     return shares
 
 
@@ -69,7 +72,10 @@ def main():
     parser.add_argument("--reasons", action="store_true")
     arguments = parser.parse_args()
     set_aside = {each["package"] for each in table("packages.tsv") if each["group"] == "set-aside"}
-    print("| Package | Findings | With a safe fix | Of those, keep `AssertionError` |\n|---|---|---|---|")
+    print(
+        "| Package | Findings | With a safe fix | Of those, keep `AssertionError` | Of those, for want of an import |"
+    )
+    print("|---" * 5 + "|")
     shown, hidden = [], []
     for name, folder in packages(*arguments.names).items():
         findings = list(findings_in(folder))
