@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from assertlint.fix.records import Conversion, Noticed
 
 ASSERTION = "AssertionError"
+_MOST_CLASSES = 2
 
 
 class Update(NamedTuple):
@@ -41,4 +42,7 @@ def _update(test: Noticed, conversions: list[Conversion]) -> Update:
     if test.form not in ("classes", "member") or not changed:
         return Update(test, conversions, "leave")
     is_known = test.waits_for is not None and test.waits_for <= {each.place for each in changed}
+    if not is_known and len({error for each in changed for error in each.errors}) > _MOST_CLASSES:
+        # Nobody would merge a list of all the project's errors. The report says that the test is a guess.
+        changed = [each for each in changed if test.calls & set(each.scope.split("."))] or changed
     return Update(test, changed, "replace" if is_known else "widen")

@@ -14,7 +14,7 @@ from assertlint.program.model.site import Site, asserts
 from assertlint.program.resolve.lookup import full_name, lookup_absolute, lookup_in
 from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.steps import start_of
-from assertlint.summary.syntax import dotted
+from assertlint.summary.syntax import dotted, last_name, walk
 
 # The runtime may not be there to read, or not yet.
 RUNTIME_BASES = {DEFAULT_ERROR: "ValueError", "InvalidTypeError": "TypeError", "InvalidStateError": "RuntimeError"}
@@ -37,7 +37,9 @@ def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
     for expectation in dict.fromkeys(each for lineage in lineages for each, _ in noticing(site, lineage)):
         raisers, complete = suspects_of(first, expectation)
         places = frozenset(raiser.place for raiser in raisers) if complete else None
-        tests.append(Noticed(expectation.place, expectation.test, expectation.form, places))
+        nodes = (node for trial in expectation.trials for each in trial.statements for node in walk(each))
+        calls = frozenset(last_name(node.func) for node in nodes if isinstance(node, ast.Call))
+        tests.append(Noticed(expectation.place, expectation.test, expectation.form, places, calls))
     own = plan.guards[0].message
     if isinstance(own, Written) and site.node.msg:  # the user has reworded it
         tests += [Noticed(each.place, each.test, "quoting", None) for each in quoting(site, own.text)]

@@ -33,6 +33,7 @@ class Noticed(NamedTuple):
     name: str  # within its file; empty if it is the whole file, or unknown
     form: str  # as `Expectation.form`, or "quoting" if it asks for a message that the user has reworded
     waits_for: frozenset[Place] | None  # where its error may come from, if all of that is known
+    calls: frozenset[str] = frozenset()  # the names that are called where it expects the error
 
 
 class Conversion(NamedTuple):

@@ -37,8 +37,9 @@ def may_load(first: Module, path: str) -> bool:
     packages = set(map(program.project.package_of, program.modules_tied_to(first)))
     names = {each.name for each in packages}
     tests = [each for package in program.project.packages.values() for each in package.tests]
-    conftests = (each for each in tests if os.path.basename(each) == "conftest.py")
-    pending = [path, *(each for each in conftests if is_within(os.path.dirname(each), path))]
+    setup = "conftest.py" if path.endswith(".py") else ("conftest.py", f"{os.sep}conf.py")  # Sphinx's
+    setups = (each for each in program.project.files if each.endswith(setup))
+    pending = [path, *(each for each in setups if is_within(os.path.dirname(each), path))]
     for each in pending:
         named = words_in(program.text_of(each))
         if not named.isdisjoint(names) or any(is_within(package.root, each) for package in packages):

@@ -99,7 +99,7 @@ def _read(mention: Mention, runs: list[Given], handovers: int) -> tuple[Form, li
         form, trials = _handed_on(mention.up(mention.chain.index(call)), handovers)
         return ("classes", trials) if form and trials else ("fixed", trials_around(mention))
     form, trials = _handed_on(mention, handovers)
-    if called in ("isinstance", "errisinstance"):
+    if called in ("isinstance", "issubclass", "errisinstance"):
         # Anywhere but in a plain assert, an error of the new class may be meant to give False.
         form = "classes" if isinstance(statement, ast.Assert) and statement.test is call else "fixed"
     elif called == "assertIsInstance" or getattr(parent, "arg", "") == "raises":

@@ -36,8 +36,9 @@ def _folders_walked(mention: Mention) -> list[str]:
         return [os.path.dirname(each.path) for each in packages if each and each.is_init]
     for pattern in Speller().of(mention.scope, mention.parent):
         folder, name = os.path.split(pattern.replace(f"**{os.sep}", ""))
-        # What goes through a whole tree of files, and makes no modules of them, takes any source that it meets.
-        if (verb in ("walk", "rglob") or "**" in pattern) and not any(map(module.has_word, _NAMING_MODULES)):
+        # A whole tree may be any source to it, and a folder in an unknown place, such as a cache, only a namesake.
+        is_vague = verb in ("walk", "rglob") or "**" in pattern or pattern.startswith("*")
+        if is_vague and not any(map(module.has_word, _NAMING_MODULES)):
             continue
         if folder.strip(f"*{os.sep}") and "*" in name and fnmatchcase(_NEW_FILE, name):
             found.append(folder.removeprefix(f"*{os.sep}"))
