@@ -182,6 +182,24 @@ def test_a_test_that_cannot_load_the_package_is_not_named(project, cli):
     assert re.findall(r"test_(\w+)\.py", cli("convert").out) == ["near", "helped"]
 
 
+def test_a_test_that_may_reach_anything_is_widened_only_by_what_it_calls(project, cli):
+    others = (11, "OSError"), (12, "IndexError")
+    rules = "".join(f"[[tool.assertlint.rules]]\npath = '**/lib{n}.py'\nexception = '{e}'\n" for n, e in others)
+    root = lay_out(
+        project, ["def test(make):\n    with pytest.raises(AssertionError):\n        lib.only(make())\n", "", ""]
+    )
+    project({"pyproject.toml": rules, "pkg/lib10.py": "def only(n):\n    assert n > 0  # assertlint: input\n"})
+    assert "accept either class" in cli("convert", "--style", "raise").out
+    assert "raises((AssertionError, ValueError))" in (root / "tests/test_10.py").read_text()
+
+
+def test_a_page_that_gets_the_package_from_sphinxs_settings_is_named(project, cli):
+    lay_out(project, [""])
+    page = ".. testcode::\n\n   area(0)\n\n.. testoutput::\n\n   Traceback\n   AssertionError: ...\n"
+    project({"docs/conf.py": "doctest_global_setup = 'from pkg.lib10 import area'\n", "docs/a.rst": page})
+    assert "docs/a.rst:8" in cli("convert").out
+
+
 ERRORS = """\
 class Bad(Exception): ...
 class Passing(Exception):
