@@ -107,7 +107,7 @@ def hide(paths, seed):
 
 
 def convert_back(root, seed, style):
-    """Each hidden check's place, the maintainers' class, and ours, which is empty if it was not converted."""
+    """Each hidden check's place, the maintainers' class, ours (empty if unconverted), and what kept AssertionError."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(root, Path(folder).resolve() / root.name))
         (copy / "pyproject.toml").write_text("[tool.assertlint]\n")
@@ -119,9 +119,11 @@ def convert_back(root, seed, style):
         run.execute()
         if run.errors:
             raise run.errors[0]
-        ours = {each.place[:2]: each.errors[0] for change in run.changes for each in change.conversions}
+        made = [each for change in run.changes for each in change.conversions]
+        ours = {each.place[:2]: each.errors[0].rpartition(".")[2] for each in made}
+        kept = {each.place[:2]: each.reasons.kept.sentence for each in made if each.reasons.kept}
         for (path, row), theirs in truth.items():
-            yield f"{Path(path).relative_to(copy)}:{row}", theirs, ours.get((path, row), "").rpartition(".")[2]
+            yield f"{Path(path).relative_to(copy)}:{row}", theirs, ours.get((path, row), ""), kept.get((path, row), "")
 
 
 def main():
@@ -138,10 +140,10 @@ def main():
         for name in (row["package"] for row in table("packages.tsv", data) if row["group"] == arguments.group):
             if arguments.packages and name not in arguments.packages:
                 continue
-            for place, theirs, ours in convert_back(packages(name, data=data)[name], name, arguments.style):
+            for place, theirs, ours, why in convert_back(packages(name, data=data)[name], name, arguments.style):
                 is_own = theirs not in BUILT_IN
                 totals.update(checks=1, own=is_own, same=theirs == ours, same_own=is_own and theirs == ours)
-                totals.update(kept=ours == "AssertionError", left=not ours)
+                totals.update(kept=ours == "AssertionError", swallowed="carry on" in why, left=not ours)
                 if is_shown and arguments.misses and theirs != ours:
                     print(f"{place}: {theirs}, not {ours or 'converted'}", flush=True)
     print(
@@ -150,6 +152,7 @@ def main():
     print(f"same class          {totals['same'] / totals['checks']:.1%}  (target: at least 80%)")
     print(f"same own class      {totals['same_own'] / max(totals['own'], 1):.1%}  (target: at least 70%)")
     print(f"keep AssertionError {totals['kept'] / totals['checks']:.1%}  (target: at most 5%)")
+    print(f"  as a handler would swallow the new class {totals['swallowed'] / totals['checks']:.1%}")
 
 
 if __name__ == "__main__":

@@ -221,6 +221,11 @@ def test_a_class_is_known_with_its_ancestors(site):
         (guarded("check(x)", body="raise SystemExit") + "    except (AssertionError, ValueError):\n        pass\n", ""),
         (guarded("check(x)", "x.errors"), ""),
         ("import unheard\nunheard.run(check)\n", ""),
+        (
+            "import fastapi\napp = fastapi.FastAPI()\n@app.post('/')\nasync def route(x):\n    check(x)\n"
+            + guarded("fastapi.FastAPI().include_router(app)", "AssertionError"),
+            "",
+        ),
     ],
 )
 def test_only_what_was_found_may_be_asked_for(site, text, effect):

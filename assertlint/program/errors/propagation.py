@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from assertlint.program.calls.edges import Edge
-from assertlint.program.calls.incoming import edges_into
+from assertlint.program.calls.incoming import edges_into, through_decorators
 from assertlint.program.calls.size import is_small
 from assertlint.program.calls.walk import Walk
 from assertlint.program.errors.class_change import Catcher, ClassChange
@@ -83,7 +83,7 @@ def _search(walk: _Ascent, later: _Ascent, guesses: bool) -> Catcher | None:
             return catcher
         for edge in walk.edges(function):
             is_sure = edge.certain and edge.kind != "lost"
-            if not (is_sure or guesses):
+            if not (is_sure or guesses) or (change.found_only and _is_only_registered(function, edge)):
                 continue
             catcher, above, onward = _across(function, edge, change)
             if catcher:
@@ -91,6 +91,13 @@ def _search(walk: _Ascent, later: _Ascent, guesses: bool) -> Catcher | None:
             if above and onward and above not in walk.reached:
                 (walk if is_sure and onward == change else later).follow(above, onward)
     return None
+
+
+def _is_only_registered(function: Scope, edge: Edge) -> bool:
+    """A function in a router may run wherever the router is named or handed on, but is not found to."""
+    is_handed_on = edge.kind == "handed" and not isinstance(edge.mention.chain[-1], DEFINITIONS)
+    is_router = edge.kind == "implicit" or is_handed_on
+    return is_router and function.kind == "function" and edge in through_decorators(function)
 
 
 @query
