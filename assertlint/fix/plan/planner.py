@@ -92,6 +92,9 @@ def _plan(names: Names, guards: list[Replacement], title: str, note: str = "", *
 
 
 def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
+    is_enough = request.only_safety and not tests_that_allow_no_message(request, updates=settings.converts)
+    if is_enough and not request.rule and settings.exceptions != "project":
+        return _plan(Names(request.site), [], "")  # some form always works, and which one is not shown
     whole: _Parts = [(node.test, request.exception)]
     may_split = request.purpose == "check" and request.choice.message is None
     parts = requirements(request.site, node, request.exception) if may_split else whole
@@ -101,7 +104,7 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
         note = f"it keeps raising AssertionError, and imports nothing: {reason}"
         return plan._replace(note=note, reasons=Reasons(note, Evidence("import", reason, request.site.place)))
     plan = _raising(request, node, parts, wanted, settings)
-    if request.only_safety and not tests_that_allow_no_message(request, updates=settings.converts):
+    if is_enough:
         return plan
     if request.choice.lists_alternatives:
         others = (each for each in errors.workable_habits(request, *parts[0], settings) if each != wanted[0].habit)
