@@ -59,6 +59,16 @@ def test_nor_does_a_folder_of_program():
     assert [(file, name) for rank, file, name in imports if PROGRAM.index(name[1]) > rank] == []
 
 
+def test_a_folder_of_program_is_used_only_through_its_face():
+    past_the_face = [
+        (file.name, name)
+        for file in PACKAGE.rglob("*.py")
+        for name in imported_names(file)
+        if name[0] == "program" and len(name) > 3 and not file.is_relative_to(PACKAGE.joinpath(*name[:2]))
+    ]
+    assert past_the_face == []
+
+
 def test_no_modules_of_program_import_each_other_in_a_circle():
     """The classes in model/ refer to each other, as a tree's nodes do."""
     files = (file for folder in PROGRAM[1:] for file in (PACKAGE / "program" / folder).rglob("*.py"))

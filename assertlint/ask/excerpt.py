@@ -12,10 +12,8 @@ from typing import NamedTuple
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Judgement
 from assertlint.paths.read import read_bytes
-from assertlint.program.calls.callers import callers
-from assertlint.program.calls.uses import uses
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site, asserts
+from assertlint.program.calls import callers, uses
+from assertlint.program.model import Scope, Site, asserts
 from assertlint.report.context import Context
 from assertlint.report.frame import clipped
 from assertlint.report.terminal import printable

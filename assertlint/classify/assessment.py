@@ -9,10 +9,8 @@ from assertlint.classify.evidence import KINDS
 from assertlint.classify.exception import suited_exception
 from assertlint.classify.order import call_order
 from assertlint.findings import BuiltinError, Confidence, Evidence
-from assertlint.program.model.queries import lasting
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
-from assertlint.program.origins.route import Boundary
+from assertlint.program.model import Scope, Site, lasting
+from assertlint.program.origins import Boundary
 
 EVIDENCE = [import_module(f"assertlint.classify.evidence.{name}") for name in KINDS]
 

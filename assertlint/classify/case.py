@@ -8,15 +8,24 @@ from typing import NamedTuple
 from assertlint.classify.content import asks_for_key, inspects_content, is_looked_up, is_reader
 from assertlint.classify.narrowing import Narrowing, narrowing
 from assertlint.findings import Place
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.model.site import Site
-from assertlint.program.origins.derivation import MEASURES
-from assertlint.program.origins.flow import Effort, trace_back
-from assertlint.program.origins.outside import COMMAND_LINE, DISK, ENVIRONMENT, INSTALLED, REQUEST
-from assertlint.program.origins.route import FIELD, Boundary, Origin, Provenance
-from assertlint.program.proof.checks import is_check
-from assertlint.program.resolve.classes import enclosing_method
-from assertlint.program.surface.access import Access, Level, access
+from assertlint.program.model import CONSTRUCTORS, Scope, Site
+from assertlint.program.origins import (
+    COMMAND_LINE,
+    DISK,
+    ENVIRONMENT,
+    FIELD,
+    INSTALLED,
+    MEASURES,
+    REQUEST,
+    Boundary,
+    Effort,
+    Origin,
+    Provenance,
+    trace_back,
+)
+from assertlint.program.proof import is_check
+from assertlint.program.resolve import enclosing_method
+from assertlint.program.surface import Access, Level, access
 from assertlint.summary.steps import block_around, start_of
 from assertlint.summary.syntax import dotted, last_name, root_name, walk
 

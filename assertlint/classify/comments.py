@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assertlint.classify.excuses import is_nosec, rows_excused_from_ruff
 from assertlint.findings import Kind, Position
-from assertlint.program.model.module import Module
+from assertlint.program.model import Module
 from assertlint.sources.newer_strings import strings_and_comments
 
 _KEYWORD = re.compile(r"assertlint|noqa|nosec", re.IGNORECASE)

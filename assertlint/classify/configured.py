@@ -3,8 +3,8 @@
 import ast
 from fnmatch import fnmatchcase
 
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.lookup import qualified
+from assertlint.program.model import Site
+from assertlint.program.resolve import qualified
 from assertlint.settings.globs import matches
 from assertlint.settings.model import ConfiguredRule, Settings
 

@@ -3,8 +3,7 @@
 import ast
 import re
 
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, query
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import last_name, words
 

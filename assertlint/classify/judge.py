@@ -18,8 +18,8 @@ from assertlint.classify.teaching import Features, Lessons, features, lessons_of
 from assertlint.classify.traits import message_words, traits_of
 from assertlint.classify.verdict import Verdict
 from assertlint.findings import Basis, Confidence, Evidence, Judgement, Kind, Place, Standing, Traits
-from assertlint.program.model.site import Site
-from assertlint.program.origins.route import Boundary
+from assertlint.program.model import Site
+from assertlint.program.origins import Boundary
 from assertlint.settings.answers import Answer, Identity, Opinion
 from assertlint.settings.model import Settings
 

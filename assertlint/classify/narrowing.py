@@ -3,7 +3,7 @@
 import ast
 from typing import NamedTuple
 
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope
 from assertlint.summary.syntax import conjuncts, dotted, last_name, walk
 
 

@@ -11,8 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from assertlint.findings import Standing
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, query
 from assertlint.summary.syntax import last_name
 
 PRIORS = {"beside-input-check": 0.7, "beside-invariants": -1.0, "among-invariants": -0.8}

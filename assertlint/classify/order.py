@@ -5,10 +5,9 @@ import re
 
 from assertlint.classify.case import Case
 from assertlint.findings import Confidence, Evidence
-from assertlint.program.model.scope import CONSTRUCTORS
-from assertlint.program.resolve.classes import enclosing_class
-from assertlint.program.resolve.fields import Store, declaration, stores
-from assertlint.program.surface.access import Level, access
+from assertlint.program.model import CONSTRUCTORS
+from assertlint.program.resolve import Store, declaration, enclosing_class, stores
+from assertlint.program.surface import Level, access
 from assertlint.summary.syntax import conjuncts, dotted
 
 _SPEAKS_OF_ORDER = re.compile(

@@ -10,8 +10,8 @@ from assertlint.classify.case import Cue
 from assertlint.classify.comments import Remarks
 from assertlint.classify.weights import FITTED
 from assertlint.findings import Confidence, Evidence, Place, Standing
-from assertlint.program.model.site import Site
-from assertlint.program.origins.route import Boundary
+from assertlint.program.model import Site
+from assertlint.program.origins import Boundary
 
 # The least score for each confidence that an assert guards input: probabilities of 0.92, 0.5 and 0.33.
 THRESHOLDS: dict[Confidence, float] = {"high": 2.45, "medium": 0.0, "low": -0.7}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from assertlint.classify.scoring import Scored
 from assertlint.findings import Traits
-from assertlint.program.model.site import Site
+from assertlint.program.model import Site
 from assertlint.summary.syntax import walk
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")

@@ -10,11 +10,9 @@ from assertlint.findings import Edit, Place, Position
 from assertlint.fix.conversions import RUNTIME_BASES
 from assertlint.fix.records import Conversion
 from assertlint.fix.render.printer import width
-from assertlint.program.expectations.model import Raiser
-from assertlint.program.expectations.reach import reached_from
-from assertlint.program.model.module import Module
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.classes import method
+from assertlint.program.expectations import Raiser, reached_from
+from assertlint.program.model import CONSTRUCTORS, Module, Scope
+from assertlint.program.resolve import method
 from assertlint.sources.source import Source
 from assertlint.summary.syntax import words
 

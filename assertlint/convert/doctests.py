@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from assertlint.convert.outdated import ASSERTION, Update
 from assertlint.findings import Edit, Position
-from assertlint.program.model.module import Module
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.lookup import full_name, lookup_absolute
+from assertlint.program.model import Module, Scope
+from assertlint.program.resolve import full_name, lookup_absolute
 from assertlint.sources.source import Source
 
 _DIRECTIVE = re.compile(r"#\s*doctest:[^'\"]*$")

@@ -14,7 +14,7 @@ from assertlint.engine.run import Run
 from assertlint.findings import Edit
 from assertlint.fix.render.page import page_of
 from assertlint.fix.runtime_copy import PlannedFile
-from assertlint.program.model.module import Module
+from assertlint.program.model import Module
 from assertlint.sources.foreign import foreign_files
 from assertlint.sources.read import decode
 from assertlint.sources.source import Source

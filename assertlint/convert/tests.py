@@ -14,8 +14,7 @@ from assertlint.fix.render.imports import Importer
 from assertlint.fix.render.layout import document
 from assertlint.fix.render.parts import refuse_if_too_deep
 from assertlint.fix.render.printer import Page, width
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.site import Site
+from assertlint.program.model import Mention, Module, Site
 from assertlint.sources.source import Source
 from assertlint.summary.steps import end_of, start_of
 from assertlint.summary.syntax import dotted

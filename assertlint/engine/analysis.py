@@ -12,7 +12,7 @@ from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Finding
 from assertlint.keys import file_key
 from assertlint.paths.read import read_bytes
-from assertlint.program.model.queries import keys_behind
+from assertlint.program.model import keys_behind
 from assertlint.sources.read import decode
 from assertlint.sources.source import Source
 

@@ -13,8 +13,8 @@ from assertlint.fix.plan.request import Request
 from assertlint.fix.render.preview import preview
 from assertlint.paths.read import read_bytes
 from assertlint.paths.write import write_file
-from assertlint.program.model.site import asserts
-from assertlint.program.origins.route import Boundary
+from assertlint.program.model import asserts
+from assertlint.program.origins import Boundary
 from assertlint.settings.answers import Answer, Identity, answers_bytes, read_answers
 from assertlint.settings.model import Settings
 from assertlint.sources.read import decode

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from assertlint.findings import Judgement, Position
-from assertlint.program.model.site import Site
+from assertlint.program.model import Site
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.subject import on_one_line, subject
 from assertlint.settings.answers import Identity

@@ -15,8 +15,7 @@ from assertlint.fix.plan.model import Plan
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import is_runtime
 from assertlint.fix.records import Choice
-from assertlint.program.model.module import Module
-from assertlint.program.model.site import Site, asserts, sites
+from assertlint.program.model import Module, Site, asserts, sites
 from assertlint.rules import asl008_unused_suppression as unused_suppression
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.catalog import ASSERT_CHECKS, IF_CHECKS

@@ -13,9 +13,7 @@ from assertlint.ledger import Ledger, Record
 from assertlint.paths.project import Project
 
 if TYPE_CHECKING:
-    from assertlint.program.model.index import Contents
-    from assertlint.program.model.module import Module
-    from assertlint.program.model.program import Program
+    from assertlint.program.model import Contents, Module, Program
     from assertlint.sources.source import Source
     from assertlint.summary.file import Summary
 
@@ -68,8 +66,7 @@ class Tracked:
     @property
     def program(self) -> Program:
         if self._program is None:
-            from assertlint.program.model.index import Contents
-            from assertlint.program.model.program import Program
+            from assertlint.program.model import Contents, Program
 
             if self._contents is None:
                 links = {path: stamp.links for path, stamp in self.stamps.items()}

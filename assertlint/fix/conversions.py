@@ -7,12 +7,10 @@ from assertlint.fix.plan.errors import DEFAULT_ERROR
 from assertlint.fix.plan.expectations import noticing, quoting
 from assertlint.fix.plan.model import Plan, Replacement, Written
 from assertlint.fix.records import Conversion, Noticed
-from assertlint.program.errors.classes import class_names, with_bases
-from assertlint.program.expectations.suspects import suspects_of
-from assertlint.program.expectations.wording import HOLE
-from assertlint.program.model.site import Site, asserts
-from assertlint.program.resolve.lookup import full_name, lookup_absolute, lookup_in
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.errors import class_names, with_bases
+from assertlint.program.expectations import HOLE, suspects_of
+from assertlint.program.model import Site, asserts
+from assertlint.program.resolve import Foreign, full_name, lookup_absolute, lookup_in
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name, walk
 

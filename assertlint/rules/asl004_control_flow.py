@@ -4,13 +4,9 @@ import ast
 from itertools import islice
 
 from assertlint.findings import Confidence, Evidence
-from assertlint.program.calls.callers import calls_from_elsewhere
-from assertlint.program.errors.caught import Catch, handler_waiting_for
-from assertlint.program.errors.clauses import Clause
-from assertlint.program.errors.handlers import taker, traps_around
-from assertlint.program.model import limits
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.calls import calls_from_elsewhere
+from assertlint.program.errors import Catch, Clause, handler_waiting_for, taker, traps_around
+from assertlint.program.model import Scope, limits, query
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 from assertlint.summary.syntax import dotted, last_name, statements, walk

@@ -2,11 +2,9 @@
 
 import ast
 
-from assertlint.program.errors.classes import is_exception
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import definer
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.names import home_of
+from assertlint.program.errors import is_exception
+from assertlint.program.model import Scope
+from assertlint.program.resolve import definer, home_of, meaning
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 from assertlint.summary.syntax import last_name, root_name

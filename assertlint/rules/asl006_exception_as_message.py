@@ -2,7 +2,7 @@
 
 import ast
 
-from assertlint.program.errors.classes import is_exception
+from assertlint.program.errors import is_exception
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 from assertlint.summary.syntax import last_name

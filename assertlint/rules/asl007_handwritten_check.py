@@ -3,7 +3,7 @@
 import ast
 
 from assertlint.findings import BuiltinError, Evidence
-from assertlint.program.model.site import Site
+from assertlint.program.model import Site
 from assertlint.rules.rule import Problem, Rule
 from assertlint.summary.syntax import dotted
 

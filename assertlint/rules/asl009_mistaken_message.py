@@ -2,8 +2,8 @@
 
 import ast
 
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.lookup import qualified
+from assertlint.program.model import Site
+from assertlint.program.resolve import qualified
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
 from assertlint.summary.syntax import dotted, last_name, words

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.findings import Confidence, Evidence
-from assertlint.program.calls.callees import callees
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.lookup import lookup, qualified
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.calls import callees
+from assertlint.program.model import Scope
+from assertlint.program.resolve import Foreign, lookup, qualified
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.commands import target_of
 from assertlint.rules.liveness import is_fresh, is_reset_next, later_read

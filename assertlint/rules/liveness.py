@@ -6,9 +6,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
+from assertlint.program.model import Scope, Site, query
 from assertlint.summary.steps import Point, Step, block_around, end_of, own_nodes, start_of
 from assertlint.summary.syntax import dotted, last_name, walk
 

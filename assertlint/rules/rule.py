@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from assertlint.codes import DEFAULT_CODES
 from assertlint.findings import BuiltinError, Confidence, Evidence
-from assertlint.program.model.site import Site
+from assertlint.program.model import Site
 from assertlint.rules.assertion import Assertion
 
 Purpose = Literal[

@@ -4,12 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue, Subject
-from assertlint.program.calls.callers import callers
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.proof.checks import is_check, required_by
-from assertlint.program.proof.prove import prove
-from assertlint.program.proof.reading import path_of
+from assertlint.program.calls import callers
+from assertlint.program.model import Scope, query
+from assertlint.program.proof import is_check, path_of, prove, required_by
 from assertlint.summary.steps import Step, start_of
 from assertlint.summary.syntax import last_name, walk
 

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from assertlint.classify.case import Case, Cue, share, strength
-from assertlint.program.calls.callers import calls_from_elsewhere, may_be_used
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.origins.flow import Effort, trace_back
-from assertlint.program.origins.route import Origin
-from assertlint.program.resolve.names import imported_packages
-from assertlint.program.surface.access import Level, foreign_receiver, is_offered_by_top
-from assertlint.program.surface.purpose import is_runnable, package_top
+from assertlint.program.calls import calls_from_elsewhere, may_be_used
+from assertlint.program.model import CONSTRUCTORS, Scope
+from assertlint.program.origins import Effort, Origin, trace_back
+from assertlint.program.resolve import imported_packages
+from assertlint.program.surface import Level, foreign_receiver, is_offered_by_top, is_runnable, package_top
 from assertlint.summary.search import words_in
 
 _CLEAR_ORIGIN = 0.5

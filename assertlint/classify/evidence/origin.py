@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue, is_stored, route_of, share
-from assertlint.program.origins.route import Origin
-from assertlint.program.resolve.names import home_of
-from assertlint.program.surface.access import Level
+from assertlint.program.origins import Origin
+from assertlint.program.resolve import home_of
+from assertlint.program.surface import Level
 
 PRIORS = {
     "exported-parameter": 2.0,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from assertlint.classify.case import Case, Cue, route_of
-from assertlint.program.resolve.names import imported_packages
+from assertlint.program.resolve import imported_packages
 
 PRIORS = {
     "outside-data": 1.85,

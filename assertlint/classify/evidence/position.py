@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from assertlint.classify.case import Case, Cue
 from assertlint.classify.content import is_reader
 from assertlint.findings import Place
-from assertlint.program.calls.callees import callees
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.origins.outside import COMMAND_LINE, ENVIRONMENT
-from assertlint.program.proof.checks import is_check
+from assertlint.program.calls import callees
+from assertlint.program.model import Scope, query
+from assertlint.program.origins import COMMAND_LINE, ENVIRONMENT
+from assertlint.program.proof import is_check
 from assertlint.summary.steps import Step, block_around, end_of
 from assertlint.summary.syntax import conjuncts, dotted, last_name, walk
 

@@ -12,8 +12,7 @@ from assertlint.fix.habits.status import status_fit
 from assertlint.fix.habits.topic import Topic, topic_of
 from assertlint.fix.habits.vote import tally, weights
 from assertlint.fix.plan.model import Habit
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, query
 from assertlint.settings.model import Settings
 
 _DECISIVE = 3  # how many times the votes of its neighbours' class another needs

@@ -15,9 +15,7 @@ from assertlint.fix.habits.vote import weights
 from assertlint.fix.plan.model import Habit, UnfixableError
 from assertlint.fix.plan.names import Names, bindings
 from assertlint.fix.plan.texts import is_bound
-from assertlint.program.resolve.lookup import lookup_absolute
-from assertlint.program.resolve.names import imported
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.resolve import Foreign, imported, lookup_absolute
 from assertlint.settings.model import ConfiguredRule, Settings
 from assertlint.settings.template import MESSAGE, MUST_END
 from assertlint.summary.syntax import dotted, walk

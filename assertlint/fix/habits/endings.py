@@ -4,12 +4,8 @@ import ast
 import re
 from typing import NamedTuple
 
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import foreign_bases, is_record, lineage, method, subclasses
-from assertlint.program.resolve.lookup import lookup
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Scope, query
+from assertlint.program.resolve import Foreign, foreign_bases, is_record, lineage, lookup, meaning, method, subclasses
 from assertlint.summary.syntax import dotted, words
 
 Callee = Scope | Foreign

@@ -6,12 +6,9 @@ import re
 from assertlint.fix.habits.endings import Callee
 from assertlint.fix.habits.precedents import Precedent
 from assertlint.fix.habits.topic import Role, role_of
-from assertlint.program.errors.classes import class_names
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import foreign_bases
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.errors import class_names
+from assertlint.program.model import Module, Scope, query
+from assertlint.program.resolve import Foreign, foreign_bases
 from assertlint.summary.syntax import words
 
 # These are no way to refuse input, or mean something else to whoever catches them.

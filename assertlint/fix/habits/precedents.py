@@ -8,10 +8,7 @@ from typing import NamedTuple
 
 from assertlint.fix.habits.endings import Ending, callee_of, calling, raising, testing
 from assertlint.fix.habits.topic import Topic, topic_of
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site, sites
+from assertlint.program.model import Module, Scope, Site, query, sites
 from assertlint.settings.globs import matches
 from assertlint.settings.model import Settings
 from assertlint.sources.foreign import VENDOR_FOLDER, says_generated

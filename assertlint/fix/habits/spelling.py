@@ -6,12 +6,8 @@ from assertlint.fix.habits.endings import Callee
 from assertlint.fix.plan.model import UnfixableError
 from assertlint.fix.plan.names import Names, closes_cycle, is_local
 from assertlint.fix.plan.runtime import why_not_import
-from assertlint.program.model.module import Module
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.lookup import lookup_in
-from assertlint.program.resolve.names import imported, starred_home
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Module, Scope, Site
+from assertlint.program.resolve import Foreign, imported, lookup_in, starred_home
 from assertlint.summary.syntax import dotted, walk
 
 

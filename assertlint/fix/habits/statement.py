@@ -19,15 +19,9 @@ from assertlint.fix.plan.names import Names, is_rebound, nodes_of
 from assertlint.fix.plan.narrowing import narrowing_relied_on
 from assertlint.fix.plan.texts import is_bound, is_text
 from assertlint.fix.render.quotes import usual_quote
-from assertlint.program.errors.classes import class_names
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.classes import enclosing_class, enclosing_method, lineage
-from assertlint.program.resolve.lookup import full_name, lookup
-from assertlint.program.resolve.names import home_of
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.errors import class_names
+from assertlint.program.model import CONSTRUCTORS, Module, Scope, Site, query
+from assertlint.program.resolve import Foreign, enclosing_class, enclosing_method, full_name, home_of, lineage, lookup
 from assertlint.settings.template import CONDITION, MESSAGE
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name, root_name, walk, words

@@ -3,9 +3,8 @@
 import ast
 
 from assertlint.fix.habits.endings import Callee, Ending, constructor_of
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import definer, foreign_bases
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Scope
+from assertlint.program.resolve import Foreign, definer, foreign_bases
 from assertlint.settings.template import CONDITION, MESSAGE
 from assertlint.summary.syntax import dotted, last_name, walk
 

@@ -5,11 +5,9 @@ import re
 from typing import Literal, NamedTuple
 
 from assertlint.classify.exception import suited_exception
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import foreign_bases
-from assertlint.program.resolve.lookup import full_name
-from assertlint.program.surface.purpose import entry_points, package_top
+from assertlint.program.model import Scope, query
+from assertlint.program.resolve import foreign_bases, full_name
+from assertlint.program.surface import entry_points, package_top
 from assertlint.summary.syntax import dotted, last_name, walk, words
 
 Kind = Literal["type", "presence", "value", "state"]

@@ -10,9 +10,8 @@ from collections.abc import Mapping
 from assertlint.fix.habits.endings import Callee
 from assertlint.fix.habits.precedents import Precedent
 from assertlint.fix.habits.topic import Topic, role_of, words_of
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import enclosing_class
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Scope
+from assertlint.program.resolve import Foreign, enclosing_class
 
 # What the checks of the same function, class, file and folder weigh, and those further away.
 _NEARNESS = (8.0, 4.0, 2.0, 1.0, 0.7)

@@ -2,8 +2,7 @@
 
 import ast
 
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, query
 
 
 @query

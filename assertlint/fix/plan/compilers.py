@@ -7,17 +7,19 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from assertlint.fix.plan.compiling_libraries import CYTHON, Compiler, compiler_named, is_ordinary
-from assertlint.program.calls.callees import callees
-from assertlint.program.calls.edges import Batch, Edge
-from assertlint.program.calls.incoming import through_decorators, through_use
-from assertlint.program.calls.outgoing import parts_of, sure_edges
-from assertlint.program.calls.uses import uses_where
-from assertlint.program.calls.walk import Walk
-from assertlint.program.model.module import Mention
-from assertlint.program.model.queries import lasting, query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.calls import (
+    Batch,
+    Edge,
+    Walk,
+    callees,
+    parts_of,
+    sure_edges,
+    through_decorators,
+    through_use,
+    uses_where,
+)
+from assertlint.program.model import Mention, Scope, lasting, query
+from assertlint.program.resolve import Foreign, meaning
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import DEFINITIONS, dotted, is_special, last_name, words
 

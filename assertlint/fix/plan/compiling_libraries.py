@@ -4,7 +4,7 @@ import sys
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.resolve import Foreign
 from assertlint.summary.syntax import words
 
 

@@ -15,11 +15,9 @@ from assertlint.fix.plan.model import Habit
 from assertlint.fix.plan.pytorch import may_be_scripted
 from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of, why_not_import
-from assertlint.program.errors.classes import class_names
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.lookup import lookup_absolute, lookup_in
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.errors import class_names
+from assertlint.program.model import Scope, Site
+from assertlint.program.resolve import Foreign, lookup_absolute, lookup_in
 from assertlint.settings.model import Settings
 
 DEFAULT_ERROR = "InvalidValueError"

@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from assertlint.findings import Evidence
 from assertlint.fix.plan.errors import ErrorClass
 from assertlint.fix.plan.request import Request
-from assertlint.program.expectations.collect import expectations, may_load
-from assertlint.program.expectations.model import Expectation, Raiser
-from assertlint.program.expectations.suspects import may_be_waiting, suspects_of
-from assertlint.program.expectations.wording import accepts, fit
-from assertlint.program.model.module import Module
-from assertlint.program.model.site import Site
+from assertlint.program.expectations import (
+    Expectation,
+    Raiser,
+    accepts,
+    expectations,
+    fit,
+    may_be_waiting,
+    may_load,
+    suspects_of,
+)
+from assertlint.program.model import Module, Site
 from assertlint.summary.syntax import conjuncts
 
 _ASSERTION = frozenset({"AssertionError"})

@@ -7,9 +7,7 @@ from assertlint.fix.plan.model import always_fails, is_literal
 from assertlint.fix.plan.names import bindings
 from assertlint.fix.plan.narrowing import narrowing_lost_in_lambda, narrowing_relied_on
 from assertlint.fix.plan.pytorch import may_be_scripted
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
+from assertlint.program.model import Scope, Site, query
 from assertlint.summary.syntax import dotted, last_name, statements, walk
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assertlint.findings import Evidence
 from assertlint.fix.plan.request import Request
-from assertlint.program.errors.propagation import catcher_of
+from assertlint.program.errors import catcher_of
 
 
 class Handlers(NamedTuple):

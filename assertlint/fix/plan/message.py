@@ -14,9 +14,7 @@ from assertlint.fix.plan.wording.conditions import clause_for
 from assertlint.fix.plan.wording.sentence import sentence
 from assertlint.fix.plan.wording.terms import Terms
 from assertlint.fix.plan.wording.values import values_to_show
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
+from assertlint.program.model import Scope, Site, query
 from assertlint.summary.syntax import dotted, walk
 
 _MOST_PARTS = 4

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from assertlint.findings import Edit, Evidence, Fix, Place, Position
 from assertlint.fix.records import Reasons
-from assertlint.program.model.module import Module
+from assertlint.program.model import Module
 from assertlint.settings.template import CONDITION, MESSAGE
 
 Form = Literal["call", "raise", "return"]

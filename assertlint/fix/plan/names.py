@@ -5,12 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from assertlint.fix.plan.model import Import, UnfixableError
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.lookup import lookup_absolute, lookup_in
-from assertlint.program.resolve.names import dunder_all, imported, star_imports, starred_home
+from assertlint.program.model import Module, Scope, Site, query
+from assertlint.program.resolve import dunder_all, imported, lookup_absolute, lookup_in, star_imports, starred_home
 from assertlint.settings.model import BUNDLED_RUNTIME
 from assertlint.summary.search import anywhere, maybe_defined
 from assertlint.summary.syntax import walk

@@ -7,9 +7,7 @@ from contextlib import suppress
 
 from assertlint.fix.plan.annotations import annotation_of, is_annotated
 from assertlint.fix.plan.names import bindings_in, nodes_of
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
+from assertlint.program.model import Scope, Site, query
 from assertlint.summary.syntax import dotted, last_name, statements
 
 _TYPE_TESTS = frozenset({"isinstance", "issubclass", "callable", "hasattr"})

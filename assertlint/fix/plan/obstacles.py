@@ -6,9 +6,7 @@ from collections import Counter
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.model import UnfixableError, always_fails
 from assertlint.fix.plan.names import bindings, nodes_of
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
+from assertlint.program.model import Scope, Site, query
 from assertlint.rules.asl009_mistaken_message import NO_FIX, message_mistake
 from assertlint.summary.syntax import last_name, statements, walk
 

@@ -4,9 +4,7 @@ import ast
 
 from assertlint.fix.plan.names import is_rebound
 from assertlint.fix.plan.toplevel import top_level
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.site import Site
+from assertlint.program.model import Module, Site, query
 from assertlint.summary.search import maybe_defined
 from assertlint.summary.syntax import last_name
 

@@ -27,10 +27,10 @@ from assertlint.fix.plan.request import Request
 from assertlint.fix.plan.runtime import runtime_of
 from assertlint.fix.plan.texts import is_text
 from assertlint.fix.records import Reasons
-from assertlint.program.calls.callers import calls_from_elsewhere
-from assertlint.program.errors.classes import class_names
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.lookup import lookup
+from assertlint.program.calls import calls_from_elsewhere
+from assertlint.program.errors import class_names
+from assertlint.program.model import Site
+from assertlint.program.resolve import lookup
 from assertlint.settings.model import Settings
 from assertlint.settings.template import CONDITION
 from assertlint.summary.syntax import dotted, last_name, walk

@@ -7,15 +7,9 @@ from typing import Any, NamedTuple
 from assertlint.fix.plan.compilers import compiler_of
 from assertlint.fix.plan.compiling_libraries import TORCH_COMPILE, TORCHSCRIPT
 from assertlint.fix.plan.names import nodes_of
-from assertlint.program.calls.incoming import edges_into
-from assertlint.program.calls.walk import Walk
-from assertlint.program.model import limits
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import lasting, query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.lookup import qualified
-from assertlint.program.resolve.names import imported_packages
+from assertlint.program.calls import Walk, edges_into
+from assertlint.program.model import CONSTRUCTORS, Module, Scope, Site, lasting, limits, query
+from assertlint.program.resolve import imported_packages, qualified
 from assertlint.summary.syntax import last_name, walk, words
 
 _LEFT_TO_PYTHON = ("jit.ignore", "jit.unused")

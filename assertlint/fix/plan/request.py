@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assertlint.findings import BuiltinError
 from assertlint.fix.records import Choice
-from assertlint.program.model.site import Site
+from assertlint.program.model import Site
 from assertlint.rules.rule import Purpose
 from assertlint.settings.model import ConfiguredRule
 

@@ -8,20 +8,19 @@ from assertlint.findings import FileError
 from assertlint.fix.plan.names import closes_cycle, loaded_with
 from assertlint.fix.plan.shipping import why_not_shipped
 from assertlint.paths.layout import project_folder
-from assertlint.program.model.module import Module
-from assertlint.program.model.program import Program
-from assertlint.program.model.queries import query
-from assertlint.program.surface.copying import why_source_is_taken
-from assertlint.program.surface.listing import lister_of, walker_of
-from assertlint.program.surface.loading import (
+from assertlint.program.model import Module, Program, query
+from assertlint.program.surface import (
     imports_at_top,
     is_runtime_copy,
+    lister_of,
     needs_its_package,
+    package_top,
+    walker_of,
+    where,
     why_it_may_have_another_name,
     why_loaded_alone,
+    why_source_is_taken,
 )
-from assertlint.program.surface.purpose import package_top
-from assertlint.program.surface.search import where
 from assertlint.settings.files import PYPROJECT, lookup, parse_toml
 from assertlint.settings.model import COPY_NAME, Settings
 from assertlint.sources.importname import import_name

@@ -10,9 +10,7 @@ from typing import NamedTuple
 from assertlint.findings import FileError
 from assertlint.paths.project import BAZEL_FILES
 from assertlint.paths.relative import relative
-from assertlint.program.model.module import Module
-from assertlint.program.model.program import Program
-from assertlint.program.model.queries import query
+from assertlint.program.model import Module, Program, query
 from assertlint.settings.files import parse_toml
 from assertlint.summary.syntax import last_name, walk
 

@@ -3,9 +3,8 @@
 import ast
 
 from assertlint.fix.plan.annotations import annotation_of
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.names import home_of, shared_bindings
+from assertlint.program.model import Scope, Site
+from assertlint.program.resolve import home_of, shared_bindings
 from assertlint.summary.steps import Point, start_of
 from assertlint.summary.syntax import last_name, words
 

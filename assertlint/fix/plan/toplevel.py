@@ -5,9 +5,7 @@ from collections import Counter
 from functools import cached_property
 
 from assertlint.fix.plan.names import bindings
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.site import Site
+from assertlint.program.model import Module, Site, query
 from assertlint.summary.syntax import DEFINITIONS, dotted, statements, walk
 
 _CHANGES = frozenset({"add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "update"})

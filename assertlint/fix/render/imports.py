@@ -14,7 +14,7 @@ from assertlint.fix.plan.names import foreign_star_rows, origin_of
 from assertlint.fix.render.order import Entry, Order, entry_of
 from assertlint.fix.render.printer import Page, width
 from assertlint.fix.render.spelling import spelling
-from assertlint.program.model.module import Module
+from assertlint.program.model import Module
 from assertlint.settings.tools.sorters import FIRST_PARTY, RELATIVE, THIRD_PARTY
 from assertlint.sources.source import Source
 from assertlint.summary.syntax import DEFINITIONS

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from assertlint.paths.layout import project_folder
-from assertlint.program.model.module import Module
+from assertlint.program.model import Module
 from assertlint.settings.tools.sorters import FIRST_PARTY, RELATIVE, STANDARD, Sorting
 
 

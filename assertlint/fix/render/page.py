@@ -10,9 +10,7 @@ from zlib import crc32
 from assertlint.findings import FileError
 from assertlint.fix.render.printer import Page
 from assertlint.paths.project import Package
-from assertlint.program.model.module import Module
-from assertlint.program.model.program import Program
-from assertlint.program.model.queries import query
+from assertlint.program.model import Module, Program, query
 from assertlint.settings.tools.formatters import DEFAULT_WIDTH, Formatting
 from assertlint.sources.syntax import parse
 from assertlint.summary.syntax import last_name

@@ -4,9 +4,7 @@ import re
 from itertools import islice
 
 from assertlint.fix.plan.model import Written
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Module, Scope, query
 from assertlint.sources.newer_strings import strings_and_comments
 
 _SAMPLED_STRINGS = 200

@@ -8,11 +8,8 @@ from typing import NamedTuple
 from assertlint.paths.layout import SOURCE_FOLDERS, is_regular, project_folder
 from assertlint.paths.project import Package
 from assertlint.paths.strays import CONTAINERS, is_left_out_of_names
-from assertlint.program.model.module import Module
-from assertlint.program.model.program import Program
-from assertlint.program.model.queries import query
-from assertlint.program.surface.loading import why_loaded_alone
-from assertlint.program.surface.purpose import package_top, packaging_text
+from assertlint.program.model import Module, Program, query
+from assertlint.program.surface import package_top, packaging_text, why_loaded_alone
 
 _MOST_NEIGHBOURS = 8
 

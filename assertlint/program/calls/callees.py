@@ -3,12 +3,8 @@
 import ast
 from typing import NamedTuple
 
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.classes import lineage, method
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign, Instance, Meaning
+from assertlint.program.model import CONSTRUCTORS, Module, Scope, query
+from assertlint.program.resolve import Foreign, Instance, Meaning, lineage, meaning, method
 from assertlint.summary.selectors import Part
 
 CALLED_ON_INSTANCE = ("__call__", "forward")

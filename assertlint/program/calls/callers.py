@@ -6,9 +6,7 @@ from typing import NamedTuple
 from assertlint.program.calls.edges import Edge
 from assertlint.program.calls.incoming import edges_into
 from assertlint.program.calls.uses import uses
-from assertlint.program.model import limits
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, limits, query
 
 
 class Callers(NamedTuple):

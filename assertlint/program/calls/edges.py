@@ -4,9 +4,8 @@ import ast
 from typing import Literal, NamedTuple
 
 from assertlint.program.calls.callees import Callee, skipped_by
-from assertlint.program.model.module import Mention
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Mention, Scope
+from assertlint.program.resolve import Foreign
 from assertlint.summary.selectors import Part
 from assertlint.summary.steps import Step
 from assertlint.summary.syntax import last_name

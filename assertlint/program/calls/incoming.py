@@ -9,9 +9,7 @@ from assertlint.program.calls.uses import LOOKUPS, Use, is_read, is_setter, look
 from assertlint.program.calls.values.handing import decorate
 from assertlint.program.calls.values.moves import follow
 from assertlint.program.calls.values.search import Holder, ValueSearch, deferring_depth, runs_later
-from assertlint.program.model.module import Mention
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
+from assertlint.program.model import CONSTRUCTORS, Mention, Scope, query
 from assertlint.summary.search import anywhere
 from assertlint.summary.syntax import Function, last_name
 

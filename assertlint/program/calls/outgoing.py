@@ -7,15 +7,19 @@ from assertlint.program.calls.callees import CALLED_ON_INSTANCE, Callees, callee
 from assertlint.program.calls.edges import REMAKE, UNKNOWN_CALL, Edge
 from assertlint.program.calls.size import is_small
 from assertlint.program.calls.uses import is_read, uses
-from assertlint.program.model import limits
-from assertlint.program.model.module import Mention
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.classes import definer, foreign_bases, lineage, method
-from assertlint.program.resolve.fields import stores
-from assertlint.program.resolve.lookup import full_name
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign, Meaning, Referent
+from assertlint.program.model import CONSTRUCTORS, Mention, Scope, limits, query
+from assertlint.program.resolve import (
+    Foreign,
+    Meaning,
+    Referent,
+    definer,
+    foreign_bases,
+    full_name,
+    lineage,
+    meaning,
+    method,
+    stores,
+)
 from assertlint.summary.operators import special_methods
 from assertlint.summary.search import Chain
 from assertlint.summary.selectors import CALL, Selectors

@@ -5,9 +5,7 @@ from sight to a call of an unknown value, a special method to an operator. In a 
 In a large one a few guesses in a row lead from anywhere to anywhere, so only single ones are, and only nearby.
 """
 
-from assertlint.program.model import limits
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
+from assertlint.program.model import Module, limits, query
 
 
 @query

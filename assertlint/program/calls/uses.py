@@ -5,14 +5,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.program.calls.callees import skipped_by
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.model.truth import Truth
-from assertlint.program.resolve.classes import definer, foreign_bases, lineage, related, subclasses
-from assertlint.program.resolve.fields import stores
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign, Instance, Parent, Referent
+from assertlint.program.model import CONSTRUCTORS, Mention, Module, Scope, Truth, query
+from assertlint.program.resolve import (
+    Foreign,
+    Instance,
+    Parent,
+    Referent,
+    definer,
+    foreign_bases,
+    lineage,
+    meaning,
+    related,
+    stores,
+    subclasses,
+)
 from assertlint.summary.file import Passage
 from assertlint.summary.search import Sieve, anywhere, maybe_a_value, maybe_member, maybe_used, with_computed_name
 from assertlint.summary.syntax import last_name, walk, words

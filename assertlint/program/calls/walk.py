@@ -5,7 +5,7 @@ from math import inf
 from typing import Generic, TypeVar
 
 from assertlint.program.calls.edges import Batch, Edge
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
+from assertlint.program.model import CONSTRUCTORS, Scope
 
 Direction = Callable[[Scope], Iterable[Batch]]  # the edges into a scope, or those out of it
 Label = TypeVar("Label")

@@ -11,16 +11,19 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from assertlint.findings import Evidence, Place
-from assertlint.program.calls.callees import methods_named
-from assertlint.program.calls.edges import Batch, Edge
-from assertlint.program.calls.outgoing import guessed_edges, overriding, parts_of, sure_edges
-from assertlint.program.calls.uses import COMMON_METHODS
-from assertlint.program.calls.walk import Walk
+from assertlint.program.calls import (
+    COMMON_METHODS,
+    Batch,
+    Edge,
+    Walk,
+    guessed_edges,
+    methods_named,
+    overriding,
+    parts_of,
+    sure_edges,
+)
 from assertlint.program.errors.handlers import taker, traps_around
-from assertlint.program.model import limits
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import lasting, query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Module, Scope, lasting, limits, query
 from assertlint.summary.search import maybe_defined, not_raised
 from assertlint.summary.steps import Step, own_nodes
 from assertlint.summary.syntax import dotted, last_name

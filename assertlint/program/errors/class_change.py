@@ -7,16 +7,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.calls.size import is_small
+from assertlint.program.calls import is_small
 from assertlint.program.errors.classes import ANY_CLASS, ASSERTION, BLANKET, classes_among_arguments
 from assertlint.program.errors.clauses import Clause, Trap
 from assertlint.program.errors.handlers import managed_by
 from assertlint.program.errors.inspections import inspection_by_users, inspection_in_project, inspection_near
 from assertlint.program.errors.libraries import Behaviour, behaviour_of, behaviour_of_python
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.referents import Foreign
-from assertlint.program.surface.loading import loader_of
+from assertlint.program.model import Mention, Module, Scope
+from assertlint.program.resolve import Foreign
+from assertlint.program.surface import loader_of
 from assertlint.summary.syntax import walk
 
 _HOOKS = ("excepthook", "unraisablehook", "set_exception_handler")  # of sys, threading and asyncio

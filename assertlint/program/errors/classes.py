@@ -6,12 +6,8 @@ import sys
 from collections.abc import Iterable
 
 from assertlint.program.errors.libraries import behaviour_of
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import foreign_bases, lineage
-from assertlint.program.resolve.lookup import lookup
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Scope, query
+from assertlint.program.resolve import Foreign, foreign_bases, lineage, lookup, meaning
 from assertlint.summary.selectors import ITEM
 from assertlint.summary.syntax import dotted, last_name, root_name
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assertlint.findings import Place
 from assertlint.program.errors.classes import tested_classes
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope
 from assertlint.summary.steps import Point, end_of, own_nodes, start_of
 from assertlint.summary.syntax import dotted, last_name, statements, walk, words
 

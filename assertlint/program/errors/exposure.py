@@ -10,19 +10,14 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from assertlint.program.calls.edges import Batch, Edge
-from assertlint.program.calls.outgoing import every_edge, key_of, named_edges, overriding, parts_of
-from assertlint.program.calls.walk import Walk
+from assertlint.program.calls import Batch, Edge, Walk, every_edge, key_of, named_edges, overriding, parts_of
 from assertlint.program.errors.class_change import Catcher, ClassChange
 from assertlint.program.errors.classes import ASSERTION
 from assertlint.program.errors.handlers import traps_around
 from assertlint.program.errors.inspections import maybe_not_made
-from assertlint.program.model import limits
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import lasting
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.lookup import full_name
-from assertlint.program.surface.loading import is_runtime_copy
+from assertlint.program.model import Module, Scope, lasting, limits
+from assertlint.program.resolve import full_name
+from assertlint.program.surface import is_runtime_copy
 from assertlint.summary.steps import Step
 
 _ByName = list[tuple[str, Catcher]]

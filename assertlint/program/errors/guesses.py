@@ -4,21 +4,31 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from assertlint.program.calls.callees import CALLED_ON_INSTANCE
-from assertlint.program.calls.edges import REMAKE, UNKNOWN_CALL, Batch, Edge
-from assertlint.program.calls.incoming import edges_at, edges_into
-from assertlint.program.calls.outgoing import every_edge, key_of
-from assertlint.program.calls.size import is_small
-from assertlint.program.calls.uses import COMMON_METHODS, Use, computed_lookups, is_setter, lookups_of, uses_of_name
-from assertlint.program.calls.values.moves import follow
-from assertlint.program.calls.values.search import Holder, ValueSearch, runs_later
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.classes import foreign_bases, is_record, subclasses
-from assertlint.program.resolve.lookup import full_name
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.surface.loading import is_runtime_copy
+from assertlint.program.calls import (
+    CALLED_ON_INSTANCE,
+    COMMON_METHODS,
+    REMAKE,
+    UNKNOWN_CALL,
+    Batch,
+    Edge,
+    Holder,
+    Use,
+    ValueSearch,
+    computed_lookups,
+    edges_at,
+    edges_into,
+    every_edge,
+    follow,
+    is_setter,
+    is_small,
+    key_of,
+    lookups_of,
+    runs_later,
+    uses_of_name,
+)
+from assertlint.program.model import CONSTRUCTORS, Mention, Module, Scope, query
+from assertlint.program.resolve import foreign_bases, full_name, is_record, meaning, subclasses
+from assertlint.program.surface import is_runtime_copy
 from assertlint.summary.search import with_computed_name
 from assertlint.summary.syntax import is_special, words
 

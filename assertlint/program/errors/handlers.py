@@ -13,11 +13,8 @@ from assertlint.program.errors.classes import (
 )
 from assertlint.program.errors.clauses import Clause, Trap
 from assertlint.program.errors.libraries import behaviour_of
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import method
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Scope, query
+from assertlint.program.resolve import Foreign, meaning, method
 from assertlint.summary.steps import Step, start_of
 from assertlint.summary.syntax import last_name, walk
 

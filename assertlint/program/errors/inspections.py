@@ -7,12 +7,10 @@ import ast
 from typing import Any
 
 from assertlint.findings import Place
-from assertlint.program.calls.size import is_small
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.queries import lasting, query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.surface.loading import is_runtime_copy
+from assertlint.program.calls import is_small
+from assertlint.program.model import Mention, Module, Scope, lasting, query
+from assertlint.program.resolve import meaning
+from assertlint.program.surface import is_runtime_copy
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import last_name, statements, words
 

@@ -6,7 +6,7 @@ Each entry comes from reading the library at the version beside it, with the hel
 import sys
 from typing import NamedTuple
 
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.resolve import Foreign
 from assertlint.summary.syntax import words
 
 

@@ -4,21 +4,14 @@ import ast
 from functools import partial
 from typing import Any, NamedTuple
 
-from assertlint.program.calls.edges import Edge
-from assertlint.program.calls.incoming import edges_into, through_decorators
-from assertlint.program.calls.size import is_small
-from assertlint.program.calls.walk import Walk
+from assertlint.program.calls import Edge, Walk, edges_into, is_small, through_decorators
 from assertlint.program.errors.class_change import Catcher, ClassChange
 from assertlint.program.errors.classes import BLANKET, with_bases
 from assertlint.program.errors.exposure import handler_over_lost, under_handlers
 from assertlint.program.errors.guesses import guessed_edges_into
 from assertlint.program.errors.handlers import traps_around
-from assertlint.program.model import limits
-from assertlint.program.model.queries import lasting, query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.model.site import Site
-from assertlint.program.resolve.classes import method
-from assertlint.program.resolve.lookup import full_name
+from assertlint.program.model import CONSTRUCTORS, Scope, Site, lasting, limits, query
+from assertlint.program.resolve import full_name, method
 from assertlint.summary.syntax import DEFINITIONS
 
 _Ascent = Walk[ClassChange]  # each function with the change as it leaves that function

@@ -6,8 +6,7 @@ from assertlint.program.expectations import doctests, texts
 from assertlint.program.expectations.model import NAME, Expectation
 from assertlint.program.expectations.planted import with_planted
 from assertlint.program.expectations.written import SYNONYM, written_in
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
+from assertlint.program.model import Module, query
 from assertlint.settings.globs import is_within
 from assertlint.summary.search import words_in
 

@@ -10,10 +10,8 @@ from assertlint.paths.project import Package
 from assertlint.program.expectations.examples import Example, examples_in, parses
 from assertlint.program.expectations.model import NAME, Expectation, Form, Trial, Wording
 from assertlint.program.expectations.texts import quoted_after
-from assertlint.program.model.module import Module
-from assertlint.program.model.program import Program
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.names import starred_home
+from assertlint.program.model import Module, Program, Scope
+from assertlint.program.resolve import starred_home
 from assertlint.summary.file import Summary
 from assertlint.summary.search import words_in
 from assertlint.summary.syntax import DEFINITIONS, statements

@@ -4,7 +4,7 @@ import ast
 from typing import Literal, NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope
 
 NAME = "AssertionError"
 

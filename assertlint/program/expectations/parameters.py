@@ -3,13 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from assertlint.program.calls.callees import callees
+from assertlint.program.calls import callees
 from assertlint.program.expectations.model import Value
 from assertlint.program.expectations.wording import sole_value
-from assertlint.program.model import limits
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import lineage
+from assertlint.program.model import Scope, limits, query
+from assertlint.program.resolve import lineage
 from assertlint.summary.search import maybe_used
 from assertlint.summary.syntax import last_name
 

@@ -7,9 +7,7 @@ from assertlint.program.expectations.model import NAME, Trial
 from assertlint.program.expectations.trials import assigned_by, outermost_function
 from assertlint.program.expectations.wording import HOLE, template
 from assertlint.program.expectations.written import makes_an_error
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Mention, Module, Scope, query
 from assertlint.summary.search import words_in
 from assertlint.summary.syntax import dotted, walk
 

@@ -5,26 +5,23 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from assertlint.program.calls.callees import Callees, methods_named
-from assertlint.program.calls.edges import Edge
-from assertlint.program.calls.outgoing import (
+from assertlint.program.calls import (
     NOTHING_GIVEN,
+    Callees,
+    Edge,
     Given,
+    Walk,
     called_at,
     guessed_edges,
+    methods_named,
     overriding,
     parts_of,
     sure_edges,
 )
-from assertlint.program.calls.walk import Walk
-from assertlint.program.errors.classes import class_names
+from assertlint.program.errors import class_names
 from assertlint.program.expectations.model import NAME, Raiser, Suspects
-from assertlint.program.model import limits
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.lookup import lookup
-from assertlint.program.resolve.meaning import meaning
+from assertlint.program.model import Mention, Module, Scope, limits, query
+from assertlint.program.resolve import lookup, meaning
 from assertlint.summary.selectors import CALL
 from assertlint.summary.syntax import last_name
 

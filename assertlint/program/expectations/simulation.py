@@ -3,14 +3,11 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from assertlint.program.calls.callees import Callee, callees, overrides
-from assertlint.program.calls.outgoing import Given, parts_of
+from assertlint.program.calls import Callee, Given, callees, overrides, parts_of
 from assertlint.program.expectations.literals import UNKNOWN, truth_of, value_of
 from assertlint.program.expectations.model import Raiser, Trial
 from assertlint.program.expectations.reach import Effects, effects_of
-from assertlint.program.model import limits
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Mention, Module, Scope, limits
 from assertlint.summary.steps import END, Step, start_of
 from assertlint.summary.syntax import DEFINITIONS, statements, walk
 

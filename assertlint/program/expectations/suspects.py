@@ -6,9 +6,7 @@ from assertlint.program.expectations.model import NAME, Expectation, Raiser, Sus
 from assertlint.program.expectations.reach import reached
 from assertlint.program.expectations.simulation import Simulation
 from assertlint.program.expectations.wording import fit
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.site import sites
+from assertlint.program.model import Module, query, sites
 
 
 @query

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from assertlint.program.expectations.model import NAME, Expectation, Trial, Wording
 from assertlint.program.expectations.trials import trials_around
 from assertlint.program.expectations.written import expectation_at
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Mention, Module, Scope
 from assertlint.summary.steps import Step, own_children
 from assertlint.summary.syntax import last_name, words
 

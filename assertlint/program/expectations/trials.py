@@ -4,12 +4,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-from assertlint.program.calls.callees import callees
+from assertlint.program.calls import callees
 from assertlint.program.expectations.model import Need, Trial, Wording
 from assertlint.program.expectations.parameters import Given, runs_of
 from assertlint.program.expectations.wording import wording_of
-from assertlint.program.model.module import Mention
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Mention, Scope
 from assertlint.summary.steps import END, end_of, holds, own_nodes, start_of
 from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, root_name, words
 

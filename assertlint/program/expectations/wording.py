@@ -8,9 +8,8 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from assertlint.program.expectations.model import Raiser, Value, Wording
-from assertlint.program.model import limits
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.names import home_of
+from assertlint.program.model import Scope, limits
+from assertlint.program.resolve import home_of
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted
 

@@ -17,8 +17,7 @@ from assertlint.program.expectations.trials import (
     trials_of,
     uses_of,
 )
-from assertlint.program.model import limits
-from assertlint.program.model.module import Mention, Module
+from assertlint.program.model import Mention, Module, limits
 from assertlint.summary.search import not_raised
 from assertlint.summary.syntax import last_name
 

@@ -4,11 +4,8 @@ import ast
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from assertlint.program.calls.callees import Callee, callees, overrides
-from assertlint.program.calls.callers import callers
-from assertlint.program.model import limits
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.model.truth import Truth
+from assertlint.program.calls import Callee, callees, callers, overrides
+from assertlint.program.model import CONSTRUCTORS, Scope, Truth, limits
 from assertlint.program.origins.derivation import CONVERSIONS, MATCHERS, VIEWS, operands, share_of
 from assertlint.program.origins.outside import (
     CONFIGURED,
@@ -33,12 +30,21 @@ from assertlint.program.origins.route import (
     Provenance,
     Route,
 )
-from assertlint.program.resolve.classes import enclosing_method, is_record, method
-from assertlint.program.resolve.fields import Store, declaration, record_fields, stores
-from assertlint.program.resolve.lookup import import_lead
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.names import home_of, shared_bindings, starred_home
-from assertlint.program.surface.access import Level, access
+from assertlint.program.resolve import (
+    Store,
+    declaration,
+    enclosing_method,
+    home_of,
+    import_lead,
+    is_record,
+    meaning,
+    method,
+    record_fields,
+    shared_bindings,
+    starred_home,
+    stores,
+)
+from assertlint.program.surface import Level, access
 from assertlint.summary.bindings import Binding
 from assertlint.summary.selectors import CALL, ENTERED, ITEM, Selectors, parts_behind, within_item
 from assertlint.summary.steps import start_of

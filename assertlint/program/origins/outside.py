@@ -3,12 +3,8 @@
 import ast
 from fnmatch import fnmatchcase
 
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import foreign_bases
-from assertlint.program.resolve.lookup import full_name, lookup, lookup_absolute
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Scope, query
+from assertlint.program.resolve import Foreign, foreign_bases, full_name, lookup, lookup_absolute, meaning
 from assertlint.summary.bindings import Binding
 from assertlint.summary.syntax import dotted, last_name, walk, words
 

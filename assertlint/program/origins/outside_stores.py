@@ -2,12 +2,8 @@
 
 import ast
 
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.truth import Truth
-from assertlint.program.resolve.classes import enclosing_class, lineage, related
-from assertlint.program.resolve.fields import Store
-from assertlint.program.resolve.meaning import meaning
+from assertlint.program.model import Scope, Truth, query
+from assertlint.program.resolve import Store, enclosing_class, lineage, meaning, related
 from assertlint.summary.search import maybe_stored
 from assertlint.summary.syntax import dotted
 

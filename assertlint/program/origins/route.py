@@ -4,8 +4,8 @@ import ast
 from typing import Literal, NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.model.scope import Scope
-from assertlint.program.surface.access import Level
+from assertlint.program.model import Scope
+from assertlint.program.surface import Level
 
 # How much of a value survives a step: all of it, a part, or only its influence.
 SAME, PART, FIELD, ARITHMETIC, FOREIGN_RESULT, INFLUENCE = 0.99, 0.96, 0.88, 0.75, 0.6, 0.35

@@ -3,10 +3,9 @@
 import ast
 from typing import NamedTuple
 
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, query
 from assertlint.program.proof.checks import required_by
-from assertlint.program.resolve.names import home_of, starred_home
+from assertlint.program.resolve import home_of, starred_home
 from assertlint.summary.syntax import dotted, walk, words
 
 _HARMLESS = (

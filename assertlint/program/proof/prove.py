@@ -13,10 +13,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.model import limits
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.site import Site
+from assertlint.program.model import Scope, Site, limits, query
 from assertlint.program.proof.checks import Branch, branches_of, required_by
 from assertlint.program.proof.conflicts import conflict
 from assertlint.program.proof.effects import LEAVING, may_change_objects, names_in, set_from_afar
@@ -33,7 +30,7 @@ from assertlint.program.proof.ways import (
     with_value,
     without_variables,
 )
-from assertlint.program.resolve.lookup import qualified
+from assertlint.program.resolve import qualified
 from assertlint.summary.steps import END, Point, block_around, start_of
 from assertlint.summary.syntax import dotted, walk
 

@@ -4,10 +4,10 @@ import ast
 from itertools import pairwise
 from typing import Any
 
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope
 from assertlint.program.proof.effects import is_builtin
 from assertlint.program.proof.facts import SIZED, Fact, Value, constant, is_named_constant
-from assertlint.program.resolve.names import home_of
+from assertlint.program.resolve import home_of
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted
 

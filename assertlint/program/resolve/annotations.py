@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from assertlint.program.model import limits
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, limits
 from assertlint.program.resolve.classes import enclosing_class, is_protocol
 from assertlint.program.resolve.lookup import Names, lookup, lookup_in
 from assertlint.program.resolve.names import home_of

@@ -3,8 +3,7 @@
 import ast
 import re
 
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, query
 from assertlint.program.resolve.lookup import lookup
 from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.search import maybe_used

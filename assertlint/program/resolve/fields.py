@@ -3,8 +3,7 @@
 import ast
 from typing import NamedTuple
 
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, query
 from assertlint.program.resolve.classes import enclosing_method, is_record, lineage
 from assertlint.summary.bindings import Binding
 from assertlint.summary.search import maybe_stored

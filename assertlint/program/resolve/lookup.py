@@ -3,10 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from assertlint.program.model import limits
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Module, Scope, limits, query
 from assertlint.program.resolve.names import home_of, imported, starred_home
 from assertlint.program.resolve.referents import Foreign
 from assertlint.summary.bindings import Binding

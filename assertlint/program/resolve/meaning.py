@@ -8,9 +8,7 @@ import ast
 import builtins
 from collections.abc import Sequence
 
-from assertlint.program.model import limits
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope, limits, query
 from assertlint.program.resolve.annotations import annotated
 from assertlint.program.resolve.classes import definer, enclosing_class, foreign_bases, lineage
 from assertlint.program.resolve.fields import stores

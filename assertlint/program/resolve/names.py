@@ -3,9 +3,7 @@
 import ast
 import os
 
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Module, Scope, query
 from assertlint.summary.bindings import Binding
 from assertlint.summary.search import anywhere, maybe_filled
 from assertlint.summary.syntax import walk

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Scope
 
 
 class Instance(NamedTuple):

@@ -5,14 +5,17 @@ from enum import IntEnum
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from assertlint.program.model import limits
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.classes import foreign_bases, lineage, subclasses
-from assertlint.program.resolve.fields import stores
-from assertlint.program.resolve.lookup import full_name, lookup, lookup_in
-from assertlint.program.resolve.names import dunder_all
+from assertlint.program.model import CONSTRUCTORS, Module, Scope, limits, query
+from assertlint.program.resolve import (
+    dunder_all,
+    foreign_bases,
+    full_name,
+    lineage,
+    lookup,
+    lookup_in,
+    stores,
+    subclasses,
+)
 from assertlint.program.surface.purpose import entry_points, is_application, package_top
 from assertlint.summary.search import anywhere
 from assertlint.summary.syntax import dotted, last_name, words

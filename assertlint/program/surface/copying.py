@@ -5,7 +5,7 @@ import os
 from fnmatch import fnmatchcase
 
 from assertlint.paths.relative import relative
-from assertlint.program.model.module import Mention, Module
+from assertlint.program.model import Mention, Module
 from assertlint.program.surface.search import Search, found_by, where
 from assertlint.program.surface.spelled import Speller, given_to, verb_of
 from assertlint.settings.globs import is_within

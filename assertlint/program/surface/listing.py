@@ -6,9 +6,8 @@ import re
 from fnmatch import fnmatchcase
 
 from assertlint.findings import Place
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.program import Program
-from assertlint.program.resolve.names import dunder_all, imported, star_imports
+from assertlint.program.model import Mention, Module, Program
+from assertlint.program.resolve import dunder_all, imported, star_imports
 from assertlint.program.surface.search import Search, found_by
 from assertlint.program.surface.spelled import GLOBBING, LISTING, Speller
 from assertlint.settings.model import COPY_NAME

@@ -7,10 +7,8 @@ from fnmatch import fnmatchcase
 from itertools import chain
 
 from assertlint.findings import Place
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.queries import lasting, query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.names import imported
+from assertlint.program.model import Mention, Module, Scope, lasting, query
+from assertlint.program.resolve import imported
 from assertlint.program.surface.copying import file_pattern, why_copied
 from assertlint.program.surface.search import Search, found_by, where
 from assertlint.program.surface.spelled import Speller

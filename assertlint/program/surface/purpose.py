@@ -6,11 +6,8 @@ import re
 
 from assertlint.paths.layout import project_folder
 from assertlint.paths.strays import PACKAGING_FILES
-from assertlint.program.model.module import Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.lookup import full_name, lookup_absolute
-from assertlint.program.resolve.names import dunder_all
+from assertlint.program.model import Module, Scope, query
+from assertlint.program.resolve import dunder_all, full_name, lookup_absolute
 
 _ENTRY_POINT = re.compile(r"""=\s*["']?([\w.]+):([\w.]+)""")
 _COMMAND_MODULES = ("__main__", "main", "cli", "_cli", "commands", "cmdline", "server")

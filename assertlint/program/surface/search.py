@@ -6,10 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.model.module import Mention
-from assertlint.program.model.program import Program
-from assertlint.program.model.queries import lasting, query
-from assertlint.program.model.scope import Scope
+from assertlint.program.model import Mention, Program, Scope, lasting, query
 from assertlint.summary.search import Sieve, offsets_of
 
 Found = list[tuple[str, Place]]  # a pattern for what the code at a place reaches

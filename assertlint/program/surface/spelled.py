@@ -6,14 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, product, zip_longest
 
-from assertlint.program.calls.callers import callers
-from assertlint.program.calls.uses import uses_where
-from assertlint.program.model import limits
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import subclasses
-from assertlint.program.resolve.lookup import import_lead, lookup
-from assertlint.program.resolve.names import home_of, imported
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.calls import callers, uses_where
+from assertlint.program.model import Scope, limits
+from assertlint.program.resolve import Foreign, home_of, import_lead, imported, lookup, subclasses
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name, words
 

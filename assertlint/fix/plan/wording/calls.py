@@ -6,7 +6,7 @@ import re
 from assertlint.fix.plan.wording.clause import Clause
 from assertlint.fix.plan.wording.secrets import holds_secret
 from assertlint.fix.plan.wording.terms import Terms, type_name, with_article
-from assertlint.program.calls.callees import callees
+from assertlint.program.calls import callees
 from assertlint.summary.syntax import dotted, last_name
 
 _PREDICATES = {

@@ -7,8 +7,8 @@ from assertlint.fix.plan.names import bindings, bindings_in
 from assertlint.fix.plan.toplevel import top_level
 from assertlint.fix.plan.wording.secrets import holds_secret
 from assertlint.fix.plan.wording.terms import Terms, is_membership, local_indexes
-from assertlint.program.expectations.wording import HOLE
-from assertlint.program.model.site import Site
+from assertlint.program.expectations import HOLE
+from assertlint.program.model import Site
 from assertlint.summary.syntax import DEFINITIONS, dotted, last_name, walk
 
 _LONGEST_LITERAL = 50  # characters

@@ -4,8 +4,8 @@ import ast
 import re
 from typing import NamedTuple
 
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.fields import stores
+from assertlint.program.model import CONSTRUCTORS, Scope
+from assertlint.program.resolve import stores
 from assertlint.summary.bindings import Binding
 from assertlint.summary.selectors import ITEM
 from assertlint.summary.steps import start_of

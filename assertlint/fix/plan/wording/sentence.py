@@ -11,7 +11,7 @@ from assertlint.fix.plan.wording.internals import names_an_internal
 from assertlint.fix.plan.wording.passed import only_binding, passed_as
 from assertlint.fix.plan.wording.secrets import holds_secret
 from assertlint.fix.plan.wording.terms import UNSAYABLE, Terms, is_membership
-from assertlint.program.model.site import Site
+from assertlint.program.model import Site
 from assertlint.summary.syntax import dotted
 
 _LONGEST_SENTENCE = 150  # characters

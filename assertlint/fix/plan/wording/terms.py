@@ -9,8 +9,8 @@ from typing import TypeGuard
 from assertlint.fix.plan.annotations import annotation_of
 from assertlint.fix.plan.wording.clause import listed
 from assertlint.fix.plan.wording.passed import looped_over, measure_behind, passed_as
-from assertlint.program.expectations.wording import HOLE
-from assertlint.program.model.site import Site
+from assertlint.program.expectations import HOLE
+from assertlint.program.model import Site
 from assertlint.summary.syntax import dotted, last_name, walk
 
 LONGEST_QUOTE = 90  # characters of code in a message

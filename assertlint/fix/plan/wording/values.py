@@ -7,7 +7,7 @@ from assertlint.fix.plan.toplevel import top_level
 from assertlint.fix.plan.wording.passed import measure_behind
 from assertlint.fix.plan.wording.secrets import holds_secret
 from assertlint.fix.plan.wording.terms import is_membership, local_indexes, loop_counters
-from assertlint.program.model.site import Site
+from assertlint.program.model import Site
 from assertlint.summary.syntax import dotted, last_name, walk
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)

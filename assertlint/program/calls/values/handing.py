@@ -6,12 +6,8 @@ from assertlint.program.calls.callees import callees, callees_of
 from assertlint.program.calls.values.reads import field_reads
 from assertlint.program.calls.values.search import Holder, ValueSearch
 from assertlint.program.calls.values.stores import into_field, into_variable, read_by, store
-from assertlint.program.model.module import Mention
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import foreign_bases, is_record, method
-from assertlint.program.resolve.fields import record_fields
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Mention, Scope
+from assertlint.program.resolve import Foreign, foreign_bases, is_record, meaning, method, record_fields
 from assertlint.summary.bindings import ADDING_METHODS, MERGING_METHODS
 from assertlint.summary.syntax import last_name, words
 

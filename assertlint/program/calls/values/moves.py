@@ -7,10 +7,8 @@ from assertlint.program.calls.uses import uses
 from assertlint.program.calls.values.handing import hand_over, libraries_decorating
 from assertlint.program.calls.values.search import Holder, ValueSearch, runs_later
 from assertlint.program.calls.values.stores import into_variable, store
-from assertlint.program.model import limits
-from assertlint.program.model.module import Mention
-from assertlint.program.model.scope import CONSTRUCTORS, Scope
-from assertlint.program.resolve.classes import definer, foreign_bases
+from assertlint.program.model import CONSTRUCTORS, Mention, Scope, limits
+from assertlint.program.resolve import definer, foreign_bases
 from assertlint.summary.syntax import DEFINITIONS, Function, is_special, words
 
 _TAKING_OUT = words("get pop popleft setdefault values keys items copy")

@@ -4,13 +4,8 @@ import ast
 import builtins
 
 from assertlint.program.calls.uses import Use, computed_lookups, has_member, is_read, loads_modules, receiver_of
-from assertlint.program.model import limits
-from assertlint.program.model.module import Mention, Module
-from assertlint.program.model.queries import query
-from assertlint.program.model.scope import Scope
-from assertlint.program.model.truth import Truth
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.names import home_of, star_imports, starred_home
+from assertlint.program.model import Mention, Module, Scope, Truth, limits, query
+from assertlint.program.resolve import home_of, meaning, star_imports, starred_home
 from assertlint.summary.search import anywhere, maybe_member
 
 

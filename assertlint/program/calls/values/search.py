@@ -4,9 +4,8 @@ import ast
 from typing import NamedTuple
 
 from assertlint.program.calls.edges import Edge, Kind
-from assertlint.program.model.module import Mention
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.referents import Foreign
+from assertlint.program.model import Mention, Scope
+from assertlint.program.resolve import Foreign
 from assertlint.summary.syntax import DEFINITIONS
 
 

@@ -5,10 +5,8 @@ import ast
 from assertlint.program.calls.uses import Use
 from assertlint.program.calls.values.reads import field_reads, variable_reads
 from assertlint.program.calls.values.search import Holder, ValueSearch
-from assertlint.program.model.scope import Scope
-from assertlint.program.resolve.classes import foreign_bases
-from assertlint.program.resolve.meaning import meaning
-from assertlint.program.resolve.names import home_of
+from assertlint.program.model import Scope
+from assertlint.program.resolve import foreign_bases, home_of, meaning
 from assertlint.summary.bindings import targets
 
 
