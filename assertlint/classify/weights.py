@@ -42,6 +42,7 @@ FITTED = {
     "tailored-message": 0.65,
     "blames-a-result": 1.24,
     "validator-code": 0.71,
+    "shape-code": 1.0,
     "constructor": 0.46,
     "mid-work": -0.72,
     "reader-code": 0.51,

@@ -62,6 +62,7 @@ EXAMPLES = {
     "self-test": (NAMED, "self_test", "testify"),
     "test-helper": (NAMED, "assert_sorted", "sorted_by"),
     "validator-code": (NAMED, "check_size", "checkout"),
+    "shape-code": (NAMED, "infer_shape", "reshape"),
     "reader-code": (NAMED, "read_header", "spread"),
     "debug-only": ("def f(x):\n    if {}:\n        assert x\n", "DEBUG", "not DEBUG"),
     "constructor": ("class C:\n    def {}(self, x):\n        assert x\n", "__init__", "update"),

@@ -103,7 +103,7 @@ def test_concise_gives_a_line_an_assert(project, cli):
     project({"a.py": MODULE})
     first, second = cli("explain", ".", "--output-format", "concise").out.splitlines()
     assert first.startswith("a.py:2:5: input (")
-    assert first.endswith(") width>0")
+    assert first.endswith(") width > 0")
     assert second.startswith("a.py:9:5: invariant (")
 
 

@@ -182,7 +182,7 @@ def test_a_test_that_cannot_be_edited_keeps_the_class(project, cli):
             assert caught.type is error
         """
     project({**PACKAGE, "tests/test_a.py": HEADER + textwrap.dedent(test)})
-    reason = "- `pkg/shapes.py::halve`: a test in test_a.py may treat ValueError differently\n"
+    reason = "- `pkg/shapes.py::halve`: at `tests/test_a.py:9`, this test expects an AssertionError\n"
     assert reason in cli("convert", "--style", "raise").out
     assert outcome() == "passed"
 

@@ -53,7 +53,7 @@ def test_the_last_run_names_the_line_of_the_check(output, kept):
 
 
 def test_the_manual_quotes_the_real_code(output, kept):
-    manual = (REPOSITORY / "docs" / "reference.md").read_text()
+    manual = (REPOSITORY / "docs" / "demo.md").read_text()
     for sign, folder in {"-": copies.ORIGINAL, "+": kept}.items():
         code = "".join(files(folder).values())
         quoted = re.findall(rf"(?m)^\{sign}\s*(.+)", "".join(re.findall(r"(?s)```diff(.*?)```", manual)))

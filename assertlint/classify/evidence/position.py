@@ -16,6 +16,7 @@ from assertlint.summary.steps import Step, block_around, end_of
 from assertlint.summary.syntax import conjuncts, dotted, last_name, walk
 
 _VALIDATOR = re.compile(r"(?:^|_)(?:validat|verif|check(?:s|er)?(?:_|$))|Validat|Verifi", re.IGNORECASE)
+_SHAPE_CODE = re.compile(r"(?:infer|compute|output|calc)\w*shapes?$|shape_?infer", re.IGNORECASE)
 _SELF_TEST = re.compile(r"_*(?:test|selftest|self_test|debug|sanity)(?:_|$)|__main__$|\w*invariant")
 _DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|TYPE_CHECKING|paranoid)_*$", re.IGNORECASE)
 _LOGGING = re.compile(r"_*(?:debug|dbg|log|trace|d?print)(?:_\w+)?")
@@ -25,6 +26,7 @@ _OPENING_STEPS = 12
 PRIORS = {
     "self-test": -3.0,
     "validator-code": 1.0,
+    "shape-code": 1.0,
     "debug-only": -4.0,
     "constructor": 0.4,
     "mid-work": -0.5,
@@ -66,6 +68,8 @@ def _purpose(case: Case) -> Iterator[Cue]:
         yield Cue("test-helper", "It is part of a helper for tests, which is meant to assert.", entry.place)
     elif any(map(_VALIDATOR.search, names)):
         yield Cue("validator-code", f"By its name, `{scope.qualname}` is there to validate.", scope.place)
+    elif any(map(_SHAPE_CODE.search, names)):
+        yield Cue("shape-code", f"By its name, `{scope.qualname}` works out shapes.", scope.place)
     elif is_reader(scope):
         yield Cue("reader-code", f"`{scope.qualname}` reads or parses data.", scope.place)
 
