@@ -3,10 +3,11 @@
 import json
 import os
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from assertlint.findings import Place
+from assertlint.keys import key_of
 
 
 class Record(NamedTuple):
@@ -23,9 +24,6 @@ class Record(NamedTuple):
     def read(self) -> Any:
         """The value, with lists for tuples, but with its places as they were."""
         return json.loads(self.value, object_hook=lambda place: Place(*place["at"]))
-
-    def dependencies(self) -> "array[int]":
-        return array("I", self.keys)
 
 
 def _encoded(value: object) -> bytes:
@@ -57,18 +55,28 @@ class Ledger:
         return {name: self.records[name] for name in added if name in self.records}
 
     def drop(self, outdated: set[int]) -> None:
-        self.records = {name: each for name, each in self.records.items() if outdated.isdisjoint(each.dependencies())}
+        """A record's name is a key too, so those that used a dropped one go with it.
 
-    def move_rows(self, new_rows: dict[str, Callable[[int], int]]) -> None:
-        """For the results that point into edited files. Those that have such a row in a sentence are dropped."""
+        One pass is enough: a record is added after those that it used, and none uses one that has a variant.
+        """
+        outdated = set(outdated)
+        for name, record in sorted(self.records.items(), key=lambda each: bool(each[1].variant)):
+            if (key := key_of(name)) in outdated or not outdated.isdisjoint(array("I", record.keys)):
+                outdated.add(key)
+                del self.records[name]
+
+    def keys_of_rows_in_words(self, paths: Iterable[str]) -> set[int]:
+        """Of the records that have a row of one of these files in a sentence, where it cannot be moved."""
+        spelled = [_encoded(f"{os.path.basename(path)}:")[1:-1] for path in paths]
+        return {key_of(name) for name, each in self.records.items() if any(map(each.value.__contains__, spelled))}
+
+    def move_rows(self, new_rows: Mapping[str, Callable[[int], int]]) -> None:
+        """For the results that point into edited files."""
 
         def moved(place: dict[str, Any]) -> dict[str, Any]:
             path, row, column = place["at"]
             return {"at": [path, new_rows[path](row) if path in new_rows else row, column]}
 
-        for path in new_rows:
-            in_words = _encoded(f"{os.path.basename(path)}:")[1:-1]
-            self.records = {name: each for name, each in self.records.items() if in_words not in each.value}
         spelled = list(map(_encoded, new_rows))
         for name, record in self.records.items():
             if any(map(record.value.__contains__, spelled)):

@@ -31,7 +31,7 @@ class Result(NamedTuple):
 def plain_environment(monkeypatch):
     """Keeps the developer's terminal, and a git hook that runs the tests, out of the results."""
     for name in list(os.environ):
-        if name.startswith("GIT_") or name in {"NO_COLOR", "FORCE_COLOR", "ASSERTLINT_DEBUG"}:
+        if name.startswith("GIT_") or name in {"NO_COLOR", "FORCE_COLOR", "COLUMNS", "ASSERTLINT_DEBUG"}:
             monkeypatch.delenv(name)
 
 

@@ -215,5 +215,6 @@ class Tracked:
             else:
                 words = words_in(self.program.text_of(path)) if path in self.listing.paths else ()
                 outdated.update([file_key(path)], keys_in(old) if old else (), map(word_key, words))
-        ledger.drop(outdated.union(self.program.keys_of_lost_words(changed)))
-        ledger.move_rows({path: each.new_row for path, each in revisions.items() if any(each.shifts)})
+        new_rows = {path: each.new_row for path, each in revisions.items() if any(each.shifts)}
+        ledger.drop(outdated.union(self.program.keys_of_lost_words(changed), ledger.keys_of_rows_in_words(new_rows)))
+        ledger.move_rows(new_rows)

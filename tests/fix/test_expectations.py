@@ -140,3 +140,13 @@ def test_the_cache_follows_a_text_file(project, cli):
         project(files)
         kept.append("keeps raising AssertionError" in cli("check").out)
     assert kept == [False, True, False, True]
+
+
+@pytest.mark.parametrize(("imported", "is_cited"), [("other", False), ("pkg", True)])
+def test_the_tests_inside_another_package_count_only_if_they_load_this_one(project, cli, imported, is_cited):
+    test = (
+        f"import pytest, {imported}\ndef test(shape):\n    with pytest.raises(AssertionError):\n        shape.grow(0)\n"
+    )
+    shape = 'class Shape:\n    def grow(self, by):\n        assert by > 0, "by must be positive"\n'
+    project({"pkg/__init__.py": shape, "other/__init__.py": "", "other/tests/test_a.py": test})
+    assert ("test_a.py" in cli("check", "pkg", "--exceptions", "builtin").out) == is_cited

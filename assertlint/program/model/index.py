@@ -12,7 +12,7 @@ from assertlint.paths.project import Package, Project
 from assertlint.paths.read import read_bytes
 from assertlint.program.model import limits
 
-_SEARCHES_WORTH_AN_INDEX = 15
+_SEARCHES_WORTH_AN_INDEX = 8
 _BASE_LIST = re.compile(rb"class[ \t]+\w+[^\n(]*\(([^:]*)")
 _STAR = re.compile(rb"import *\*")
 _WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))

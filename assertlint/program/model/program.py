@@ -25,6 +25,8 @@ _HOLDERS = "holders of "
 class Program:
     """`summaries` may be shared with earlier versions. After a change to `contents`, make a new program."""
 
+    identity = "program"
+
     def __init__(self, contents: Contents, summaries: dict[str, Summary], ledger: Ledger | None = None) -> None:
         self.program = self
         self.project = contents.project

@@ -15,7 +15,6 @@ from assertlint.ledger import Record
 
 if TYPE_CHECKING:
     from assertlint.program.model.program import Program
-    from assertlint.program.model.scope import Scope
 
 
 class _InProgram(Protocol):
@@ -23,6 +22,14 @@ class _InProgram(Protocol):
     def program(self) -> Program: ...
 
 
+class _Lasting(_InProgram, Protocol):
+    """A scope, or the whole program."""
+
+    @property
+    def identity(self) -> object: ...
+
+
+Holder = TypeVar("Holder", bound=_Lasting)
 Subject = TypeVar("Subject", bound=_InProgram)
 Arguments = ParamSpec("Arguments")
 T = TypeVar("T")
@@ -60,30 +67,32 @@ def query(compute: Callable[Concatenate[Subject, Arguments], T]) -> Callable[Con
 
 def lasting(
     revive: Callable[[Any], T],
-) -> Callable[[Callable[Concatenate[Scope, Arguments], T]], Callable[Concatenate[Scope, Arguments], T]]:
+) -> Callable[[Callable[Concatenate[Holder, Arguments], T]], Callable[Concatenate[Holder, Arguments], T]]:
     """For a costly query, whose answer also goes into the ledger.
 
     The answer is made of tuples, places and JSON's own values, and `revive` rebuilds it from lists. It must give a
     row only as part of a place. The arguments must have the same `repr` in every process.
     """
 
-    def decorate(compute: Callable[Concatenate[Scope, Arguments], T]) -> Callable[Concatenate[Scope, Arguments], T]:
+    def decorate(compute: Callable[Concatenate[Holder, Arguments], T]) -> Callable[Concatenate[Holder, Arguments], T]:
         @query
         @wraps(compute)
-        def asked(scope: Scope, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> T:
+        def asked(scope: Holder, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> T:
             program = scope.program
             if program.ledger is None:
                 # What is asked of a module's top is about much of the project, and outlives the freeing of trees.
-                kept, key = {} if scope.parent else program.contents.answers, (compute, scope.module.path, *arguments)
+                kept = {} if getattr(scope, "parent", None) else program.contents.answers
+                key = compute, getattr(getattr(scope, "module", None), "path", ""), *arguments
                 if key not in kept:
                     kept[key] = compute(scope, *arguments, **keywords)
                 return cast("T", kept[key])
             name = f"{compute.__name__} {scope.identity} {key_of(repr(arguments))}"
             if record := program.ledger.get(name, ""):
-                program.reading.update(record.dependencies())
-                return revive(record.read())
-            value = compute(scope, *arguments, **keywords)
-            program.ledger.add({name: Record.of("", value, keys_behind(program.reading))})
+                value = revive(record.read())
+            else:
+                value = compute(scope, *arguments, **keywords)
+                program.ledger.add({name: Record.of("", value, keys_behind(program.reading))})
+            program.reading = {key_of(name)}
             return value
 
         return asked

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from assertlint.findings import Place
-from assertlint.program.model import Mention, Program, Scope, lasting, query
+from assertlint.program.model import Mention, Program, Scope, lasting
 from assertlint.summary.search import Sieve, offsets_of
 
 Found = list[tuple[str, Place]]  # a pattern for what the code at a place reaches
@@ -30,7 +30,11 @@ class Search(NamedTuple):
         return self.sieve(text, start, end) or text.startswith(" as ", end)
 
 
-@query
+def _revived(found: Any) -> Found:
+    return [(pattern, Place(*place)) for pattern, place in found]
+
+
+@lasting(_revived)
 def found_by(program: Program, search: Search) -> Found:
     found = []
     for path in program.files_with(*search.signs):
@@ -42,10 +46,6 @@ def found_by(program: Program, search: Search) -> Found:
                 if any(search.may_matter(text, start, start + len(word)) for start in offsets_of(word, text)):
                     found += _found_in(module.top, search, word)
     return found
-
-
-def _revived(found: Any) -> Found:
-    return [(pattern, Place(*place)) for pattern, place in found]
 
 
 @lasting(_revived)
