@@ -231,3 +231,10 @@ def test_a_class_is_known_with_its_ancestors(site):
 def test_only_what_was_found_may_be_asked_for(site, text, effect):
     catcher, complete = catcher_of(site(CHECK + text), frozenset({"ValueError"}), found_only=True)
     assert (catcher.sentence.rpartition("` ")[2].rstrip(".") if catcher else "", complete) == (effect, True)
+
+
+@pytest.mark.parametrize(("call", "is_found"), [("x.measure(1)", True), ("x.measure()", False), ("outer(x)", False)])
+def test_a_call_by_name_under_a_handler_is_found_on_an_unknown_object(site, call, is_found):
+    text = "class Line:\n    def measure(self, at):\n        assert at\ndef outer(x):\n    x.measure(1)\n"
+    catcher, _ = catcher_of(site(text + guarded(call)), frozenset({"ValueError"}), found_only=True)
+    assert bool(catcher) == is_found

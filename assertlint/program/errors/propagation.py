@@ -76,12 +76,15 @@ def _search(walk: _Ascent, later: _Ascent, guesses: bool) -> Catcher | None:
             return catcher
         for edge in walk.edges(function):
             is_sure = edge.certain and edge.kind != "lost"
-            if not (is_sure or guesses) or (change.found_only and _is_only_registered(function, edge)):
+            is_followed = is_sure or guesses
+            # A call by the method's name that stands under a handler itself is found, whatever its object.
+            is_looked_at = is_followed or (change.found_only and edge.direct and edge.call)
+            if not is_looked_at or (change.found_only and _is_only_registered(function, edge)):
                 continue
             catcher, above, onward = _across(function, edge, change)
             if catcher:
                 return catcher if is_sure else catcher.doubted()
-            if above and onward and above not in walk.reached:
+            if is_followed and above and onward and above not in walk.reached:
                 (walk if is_sure and onward == change else later).follow(above, onward)
     return None
 
