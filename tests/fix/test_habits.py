@@ -202,7 +202,11 @@ def test_a_package_wins_over_a_script_of_its_name(convert):
 
 @pytest.mark.parametrize(
     ("method", "expected"),
-    [("not self == other", "if a.ndim != 1 or a.empty:"), ("False", "if not (a.ndim == 1 and not a.empty):")],
+    [
+        ("not self == other", "if a.ndim != 1 or a.empty:"),
+        ("self.wrapped.__ne__(other)", "if a.ndim != 1 or a.empty:"),
+        ("False", "if not (a.ndim == 1 and not a.empty):"),
+    ],
 )
 def test_equality_is_flipped_unless_a_class_has_its_own_inequality(convert, method, expected):
     files = {"pkg/old.py": f"class A:\n    def __ne__(self, other):\n        return {method}\n"}

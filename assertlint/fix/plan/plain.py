@@ -34,13 +34,18 @@ def derives_inequality(first: Module) -> bool:
     modules = map(first.program.module_at, first.program.modules_holding("__ne__", first))
     for scope, step, _ in (each for module in modules for each in module.steps_with("__ne__", maybe_defined)):
         if isinstance(step.node, ast.FunctionDef):
-            answers = [each for each in scope.child(step).body.returned if last_name(each) != "NotImplemented"]
+            answers = [each for each in scope.child(step).body.returned if not _defers(each)]
             operators = (each.ops[0] if isinstance(each, ast.Compare) else getattr(each, "op", 0) for each in answers)
             if not all(isinstance(each, ast.Not | ast.NotEq) for each in operators):
                 return False
         elif isinstance(step.node, ast.Assign):
             return False
     return True
+
+
+def _defers(answer: ast.expr) -> bool:
+    """Whether it leaves the answer to Python, or to the `__ne__` of a base or of a wrapped object."""
+    return last_name(answer) == "NotImplemented" or last_name(getattr(answer, "func", None)).endswith("__ne__")
 
 
 def is_plain(site: Site[ast.stmt], operand: ast.expr) -> bool:
