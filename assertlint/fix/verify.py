@@ -164,6 +164,9 @@ def _opposite(one: ast.expr, other: ast.expr, is_plain: _IsPlain, equality: bool
     operators = {type(one.ops[0]), type(other.ops[0])}
     is_exact = (equality and ast.Eq in operators) or (is_plain(one.left) and is_plain(one.comparators[0]))
     is_flipped = operators in _OPPOSITES or (operators in _OPPOSITES_IF_PLAIN and is_exact)
+    match one, other.ops:
+        case ast.Compare(ast.Call(ast.Name("len")), [ast.Gt()], [ast.Constant(0)]), [ast.Eq()]:
+            is_flipped = is_plain(one.left)
     return is_flipped and _same(one.left, other.left) and _same(one.comparators[0], other.comparators[0])
 
 

@@ -214,6 +214,20 @@ def test_equality_is_flipped_unless_a_class_has_its_own_inequality(convert, meth
     assert expected in convert(files)
 
 
+@pytest.mark.parametrize(
+    ("condition", "test"),
+    [
+        ("len(a) > 0", "len(a) == 0"),
+        ("len(a) > 1", "len(a) <= 1"),
+        ("not strict or fits(a)", "strict and not fits(a)"),
+        ("(not strict) or a and a.name", "strict and not (a and a.name)"),
+        ("not strict or a > 0", "not (not strict or a > 0)"),
+    ],
+)
+def test_a_condition_is_negated_as_a_person_would(convert, condition, test):
+    assert f"    if {test}:\n" in convert({"pkg/new.py": f'def new(a, strict):\n    assert {condition}, "no good"\n'})
+
+
 def test_explain_names_the_precedent_and_previews_what_convert_writes(convert, cli):
     assert convert({"pkg/old.py": RAISES_INVALID}, "--diff") == NEW
     shown = cli("explain", "pkg/new.py:2").out

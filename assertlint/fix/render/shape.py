@@ -104,14 +104,18 @@ def _negation(excerpt: Excerpt, guard: Replacement, bracketed: _Kinds) -> Piece:
         )
     if test in guard.flippable:
         return whole._replace(code=_flipped(excerpt, test, excerpt.span(test)))
-    is_chain = isinstance(test, ast.BoolOp) and not excerpt.comments(*excerpt.span(test))
-    if (
-        isinstance(test, ast.BoolOp)
-        and is_chain
-        and all(_is_not(each) or each in guard.flippable for each in test.values)
-    ):
-        operands = [_flipped(excerpt, each, excerpt.outer_span(each)) for each in test.values]
-        return whole._replace(code=(" or " if isinstance(test.op, ast.And) else " and ").join(operands))
+    if isinstance(test, ast.BoolOp) and not excerpt.comments(*excerpt.span(test)):
+        others = [each for each in test.values if not _is_not(each) and each not in guard.flippable]
+        # `a and not b` reads better than `not (not a or b)`.
+        is_implication = isinstance(test.op, ast.Or) and _is_not(test.values[0])
+        if not others or (is_implication and not any(isinstance(each, ast.Compare | ast.UnaryOp) for each in others)):
+            operands = [
+                f"not {_piece(excerpt, each, _LOOSER_THAN_NOT).code}"
+                if each in others
+                else _flipped(excerpt, each, excerpt.outer_span(each))
+                for each in test.values
+            ]
+            return whole._replace(code=(" or " if isinstance(test.op, ast.And) else " and ").join(operands))
     return whole._replace(code=f"not {whole.code}")
 
 
@@ -129,4 +133,7 @@ def _flipped(excerpt: Excerpt, test: ast.expr, span: tuple[int, int]) -> str:
     if excerpt.comments(start, end):
         start, end = excerpt.skip_blanks(start, 1), excerpt.skip_blanks(end - 1, -1) + 1
     before, after = excerpt.text[span[0] : start].rstrip(" "), excerpt.text[end : span[1]].lstrip(" ")
+    match test:
+        case ast.Compare(ast.Call(ast.Name("len")), [ast.Gt()], [ast.Constant(0)]):
+            return f"{before} == {after}"  # no length is negative
     return f"{before} {_OPPOSITES[type(test.ops[0])]} {after}"
