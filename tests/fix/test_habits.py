@@ -269,6 +269,14 @@ def test_a_check_of_a_type_follows_checks_of_values_only_to_a_class_of_the_proje
     assert f"raise {expected}(" in convert({"pkg/old.py": old, "pkg/new.py": NEW.replace("size > 0", "callable(size)")})
 
 
+@pytest.mark.parametrize(("functions", "expected"), [(["one"], "TypeError"), (["one", "two"], "ValueError")])
+def test_value_errors_for_types_are_a_habit_only_in_several_functions(convert, functions, expected):
+    old = "".join(checks("raise ValueError(...)", head=f"def {name}(width):") for name in functions)
+    files = {"pkg/old.py": old.replace("width < 0", "not isinstance(width, int)")}
+    files["pkg/new.py"] = NEW.replace("size > 0", "isinstance(size, int)")
+    assert f"raise {expected}(" in convert(files)
+
+
 def test_the_error_of_an_option_type_stays_among_option_types(convert):
     old = checks("raise argparse.ArgumentTypeError(...)", "import argparse")
     old += "parser = argparse.ArgumentParser()\nparser.add_argument('-w', type=old)\n"

@@ -13,6 +13,7 @@ from assertlint.fix.habits.topic import Topic, topic_of
 from assertlint.fix.habits.vote import tally, weights
 from assertlint.fix.plan.model import Habit
 from assertlint.program.model import Scope, query
+from assertlint.program.resolve import Foreign
 from assertlint.settings.model import Settings
 
 _DECISIVE = 3  # how many times the votes of its neighbours' class another needs
@@ -33,7 +34,12 @@ def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool)
     together = weights(scope, topic._replace(words=topic.words.union(*alike)), precedents) if alike[1:] else weighed
     shared = tally(together, suited)
     usual = max(shared, key=shared.__getitem__)
-    for error in sorted(own, key=lambda each: -own[each] * (_DECISIVE if each == usual else 1)):
+    ranked = sorted(own, key=lambda each: -own[each] * (_DECISIVE if each == usual else 1))
+    # One function in another file that raises ValueError for types is no habit, however many checks it has.
+    lax = {each.site.scope for each in weighed if weighed[each] and each.ending.error == Foreign("ValueError")}
+    if suited == "TypeError" and len(lax) == 1 and lax.pop().module is not scope.module:
+        ranked.insert(ranked.index(Foreign("ValueError")), Foreign(suited))
+    for error in dict.fromkeys(ranked):
         found = statements_for(error, together, check._replace(words=topic.words))
         if only_classes:
             found = iter(sorted((each for each in found if each.is_a_class), key=lambda each: not each.plain_class))
