@@ -75,6 +75,7 @@ a == (b is None)                    => a must equal (b is None)
 0. < a < 1.                         => a must be strictly between 0.0 and 1.0
 a == Mode.FAST                      => a must be Mode.FAST
 self.isOpen                         => isOpen must be true
+self.seed                           => seed must be set
 a is not None and b is not None     => a and b must not be None
 a or b or c                         => at least one of a, b and c must be set
 a is not None or b is not None      => at least one of a and b must be given
@@ -292,6 +293,20 @@ def test_a_condition_too_long_to_quote_names_its_parameters(written):
 )
 def test_assert_false_says_what_the_branches_would_have_taken(written, branches, message):
     lines = [*branches.split("\n"), "    assert False"]
+    assert written("".join(f"        {line}\n" for line in lines)) == message
+
+
+@pytest.mark.parametrize(
+    ("branches", "message"),
+    [
+        ("if a == 'x': pass\nelif a in ('y', 'w'): pass", "a must be 'x', 'y', 'w' or 'z'"),
+        ("if a == 'x' or a is None: pass", "a must be 'x', None or 'z'"),
+        ("if a == 'x': raise KeyError('no')", "no / a must be 'z'"),
+        ("if b == 'x': pass", "a must be 'z'"),
+    ],
+)
+def test_the_last_choice_of_a_chain_names_the_earlier_ones_too(written, branches, message):
+    lines = [*branches.split("\n"), "else:", "    assert a == 'z'"]
     assert written("".join(f"        {line}\n" for line in lines)) == message
 
 

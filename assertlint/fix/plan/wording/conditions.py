@@ -12,7 +12,7 @@ from assertlint.summary.syntax import dotted, last_name, walk
 _MOST_NODES = 120  # which also bounds the recursion
 _FLAG = re.compile(
     r"(?:^|[._])(?:is|has|can|use|allow|should|enable|with|do|no|keep|skip|requires|ok|valid)(?:[_A-Z]|$)"
-    r"|(?:ed|able|ing)$"
+    r"|(?:(?<!e)ed|able|ing)$"
 )
 _EVERY = re.compile("^(?:every item|the items) of")
 _SIZED = re.compile(r"(?i)(?:\w+\.)*(?:str|bytes|list|tuple|dict|set|sequence|mapping)\b")

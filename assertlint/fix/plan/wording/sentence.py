@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Collection
+from typing import TypeGuard
 
 from assertlint.fix.plan.model import always_fails
 from assertlint.fix.plan.wording.clause import Clause, listed
@@ -26,7 +27,7 @@ def sentence(site: Site[ast.stmt], condition: ast.expr, shown: Collection[str] =
         return hidden
     if blamed := _refused_flag(terms, condition) or _nothing_found(terms, condition) or _piece(terms, condition):
         return blamed, None
-    clause = clause_for(terms, condition)
+    clause = _last_choice(terms, condition) or clause_for(terms, condition)
     text = str(clause or _several_clauses(terms, condition) or _for_every(terms, condition))
     text = text or ("" if holds_secret(condition) else _quoted(terms, condition))
     if text and not names_an_internal(terms, condition, text):
@@ -35,6 +36,25 @@ def sentence(site: Site[ast.stmt], condition: ast.expr, shown: Collection[str] =
         return f"unsupported {terms.name(condition.left)}", None
     whole = clause.subject.partition("[")[0].lstrip("_") if clause else ""
     return f"invalid {whole if whole.isidentifier() else terms.parameters_in(condition)}", None
+
+
+def _last_choice(terms: Terms, condition: ast.expr) -> Clause | None:
+    """For `mode == 'b'` in the `else` of `if mode == 'a'`, where "mode must be 'b'" would be false."""
+    tests = [condition]
+    inner: ast.AST = terms.site.node
+    for block in reversed(terms.site.blocks):
+        if not isinstance(block, ast.If) or block.orelse[:1] != [inner] or isinstance(block.body[-1], ast.Raise):
+            break
+        is_either = isinstance(block.test, ast.BoolOp) and isinstance(block.test.op, ast.Or)
+        tests[:0], inner = getattr(block.test, "values", []) if is_either else [block.test], block
+    subjects = {dotted(each.left) if _is_choice(each) else "" for each in tests}
+    return (
+        clause_for(terms, ast.BoolOp(ast.Or(), tests)) if tests[1:] and len(subjects) == 1 and all(subjects) else None
+    )
+
+
+def _is_choice(test: ast.expr) -> TypeGuard[ast.Compare]:
+    return isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Eq | ast.Is | ast.In)
 
 
 def _piece(terms: Terms, condition: ast.expr) -> str:
