@@ -41,6 +41,14 @@ def test_a_handler_is_named_by_its_line_in_the_file_on_disk(package, cli, flags)
     assert (root / "pkg/a.py").read_text().splitlines()[int(row) - 1] == "    except ValueError:"
 
 
+def test_an_assert_that_steers_a_handler_is_listed_as_keeping_its_class(package, cli):
+    check = "def _grow():\n    n = _size()\n    assert n is not None\n    return n\n"
+    package(
+        a=check + "def _safely():\n    try:\n        return _grow()\n    except AssertionError:\n        return 0\n"
+    )
+    assert "`-O` too:\n- `pkg/a.py::_grow`: it only has to outlast `-O`" in cli("convert", "-n").out
+
+
 def test_unsafe_fixes_change_the_class_despite_a_handler(package, cli):
     root = package(a=CAUGHT)
     assert "Still raising" not in cli("convert", "-n", "--unsafe-fixes", "--style", "raise").out

@@ -106,6 +106,9 @@ def _check(request: Request, node: ast.Assert, settings: Settings) -> Plan:
     plan = _raising(request, node, parts, wanted, settings)
     if is_enough:
         return plan
+    if request.purpose == "keep":
+        why = Evidence("keep", "it only has to outlast `-O`, for a handler or a side effect", request.site.place)
+        plan = plan._replace(reasons=plan.reasons._replace(kept=why))
     if request.choice.lists_alternatives:
         others = (each for each in errors.workable_habits(request, *parts[0], settings) if each != wanted[0].habit)
         labels = tuple(dict.fromkeys(each.label for each in islice(others, _MOST_ALTERNATIVES)))
