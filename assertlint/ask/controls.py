@@ -9,6 +9,8 @@ from assertlint.classify.judge import is_doubtful, is_hesitant
 from assertlint.findings import Judgement
 
 _MOST_OF_A_KIND = 8
+_FEWEST_OF_A_KIND = 3
+_VERY_SURE = 0.45  # from even odds; nearer than that, a sure "invariant" is wrong several times as often
 _ENOUGH = 8  # answered controls, before which a third of them may be wrong by bad luck
 
 
@@ -26,7 +28,8 @@ def choose_controls(judgements: Iterable[Judgement]) -> list[Judgement]:
         apart: dict[tuple[str, str], Judgement] = {}
         for each in unlike.values():
             apart.setdefault((each.path, each.scope), each)
-        sides.append(list(apart.values())[:_MOST_OF_A_KIND])
+        very_sure = sum(abs(each.probability - 0.5) >= _VERY_SURE for each in apart.values())
+        sides.append(list(apart.values())[: min(max(very_sure, _FEWEST_OF_A_KIND), _MOST_OF_A_KIND)])
     return [each for pair in zip_longest(*sides) for each in pair if each]
 
 
