@@ -120,6 +120,26 @@ def test_a_helper_that_tests_gets_the_condition(convert):
     assert '    require(size > 0, "too small")\n' in convert({"pkg/old.py": old})
 
 
+@pytest.mark.parametrize(("handed", "is_learnt"), [("holds", True), ("not holds", False), ("text", False)])
+def test_a_helper_may_hand_the_condition_to_another(convert, handed, is_learnt):
+    old = f"""
+        from pkg.errors import Invalid
+        def _require(holds, text, error):
+            if not holds:
+                raise error(text)
+        def require(holds, text):
+            _require({handed}, text, Invalid)
+        def old(width):
+            require(width > 0, "not a good width")
+        """
+    assert ('    require(size > 0, "too small")\n' in convert({"pkg/old.py": old})) == is_learnt
+
+
+def test_a_value_that_one_check_adds_to_a_plain_class_is_not_copied(convert):
+    old = checks("raise Invalid(..., size)", "from pkg.errors import Invalid", "def old(width, size):")
+    assert convert({"pkg/new.py": old + NEW}).endswith('raise Invalid("too small")\n    return size\n')
+
+
 ROUTE = 'import fastapi\napp = fastapi.FastAPI()\n@app.get("/")\n'
 
 

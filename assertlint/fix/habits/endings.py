@@ -60,7 +60,7 @@ def calling(callee: Callee, depth: int = _MOST_HELPERS) -> Ending | None:
     return Ending(callee, error, "NoReturn" in returns or "Never" in returns) if error and _is_plain(callee) else None
 
 
-def testing(callee: Callee, scope: Scope, call: ast.Call) -> Ending | None:
+def testing(callee: Callee, scope: Scope, call: ast.Call, depth: int = _MOST_HELPERS) -> Ending | None:
     """For a call, in `scope`, of a helper that fails just when its first argument is false."""
     if isinstance(callee, Foreign) or not (callee.function and callee.parameters):
         return None
@@ -69,6 +69,10 @@ def testing(callee: Callee, scope: Scope, call: ast.Call) -> Ending | None:
             pass
         case [ast.If(test=tested, body=[ast.Return()], orelse=[]), *failing] if failing:
             pass
+        case [ast.Expr(value=ast.Call(func=called, args=[handed, *_]) as inner)] if depth and _is_plain(callee):
+            helper = callee_of(callee, called) if dotted(handed) == callee.parameters[0] else None
+            ending = helper and testing(helper, callee, inner, depth - 1)
+            return Ending(callee, ending.error) if ending else None
         case _:
             return None
     returns = (step.node for step in callee.body.steps if isinstance(step.node, ast.Return))

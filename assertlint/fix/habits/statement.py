@@ -71,10 +71,12 @@ def habit_of(code: str, names: Names, ending: Ending, check: Check, precedent: P
 
 def message_for(callee: Callee, check: Check) -> str:
     """An assert's message may be any object, but what takes a message may count on a string."""
-    takes_anything = callee.library == "builtins" if isinstance(callee, Foreign) else not constructor_of(callee)
-    if takes_anything or not check.message or is_text(check.site, check.message) or is_rebound(check.site, "str"):
-        return MESSAGE
-    return f"str({MESSAGE})"
+    is_plain = not check.message or is_text(check.site, check.message)
+    return MESSAGE if _takes_anything(callee) or is_plain or is_rebound(check.site, "str") else f"str({MESSAGE})"
+
+
+def _takes_anything(callee: Callee) -> bool:
+    return callee.library == "builtins" if isinstance(callee, Foreign) else not constructor_of(callee)
 
 
 def hides_from_type_checkers(ending: Ending, check: Check) -> bool:
@@ -170,6 +172,8 @@ class _Writer:
             return "lambda: " * isinstance(node, ast.Lambda) + message_for(self.callee, self.check)
         if node is precedent.test:
             return CONDITION
+        if _takes_anything(self.callee) and self._is_variable(node):
+            raise UnfixableError  # no parameter says what it stands for, so it was about that check alone
         theirs, ours = _subjects(self.theirs.scope, precedent.test), _subjects(self.site.scope, self.check.condition)
         taking = self._parameters_taking(node)
         is_a_name = isinstance(node, ast.Constant) and node.value in {last_name(each).lstrip("_") for each in theirs}
