@@ -44,5 +44,6 @@ def _update(test: Noticed, conversions: list[Conversion]) -> Update:
     is_known = test.waits_for is not None and test.waits_for <= {each.place for each in changed}
     if not is_known and len({error for each in changed for error in each.errors}) > _MOST_CLASSES:
         # Nobody would merge a list of all the project's errors. The report says that the test is a guess.
-        changed = [each for each in changed if test.calls & set(each.scope.split("."))] or changed
+        near = [each for each in changed if each.place in test.reaches or test.calls & set(each.scope.split("."))]
+        changed = near or changed
     return Update(test, changed, "replace" if is_known else "widen")

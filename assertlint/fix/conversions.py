@@ -34,10 +34,11 @@ def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
     tests = []
     for expectation in dict.fromkeys(each for lineage in lineages for each, _ in noticing(site, lineage)):
         raisers, complete = suspects_of(first, expectation)
-        places = frozenset(raiser.place for raiser in raisers) if complete else None
+        reached = frozenset(raiser.place for raiser in raisers)
+        waits_for = reached if complete else None
         nodes = (node for trial in expectation.trials for each in trial.statements for node in walk(each))
         calls = frozenset(last_name(node.func) for node in nodes if isinstance(node, ast.Call))
-        tests.append(Noticed(expectation.place, expectation.test, expectation.form, places, calls))
+        tests.append(Noticed(expectation.place, expectation.test, expectation.form, waits_for, calls, reached))
     own = plan.guards[0].message
     if isinstance(own, Written) and site.node.msg:  # the user has reworded it
         tests += [Noticed(each.place, each.test, "quoting", None) for each in quoting(site, own.text)]

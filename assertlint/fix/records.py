@@ -34,6 +34,7 @@ class Noticed(NamedTuple):
     form: str  # as `Expectation.form`, or "quoting" if it asks for a message that the user has reworded
     waits_for: frozenset[Place] | None  # where its error may come from, if all of that is known
     calls: frozenset[str] = frozenset()  # the names that are called where it expects the error
+    reaches: frozenset[Place] = frozenset()  # the asserts to which a way from there was found
 
 
 class Conversion(NamedTuple):

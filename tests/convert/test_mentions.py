@@ -193,6 +193,18 @@ def test_a_test_that_may_reach_anything_is_widened_only_by_what_it_calls(project
     assert "raises((AssertionError, ValueError))" in (root / "tests/test_10.py").read_text()
 
 
+def test_a_widened_test_also_accepts_what_the_called_function_leads_to(project, cli):
+    others = (11, "OSError"), (12, "IndexError")
+    rules = "".join(f"[[tool.assertlint.rules]]\npath = '**/lib{n}.py'\nexception = '{e}'\n" for n, e in others)
+    root = lay_out(
+        project, ["def test(make):\n    with pytest.raises(AssertionError):\n        lib.only(make())\n", "", ""]
+    )
+    only = "from .lib11 import area\ndef only(n):\n    assert n > 0  # assertlint: input\n    area(n - 1)\n"
+    project({"pyproject.toml": rules, "pkg/lib10.py": only})
+    assert cli("convert", "--style", "raise").code == 0
+    assert "raises((AssertionError, OSError, ValueError))" in (root / "tests/test_10.py").read_text()
+
+
 def test_a_page_that_gets_the_package_from_sphinxs_settings_is_named(project, cli):
     lay_out(project, [""])
     page = ".. testcode::\n\n   area(0)\n\n.. testoutput::\n\n   Traceback\n   AssertionError: ...\n"
