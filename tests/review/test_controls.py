@@ -13,6 +13,7 @@ class Verdict(NamedTuple):
     basis: str = "inference"
     path: str = "a.py"
     is_suppressed: bool = False
+    removed_by: str = ""
 
 
 @pytest.mark.parametrize(("very_sure", "chosen"), [(0, 3), (2, 3), (5, 5), (20, 8)])
