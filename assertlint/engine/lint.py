@@ -31,7 +31,6 @@ _CHOSEN = Problem("Assert was chosen for conversion", "high", (), "check")
 class Linted(NamedTuple):
     findings: list[Finding]
     plans: dict[Position, Plan]  # by the start of their findings
-    assertions: list[Assertion]
     judgements: list[Judgement]  # only if they were asked for
     doubtful: int  # how many of the verdicts are
 
@@ -47,9 +46,7 @@ def parsed(module: Module) -> Iterator[ast.Module]:
         module.summary.lend(None)
 
 
-def lint(
-    module: Module, settings: Settings, detail: Detail, choices: Mapping[Position, Choice] | None = None
-) -> Linted:
+def lint(module: Module, settings: Settings, detail: Detail, choices: Mapping[Position, Choice] | None) -> Linted:
     linter = _Linter(module, settings, detail, choices)
     found = asserts(module)
     has_answers = settings.answers and settings.answers.by_identity
@@ -65,12 +62,12 @@ def lint(
         else 0
     )
     if detail == "verdicts":
-        return Linted([], {}, assertions, judgements(assertions), doubtful)
+        return Linted([], {}, judgements(assertions), doubtful)
     if is_reported:
         linter.run(assertions)
     findings = sorted(linter.findings, key=lambda finding: (finding.start, finding.code))
     judged = _with_reasons(assertions, findings, is_reported=is_reported) if detail == "reasons" else []
-    return Linted(findings, linter.plans, assertions, judged, doubtful)
+    return Linted(findings, linter.plans, judged, doubtful)
 
 
 def _with_reasons(assertions: list[Assertion], findings: list[Finding], *, is_reported: bool) -> list[Judgement]:

@@ -50,7 +50,6 @@ def _conversion(site: Site[ast.Assert], plan: Plan) -> Conversion:
         new_message=own.text + f", got {HOLE}" * bool(own.detail)
         if isinstance(own, Written) and not site.node.msg
         else "",
-        note=plan.note,
         tests=tuple(tests),
         reasons=plan.reasons,
     )

@@ -45,6 +45,5 @@ class Conversion(NamedTuple):
     errors: tuple[str, ...]  # dotted names, unless they are built in; none if a failure is returned
     is_assertion_error: bool  # whether `except AssertionError` still catches them all
     new_message: str  # for an assert that had none, with a null character for what only a run gives
-    note: str
     tests: tuple[Noticed, ...]
     reasons: Reasons = Reasons()

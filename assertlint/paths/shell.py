@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
 from contextlib import suppress
 from tempfile import TemporaryFile
 from threading import Event
@@ -30,7 +29,6 @@ def run_shell(
     most_bytes: int,
     stdin: bytes = b"",
     merged: bool = False,
-    environment: Mapping[str, str] | None = None,
     stop: Event | None = None,
 ) -> Ran:
     """With `merged`, the errors are in the output. `stop` ends it from another thread."""
@@ -45,7 +43,6 @@ def run_shell(
             stdin=given,
             stdout=out,
             stderr=out if merged else err,
-            env=environment,
             start_new_session=True,
         )
         try:

@@ -26,8 +26,8 @@ def scored_by_name(monkeypatch):
     """The name of an assert's function gives its score, whatever the weights are fitted to."""
     scores = {"sure_input": 6.0, "sure_invariant": -6.0, "quiet": -1.0}
 
-    def scored(site, tracing, remarks):
-        found = scoring.scored(site, tracing, remarks)
+    def scored(site, boundary, remarks):
+        found = scoring.scored(site, boundary, remarks)
         score = scores.get(site.scope.name.rstrip("0123456789"), 1.0)
         fixed = type("Fixed", (scoring.Scored,), {"score": score, "beside": lambda self, *_: self})
         return fixed(*found)

@@ -268,7 +268,7 @@ def _return_failure(request: Request, node: ast.Assert, settings: Settings) -> P
         guard, title = guard._replace(habit=habit), "Return the failure"
     else:
         guard, title = guard._replace(error=_from_runtime(names, "Failure", settings)), "Return a `Failure`"
-        note += ", and its return type must admit `Failure`" if _return_type_lacks(site, "Failure") else ""
+        note += ", and its return type must admit `Failure`" if _return_type_lacks_failure(site) else ""
     evidence = tuple(
         Evidence("caller", "this call must now look at the result", call.scope.module.place(call.node))
         for call in calls_from_elsewhere(site.scope)
@@ -276,9 +276,9 @@ def _return_failure(request: Request, node: ast.Assert, settings: Settings) -> P
     return _plan(names, [guard], title, note, safe=False)._replace(evidence=evidence)
 
 
-def _return_type_lacks(site: Site[ast.stmt], name: str) -> bool:
+def _return_type_lacks_failure(site: Site[ast.stmt]) -> bool:
     returns = site.scope.function and site.scope.function.returns
-    return bool(returns and name not in site.module.segment(returns))
+    return bool(returns and "Failure" not in site.module.segment(returns))
 
 
 def _shorten(site: Site[ast.stmt], node: ast.If, settings: Settings) -> Plan:

@@ -325,7 +325,7 @@ class _Search:
             sentence = f"`{name}` is {role} of `{cls.name}`, which {reason}."
             self.origins.append(Origin("field", sentence, cls.module.place(node), cls, route, level, name))
 
-    def _results(self, value: _Value, function: Scope, frame: _Frame | None, *, certain: bool = True) -> None:
+    def _results(self, value: _Value, function: Scope, frame: _Frame | None) -> None:
         body, selectors = function.body, value.selectors
         results = [(each, selectors) for each in body.returned]
         results += [
@@ -336,28 +336,20 @@ class _Search:
         for node, inner in results:
             if not isinstance(node, ast.Constant):
                 hop = Hop("returned", f"`{function.qualname}` returns it.", function, node)
-                self._add(
-                    _Value(
-                        function,
-                        node,
-                        inner,
-                        value.route.through(hop, SAME if certain else _UNSURE, certain=certain),
-                        frame,
-                    )
-                )
+                self._add(_Value(function, node, inner, value.route.through(hop), frame))
 
     def _call(self, value: _Value, call: ast.Call) -> None:
         scope, func = value.scope, call.func
         found = callees(scope, call)
         if self.boundary.sources and is_configured_source(scope, call, self.boundary.sources):
             self._outside(value, CONFIGURED)
-        elif kind := outside_call(scope, call, found.foreign, is_own=bool(found.own)):
+        elif kind := outside_call(call, found.foreign, is_own=bool(found.own)):
             self._outside(value, kind)
         elif found.classes:
             self._construction(value, call, found.classes[0], found.own)
         elif found.own:
             for callee in found.own:
-                self._own_call(value, call, callee, certain=True)
+                self._own_call(value, call, callee)
             self._arguments(value, call, INFLUENCE)
             if isinstance(func, ast.Attribute) and not _is_receiver(scope, func.value):
                 self._go(value, func.value, (), INFLUENCE)
@@ -384,7 +376,7 @@ class _Search:
             self._field(value._replace(selectors=rest, frame=frame), cls, name)
         self._arguments(value, call, INFLUENCE if not name or name in fields or stores(cls, name) else FOREIGN_RESULT)
 
-    def _own_call(self, value: _Value, call: ast.Call, callee: Callee, *, certain: bool) -> None:
+    def _own_call(self, value: _Value, call: ast.Call, callee: Callee) -> None:
         function = callee.function
         if function.owner and _is_left_to_subclasses(function):
             level = access(function.owner, self.boundary.public_api).level
@@ -393,7 +385,7 @@ class _Search:
             self.origins += [Origin("plugin", sentence, function.place, function, route, level)] * bool(level)
         elif len(value.route.hops) <= self.effort.hops and len(self.entered | {function}) <= self.effort.calls:
             self.entered.add(function)
-            self._results(value, function, _Frame(callee, value.scope, call, value.frame), certain=certain)
+            self._results(value, function, _Frame(callee, value.scope, call, value.frame))
         else:
             self.complete = False
 

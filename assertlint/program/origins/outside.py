@@ -74,7 +74,7 @@ def outside_value(scope: Scope, node: ast.expr) -> str | None:
     return next((_VALUES.get(each.name) for each in meaning(scope, node, ()).foreign), None)
 
 
-def outside_call(scope: Scope, call: ast.Call, foreign: tuple[Foreign, ...], *, is_own: bool) -> str | None:
+def outside_call(call: ast.Call, foreign: tuple[Foreign, ...], *, is_own: bool) -> str | None:
     """`foreign` is what the callee may be, and `is_own` says that it may be the project's."""
     name = last_name(call.func)
     for each in foreign:
