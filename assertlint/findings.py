@@ -3,6 +3,7 @@
 They are named tuples of plain values, so they cross process boundaries and fit the JSON cache as they are.
 """
 
+import os
 from typing import Literal, NamedTuple
 
 Confidence = Literal["low", "medium", "high"]
@@ -25,6 +26,15 @@ class Place(NamedTuple):
     path: str  # absolute
     row: int
     column: int
+
+    @property
+    def position(self) -> Position:
+        return Position(self.row, self.column)
+
+    @property
+    def brief(self) -> str:
+        """As a note names it."""
+        return f"{os.path.basename(self.path)}:{self.row}"
 
 
 class Evidence(NamedTuple):
@@ -64,6 +74,10 @@ class Finding(NamedTuple):
     subject: str  # the checked condition, without its layout; with `scope`, what a baseline remembers
     surroundings: str = ""  # tells it from others with the same `scope` and `subject`
     fix_is_accepted: bool = False  # by a comment, so that it is applied even if it is unsafe
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, *self.start)
 
     @property
     def is_fixable(self) -> bool:

@@ -110,7 +110,7 @@ def _in_full(chosen: Sequence[Judgement], findings: Sequence[Finding], resolver:
 
     at: defaultdict[Place, list[Finding]] = defaultdict(list)
     for finding in findings:
-        at[Place(finding.path, *finding.start)].append(finding)
+        at[finding.place].append(finding)
     blocks = []
     for judgement in chosen:
         own = at[judgement.place]

@@ -32,7 +32,7 @@ class Report:
         self._files = {planned.path: planned for planned in change.files}
         self._conversions = sorted(change.conversions, key=lambda each: priority(change.verdicts_before[each.place]))
         self._staying = sorted(change.verdicts_after, key=priority)
-        self._reported = {Place(each.path, *each.start) for each in change.findings_after}
+        self._reported = {each.place for each in change.findings_after}
 
     def text(self, *, in_full: bool) -> str:
         parts = self._parts(in_full=in_full)
@@ -52,7 +52,7 @@ class Report:
         converted = [self._change.verdicts_before[each.place] for each in self._conversions]
         unreported = [each for each in self._staying if each.place not in self._reported]
         doubtful = [each for each in unreported if is_doubtful(each)]
-        fixable = {Place(each.path, *each.start) for each in self._change.findings_after if each.is_fixable}
+        fixable = {each.place for each in self._change.findings_after if each.is_fixable}
         lists = {
             "Tests and examples that may reach a converted check but could not be updated": self._tests("leave"),
             "Findings that stay as asserts, since no fix is known to be safe": by_reason(
@@ -134,7 +134,7 @@ class Report:
 
     def _withheld(self) -> Iterator[tuple[str, str]]:
         rank = {each.place: number for number, each in enumerate(self._staying)}
-        found = {Place(each.path, *each.start): each for each in self._change.findings_after if not each.is_fixable}
+        found = {each.place: each for each in self._change.findings_after if not each.is_fixable}
         for place in sorted(found, key=lambda place: rank.get(place, len(rank))):
             unsafe = "; `--unsafe-fixes` converts it all the same" * bool(found[place].fix)
             yield prose(found[place].fix_note or found[place].message) + unsafe, self._line_after(place)

@@ -45,7 +45,7 @@ class Converter:
         """The fixes alone. Only a file with a new set of choices is analysed."""
         by_path: defaultdict[str, dict[Position, Choice]] = defaultdict(dict)
         for place, choice in sorted(choices.items()):
-            by_path[place.path][Position(*place[1:])] = choice
+            by_path[place.path][place.position] = choice
         keys = {path: (path, frozenset(chosen.items())) for path, chosen in by_path.items()}
         run = self._run_on({})
         new = [path for path in keys if keys[path] not in self._fixed]
@@ -97,7 +97,7 @@ class Converter:
             if number == 0:
                 whole.verdicts_before = {each.place: each for each in verdicts}
                 for found in run.findings:
-                    whole.findings_before.setdefault(Place(found.path, *found.start), []).append(found)
+                    whole.findings_before.setdefault(found.place, []).append(found)
                 whole.needs_import = _needs_import(run.changes)
                 for change in run.changes:
                     self._fixed[change.path, frozenset((start, Choice()) for start in change.needs_import)] = change
@@ -110,7 +110,7 @@ class Converter:
             needs_import = _needs_import(run.changes)
             for each in (each for change in run.changes for each in change.conversions):
                 place, verdict = were[each.place]
-                whole.verdicts_before[place] = verdict._replace(start=Position(*place[1:]))
+                whole.verdicts_before[place] = verdict._replace(start=place.position)
                 whole.needs_import[place] = needs_import[each.place]
                 whole.conversions.append(self._with_old_rows(each, edited)._replace(place=place))
             edited = self._take(whole, run, run.changes, edited)

@@ -14,7 +14,7 @@ from assertlint.program.expectations import Raiser, reached_from
 from assertlint.program.model import CONSTRUCTORS, Module, Scope
 from assertlint.program.resolve import method
 from assertlint.sources.source import Source
-from assertlint.summary.syntax import words
+from assertlint.summary.syntax import DEFINITIONS, words
 
 _COMMON_WORDS = words(
     "a an and any are assert assertionerror be by does f for from got has have if in is it its len must no not of on or"
@@ -28,7 +28,7 @@ def edits_of_docstrings(
     rows = (row for row, line in enumerate(module.lines) if ASSERTION in line)
     for scope in dict.fromkeys(map(module.scope_at, rows)):
         node = scope.node
-        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) or not ast.get_docstring(node):
+        if not isinstance(node, DEFINITIONS) or not ast.get_docstring(node):
             continue
         first, last = node.body[0].lineno, node.body[0].end_lineno or 0
         for entry in entries(module.lines[first : last + 1]):

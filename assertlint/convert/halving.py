@@ -91,7 +91,7 @@ class _Search:
         found, runs_before = None, self._trials.runs
         for form in list(FORMS)[list(FORMS).index(wanted.form) :]:
             choice = wanted._replace(form=form)
-            title = f"with {os.path.basename(place.path)}:{place.row} {FORMS[form]}"
+            title = f"with {place.brief} {FORMS[form]}"
             if not (failure := self._failure({place: choice}, title)):
                 found = self.passing[place] = choice
                 break

@@ -33,7 +33,7 @@ def _judgement(assertion: Assertion, identity: Identity) -> Judgement:
     innermost = {scope.kind: scope.qualname for scope in reversed(list(site.scope.outwards()))}
     return Judgement(
         path=site.module.path,
-        start=Position(*site.place[1:]),
+        start=site.place.position,
         end=end_of(site),
         kind=verdict.kind,
         confidence=verdict.confidence,

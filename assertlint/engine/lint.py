@@ -116,7 +116,7 @@ class _Linter:
 
     def _check_assert(self, assertion: Assertion) -> None:
         selected, remarks = self.settings.codes, assertion.remarks
-        start = Position(*assertion.site.place[1:])
+        start = assertion.site.place.position
         is_chosen = start in (self.choices or ())
         found = {code: check(assertion) for code, check in ASSERT_CHECKS.items() if code in selected}
         if not (is_chosen or any(found.values()) or (self._audited and remarks.suppressions)):
@@ -167,7 +167,7 @@ class _Linter:
             code=code,
             message=problem.message,
             path=self.module.path,
-            start=Position(*site.place[1:]),
+            start=site.place.position,
             end=end_of(site),
             confidence=problem.confidence,
             evidence=problem.evidence + tuple(found for found in plan.evidence if not _shows(problem, found.place)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assertlint.findings import Finding, Place
+from assertlint.findings import Finding
 from assertlint.report.context import Context
 from assertlint.report.terminal import BOLD, CYAN, RED, paint, printable
 
@@ -12,6 +12,6 @@ def render(findings: Sequence[Finding], context: Context) -> str:
 
 
 def _line(finding: Finding, context: Context) -> str:
-    where = paint(printable(context.where(Place(finding.path, *finding.start))), BOLD, context.colour)
+    where = paint(printable(context.where(finding.place)), BOLD, context.colour)
     fixable = paint(" [*]", CYAN, context.colour) if finding.is_fixable else ""
     return f"{where}: {paint(finding.code, RED, context.colour)}{fixable} {printable(finding.message)}\n"

@@ -19,7 +19,7 @@ def render(findings: Sequence[Finding], context: Context) -> str:
 def _finding(finding: Finding, context: Context) -> list[str]:
     colour = context.colour
     margin = len(str(context.cell_and_row(finding.path, finding.end.row)[1]))
-    where = printable(context.where(Place(finding.path, *finding.start)))
+    where = printable(context.where(finding.place))
     confidence = paint(f"({finding.confidence} confidence)", DIM, colour)
     return [
         f"{paint(finding.code, RED, colour)} {paint(printable(finding.message), BOLD, colour)}",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assertlint.findings import Finding, Place
+from assertlint.findings import Finding
 from assertlint.report.context import Context
 from assertlint.report.full import detail_lines
 from assertlint.report.hosted import file_range
@@ -29,6 +29,6 @@ def _command(finding: Finding, context: Context) -> str:
         properties.update(col=start.column, endColumn=end.column)
     listed = ",".join(f"{key}={printable(str(value).translate(_IN_PROPERTY))}" for key, value in properties.items())
     # The log shows the message without its properties, so the message repeats the place.
-    first = printable(f"{context.where(Place(finding.path, *finding.start))}: {finding.code} {finding.message}")
+    first = printable(f"{context.where(finding.place)}: {finding.code} {finding.message}")
     message = "\n".join([first, *detail_lines(finding, context)])
     return f"::error {listed}::{message.translate(_IN_MESSAGE)}\n"

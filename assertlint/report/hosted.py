@@ -23,7 +23,7 @@ def in_cell(place: Place, text: str, context: Context) -> str:
 
 
 def headline(finding: Finding, context: Context) -> str:
-    return in_cell(Place(finding.path, *finding.start), finding.message, context)
+    return in_cell(finding.place, finding.message, context)
 
 
 def fingerprints(findings: Sequence[Finding], context: Context) -> list[str]:

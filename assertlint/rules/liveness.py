@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from assertlint.findings import Place
 from assertlint.program.model import Scope, Site, query
-from assertlint.summary.steps import Point, Step, block_around, end_of, own_nodes, start_of
+from assertlint.summary.steps import LOOPS, Point, Step, block_around, end_of, own_nodes, start_of
 from assertlint.summary.syntax import dotted, last_name, walk
 
-_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _NEW_CONTAINERS = (ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _RESETS = ("clear", "close", "execute", "seek")
 _LOOK_AHEAD = 3  # statements
@@ -31,7 +30,7 @@ class _Variable(NamedTuple):
 def later_read(site: Site[ast.Assert], name: str) -> Place | None:
     scope = site.scope
     variable = _variables(scope)[name]
-    loop = next((block for block in site.blocks if isinstance(block, _LOOPS)), None)
+    loop = next((block for block in site.blocks if isinstance(block, LOOPS)), None)
     found = _first_read(variable, end_of(site.node)) or next(iter(variable.shared), None)
     if not found and loop:
         # From just before the loop, so that its own test counts.

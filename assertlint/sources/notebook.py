@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from assertlint.findings import Edit, FileError, Position
+from assertlint.settings.files import lookup
 from assertlint.sources.notebook_json import Span, line_starts, respelled, source_spans
 from assertlint.sources.notebook_magics import BARRIER, holds_python, installations, stand_ins
 from assertlint.sources.notebook_margins import possible_margins, with_margins
@@ -130,29 +131,23 @@ def _code_lines(source: Source) -> list[str]:
 
 
 def _python_sources(path: str, content: Any) -> list[tuple[int, str]]:
-    cells = _lookup(content, "cells")
+    cells = lookup(content, "cells")
     if not isinstance(cells, list):
-        is_old = _lookup(content, "worksheets") is not None
+        is_old = lookup(content, "worksheets") is not None
         raise FileError(path, "a notebook older than format 4" if is_old else "not a notebook: it has no list of cells")
-    metadata = _lookup(content, "metadata")
-    if not _is_python(_lookup(metadata, "kernelspec", "language") or _lookup(metadata, "language_info", "name")):
+    metadata = lookup(content, "metadata")
+    if not _is_python(lookup(metadata, "kernelspec", "language") or lookup(metadata, "language_info", "name")):
         return []
     sources = []
     for number, cell in enumerate(cells, 1):
-        if not isinstance(_lookup(cell, "cell_type"), str):
+        if not isinstance(lookup(cell, "cell_type"), str):
             raise FileError(path, f"not a notebook: cell {number} has no type")
-        if cell["cell_type"] == "code" and _is_python(_lookup(cell, "metadata", "vscode", "languageId")):
+        if cell["cell_type"] == "code" and _is_python(lookup(cell, "metadata", "vscode", "languageId")):
             source = cell.get("source")
             if not isinstance(source, str | list) or not all(isinstance(line, str) for line in source):
                 raise FileError(path, f"not a notebook: the source of cell {number} is not text")
             sources.append((number, "".join(source)))
     return sources
-
-
-def _lookup(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
 
 
 def _is_python(language: object) -> bool:

@@ -21,6 +21,10 @@ def words_in(text: str) -> set[str]:
     return set(text.translate(_WORD_CHARACTERS).split())
 
 
+def line_before(text: str, start: int) -> str:
+    return text[text.rfind("\n", 0, start) + 1 : start]
+
+
 def anywhere(text: str, start: int, end: int) -> bool:
     return True
 
@@ -31,7 +35,7 @@ def maybe_used(text: str, start: int, end: int) -> bool:
 
 def maybe_a_value(text: str, start: int, end: int) -> bool:
     """For a class. Nearly all of its mentions are tests and annotations, and those in a function are plain to see."""
-    line = text[text.rfind("\n", 0, start) + 1 : start]
+    line = line_before(text, start)
     if text.startswith("(", end):
         return not line.endswith("class ")
     tested = max(line.rfind("isinstance("), line.rfind("issubclass("))

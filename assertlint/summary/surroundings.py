@@ -5,6 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from zlib import crc32
 
+from assertlint.summary.steps import start_of
+from assertlint.summary.syntax import DEFINITIONS
+
 _BLOCK_FIELDS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 
@@ -12,17 +15,13 @@ def surroundings(statement: ast.Assert | ast.If, parent: ast.AST) -> str:
     """Short digests, most telling first: its message, the block it is in, and the statements after and before it."""
     for field in _BLOCK_FIELDS[:3]:
         block = getattr(parent, field, [])
-        index = bisect_left(block, _start(statement), key=_start)
+        index = bisect_left(block, start_of(statement), key=start_of)
         if block[index : index + 1] == [statement]:
             break
     message = statement.msg if isinstance(statement, ast.Assert) else statement.body[0]
     after = block[index + 1] if index + 1 < len(block) else None
     before = block[index - 1] if index else None
     return " ".join([_digest(message), _digest(parent, field), _digest(after), _digest(before)])
-
-
-def _start(statement: ast.stmt) -> tuple[int, int]:
-    return statement.lineno, statement.col_offset
 
 
 def _digest(node: ast.AST | None, *more: str) -> str:
@@ -35,7 +34,7 @@ def _words(top: ast.AST | None) -> Iterator[str]:
     if top is not None:
         yield type(top).__name__
     # A new parameter should not change where the function's statements stand.
-    pending = [] if top is None or isinstance(top, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) else [top]
+    pending = [] if top is None or isinstance(top, DEFINITIONS) else [top]
     while pending:
         node = pending.pop()
         for field, value in ast.iter_fields(node):

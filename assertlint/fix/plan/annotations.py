@@ -8,19 +8,13 @@ from assertlint.program.model import Scope, query
 @query
 def _annotations(scope: Scope) -> dict[str, str]:
     """The declared type of each parameter, with `None` added where that is its default."""
-    function = scope.function
-    if function is None:
-        return {}
-    arguments = function.args
-    positional = [*arguments.posonlyargs, *arguments.args]
-    defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults, *arguments.kw_defaults]
     declared = {}
-    for parameter, default in zip([*positional, *arguments.kwonlyargs], defaults, strict=True):
-        if parameter.annotation:
+    for name, (parameter, _, default, stars) in scope.body.signature.items() if scope.function else ():
+        if parameter.annotation and not stars:
             optional = isinstance(default, ast.Constant) and default.value is None
             quoted = parameter.annotation.value if isinstance(parameter.annotation, ast.Constant) else None
             text = quoted.strip() if isinstance(quoted, str) else scope.module.segment(parameter.annotation)
-            declared[parameter.arg] = text + " | None" * optional
+            declared[name] = text + " | None" * optional
     return declared
 
 
@@ -32,8 +26,7 @@ def annotation_of(scope: Scope, name: str) -> str:
 def is_annotated(scope: Scope) -> bool:
     """Whether a type checker looks into this scope."""
     if function := scope.function:
-        starred = (function.args.vararg, function.args.kwarg)
-        annotated = function.returns or _annotations(scope) or any(each and each.annotation for each in starred)
+        annotated = function.returns or any(each.node.annotation for each in scope.body.signature.values())
         return bool(annotated) or any(
             "# type: (" in line for line in scope.module.lines[scope.row : scope.last_row + 1]
         )

@@ -8,9 +8,9 @@ from assertlint.fix.plan.names import bindings
 from assertlint.fix.plan.narrowing import narrowing_lost_in_lambda, narrowing_relied_on
 from assertlint.fix.plan.pytorch import may_be_scripted
 from assertlint.program.model import Scope, Site, query
+from assertlint.summary.steps import LOOPS
 from assertlint.summary.syntax import dotted, last_name, statements, walk
 
-_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _SUSPENDS = (ast.Await, ast.Yield, ast.YieldFrom, ast.NamedExpr)
 _SEES_ITS_FRAME = frozenset({"super", "locals", "vars", "dir", "eval", "exec"})
 _SEES_THE_STACK = frozenset(
@@ -43,7 +43,7 @@ def why_not_a_lambda(site: Site[ast.stmt], message: ast.expr) -> str | None:
     if site.scope.kind == "class" and names:
         return "a lambda cannot see the names of a class body"
     for block in site.blocks:
-        if isinstance(block, _LOOPS) and (found := names & _assigned_in(site.scope, block)):
+        if isinstance(block, LOOPS) and (found := names & _assigned_in(site.scope, block)):
             return f"a lambda would capture the loop's variable `{min(found)}`"
     if found := names & _unbound_later(site.scope):
         return f"a lambda would capture `{min(found)}`, which is later unbound"
@@ -62,15 +62,8 @@ def _sees_frames(node: ast.AST) -> bool:
 
 
 @query
-def _loop_names(scope: Scope) -> dict[ast.AST, set[str]]:
-    return {}
-
-
 def _assigned_in(scope: Scope, loop: ast.AST) -> set[str]:
-    known = _loop_names(scope)
-    if loop not in known:
-        known[loop] = set(bindings(walk(loop)))
-    return known[loop]
+    return set(bindings(walk(loop)))
 
 
 @query

@@ -1,6 +1,5 @@
 """The handlers that would notice a guard's new class."""
 
-import os
 from typing import NamedTuple
 
 from assertlint.findings import Evidence
@@ -21,8 +20,9 @@ def handlers_in_the_way(request: Request, lineage: frozenset[str], *, found_only
     """
     catcher, complete = catcher_of(request.site, lineage, found_only=found_only)
     if catcher:
-        line = f"{os.path.basename(catcher.place.path)}:{catcher.place.row}"
-        who = f"{catcher.outsider} (see {line})" if catcher.outsider else f"code in {line}"
+        who = (
+            f"{catcher.outsider} (see {catcher.place.brief})" if catcher.outsider else f"code in {catcher.place.brief}"
+        )
         return Handlers((Evidence("handler", catcher.sentence, catcher.place),), who=who)
     if complete or found_only:
         return Handlers(complete=complete)

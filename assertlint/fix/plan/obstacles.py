@@ -8,7 +8,8 @@ from assertlint.fix.plan.model import UnfixableError, always_fails
 from assertlint.fix.plan.names import bindings, nodes_of
 from assertlint.program.model import Scope, Site, query
 from assertlint.rules.asl009_mistaken_message import NO_FIX, message_mistake
-from assertlint.summary.syntax import last_name, statements, walk
+from assertlint.summary.steps import end_of, start_of
+from assertlint.summary.syntax import conjuncts, last_name, statements, walk
 
 _SWITCHES = ("__debug__", "TYPE_CHECKING")
 _NEVER_FALSE = (ast.GeneratorExp, ast.Lambda)
@@ -23,7 +24,7 @@ def refuse_if_it_must_stay(site: Site[ast.stmt], condition: ast.expr, read: list
     if (compiler := compiler_of(site.scope)) and not compiler.takes_raise:
         raise UnfixableError(f"{compiler.name} compiles this code, and gives `assert` a meaning of its own")
     for block, inner in zip(site.ancestors, (*site.ancestors[1:], site.node), strict=True):
-        if isinstance(block, ast.If) and (switch := _switch(block.test)) and inner.lineno <= _end(block.body):  # type: ignore[attr-defined]
+        if isinstance(block, ast.If) and (switch := _switch(block.test)) and start_of(inner) <= end_of(block.body[-1]):
             raise UnfixableError(f"it is under `if {switch}:`, so it is not meant to run in production")
     names = {last_name(node) for node in read}
     if "__debug__" in names:
@@ -39,10 +40,6 @@ def refuse_if_it_must_stay(site: Site[ast.stmt], condition: ast.expr, read: list
             raise UnfixableError(f"it reads `{name}`, which only another assert binds")
 
 
-def _end(body: list[ast.stmt]) -> int:
-    return body[-1].end_lineno or 0
-
-
 def _cannot_fail(condition: ast.expr) -> bool:
     if isinstance(condition, ast.Tuple | ast.List | ast.Set):
         return any(not isinstance(item, ast.Starred) for item in condition.elts)
@@ -52,8 +49,7 @@ def _cannot_fail(condition: ast.expr) -> bool:
 
 
 def _switch(test: ast.expr) -> str:
-    operands = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
-    return next((last_name(operand) for operand in operands if last_name(operand) in _SWITCHES), "")
+    return next((last_name(operand) for operand in conjuncts(test) if last_name(operand) in _SWITCHES), "")
 
 
 def _bound(nodes: list[ast.AST]) -> Counter[str]:

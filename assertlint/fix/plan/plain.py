@@ -3,8 +3,8 @@
 import ast
 
 from assertlint.fix.plan.names import is_rebound
-from assertlint.fix.plan.toplevel import top_level
 from assertlint.program.model import Module, Site, query
+from assertlint.program.resolve import star_imports
 from assertlint.summary.search import maybe_defined
 from assertlint.summary.syntax import last_name
 
@@ -75,4 +75,4 @@ def is_plain(site: Site[ast.stmt], operand: ast.expr) -> bool:
 
 
 def _is_builtin(site: Site[ast.stmt], name: str) -> bool:
-    return not is_rebound(site, name) and not top_level(site).has_star_import
+    return not is_rebound(site, name) and not star_imports(site.module)

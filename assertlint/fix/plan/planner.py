@@ -4,7 +4,7 @@ import ast
 import os
 from itertools import islice
 
-from assertlint.findings import BuiltinError, Evidence, Fix, Position
+from assertlint.findings import BuiltinError, Evidence, Fix
 from assertlint.fix.habits.configured import from_template
 from assertlint.fix.plan import errors
 from assertlint.fix.plan.compilers import unknown_decorator
@@ -33,7 +33,7 @@ from assertlint.program.model import Site
 from assertlint.program.resolve import lookup
 from assertlint.settings.model import Settings
 from assertlint.settings.template import CONDITION
-from assertlint.summary.syntax import dotted, last_name, walk
+from assertlint.summary.syntax import dotted, is_special, last_name, walk
 
 _Parts = list[tuple[ast.expr, BuiltinError]]
 
@@ -71,14 +71,14 @@ def _rewritten(request: Request, settings: Settings) -> Plan:
             return _return_failure(request, node, settings)
         return _check(request, node, settings)
     except UnfixableError as reason:
-        return Plan(Position(*site.place[1:]), None, str(reason))
+        return Plan(site.place.position, None, str(reason))
 
 
 def _plan(names: Names, guards: list[Replacement], title: str, note: str = "", *, safe: bool = True) -> Plan:
     site = names.site
     statement = site.node if isinstance(site.node, ast.Assert | ast.If) else None
     return Plan(
-        Position(*site.place[1:]),
+        site.place.position,
         Fix(safe, title, ""),
         note,
         statement=statement,
@@ -140,7 +140,7 @@ def _unless_noticed(
     if not catching and not holding and (chosen or not tests):
         return plan._replace(note="update the tests that expect an AssertionError") if tests else plan
     first = (catching + tests)[0]
-    test = f"a test in {os.path.basename(first.place.path)}:{first.place.row}"
+    test = f"a test in {first.place.brief}"
     who = next((each.who for each in searches if each.who), test)
     change = f"{who} may treat {wanted[0].name} differently"
     unsafe = plan._replace(fix=plan.fix and plan.fix._replace(safe=False), note=change)
@@ -253,9 +253,9 @@ def _return_failure(request: Request, node: ast.Assert, settings: Settings) -> P
     site, rule, function = request.site, request.rule, request.site.scope.function
     if function is None:
         raise UnfixableError("a returned failure needs a function to return from")
-    if function.name.startswith("__") and function.name.endswith("__") and function.name != "__call__":
+    if is_special(function.name) and function.name != "__call__":
         raise UnfixableError(f"Python calls `{function.name}`, and would not look at a returned failure")
-    if any(decorator.endswith((".setter", ".deleter")) for decorator in site.scope.decorators):
+    if site.scope.is_setter:
         raise UnfixableError("an assignment would not look at a returned failure")
     if site.scope.body.yields:
         raise UnfixableError("a generator's callers would never see a returned failure")

@@ -16,7 +16,6 @@ from assertlint.program.surface import (
     needs_its_package,
     package_top,
     walker_of,
-    where,
     why_it_may_have_another_name,
     why_loaded_alone,
     why_source_is_taken,
@@ -60,7 +59,7 @@ def _runtime_of(module: Module, configured: str, is_chosen: bool) -> Runtime:
 def why_no_new_module(program: Program, folder: str) -> str:
     """Why a folder must not be given a copy of the runtime. Empty if it may."""
     walker = walker_of(program, folder)
-    return f"{where(walker)} goes through the package's modules, and would meet a new {COPY_NAME}.py" if walker else ""
+    return f"{walker.brief} goes through the package's modules, and would meet a new {COPY_NAME}.py" if walker else ""
 
 
 def _with_its_namespace(module: Module, name: str) -> str:
@@ -85,7 +84,7 @@ def why_not_import(module: Module, origin: str) -> str:
     if reason := reason or why_source_is_taken(module):
         return reason
     lister = None if origin == module.name else lister_of(module)
-    return f"{where(lister)} goes through its names, and would meet a new one" if lister else ""
+    return f"{lister.brief} goes through its names, and would meet a new one" if lister else ""
 
 
 def _why_not_own(module: Module, origin: str) -> str:

@@ -17,11 +17,6 @@ class TopLevel:
         self._tree = module.top.node
 
     @cached_property
-    def has_star_import(self) -> bool:
-        found = statements(self._tree, nested=False)
-        return any(isinstance(node, ast.ImportFrom) and node.names[0].name == "*" for node, _ in found)
-
-    @cached_property
     def assigned(self) -> dict[str, ast.expr]:
         """The last value of each name that is assigned without a condition."""
         return {

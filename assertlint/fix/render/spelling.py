@@ -78,8 +78,7 @@ def _allows_parents(program: Program, package: Package) -> bool:
 
 
 def _neighbours(module: Module) -> Iterator[Module]:
-    program, package = module.program, module.package
-    parent = module.name if module.is_init else module.name.rpartition(".")[0]
+    program, package, parent = module.program, module.package, module.anchor
     names = [
         name for name in map(package.module_name, program.modules_of(package)) if name.rpartition(".")[0] == parent
     ]

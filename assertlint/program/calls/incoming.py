@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from assertlint.program.calls.edges import Batch, Edge
 from assertlint.program.calls.size import is_small
-from assertlint.program.calls.uses import LOOKUPS, Use, is_read, is_setter, lookups_of, uses, uses_of_name
+from assertlint.program.calls.uses import LOOKUPS, Use, is_read, lookups_of, uses, uses_of_name
 from assertlint.program.calls.values.handing import decorate
 from assertlint.program.calls.values.moves import follow
 from assertlint.program.calls.values.search import Holder, ValueSearch, deferring_depth, runs_later
 from assertlint.program.model import CONSTRUCTORS, Mention, Scope, query
-from assertlint.summary.search import anywhere
+from assertlint.summary.search import anywhere, line_before
 from assertlint.summary.syntax import Function, last_name
 
 _SIZE_OF_A_DETOUR = 5  # rows
@@ -38,7 +38,7 @@ def edges_into(scope: Scope) -> Iterator[Batch]:
 def edges_at(function: Scope, use: Use) -> list[Edge]:
     mention = use.mention
     if function.is_property and isinstance(mention.node, ast.Attribute):
-        is_run = is_setter(function) != is_read(mention.node) and not isinstance(mention.chain[-1], Function)
+        is_run = function.is_setter != is_read(mention.node) and not isinstance(mention.chain[-1], Function)
         return [Edge("implicit", mention, function, use.certain, direct=True)] * is_run
     if isinstance(mention.node, ast.Call) and (lookup := last_name(mention.node.func)) in LOOKUPS:
         if lookup not in lookups_of(function):
@@ -68,7 +68,7 @@ def through_decorators(function: Scope) -> list[Edge]:
 
 def _imports_of(top: Scope) -> Iterator[Batch]:
     """In a large project, only those that are in a function or a block."""
-    program, name, is_thorough = top.program, top.name.rpartition(".")[2], is_small(top.module)
+    program, name, is_thorough = top.program, top.module.stem, is_small(top.module)
     for module in map(program.module_at, program.modules_holding(name, top.module)[1:]):
         for scope, step, _ in module.steps_with(name, anywhere if is_thorough else _maybe_imported_late):
             if isinstance(step.node, ast.Import | ast.ImportFrom):
@@ -76,5 +76,5 @@ def _imports_of(top: Scope) -> Iterator[Batch]:
 
 
 def _maybe_imported_late(text: str, start: int, end: int) -> bool:
-    line = text[text.rfind("\n", 0, start) + 1 : start]
+    line = line_before(text, start)
     return line[:1].isspace() and line.lstrip().startswith(("import ", "from "))

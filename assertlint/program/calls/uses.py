@@ -226,11 +226,7 @@ def lookups_of(function: Scope) -> tuple[str, ...]:
     """The built-ins that get hold of it by its name, or run it if it is a property."""
     if not function.is_property:
         return LOOKUPS[:1]
-    return LOOKUPS[2:] if is_setter(function) else LOOKUPS[:2]
-
-
-def is_setter(function: Scope) -> bool:
-    return any(name.endswith((".setter", ".deleter")) for name in function.decorators)
+    return LOOKUPS[2:] if function.is_setter else LOOKUPS[:2]
 
 
 @query
@@ -238,7 +234,7 @@ def _by_computed_name(target: Scope, lookup: str) -> list[Use]:
     """As in `getattr(self, "visit_" + kind)` and `globals()[name]`, in the modules that know where it is."""
     program, owner, found = target.program, target.owner, []
     homes = [cls.module for cls in lineage(owner)] if owner else [target.module]
-    known_as = owner.name if owner else target.module.name.rpartition(".")[2]
+    known_as = owner.name if owner else target.module.stem
     naming = set(program.modules_holding(known_as, target.module)) & set(program.modules_holding(lookup, target.module))
     for module in dict.fromkeys([*homes, *map(program.module_at, sorted(naming))]):
         for mention, receiver, opening in (

@@ -18,6 +18,7 @@ from assertlint.program.errors.inspections import maybe_not_made
 from assertlint.program.model import Module, Scope, lasting, limits
 from assertlint.program.resolve import full_name
 from assertlint.program.surface import is_runtime_copy
+from assertlint.summary.search import line_before
 from assertlint.summary.steps import Step
 
 _ByName = list[tuple[str, Catcher]]
@@ -87,7 +88,7 @@ def _guarded_steps(module: Module, change: ClassChange) -> Iterator[tuple[Scope,
 
 def _maybe_telling(text: str, start: int, end: int) -> bool:
     """Not a clause of built-in classes that keeps no hold of the error. One that differs is found by its own name."""
-    if text[text.rfind("\n", 0, start) + 1 : start].strip():
+    if line_before(text, start).strip():
         return False
     clause = _CLAUSE.match(text, end)
     names = (clause[1] or "").replace(",", " ").split() if clause else []

@@ -19,7 +19,6 @@ from assertlint.program.calls import (
     edges_into,
     every_edge,
     follow,
-    is_setter,
     is_small,
     key_of,
     lookups_of,
@@ -71,7 +70,7 @@ def _by_any_name(scope: Scope) -> list[Edge]:
     A method needs none, since `_other_names` gives it to every unknown call of a project that has such lookups.
     """
     is_member = scope.is_property or scope.parent is scope.module.top
-    if not is_member or not (is_small(scope.module) or is_setter(scope)):
+    if not is_member or not (is_small(scope.module) or scope.is_setter):
         return []
     return [
         edge

@@ -11,6 +11,7 @@ from assertlint.program.calls import is_small
 from assertlint.program.model import Mention, Module, Scope, lasting, query
 from assertlint.program.resolve import meaning
 from assertlint.program.surface import is_runtime_copy
+from assertlint.summary.search import line_before
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import last_name, statements, words
 
@@ -75,7 +76,7 @@ def _is_exact(mention: Mention) -> bool:
 
 def maybe_not_made(text: str, start: int, end: int) -> bool:
     """For the name of a class of errors, which is mostly raised or documented."""
-    line = text[text.rfind("\n", 0, start) + 1 : start].strip()
+    line = line_before(text, start).strip()
     is_made = text.startswith("(", end) and not line.startswith("case")
     return not (is_made or line.endswith(("raise", "`")) or (not line and text.startswith("\n", end)))
 

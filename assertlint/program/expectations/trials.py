@@ -140,7 +140,7 @@ def uses_of(home: Scope, name: str) -> Iterator[Mention]:
     program, own = home.program, home.module
     yield from own.mentions(name)
     for other in map(program.module_at, program.modules_holding(name, own, tests=True)):
-        if other is not own and (own.path.endswith("conftest.py") or other.has_word(own.name.rpartition(".")[2])):
+        if other is not own and (own.path.endswith("conftest.py") or other.has_word(own.stem)):
             yield from other.mentions(name)
 
 

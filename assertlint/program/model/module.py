@@ -65,6 +65,8 @@ class Module:
         self.path = summary.path
         self.name = package.module_name(self.path)
         self.is_init = self.path.endswith("__init__.py")
+        above, _, self.stem = self.name.rpartition(".")
+        self.anchor = self.name if self.is_init else above  # its `__package__`, where relative imports start
 
     def __repr__(self) -> str:
         return f"<module {self.name}>"

@@ -108,6 +108,11 @@ class Scope:
         )
 
     @property
+    def is_setter(self) -> bool:
+        """Or a deleter."""
+        return any(name.endswith((".setter", ".deleter")) for name in self.decorators)
+
+    @property
     def receiver(self) -> str | None:
         """What a method calls its instance or class."""
         if not self.owner or "staticmethod" in self.decorators:

@@ -313,7 +313,7 @@ class _Search:
         scope, binding = store
         if binding.value and not isinstance(binding.value, ast.Constant):
             hop = Hop("stored", f"`{scope.qualname or 'The module'}` stores it in `{name}`.", scope, binding.value)
-            route = value.route.through(hop, SAME if _is_setter(scope) else _LATER_STORE, certain=certain)
+            route = value.route.through(hop, SAME if _sets_fields(scope) else _LATER_STORE, certain=certain)
             frame = value.frame if value.frame and value.frame.callee.function is scope else None
             self._binding(value._replace(route=route, frame=frame), scope, binding)
 
@@ -425,7 +425,7 @@ def _is_receiver(scope: Scope, node: ast.expr) -> bool:
     return inside is not None and dotted(node) == inside.receiver
 
 
-def _is_setter(function: Scope) -> bool:
+def _sets_fields(function: Scope) -> bool:
     return function.is_property or function.name in CONSTRUCTORS or function.name.startswith(("set_", "configure"))
 
 

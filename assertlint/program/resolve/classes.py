@@ -6,7 +6,7 @@ import re
 from assertlint.program.model import Scope, query
 from assertlint.program.resolve.lookup import lookup
 from assertlint.program.resolve.referents import Foreign
-from assertlint.summary.search import maybe_used
+from assertlint.summary.search import line_before, maybe_used
 from assertlint.summary.syntax import dotted, last_name, words
 
 _EARLIER_BASES = re.compile(r"(?:[\w.\[\]]+, *)*[\w.]*")  # on a line of a long list of bases
@@ -89,7 +89,7 @@ def subclasses(cls: Scope) -> list[Scope]:
 
 
 def _maybe_a_base(text: str, start: int, end: int) -> bool:
-    line = text[text.rfind("\n", 0, start) + 1 : start].strip()
+    line = line_before(text, start).strip()
     is_listed = bool(_EARLIER_BASES.fullmatch(line)) and text.startswith((",", ")", "[", "\n", "  #"), end)
     is_renamed = text.startswith(" as ", end) or (line.endswith("=") and text[end : end + 1] == "\n")
     return maybe_used(text, start, end) and (

@@ -253,7 +253,7 @@ class _Search:
         if home and (defined := home.definitions(name)):
             for each in defined:
                 is_read = each.is_property and not of_class
-                if not (is_read and any(name.endswith((".setter", ".deleter")) for name in each.decorators)):
+                if not (is_read and each.is_setter):
                     self._add(each, None, (CALL, *rest) if is_read else rest)
             return
         for ancestor in lineage(cls)[above:]:

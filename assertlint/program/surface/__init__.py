@@ -12,7 +12,6 @@ from assertlint.program.surface.loading import (
     why_loaded_alone,
 )
 from assertlint.program.surface.purpose import entry_points, is_runnable, package_top, packaging_text
-from assertlint.program.surface.search import where
 
 __all__ = [
     "Access",
@@ -30,7 +29,6 @@ __all__ = [
     "package_top",
     "packaging_text",
     "walker_of",
-    "where",
     "why_it_may_have_another_name",
     "why_loaded_alone",
     "why_source_is_taken",

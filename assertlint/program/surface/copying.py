@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from assertlint.paths.relative import relative
 from assertlint.program.model import Mention, Module
-from assertlint.program.surface.search import Search, found_by, where
+from assertlint.program.surface.search import Search, found_by
 from assertlint.program.surface.spelled import Speller, given_to, verb_of
 from assertlint.settings.globs import is_within
 from assertlint.summary.syntax import last_name, words
@@ -26,7 +26,7 @@ _READING_VERSIONS = ("setup.py", "conf.py")  # what they run is for `loader_of` 
 def why_source_is_taken(module: Module) -> str:
     """Why one of its functions may run without the module's names. Empty if none is seen to."""
     place = next((place for name, place in found_by(module.program, _SOURCES) if name == module.name), None)
-    return f"{where(place)} takes some of its code, which may then run without its imports" if place else ""
+    return f"{place.brief} takes some of its code, which may then run without its imports" if place else ""
 
 
 def _modules_taken_from(mention: Mention) -> list[str]:
@@ -56,7 +56,7 @@ def why_copied(module: Module) -> str:
     for pattern, place in found_by(module.program, _COPIES):
         # Where the whole package is taken, the runtime goes with it.
         if fnmatchcase(module.path, pattern) and not fnmatchcase(os.path.join(root, "any module.py"), pattern):
-            return f"{where(place)} copies or reads its file, which may then run outside its package"
+            return f"{place.brief} copies or reads its file, which may then run outside its package"
     return ""
 
 

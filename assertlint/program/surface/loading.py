@@ -10,10 +10,10 @@ from assertlint.findings import Place
 from assertlint.program.model import Mention, Module, Scope, lasting, query
 from assertlint.program.resolve import imported
 from assertlint.program.surface.copying import file_pattern, why_copied
-from assertlint.program.surface.search import Search, found_by, where
+from assertlint.program.surface.search import Search, found_by
 from assertlint.program.surface.spelled import Speller
 from assertlint.settings.model import COPY_NAME
-from assertlint.summary.search import anywhere
+from assertlint.summary.search import anywhere, line_before
 from assertlint.summary.steps import LOOPS, own_nodes
 from assertlint.summary.syntax import DEFINITIONS, dotted, root_name
 
@@ -22,8 +22,7 @@ _SCAFFOLDS = ("template", "templates", "skeleton", "scaffold", "boilerplate")
 
 
 def is_runtime_copy(module: Module) -> bool:
-    is_named = module.name.rpartition(".")[2] == COPY_NAME
-    return is_named and all(map(module.top.definitions, ("throw_unless", "InvalidValueError")))
+    return module.stem == COPY_NAME and all(map(module.top.definitions, ("throw_unless", "InvalidValueError")))
 
 
 def imports_at_top(module: Module) -> list[str]:
@@ -68,7 +67,7 @@ def why_it_may_have_another_name(module: Module) -> str:
     """Why even a relative import may not get to the top of its package."""
     for folder, place in found_by(module.program, _PATH_ENTRIES):
         if folder.startswith(module.package.root + os.sep) and module.path.startswith(folder + os.sep):
-            return f"{where(place)} puts a folder around it on `sys.path`, so it may be imported by a shorter name"
+            return f"{place.brief} puts a folder around it on `sys.path`, so it may be imported by a shorter name"
     return why_copied(module)
 
 
@@ -88,24 +87,23 @@ def why_loaded_alone(top: Scope) -> str:
     if parts[-1] == "__main__":
         return "Python runs a __main__.py without its package when it is given the folder"
     if start := next((step.node for step in top.body.steps if _starts_a_program(step.node)), None):
-        return f"{where(module.place(start))} starts a program, so it may be run as a script"
+        return f"{module.place(start).brief} starts a program, so it may be run as a script"
     if bare := _bare_import_of_a_sibling(module):
-        return f"{where(bare)} imports a module beside it without their package's name"
+        return f"{bare.brief} imports a module beside it without their package's name"
     action = None if module.is_init else next((step.node for step in top.body.steps if _acts(top, step.node)), None)
     scaffold = next((part for part in parts[1:-1] if part.endswith(_SCAFFOLDS)), "")
     if (action or scaffold) and not _is_imported(module):
-        sign = f"{where(module.place(action))} does work when it is run" if action else f"it lies in `{scaffold}`"
+        sign = f"{module.place(action).brief} does work when it is run" if action else f"it lies in `{scaffold}`"
         return f"no import names it and {sign}, so it may run outside its package"
     loader = loader_of(module)
-    return f"{where(loader)} may load it without its package" if loader else ""
+    return f"{loader.brief} may load it without its package" if loader else ""
 
 
 def _bare_import_of_a_sibling(module: Module) -> Place | None:
     """It works only where their own folder is on the path."""
-    folder = module.name if module.is_init else module.name.rpartition(".")[0]
     statements = (step.node for step in module.top.body.steps if not step.blocks)
     for node in (each for each in statements if isinstance(each, ast.ImportFrom) and not each.level):
-        sibling = module.program.module_in(module.package, f"{folder}.{node.module}")
+        sibling = module.program.module_in(module.package, f"{module.anchor}.{node.module}")
         is_there = sibling and sibling is not module and sibling.top.definitions(node.names[0].name)
         if sibling and is_there and _is_short_for(str(node.module), sibling, module.path):
             return module.place(node)
@@ -128,7 +126,7 @@ def _acts(top: Scope, statement: ast.AST) -> bool:
 
 
 def _is_imported(module: Module) -> bool:
-    program, stem = module.program, module.name.rpartition(".")[2]
+    program, stem = module.program, module.stem
     others = (program.module_at(path) for path in program.modules_holding(stem, module)[1:])
     return any(
         f"{module.package.without_namespace(name)}.".startswith(f"{module.name}.")
@@ -140,7 +138,7 @@ def _is_imported(module: Module) -> bool:
 
 
 def _maybe_imported(text: str, start: int, end: int) -> bool:
-    line = text[text.rfind("\n", 0, start) + 1 : start].lstrip()
+    line = line_before(text, start).lstrip()
     return line.startswith(("from ", "import ")) or (not line and text[end : end + 1] in ", ")
 
 
@@ -161,7 +159,7 @@ def loader_of(module: Module) -> Place | None:
 
 def _is_short_for(name: str, module: Module, importer: str) -> bool:
     """Whether an import means the module only if a folder inside its package is on `sys.path`."""
-    stem = module.name.rpartition(".")[2]
+    stem = module.stem
     start = name[: f".{name}.".find(f".{stem}.") + len(stem)] if f".{stem}." in f".{name}." else ""
     if not start or not module.name.endswith(f".{start}") or name.partition(".")[0] in sys.stdlib_module_names:
         return False
@@ -171,7 +169,7 @@ def _is_short_for(name: str, module: Module, importer: str) -> bool:
 
 def _imported_by_a_sibling(module: Module) -> Place | None:
     """A script's own folder is on its path."""
-    program, stem, folder = module.program, module.name.rpartition(".")[2], os.path.dirname(module.path)
+    program, stem, folder = module.program, module.stem, os.path.dirname(module.path)
     for path in program.modules_holding(stem, module)[1:] if stem != module.name else ():
         sibling = program.module_at(path) if os.path.dirname(path) == folder else None
         for _, step, _ in sibling.steps_with(stem, _maybe_imported_bare) if sibling else ():
@@ -181,7 +179,7 @@ def _imported_by_a_sibling(module: Module) -> Place | None:
 
 
 def _maybe_imported_bare(text: str, start: int, end: int) -> bool:
-    line = text[text.rfind("\n", 0, start) + 1 : start].lstrip()
+    line = line_before(text, start).lstrip()
     return line == "from " or (line.startswith("import ") and line.endswith(" "))
 
 

@@ -1,7 +1,6 @@
 """Searches a whole project for the calls that reach a module without importing it."""
 
 import ast
-import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -55,8 +54,3 @@ def _found_in(top: Scope, search: Search, word: str) -> Found:
     mentions += (each for alias in aliases for each in top.module.mentions(alias, _maybe_called))
     mentions = [each for each in mentions if isinstance(each.node, ast.expr)]
     return [(pattern, mention.place) for mention in mentions for pattern in search.patterns_at(mention)]
-
-
-def where(place: Place) -> str:
-    """As a reason names it."""
-    return f"{os.path.basename(place.path)}:{place.row}"

@@ -9,6 +9,7 @@ from itertools import islice, product, zip_longest
 from assertlint.program.calls import callers, uses_where
 from assertlint.program.model import Scope, limits
 from assertlint.program.resolve import Foreign, home_of, import_lead, imported, lookup, subclasses
+from assertlint.summary.search import line_before
 from assertlint.summary.steps import start_of
 from assertlint.summary.syntax import dotted, last_name, words
 
@@ -156,7 +157,7 @@ def _defined(scope: Scope, node: ast.expr) -> list[Scope]:
 
 
 def _maybe_a_decorator(text: str, start: int, end: int) -> bool:
-    return text[text.rfind("\n", 0, start) : start].lstrip().startswith("@")
+    return line_before(text, start).lstrip().startswith("@")
 
 
 def _is_a_method(scope: Scope, call: ast.Call) -> bool:
@@ -175,7 +176,7 @@ def _attribute(scope: Scope, owners: list[str], name: str) -> list[str]:
         return owners
     modules = [module for each in owners if (module := imported(scope.module, each))]
     if name == "__package__":
-        return [each.name if each.is_init else each.name.rpartition(".")[0] for each in modules] or _UNKNOWN
+        return [each.anchor for each in modules] or _UNKNOWN
     paths = [each.path for each in modules if name in ("__file__", "__path__", "origin")]
     return [os.path.dirname(each) if name == "__path__" else each for each in paths] or _UNKNOWN
 

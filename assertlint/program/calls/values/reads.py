@@ -44,7 +44,7 @@ def _relayed_reads(home: Module, name: str) -> list[Use]:
     """By a module's `__getattr__` that offers the names of another."""
     program = home.program
     relays = set(program.modules_holding("__getattr__", home))
-    paths = program.modules_holding(home.name.rpartition(".")[2], home)
+    paths = program.modules_holding(home.stem, home)
     return [
         Use(mention, False)
         for module in (program.module_at(path) for path in paths if path in relays)

@@ -8,6 +8,7 @@ from assertlint.program.calls.values.search import Holder, ValueSearch
 from assertlint.program.model import Scope
 from assertlint.program.resolve import foreign_bases, home_of, meaning
 from assertlint.summary.bindings import targets
+from assertlint.summary.syntax import is_special
 
 
 def store(search: ValueSearch, holder: Holder, first: ast.expr | None, *, filling: bool = False) -> None:
@@ -25,7 +26,7 @@ def store(search: ValueSearch, holder: Holder, first: ast.expr | None, *, fillin
 
 
 def into_variable(search: ValueSearch, holder: Holder, home: Scope, name: str) -> None:
-    if home.kind == "class" and name.startswith("__") and name.endswith("__"):
+    if home.kind == "class" and is_special(name):
         search.note("lost", holder)
     if home.kind == "class":
         _held_by_bases(search, holder, home)
