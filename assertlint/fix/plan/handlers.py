@@ -20,9 +20,8 @@ def handlers_in_the_way(request: Request, lineage: frozenset[str], *, found_only
     """
     catcher, complete = catcher_of(request.site, lineage, found_only=found_only)
     if catcher:
-        who = (
-            f"{catcher.outsider} (see {catcher.place.brief})" if catcher.outsider else f"code in {catcher.place.brief}"
-        )
+        line = catcher.place.brief
+        who = f"{catcher.outsider} (see {line})" if catcher.outsider else f"code in {line}"
         return Handlers((Evidence("handler", catcher.sentence, catcher.place),), who=who)
     if complete or found_only:
         return Handlers(complete=complete)

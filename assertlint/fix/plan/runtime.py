@@ -11,7 +11,6 @@ from assertlint.paths.layout import project_folder
 from assertlint.program.model import Module, Program, query
 from assertlint.program.surface import (
     imports_at_top,
-    is_runtime_copy,
     lister_of,
     needs_its_package,
     package_top,
@@ -72,7 +71,7 @@ def _with_its_namespace(module: Module, name: str) -> str:
 
 
 def is_runtime(module: Module, settings: Settings) -> bool:
-    return is_runtime_copy(module) or module.package.without_namespace(settings.runtime_module) == module.name
+    return module.is_runtime_copy or module.package.without_namespace(settings.runtime_module) == module.name
 
 
 @query
@@ -136,7 +135,7 @@ def _copy_in(module: Module) -> str:
 
 @query
 def _name_of_copy(copy: Module) -> str:
-    if not is_runtime_copy(copy):
+    if not copy.is_runtime_copy:
         return ""
     path, distribution = os.path.join(project_folder(copy.path) or "", PYPROJECT), ""
     with suppress(FileError):  # reported when the settings are read

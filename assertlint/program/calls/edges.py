@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from assertlint.program.calls.callees import Callee, skipped_by
 from assertlint.program.model import Mention, Scope
-from assertlint.program.resolve import Foreign
+from assertlint.program.resolve import Foreign, full_name
 from assertlint.summary.selectors import Part
 from assertlint.summary.steps import Step
 from assertlint.summary.syntax import last_name
@@ -54,6 +54,11 @@ class Edge(NamedTuple):
     @property
     def call(self) -> ast.Call | None:
         return self.mention.call if self.kind == "call" else None
+
+    @property
+    def target_name(self) -> str:
+        """The name by which a lost edge into a function finds it."""
+        return full_name(self.function) if self.function else self.name
 
     def arguments_for(self, parameter: str) -> list[Part]:
         function, named = self.function, self.mention.node

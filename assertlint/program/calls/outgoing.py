@@ -14,7 +14,6 @@ from assertlint.program.resolve import (
     Referent,
     definer,
     foreign_bases,
-    full_name,
     lineage,
     meaning,
     method,
@@ -51,11 +50,6 @@ def every_edge(scope: Scope, step: Step) -> Iterator[Edge]:
             yield from (edge, *overriding(edge))
         yield from guessed_edges(part)
         yield from _blind_edges(part)
-
-
-def key_of(edge: Edge) -> str:
-    """The name by which a lost edge into a function finds it."""
-    return full_name(edge.function) if edge.function else edge.name
 
 
 def sure_edges(part: Mention, given: Given = NOTHING_GIVEN) -> Iterator[Edge]:

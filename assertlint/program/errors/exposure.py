@@ -10,14 +10,13 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from assertlint.program.calls import Batch, Edge, Walk, every_edge, key_of, named_edges, overriding, parts_of
+from assertlint.program.calls import Batch, Edge, Walk, every_edge, named_edges, overriding, parts_of
 from assertlint.program.errors.class_change import Catcher, ClassChange
 from assertlint.program.errors.classes import ASSERTION
 from assertlint.program.errors.handlers import traps_around
 from assertlint.program.errors.inspections import maybe_not_made
 from assertlint.program.model import Module, Scope, lasting, limits
 from assertlint.program.resolve import full_name
-from assertlint.program.surface import is_runtime_copy
 from assertlint.summary.search import line_before
 from assertlint.summary.steps import Step
 
@@ -44,7 +43,9 @@ def _revived(pairs: Any) -> _ByName:
 @lasting(_revived)
 def _in_blocks_of(top: Scope, change: ClassChange) -> _ByName:
     guarded = reversed(list(_guarded_steps(top.module, change)))
-    return list({key_of(edge): catcher for scope, step, catcher in guarded for edge in every_edge(scope, step)}.items())
+    return list(
+        {edge.target_name: catcher for scope, step, catcher in guarded for edge in every_edge(scope, step)}.items()
+    )
 
 
 @lasting(lambda fields: (_revived(fields[0]), fields[1]))
@@ -80,7 +81,7 @@ def _guarded_steps(module: Module, change: ClassChange) -> Iterator[tuple[Scope,
     """A `with` counts only in a function that has an `except` or names one of the classes."""
     searches = [("except", _maybe_telling), *((name, maybe_not_made) for name in sorted(change.differing))]
     scopes = [scope for word, sieve in searches for scope, _, _ in module.steps_with(word, sieve)]
-    for scope in () if is_runtime_copy(module) else dict.fromkeys(scopes):
+    for scope in () if module.is_runtime_copy else dict.fromkeys(scopes):
         for step in scope.body.steps:
             if step.blocks and (catcher := change.through(traps_around(scope, step)).catcher):
                 yield scope, step, catcher

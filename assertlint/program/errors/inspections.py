@@ -10,7 +10,6 @@ from assertlint.findings import Place
 from assertlint.program.calls import is_small
 from assertlint.program.model import Mention, Module, Scope, lasting, query
 from assertlint.program.resolve import meaning
-from assertlint.program.surface import is_runtime_copy
 from assertlint.summary.search import line_before
 from assertlint.summary.steps import own_nodes
 from assertlint.summary.syntax import last_name, statements, words
@@ -56,7 +55,7 @@ def _by_users(first: Scope, names: tuple[str, ...], classes: tuple[str, ...]) ->
     program, modules = first.program, list[Module]()
     for name in names:
         for module in map(program.module_at, program.modules_holding(name, first.module)):
-            for mention in () if is_runtime_copy(module) else module.mentions(name):
+            for mention in () if module.is_runtime_copy else module.mentions(name):
                 named = (each for each in own_nodes(mention.step.node) if isinstance(each, ast.Name | ast.Attribute))
                 modules += module, *(each.module for node in named for each in meaning(mention.scope, node, ()).scopes)
     return next(filter(None, (inspection_near(module, frozenset(classes)) for module in modules)), None)
@@ -65,7 +64,7 @@ def _by_users(first: Scope, names: tuple[str, ...], classes: tuple[str, ...]) ->
 @query
 def _inspection_of(module: Module, name: str, differs: bool) -> Place | None:
     """A class that both errors have tells them apart only where the very class is asked for."""
-    mentions = () if is_runtime_copy(module) else module.mentions(name, maybe_not_made)
+    mentions = () if module.is_runtime_copy else module.mentions(name, maybe_not_made)
     return next((mention.place for mention in mentions if (_inspects if differs else _is_exact)(mention)), None)
 
 

@@ -4,11 +4,10 @@ import ast
 from functools import partial
 from typing import Any, NamedTuple
 
-from assertlint.program.calls import Edge, Walk, edges_into, is_small, through_decorators
+from assertlint.program.calls import Edge, Walk, edges_into, guessed_edges_into, is_small, through_decorators
 from assertlint.program.errors.class_change import Catcher, ClassChange
 from assertlint.program.errors.classes import BLANKET, with_bases
 from assertlint.program.errors.exposure import handler_over_lost, under_handlers
-from assertlint.program.errors.guesses import guessed_edges_into
 from assertlint.program.errors.handlers import traps_around
 from assertlint.program.model import CONSTRUCTORS, Scope, Site, lasting, limits, query
 from assertlint.program.resolve import full_name, method

@@ -65,7 +65,7 @@ def _from_callers(helper: Scope) -> Iterator[Given]:
         for mention in program.module_at(path).mentions(helper.name, maybe_used):
             call = mention.parent
             if not isinstance(call, ast.Call) or call.func is not mention.node:
-                yield from [{}] * isinstance(mention.node, ast.Name | ast.Attribute)  # handed on, to be called unseen
+                yield from [{}] * isinstance(mention.node, ast.Name | ast.Attribute)  # to be called elsewhere
                 continue
             for callee in callees(mention.scope, call).own:
                 if callee.function is helper:

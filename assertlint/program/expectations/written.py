@@ -4,8 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from assertlint.program.expectations.model import NAME as NAME
-from assertlint.program.expectations.model import Expectation, Form, Trial
+from assertlint.program.expectations.model import NAME, Expectation, Form, Trial
 from assertlint.program.expectations.parameters import Given, runs_of
 from assertlint.program.expectations.trials import (
     assigned_by,

@@ -12,6 +12,7 @@ from assertlint.findings import Place
 from assertlint.keys import file_key, local_word_key, top_word_key
 from assertlint.paths.project import Package
 from assertlint.program.model.scope import Scope
+from assertlint.settings.model import COPY_NAME
 from assertlint.summary.file import Passage, Summary
 from assertlint.summary.pieces import Pieces
 from assertlint.summary.search import Chain, Sieve, anywhere, chains_to, maybe_defined
@@ -82,6 +83,10 @@ class Module:
             return None
         self.program.pieces[self.path] = self.summary.pieces
         return self.summary.pieces
+
+    @property
+    def is_runtime_copy(self) -> bool:
+        return self.stem == COPY_NAME and all(map(self.top.definitions, ("throw_unless", "InvalidValueError")))
 
     def note_row(self, row: int) -> None:
         """Notes that the top-level statement at a row was read."""

@@ -5,7 +5,6 @@ from assertlint.program.surface.copying import why_source_is_taken
 from assertlint.program.surface.listing import lister_of, walker_of
 from assertlint.program.surface.loading import (
     imports_at_top,
-    is_runtime_copy,
     loader_of,
     needs_its_package,
     why_it_may_have_another_name,
@@ -22,7 +21,6 @@ __all__ = [
     "imports_at_top",
     "is_offered_by_top",
     "is_runnable",
-    "is_runtime_copy",
     "lister_of",
     "loader_of",
     "needs_its_package",

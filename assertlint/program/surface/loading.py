@@ -12,17 +12,12 @@ from assertlint.program.resolve import imported
 from assertlint.program.surface.copying import file_pattern, why_copied
 from assertlint.program.surface.search import Search, found_by
 from assertlint.program.surface.spelled import Speller
-from assertlint.settings.model import COPY_NAME
 from assertlint.summary.search import anywhere, line_before
 from assertlint.summary.steps import LOOPS, own_nodes
 from assertlint.summary.syntax import DEFINITIONS, dotted, root_name
 
 _RUNNING_A_FILE = ("run_path", "spec_from_file_location", "SourceFileLoader", "load_source", "execfile")
 _SCAFFOLDS = ("template", "templates", "skeleton", "scaffold", "boilerplate")
-
-
-def is_runtime_copy(module: Module) -> bool:
-    return module.stem == COPY_NAME and all(map(module.top.definitions, ("throw_unless", "InvalidValueError")))
 
 
 def imports_at_top(module: Module) -> list[str]:

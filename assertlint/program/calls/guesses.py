@@ -4,30 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from assertlint.program.calls import (
-    CALLED_ON_INSTANCE,
-    COMMON_METHODS,
-    REMAKE,
-    UNKNOWN_CALL,
-    Batch,
-    Edge,
-    Holder,
-    Use,
-    ValueSearch,
-    computed_lookups,
-    edges_at,
-    edges_into,
-    every_edge,
-    follow,
-    is_small,
-    key_of,
-    lookups_of,
-    runs_later,
-    uses_of_name,
-)
+from assertlint.program.calls.callees import CALLED_ON_INSTANCE
+from assertlint.program.calls.edges import REMAKE, UNKNOWN_CALL, Batch, Edge
+from assertlint.program.calls.incoming import edges_at, edges_into
+from assertlint.program.calls.outgoing import every_edge
+from assertlint.program.calls.size import is_small
+from assertlint.program.calls.uses import COMMON_METHODS, Use, computed_lookups, lookups_of, uses_of_name
+from assertlint.program.calls.values.moves import follow
+from assertlint.program.calls.values.search import Holder, ValueSearch, runs_later
 from assertlint.program.model import CONSTRUCTORS, Mention, Module, Scope, query
 from assertlint.program.resolve import foreign_bases, full_name, is_record, meaning, subclasses
-from assertlint.program.surface import is_runtime_copy
 from assertlint.summary.search import with_computed_name
 from assertlint.summary.syntax import is_special, words
 
@@ -145,11 +131,11 @@ def _places(first: Module) -> dict[str, dict[Mention, None]]:
     for scope in scopes:
         scopes += scope.children
         for edge in (edge for step in scope.body.steps for edge in every_edge(scope, step)):
-            found[key_of(edge)][edge.mention] = None
+            found[edge.target_name][edge.mention] = None
     return found
 
 
 def _whole_project(near: Module) -> list[Module]:
     """The modules that are tied to one. The runtime's own handlers matter only where it is given a function."""
     modules = map(near.program.module_at, near.program.modules_tied_to(near))
-    return [module for module in modules if not is_runtime_copy(module)]
+    return [module for module in modules if not module.is_runtime_copy]
