@@ -6,7 +6,7 @@ import sys
 
 from assertlint.cli import summary
 from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail_on, say, warn
-from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
+from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
 from assertlint.engine.job import Detail
 from assertlint.engine.run import Options, Run
 from assertlint.engine.upkeep import existing_baseline, stale_entries, write_baseline
@@ -30,8 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--unsafe-fixes", action="store_true", help="include the fixes that may change behaviour")
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
     add("--stdin-filename", metavar="PATH", help="the file that standard input stands for")
-    add_run_arguments(parser)
-    add_settings_arguments(parser)
+    add_shared_arguments(parser)
     add = parser.add_argument_group("baseline").add_mutually_exclusive_group().add_argument
     add("--baseline", metavar="FILE", help="neither report nor fix the findings in this baseline")
     add("--no-baseline", action="store_true", help="disregard the configured baseline")

@@ -9,7 +9,7 @@ from tempfile import NamedTemporaryFile
 from typing import TextIO
 
 from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail, fail_on, warn
-from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
+from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
 from assertlint.cli.habit_offer import plain_habit, wants_own_way
 from assertlint.cli.pull_request import Report
 from assertlint.cli.stepping import step_through
@@ -41,8 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--unsafe-fixes", action="store_true", help="include the fixes that may change behaviour")
     add("--summary", metavar="FILE", help="write the report as Markdown, with its lists in full")
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
-    add_run_arguments(parser)
-    add_settings_arguments(parser)
+    add_shared_arguments(parser)
     add = parser.add_argument_group("baseline").add_mutually_exclusive_group().add_argument
     add("--baseline", metavar="FILE", help="take the converted findings out of this baseline, not the configured one")
     add("--no-baseline", action="store_true", help="leave the configured baseline as it is")

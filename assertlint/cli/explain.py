@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from assertlint.cli.console import UsageError, emit, fail_on, say
-from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
+from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
 from assertlint.cli.places import at_line, reading_context
 from assertlint.engine.verdicts import Judged, judge_files
 from assertlint.engine.workspace import Workspace
@@ -37,8 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help=summary)
     add("--output-format", choices=("full", "concise", "json"), default="full", help="(default: full)")
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
-    add_run_arguments(parser)
-    add_settings_arguments(parser)
+    add_shared_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,4 +1,4 @@
-"""The flags that change settings."""
+"""The flags that several commands share."""
 
 import argparse
 import glob
@@ -32,7 +32,10 @@ _CHOICES = {
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
 
 
-def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
+def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-n", "--no-cache", action="store_true", help="neither read nor write the cache")
+    add("-j", "--jobs", type=_count, metavar="N", help="how many processes to use (default: as many as pay)")
     group = parser.add_argument_group("settings")
     for key, (metavar, summary) in _LISTS.items():
         group.add_argument(f"--{key}", metavar=metavar, action="extend", type=_items, help=summary)
@@ -42,12 +45,6 @@ def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
     summary = "a TOML file to use for every path, or one setting as 'KEY = VALUE'"
     group.add_argument("--config", metavar="FILE", action="append", help=summary)
     group.add_argument("--isolated", action="store_true", help="read no configuration files")
-
-
-def add_run_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("-n", "--no-cache", action="store_true", help="neither read nor write the cache")
-    add("-j", "--jobs", type=_count, metavar="N", help="how many processes to use (default: as many as pay)")
 
 
 def _count(text: str) -> int:

@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 from assertlint.ask.excerpt import excerpts
 from assertlint.classify.question_queue import Question, QuestionQueue
 from assertlint.cli.console import UsageError, counted, display, emit, fail_on, say
-from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
+from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
 from assertlint.cli.interview import Interview
 from assertlint.cli.keyboard import keyboard
 from assertlint.cli.places import reading_context
@@ -42,8 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     summary = "how long the command of --ask may take for one prompt (default: 300)"
     add("--ask-timeout", type=float, default=300, metavar="SECONDS", help=summary)
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
-    add_run_arguments(parser)
-    add_settings_arguments(parser)
+    add_shared_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

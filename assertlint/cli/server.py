@@ -8,14 +8,13 @@ from functools import partial
 from importlib.util import find_spec
 
 from assertlint.cli.console import UsageError
-from assertlint.cli.flags import add_run_arguments, add_settings_arguments, cache_folder, resolver_for
+from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
 from assertlint.findings import FileError
 from assertlint.settings.load import Resolver
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_run_arguments(parser)
-    add_settings_arguments(parser)
+    add_shared_arguments(parser)
     add = parser.add_argument_group("baseline").add_mutually_exclusive_group().add_argument
     add("--baseline", metavar="FILE", help="neither report nor fix the findings in this baseline")
     add("--no-baseline", action="store_true", help="disregard the configured baseline")
