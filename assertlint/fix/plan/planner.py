@@ -287,8 +287,6 @@ def _shorten(site: Site[ast.stmt], node: ast.If, settings: Settings) -> Plan:
         raise UnfixableError("it does not raise an error with one message")
     if site.module.lines[node.lineno].lstrip().startswith("elif"):
         raise UnfixableError("it is a branch of a longer `if`")
-    if isinstance(node.test, ast.Constant):
-        raise UnfixableError("a call cannot stand here")
     if reason := why_not_a_call(site, node.test, raised.args[0]):
         raise UnfixableError(reason)
     names = Names(site)

@@ -58,8 +58,6 @@ def _takes_any_module(statement: ast.AST) -> bool:
     match statement:
         case ast.For(body=[ast.Expr(value=ast.Call(func=function))]):
             return last_name(function) in _IMPORTING
-        case ast.Expr(value=ast.Call(func=ast.Name(id="list"))):
-            return True
     handlers = (each for each in walk(statement) if isinstance(each, ast.ExceptHandler))
     return "AttributeError" in (last_name(each.type) for each in handlers if not isinstance(each.body[-1], ast.Raise))
 
