@@ -5,7 +5,7 @@ from itertools import islice
 
 from assertlint.findings import Confidence, Evidence
 from assertlint.program.calls import calls_from_elsewhere
-from assertlint.program.errors import Catch, Clause, handler_waiting_for, taker, traps_around
+from assertlint.program.errors import Catch, Clause, final_clause, handler_waiting_for, traps_around
 from assertlint.program.model import Scope, limits, query
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
@@ -86,7 +86,7 @@ _REPORTING = ("exception", "traceback", "exc_info", "print_exc", "format_exc")
 def check(assertion: Assertion) -> Problem | None:
     site = assertion.site
     traps = list(traps_around(site.scope, site.step))
-    if clause := taker(traps):
+    if clause := final_clause(traps):
         body = next(trap.body for trap in traps if clause in trap.clauses)
         if "AssertionError" in clause.caught and clause.goes_on:
             # A `try` around nothing but `assert False` is there to find out whether asserts run.
@@ -175,7 +175,7 @@ def _blanket_caller(function: Scope) -> Catch | None:
         return None
     for call in islice(calls_from_elsewhere(function), limits.CALLS):
         traps = list(traps_around(call.scope, call.step))
-        clause = taker(traps)
+        clause = final_clause(traps)
         body = next((trap.body for trap in traps if clause in trap.clauses), [])
         if clause and _is_short(body) and call.step.node in body and _is_fallback(clause):
             return _catch(clause).through(call, function)

@@ -45,12 +45,12 @@ class Treatment(NamedTuple):
 
 def compiler_of(scope: Scope) -> Compiler | None:
     """A known one. What stands in a compiled function or class is compiled with it."""
-    return next(filter(None, (treatment_of(outer).compiler for outer in scope.outwards())), None)
+    return next(filter(None, (_treatment_of(outer).compiler for outer in scope.outwards())), None)
 
 
 def unknown_decorator(scope: Scope, plain: tuple[str, ...]) -> str:
     """The name of one that is shown neither to be ordinary nor to be a known compiler. `plain` holds patterns."""
-    for suspect in (each for outer in scope.outwards() for each in treatment_of(outer).suspects):
+    for suspect in (each for outer in scope.outwards() for each in _treatment_of(outer).suspects):
         if not any(fnmatchcase(name, pattern) for name in suspect for pattern in plain):
             return suspect.resolved or suspect.written
     return ""
@@ -62,7 +62,7 @@ def _revived(fields: Any) -> Treatment:
 
 
 @lasting(_revived)
-def treatment_of(definition: Scope) -> Treatment:
+def _treatment_of(definition: Scope) -> Treatment:
     if not definition.parent:
         return Treatment(_of_whole_module(definition))
     compilers: list[Compiler] = []

@@ -38,7 +38,7 @@ def tests_that_hold_the_class(request: Request, lineage: frozenset[str], *, upda
         for each, is_traced in noticing(request.site, lineage)
         if each.form in ("exact", "opaque", "doctest") or (each.form == "fixed" and updates)
         if is_traced or (each.form in ("exact", "doctest") and each.trials and not suspects_of(first, each).raisers)
-        if not (updates and is_settled(first, each))
+        if not (updates and _is_settled(first, each))
     )
 
 
@@ -60,7 +60,7 @@ def tests_that_allow_no_message(request: Request, *, updates: bool) -> tuple[Evi
         _evidence(each, "an AssertionError without a message")
         for each in expectations(first, True)
         if _needs_silence(request.site, each) and raiser in suspects_of(first, each).raisers
-        if not (updates and is_settled(first, each))
+        if not (updates and _is_settled(first, each))
     )
 
 
@@ -97,7 +97,7 @@ def _may_notice(first: Module, expectation: Expectation, raiser: Raiser) -> bool
     return may_be_waiting(first, expectation, raiser)
 
 
-def is_settled(first: Module, expectation: Expectation) -> bool:
+def _is_settled(first: Module, expectation: Expectation) -> bool:
     """Whether it is a doctest that can be given the output of the one assert that it waits for."""
     if expectation.form != "doctest" or not expectation.place.column:
         return False

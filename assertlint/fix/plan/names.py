@@ -38,7 +38,8 @@ def bindings_in(scope: Scope) -> Counter[str]:
 
 
 @query
-def _answers(top: Scope) -> dict[object, object]:
+def _chosen_names(top: Scope) -> dict[tuple[str, str], str]:
+    """By origin and name. The fixes of one module fill it, so that they share an import."""
     return {}
 
 
@@ -106,13 +107,13 @@ class Names:
 
     def free(self, origin: str, name: str) -> str:
         """`name`, or an alias if the module has another use for it."""
-        answers = _answers(self.module.top)
-        if (origin, name) not in answers:
+        chosen = _chosen_names(self.module.top)
+        if (origin, name) not in chosen:
             bound = f"_{name}" if origin == "builtins" or self._star_import_clashes(origin, name) else name
             while _is_used(self.module, bound):
                 bound = f"{bound}_" if bound.startswith("_") else f"_{bound}"
-            answers[origin, name] = bound
-        return str(answers[origin, name])
+            chosen[origin, name] = bound
+        return chosen[origin, name]
 
     def _own(self, name: str) -> str:
         definition = next(reversed(self.module.top.definitions(name)), None)

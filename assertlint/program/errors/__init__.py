@@ -3,7 +3,7 @@
 from assertlint.program.errors.caught import Catch, handler_waiting_for
 from assertlint.program.errors.classes import class_names, is_exception, with_bases
 from assertlint.program.errors.clauses import Clause
-from assertlint.program.errors.handlers import taker, traps_around
+from assertlint.program.errors.handlers import final_clause, traps_around
 from assertlint.program.errors.propagation import catcher_of
 
 __all__ = [
@@ -11,9 +11,9 @@ __all__ = [
     "Clause",
     "catcher_of",
     "class_names",
+    "final_clause",
     "handler_waiting_for",
     "is_exception",
-    "taker",
     "traps_around",
     "with_bases",
 ]

@@ -22,7 +22,7 @@ from assertlint.program.calls import (
     parts_of,
     sure_edges,
 )
-from assertlint.program.errors.handlers import taker, traps_around
+from assertlint.program.errors.handlers import final_clause, traps_around
 from assertlint.program.model import Module, Scope, lasting, limits, query
 from assertlint.summary.search import maybe_defined, not_raised
 from assertlint.summary.steps import Step, own_nodes
@@ -67,7 +67,10 @@ def _caught_functions(first: Scope) -> list[tuple[Place, Catch]]:
         (edge, Catch(clause.description, clause.place))
         for scope in _catching_scopes(first.module)
         for step in scope.body.steps
-        if step.blocks and (clause := taker(traps_around(scope, step))) and _NAME in clause.caught and clause.goes_on
+        if step.blocks
+        and (clause := final_clause(traps_around(scope, step)))
+        and _NAME in clause.caught
+        and clause.goes_on
         for edge in _calls_in(scope, step, guesses=True)
     ]
     starts.sort(key=lambda each: not each[0].certain)
@@ -87,7 +90,7 @@ def _near_calls(function: Scope) -> Iterator[Batch]:
     for step in function.body.steps:
         is_statement, names = isinstance(step.node, ast.Expr), map(last_name, own_nodes(step.node))
         may_be_near = is_statement or any(name and _defines(module, name) for name in names)
-        if may_be_near and not taker(traps_around(function, step)):
+        if may_be_near and not final_clause(traps_around(function, step)):
             edges = _calls_in(function, step, guesses=False)
             yield 0, [each for each in edges if is_statement or (each.function and each.function.module is module)]
 

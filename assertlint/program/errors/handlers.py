@@ -24,14 +24,14 @@ def traps_around(scope: Scope, step: Step) -> Iterator[Trap]:
     for outer in scope.outwards():
         for block in reversed(step.blocks):
             if isinstance(block, ast.With | ast.AsyncWith) or hasattr(block, "handlers"):
-                yield from (trap for trap in traps_of(outer, block) if trap.protects(start_of(step.node)))
+                yield from (trap for trap in _traps_of(outer, block) if trap.protects(start_of(step.node)))
         if outer.kind != "class" or not outer.step:
             return
         step = outer.step
 
 
 @query
-def traps_of(scope: Scope, node: ast.AST) -> list[Trap]:
+def _traps_of(scope: Scope, node: ast.AST) -> list[Trap]:
     if isinstance(node, ast.With | ast.AsyncWith):
         managers = [*_entered_in(scope, node), *(item.context_expr for item in reversed(node.items))]
         traps = (trap for each in managers for trap in (*managed_by(scope, each), *_of_unknown_library(scope, each)))
@@ -104,7 +104,7 @@ def _one_line(node: ast.expr) -> str:
     return ast.unparse(node) if len(walk(node)) < 100 else "..."
 
 
-def taker(traps: Iterable[Trap]) -> Clause | None:
+def final_clause(traps: Iterable[Trap]) -> Clause | None:
     """The clause where an `AssertionError` ends, of traps that are given innermost first."""
     clauses = filter(None, (trap.clause_for(ASSERTION) for trap in traps))
     return next((clause for clause in clauses if clause.goes_on or not clause.may_reraise), None)

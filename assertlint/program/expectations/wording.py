@@ -85,7 +85,7 @@ def accepts(wording: Wording, message: str) -> bool:
     return pattern is None or pattern.search(message) is not None
 
 
-def message_of(raiser: Raiser) -> str:
+def _message_of(raiser: Raiser) -> str:
     match raiser.node:
         case ast.Assert(msg=None) | ast.Raise(exc=ast.Name(id="AssertionError")):
             return ""
@@ -99,7 +99,7 @@ def message_of(raiser: Raiser) -> str:
 def fit(wording: Wording | None, raiser: Raiser) -> Literal["quoted", "possible", "impossible"]:
     if wording is None:
         return "possible"
-    message = message_of(raiser)
+    message = _message_of(raiser)
     pieces = message.split(HOLE)
     if any(accepts(wording, piece) for piece in pieces):
         return "quoted" if len(wording.text) >= _SHORTEST_QUOTE else "possible"

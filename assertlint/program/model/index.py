@@ -118,14 +118,14 @@ def _read(path: str) -> bytes:
 
 def nearest(packages: Iterable[Package], path: str) -> Package:
     """Of packages with one name, the one that a file most likely means. Python prefers `name/` to `name.py`."""
-    return max(packages, key=lambda package: (shared_depth(package.root, path), not package.standalone))
+    return max(packages, key=lambda package: (_shared_depth(package.root, path), not package.standalone))
 
 
 def _is_among_nearest(package: Package, namesakes: list[Package], path: str) -> bool:
-    return shared_depth(package.root, path) >= shared_depth(nearest(namesakes, path).root, path)
+    return _shared_depth(package.root, path) >= _shared_depth(nearest(namesakes, path).root, path)
 
 
-def shared_depth(one: str, other: str) -> int:
+def _shared_depth(one: str, other: str) -> int:
     pairs = list(zip(one.replace("\\", "/").split("/"), other.replace("\\", "/").split("/"), strict=False))
     return next((depth for depth, (mine, theirs) in enumerate(pairs) if mine != theirs), len(pairs))
 

@@ -118,7 +118,7 @@ def is_optional_import(binding: Binding) -> bool:
 
 
 @query
-def handled_by(function: Scope) -> str | None:
+def _handled_by(function: Scope) -> str | None:
     """What all of a function's arguments come from, if it is a handler of requests or commands."""
     for name in function.decorators:
         last = name.rpartition(".")[2]
@@ -144,4 +144,4 @@ def outside_parameter(function: Scope, name: str) -> str | None:
     if name == "argv" and function.name.endswith("main"):
         return COMMAND_LINE
     is_web_application = function.parameters[:2] in (["environ", "start_response"], ["scope", "receive"])
-    return REQUEST if is_web_application and name == function.parameters[0] else handled_by(function)
+    return REQUEST if is_web_application and name == function.parameters[0] else _handled_by(function)

@@ -15,7 +15,7 @@ class Store(NamedTuple):
 
 
 @query
-def own_stores(cls: Scope, name: str) -> list[Store]:
+def _own_stores(cls: Scope, name: str) -> list[Store]:
     """By the methods of this very class, to their own instance."""
     module = cls.module
     methods = dict.fromkeys(scope for scope, _, _ in module.steps_with(name, maybe_stored, cls))
@@ -29,7 +29,7 @@ def own_stores(cls: Scope, name: str) -> list[Store]:
 
 def stores(cls: Scope, name: str) -> list[Store]:
     """By its methods and those of its ancestors."""
-    return [store for ancestor in lineage(cls) for store in own_stores(ancestor, name)]
+    return [store for ancestor in lineage(cls) for store in _own_stores(ancestor, name)]
 
 
 class Declaration(NamedTuple):

@@ -14,7 +14,7 @@ Names = tuple[str, ...]
 Lead = tuple[Scope | Foreign, Names]  # a thing, and the attributes to take of it
 
 
-def absolute_lead(importer: Module, names: Names) -> Lead:
+def _absolute_lead(importer: Module, names: Names) -> Lead:
     """The longest module of the project that an absolute name starts with, and the rest of the name."""
     for length in range(len(names), 0, -1):
         if module := imported(importer, ".".join(names[:length])):
@@ -31,12 +31,12 @@ def import_lead(module: Module, binding: Binding, following: Names) -> Lead:
     assert isinstance(alias, ast.alias)
     if not isinstance(statement, ast.ImportFrom):
         names = alias.name.split(".")
-        return absolute_lead(module, (*(names if alias.asname else names[:1]), *following))
+        return _absolute_lead(module, (*(names if alias.asname else names[:1]), *following))
     origin = module.absolute(statement)
     source = imported(module, origin)
     if source and source is not module:
         return source.top, (alias.name, *following)
-    return absolute_lead(module, (*origin.split("."), alias.name, *following))
+    return _absolute_lead(module, (*origin.split("."), alias.name, *following))
 
 
 def submodule_lead(package: Module, names: Names) -> Lead | None:
@@ -101,7 +101,7 @@ def lookup_in(home: Scope, names: Names) -> tuple[Scope | Foreign, ...]:
 
 @query
 def lookup_absolute(near: Module, name: str) -> tuple[Scope | Foreign, ...]:
-    return _follow([absolute_lead(near, tuple(name.split(".")))])
+    return _follow([_absolute_lead(near, tuple(name.split(".")))])
 
 
 def qualified(scope: Scope, node: ast.expr) -> str:

@@ -92,7 +92,7 @@ def starred_home(module: Module, name: str) -> Module | None:
     if len(relays) > _FEW:
         home = _relayed(module, name)
     else:  # many modules may import one relay, and so share its answer
-        further = (_relayed(relay, name) for relay in relays if is_starred(relay, name))
+        further = (_relayed(relay, name) for relay in relays if _is_starred(relay, name))
         home = _offering(module, name) or next(filter(None, further), None)
     return None if home is None or _takes_from(home, name, module) else home
 
@@ -112,17 +112,17 @@ def _relayed(first: Module, name: str) -> Module | None:
     for module in pending:
         if found := _offering(module, name):
             return found
-        new = [relay for relay in _relays(module) if relay not in seen and is_starred(relay, name)]
+        new = [relay for relay in _relays(module) if relay not in seen and _is_starred(relay, name)]
         pending += new
         seen.update(new)
     return None
 
 
 def _offering(importer: Module, name: str) -> Module | None:
-    return next((each for each in _starred_binding(importer, name) if is_starred(each, name)), None)
+    return next((each for each in _starred_binding(importer, name) if _is_starred(each, name)), None)
 
 
-def is_starred(module: Module, name: str) -> bool:
+def _is_starred(module: Module, name: str) -> bool:
     """Whether `import *` may take a name from a module."""
     listed = dunder_all(module)
     return name in listed or "*" in listed if listed else not name.startswith("_")
