@@ -1,5 +1,6 @@
 """What `convert` says at the end."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -17,6 +18,7 @@ from assertlint.fix.records import Conversion
 from assertlint.report.changes import moved_row
 from assertlint.report.tests import name_of_test
 
+_TESTS = re.compile(r"(?:.*?/)??(?:(?:unit_?tests?|test_?suites?|test_?cases)(?=/)|tests?\.py$)")
 _LONGEST_CONDITION = 60
 _LINES_OF_A_FAILURE = 4  # in the terminal; a file has all that were kept
 
@@ -54,6 +56,9 @@ class Report:
         doubtful = [each for each in unreported if is_doubtful(each)]
         fixable = {each.place for each in self._change.findings_after if each.is_fixable}
         lists = {
+            "Converted, though they may be test code (if so, list them in the setting `test-paths`)": list(
+                dict.fromkeys(code(found[0]) for each in converted if (found := _TESTS.match(display(each.path))))
+            ),
             "Tests and examples that may reach a converted check but could not be updated": self._tests("leave"),
             "Findings that stay as asserts, since no fix is known to be safe": by_reason(
                 self._withheld(), in_full=in_full

@@ -19,6 +19,8 @@ class Update(NamedTuple):
     def errors(self) -> list[str]:
         """The classes to expect."""
         new = {error for each in self.conversions for error in each.errors} - {ASSERTION}
+        if "Exception" in new:
+            return ["Exception"]
         return [ASSERTION] * (self.action != "replace") + sorted(new)
 
 

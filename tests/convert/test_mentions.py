@@ -205,6 +205,13 @@ def test_a_widened_test_also_accepts_what_the_called_function_leads_to(project, 
     assert "raises((AssertionError, OSError, ValueError))" in (root / "tests/test_10.py").read_text()
 
 
+def test_a_test_is_not_widened_by_classes_that_exception_covers(project, cli):
+    root = lay_out(project, ["def test(make):\n    with pytest.raises(AssertionError):\n        lib.area(make())\n"])
+    project({"pyproject.toml": "[[tool.assertlint.rules]]\npath = '**'\nexception = 'Exception'\n"})
+    assert cli("convert", "--style", "raise").code == 0
+    assert "raises(Exception)" in (root / "tests/test_10.py").read_text()
+
+
 def test_a_page_that_gets_the_package_from_sphinxs_settings_is_named(project, cli):
     lay_out(project, [""])
     page = ".. testcode::\n\n   area(0)\n\n.. testoutput::\n\n   Traceback\n   AssertionError: ...\n"

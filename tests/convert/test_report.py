@@ -49,6 +49,12 @@ def test_an_assert_that_steers_a_handler_is_listed_as_keeping_its_class(package,
     assert "`-O` too:\n- `pkg/a.py::_grow`: it only has to outlast `-O`" in cli("convert", "-n").out
 
 
+def test_code_that_is_named_like_tests_is_pointed_out(package, cli):
+    package(**dict.fromkeys(["testsuite/a", "testsuite/b", "plugin/test", "latest", "testing"], CHECK))
+    said = cli("convert", "-n", "--style", "raise").out
+    assert said.partition("`test-paths`):\n")[2].splitlines() == ["- `pkg/plugin/test.py`", "- `pkg/testsuite`"]
+
+
 def test_unsafe_fixes_change_the_class_despite_a_handler(package, cli):
     root = package(a=CAUGHT)
     assert "Still raising" not in cli("convert", "-n", "--unsafe-fixes", "--style", "raise").out

@@ -140,6 +140,20 @@ def test_a_value_that_one_check_adds_to_a_plain_class_is_not_copied(convert):
     assert convert({"pkg/new.py": old + NEW}).endswith('raise Invalid("too small")\n    return size\n')
 
 
+@pytest.mark.parametrize(("with_variable", "is_followed"), [(1, False), (3, True)])
+def test_the_message_gets_a_variable_only_if_most_checks_have_one(convert, with_variable, is_followed):
+    named = 'def named(size):\n    if size < 0:\n        msg = "too small"\n        raise ValueError(msg)\n'
+    files = {"pkg/old.py": checks("raise ValueError(...)"), "pkg/new.py": named * with_variable + NEW}
+    assert convert(files).endswith("raise ValueError(msg)\n    return size\n") == is_followed
+
+
+def test_a_type_gets_its_own_class_where_the_habit_is_a_bare_exception(convert):
+    new = NEW.replace("    return", '    assert isinstance(size, int), "no int"\n    return')
+    text = convert({"pkg/new.py": checks("raise Exception(...)") + new})
+    assert 'raise Exception("too small")' in text
+    assert 'raise TypeError("no int")' in text
+
+
 ROUTE = 'import fastapi\napp = fastapi.FastAPI()\n@app.get("/")\n'
 
 
@@ -241,6 +255,7 @@ def test_equality_is_flipped_unless_a_class_has_its_own_inequality(convert, meth
         ("len(a) > 1", "len(a) <= 1"),
         ("not strict or fits(a)", "strict and not fits(a)"),
         ("(not strict) or a and a.name", "strict and not (a and a.name)"),
+        ("not strict and fits(a)", "strict or not fits(a)"),
         ("not strict or a > 0", "not (not strict or a > 0)"),
     ],
 )

@@ -27,6 +27,8 @@ def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool)
     topic = topic_of(scope, check.condition, check.message)
     topic = topic._replace(kind="type") if suited == "TypeError" else topic
     precedents = [each for each in precedents_near(scope, settings) if belongs(each, scope)]
+    if 2 * sum(bool(each.variable) for each in precedents) <= len(precedents):
+        precedents = [each._replace(variable="") for each in precedents]  # a long message got one, and no more
     weighed = weights(scope, topic, precedents)
     own = tally(weighed, suited)
     # The asserts of one kind in a function vote together, so that they come out alike.
@@ -39,6 +41,8 @@ def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool)
     lax = {each.site.scope for each in weighed if weighed[each] and each.ending.error == Foreign("ValueError")}
     if suited == "TypeError" and len(lax) == 1 and lax.pop().module is not scope.module:
         ranked.insert(ranked.index(Foreign("ValueError")), Foreign(suited))
+    if suited == "TypeError" and Foreign("Exception") in ranked:  # whatever catches that catches this too
+        ranked.insert(ranked.index(Foreign("Exception")), Foreign(suited))
     for error in dict.fromkeys(ranked):
         found = statements_for(error, together, check._replace(words=topic.words))
         if only_classes:

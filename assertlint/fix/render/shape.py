@@ -107,8 +107,8 @@ def _negation(excerpt: Excerpt, guard: Replacement, bracketed: _Kinds) -> Piece:
     if isinstance(test, ast.BoolOp) and not excerpt.comments(*excerpt.span(test)):
         others = [each for each in test.values if not _is_not(each) and each not in guard.flippable]
         # `a and not b` reads better than `not (not a or b)`.
-        is_implication = isinstance(test.op, ast.Or) and _is_not(test.values[0])
-        if not others or (is_implication and not any(isinstance(each, ast.Compare | ast.UnaryOp) for each in others)):
+        is_double = _is_not(test.values[0])
+        if not others or (is_double and not any(isinstance(each, ast.Compare | ast.UnaryOp) for each in others)):
             operands = [
                 f"not {_piece(excerpt, each, _LOOSER_THAN_NOT).code}"
                 if each in others
