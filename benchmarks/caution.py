@@ -22,7 +22,7 @@ from assertlint.settings.load import Resolver
 from assertlint.settings.model import COPY_NAME
 from assertlint.sources.discovery import discover
 
-LEAST_SAFE, MOST_KEPT = 0.92, 0.15
+LEAST_SAFE, MOST_KEPT = 0.98, 0.15
 
 
 def findings_in(folder):
@@ -61,7 +61,8 @@ def row(name, findings):
     safe, kept = sum(each.is_fixable for each in findings), sum(map(keeps_the_class, findings))
     shares = safe / max(len(findings), 1), kept / max(safe, 1)
     alone = sum(each.is_fixable and "imports nothing" in each.fix_note for each in findings)
-    counts = f"{len(findings):,} | {safe:,} ({shares[0]:.1%}) | {kept:,} ({shares[1]:.1%}) | {alone:,}"
+    gave_up = sum(keeps_the_class(each) and "not all callers" in each.fix_note for each in findings)
+    counts = f"{len(findings):,} | {safe:,} ({shares[0]:.1%}) | {kept:,} ({shares[1]:.1%}) | {alone:,} | {gave_up:,}"
     print(f"| {name} | {counts} |", flush=True)
     return shares
 
@@ -72,10 +73,8 @@ def main():
     parser.add_argument("--reasons", action="store_true")
     arguments = parser.parse_args()
     set_aside = {each["package"] for each in table("packages.tsv") if each["group"] == "set-aside"}
-    print(
-        "| Package | Findings | With a safe fix | Of those, keep `AssertionError` | Of those, for want of an import |"
-    )
-    print("|---" * 5 + "|")
+    print("| Package | Findings | With a safe fix | Keep `AssertionError` | For want of an import | Search gave up |")
+    print("|---" * 6 + "|")
     shown, hidden = [], []
     for name, folder in packages(*arguments.names).items():
         findings = list(findings_in(folder))

@@ -70,6 +70,13 @@ class Report:
             ],
             "Still raising `AssertionError`, now under `-O` too": by_reason(self._kept(), in_full=in_full),
             "Tests that now accept either class, as it is unclear which assert they reach": self._tests("widen"),
+            "Given a new class, though not all of their callers could be searched for handlers": list(
+                dict.fromkeys(
+                    _where(each.place.path, each.scope)
+                    for each in self._conversions
+                    if each.reasons.gave_up and not each.reasons.kept and each.errors != (ASSERTION,)
+                )
+            ),
             "Converted, though they may be invariants": [
                 f"{_where(each.path, each.scope)} {_condition(each)}"
                 for each in converted
@@ -82,6 +89,11 @@ class Report:
             ],
             "Left as asserts, though they may guard input (see `assertlint review`)": [
                 f"{self._line_after(each.place)} {_condition(each)}" for each in doubtful if not each.removed_by
+            ],
+            "Left as asserts, as they check the order of calls (`--extend-select ASL002` converts them)": [
+                f"{self._line_after(each.place)} {_condition(each)}"
+                for each in unreported
+                if each.kind == "state" and each.basis in ("answer", "model") and not each.is_suppressed
             ],
             "Written in another form than their neighbours": by_reason(self._unusual(), in_full=in_full),
             "Written like the project's own checks": by_reason(self._habits(in_full=in_full), in_full=in_full),
@@ -130,10 +142,8 @@ class Report:
         if named := [counted(*each) for each in counts if each[0]]:
             yield f"Updated to match: {listed(named, 'and')}."
         if unsearched := [each for each in change.conversions if each.reasons.gave_up]:
-            changed = sum(each.errors != (ASSERTION,) for each in unsearched)
-            risk = f" A handler may have been missed for the {changed} with a new class." * bool(changed)
             checks = counted(len(unsearched), "check")
-            yield f"The search for handlers gave up for {checks}, as some callers cannot be followed.{risk}"
+            yield f"The search for handlers gave up for {checks}, as some callers cannot be followed."
         for path, removed in change.baselines.items():
             yield f"{code(display(path))} loses {counted(removed, 'entry', 'entries')}, now fixed."
 

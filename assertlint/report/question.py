@@ -77,7 +77,7 @@ def hunk_lines(
     before, after = (source.edited_text(each).encode().splitlines() for each in (own, edits))
     added = [line.decode() for each in changes(before, after) for line in after[each.new_start : each.new_end]]
     statements = re.split(r"(?m)^(?=\s*(?:from|import) )", "\n".join(added))
-    imports = [f"import: {printable(' '.join(each.split()))}" for each in statements if each.strip()]
+    imports = [f"import: {printable(' '.join(each.split()).rstrip(','))}" for each in statements if each.strip()]
     lines = _title(asked, f" ({heading})", context, width) + _code(asked, more, context, width, new)
     return lines + _labelled([*imports, *notes], context.colour, width)
 

@@ -111,4 +111,13 @@ def test_the_searches_that_gave_up_are_counted(package, cli, monkeypatch):
     package(a=CHECK, b=CHECK)
     assert "gave up" not in cli("convert", "-n", "--diff").err
     monkeypatch.setattr(planner, "handlers_in_the_way", lambda *_, **__: Handlers(complete=False))
-    assert "gave up for 2 checks, as some callers cannot be followed. A handler may" in cli("convert", "-n").out
+    said = cli("convert", "-n").out
+    assert "gave up for 2 checks, as some callers cannot be followed." in said
+    assert "searched for handlers:\n- `pkg/a.py::grow`\n- `pkg/b.py::grow`\n" in said
+
+
+def test_an_assert_that_was_answered_to_check_the_order_of_calls_is_listed(package, cli):
+    package(a="class Door:\n    def enter(self):\n        assert self.is_open\n")
+    cli("review", "--record", "-", stdin='[{"filename": "pkg/a.py", "row": 3, "kind": "state"}]')
+    assert "ASL002` converts them):\n- `pkg/a.py:3` `self.is_open`" in cli("convert", "-n").out
+    assert "converts them" not in cli("convert", "-n", "--extend-select", "ASL002").out

@@ -154,6 +154,22 @@ def test_a_type_gets_its_own_class_where_the_habit_is_a_bare_exception(convert):
     assert 'raise TypeError("no int")' in text
 
 
+@pytest.mark.parametrize(("tested", "error"), [("self.is_shut", "Invalid"), ("width < 0", "RuntimeError")])
+def test_a_check_on_the_order_of_calls_follows_only_others_on_state(convert, tested, error):
+    text = f"""
+        from pkg.errors import Invalid
+        class Door:
+            def widen(self, width):
+                if {tested}:
+                    raise Invalid("it cannot be done")
+            def enter(self):
+                assert self.is_open, "open it first"
+        """
+    answers = '{"pkg/new.py::Door.enter::self.is_open": {"kind": "state"}, "version": 1}'
+    converted = convert({"pkg/new.py": text, ".assertlint-answers.json": answers}, "--extend-select", "ASL002")
+    assert f'raise {error}("open it first")' in converted
+
+
 ROUTE = 'import fastapi\napp = fastapi.FastAPI()\n@app.get("/")\n'
 
 

@@ -27,6 +27,9 @@ def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool)
     topic = topic_of(scope, check.condition, check.message)
     topic = topic._replace(kind="type") if suited == "TypeError" else topic
     precedents = [each for each in precedents_near(scope, settings) if belongs(each, scope)]
+    if suited == "RuntimeError":  # calls in the wrong order are no fault of a value
+        topic = topic._replace(kind="state")
+        precedents = [each for each in precedents if each.topic.kind == "state"]
     if 2 * sum(bool(each.variable) for each in precedents) <= len(precedents):
         precedents = [each._replace(variable="") for each in precedents]  # a long message got one, and no more
     weighed = weights(scope, topic, precedents)
