@@ -238,3 +238,18 @@ def test_a_call_by_name_under_a_handler_is_found_on_an_unknown_object(site, call
     text = "class Line:\n    def measure(self, at):\n        assert at\ndef outer(x):\n    x.measure(1)\n"
     catcher, _ = catcher_of(site(text + guarded(call)), frozenset({"ValueError"}), found_only=True)
     assert bool(catcher) == is_found
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "class Row(typing.NamedTuple):\n    name: str\n    action: object",
+        "class Row(collections.namedtuple('Row', 'name action')):\n    pass",
+        "Row = collections.namedtuple('Row', 'name action')",
+    ],
+)
+@pytest.mark.parametrize("taking", ["_, action = ROW", "action = ROW[1]", "action = ROW.action"])
+def test_a_function_is_followed_out_of_a_named_tuple(site, row, taking):
+    text = f"{CHECK}import collections, typing\n{row}\nROW = Row('a', check)\n"
+    text += f"def run(x):\n    {taking}\n    action(x)\n{guarded('run(x)')}"
+    assert catcher_of(site(text), frozenset({"ValueError"})).catcher

@@ -86,6 +86,10 @@ def _give(
     for cls in meant.classes:
         if not method(cls, "__init__"):
             _into_record(search, holder, cls, call, argument)
+        bases = {base.last_name for base in foreign_bases(cls)}
+        if call and bases & {"NamedTuple", "namedtuple"}:
+            # It can be unpacked too. Where its fields are not known, any use of it may lead to the value.
+            search.add(holder._replace(mention=handing, lazy=holder.lazy or "namedtuple" in bases))
     for library in meant.foreign:
         _to_library(search, holder, handing, library, func)
         if library.last_name.startswith("partial") and call and call.args and call.args[0] is not argument:
