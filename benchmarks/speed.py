@@ -160,6 +160,10 @@ def measure_tree(tree, repeats, release):
     report("`check`, filling the cache, once", filling, ruff, "ruff")
     report("`check`, cached", cached, ruff, "ruff")
     report("`check --no-cache --diff`", diff, cold, "`check --no-cache`")
+    styles = (f"assertlint convert --no-cache --diff --style {style}" for style in ("project", "raise"))
+    report(
+        "`convert --diff --style project`", *in_turns(repeats, *((each, tree) for each in styles)), "`--style raise`"
+    )
     report_spread("`check`, after an edit in a function of mypy/checker.py", checker_edits(tree, repeats), ruff)
     report_spread("`check FILE`, after an edit in a function", commits(tree, edit_a_function), ruff)
     report_spread("`check FILE`, after a line is appended", commits(tree, append_a_line), ruff)

@@ -274,3 +274,13 @@ def test_an_edit_of_anything_else_is_refused(new):
     refuse_if_altered("a.py", old, b"f((AssertionError, ValueError), 1)\n", classes)
     with pytest.raises(FileError):
         refuse_if_altered("a.py", old, new, classes)
+
+
+@pytest.mark.parametrize(("style", "error"), [("raise", "AssertionError"), ("project", "ValueError")])
+def test_a_doctest_that_leads_to_no_assert_holds_nothing_back_in_the_projects_style(project, cli, style, error):
+    doctest = '"""\n>>> tool.run()\nTraceback (most recent call last):\nAssertionError\n"""\n'
+    check = "def grow(n):\n    assert n > 0  # assertlint: input\n"
+    root = project({"pkg/__init__.py": doctest, "pkg/a.py": check})
+    said = cli("convert", "--style", style).out
+    assert f"raise {error}(" in (root / "pkg/a.py").read_text()
+    assert "pkg/__init__.py" in said

@@ -30,16 +30,25 @@ def tests_in_the_way(request: Request, lineage: frozenset[str]) -> tuple[Evidenc
     return tuple(_evidence(each) for each, is_traced in found if is_traced and each.form != "shown")
 
 
-def tests_that_hold_the_class(request: Request, lineage: frozenset[str], *, updates: bool) -> tuple[Evidence, ...]:
-    """Those for which the guard must raise `AssertionError` itself. With `updates`, the others are edited to suit."""
+def tests_that_hold_the_class(
+    request: Request, lineage: frozenset[str], *, updates: bool, found_only: bool
+) -> tuple[Evidence, ...]:
+    """Those for which the guard must raise `AssertionError` itself. With `updates`, the others are edited to suit.
+
+    With `found_only`, a test from which no way to any assert was found holds nothing back.
+    """
     first, _ = _subject(request.site)
     return tuple(
         _evidence(each)
         for each, is_traced in noticing(request.site, lineage)
         if each.form in ("exact", "opaque", "doctest") or (each.form == "fixed" and updates)
-        if is_traced or (each.form in ("exact", "doctest") and each.trials and not suspects_of(first, each).raisers)
+        if is_traced or (not found_only and _leads_nowhere(first, each))
         if not (updates and _is_settled(first, each))
     )
+
+
+def _leads_nowhere(first: Module, test: Expectation) -> bool:
+    return test.form in ("exact", "doctest") and bool(test.trials) and not suspects_of(first, test).raisers
 
 
 def tests_that_need_the_text(request: Request, errors: list[ErrorClass]) -> tuple[Evidence, ...]:

@@ -127,7 +127,11 @@ def _unless_noticed(
     searches = [handlers_in_the_way(request, each, found_only=is_the_projects) for each in lineages]
     catching = tuple(dict.fromkeys(found for each in searches for found in each.evidence))
     tests = tuple(dict.fromkeys(found for each in lineages for found in tests_in_the_way(request, each)))
-    holding = tuple(found for each in lineages for found in tests_that_hold_the_class(request, each, updates=updates))
+    holding = tuple(
+        found
+        for each in lineages
+        for found in tests_that_hold_the_class(request, each, updates=updates, found_only=updates and is_the_projects)
+    )
     holding += tests_that_need_the_text(request, wanted)
     tests = tuple(dict.fromkeys(holding + tests))
     reasons = plan.reasons._replace(gave_up=not all(each.complete for each in searches))
