@@ -138,3 +138,9 @@ def test_long_chains_are_given_up_without_an_error(found):
     chain = "".join(f"elif x == {number}:\n    z = z + z\n" for number in range(200))
     assert found(inside("z = y\n" + "z = z + z\n" * 300 + f"if x: pass\n{chain}assert z > 0")) == {}
     assert "proved" not in found(inside("".join(f"if x == {n} or y == {n}: return\n" for n in range(300)) + "assert x"))
+
+
+@pytest.mark.parametrize(("between", "is_proved"), [(5, True), (20, False)])
+def test_only_so_many_bounds_are_weighed_against_each_other(found, between, is_proved):
+    others = "".join(f"assert x < {100 + number}\n" for number in range(between))
+    assert ("proved" in found(inside(f"assert x > 1\n{others}assert x > 0"))) is is_proved

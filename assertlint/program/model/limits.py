@@ -12,6 +12,7 @@ FOLLOWED_SELECTORS = 4  # of those, that are kept while a value is followed back
 NODES = 120  # of one that is worked out by recursion
 DEPTH = 12  # of any other recursion
 PROOF_STEPS = 3_000  # facts that one attempt at a proof carries past a statement or a test
+BOUNDS = 12  # facts of order that a proof holds at once, since each is tried against all the others
 
 # The call graph
 HOPS = 3  # calls or handovers in a row, where more would say nothing

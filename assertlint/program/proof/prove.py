@@ -248,6 +248,8 @@ class _Attempt:
         self._spend(ways)
         left = []
         for way in ways:
+            if sum(fact.test in ("<", "<=") for fact in way) > limits.BOUNDS:
+                raise _TooLongError
             if facts := conflict(list(way), is_strict=self.is_strict):
                 self.reasons.update(reason for fact in facts for reason in way[fact])
             else:
