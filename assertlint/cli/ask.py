@@ -80,7 +80,9 @@ class Asking:
     def _ask(self, planned: Sequence[Batch], asked: set[Judgement], controls: Sequence[Judgement]) -> None:
         answered = exchange(self._command, planned, self._prompt, seconds=self._seconds, at_once=self._at_once)
         columns = "Asking", BarColumn(), MofNCompleteColumn(), "prompts"
-        bar = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+        is_hidden = not sys.stderr.isatty()
+        # Some releases of rich end even a disabled bar with a blank line.
+        bar = Progress(*columns, console=Console(stderr=True, quiet=is_hidden), transient=True, disable=is_hidden)
         with unwinding_on_termination(), closing(answered), bar:
             task = bar.add_task("", total=len(planned))
             for number, replies in enumerate(answered, 1):

@@ -164,7 +164,8 @@ class _Lowering:
         try:
             for text in texts:
                 with suppress(libcst.CSTLogicError):  # at adjacent t-strings in a field
-                    libcst.parse_statement(text)
+                    # Before 1.10, libcst knows this prefix only in the order `rt`.
+                    libcst.parse_statement(re.sub(r"(?i)\btr(?=['\"])", "rt", text))
         except (libcst.ParserSyntaxError, libcst.CSTValidationError):
             raise self._invalid(
                 piece.start, f"invalid {'f-string or t-string' if piece.literals else piece.kind}"
