@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -25,6 +26,15 @@ class Result(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def plain_signals():
+    """`nohup` and background jobs ignore signals, and the processes that the tests start would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGCHLD"):
+            signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)

@@ -14,9 +14,8 @@ fcntl = pytest.importorskip("fcntl")
 
 # Every verdict is doubtful, whatever the weights are fitted to. The terminal must control the process for Ctrl-C.
 START = """
-import fcntl, signal, termios
+import fcntl, termios
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-signal.signal(signal.SIGINT, signal.default_int_handler)
 from assertlint.classify.scoring import Scored
 Scored.score = 0.3
 from assertlint.cli.main import program

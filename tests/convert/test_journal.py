@@ -35,8 +35,6 @@ def signalling(names):
     """Code that sends each signal in turn, just before `pkg/b.py` is replaced."""
     return f"""
         import os, signal
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         names, replace = {names}, os.replace
         def replacing(source, target):
             if names and (target.endswith("b.py") or len(names) < {len(names)}):
