@@ -57,3 +57,4 @@ class Settings(NamedTuple):
     formatting: Formatting = Formatting()  # no setting: what the project's other tools ask of new code
     max_file_size: int = 10_000_000
     converts: bool = False  # no setting: `convert` edits the tests that a fix outdates, and adds no dependency
+    adds_files: bool = True  # no setting: whether a fix may add the package's `_checks.py`
