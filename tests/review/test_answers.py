@@ -121,7 +121,7 @@ def test_the_file_is_sorted_whatever_the_order_and_may_have_a_bom_and_crlf(proje
     [
         ("", "is not an answers file"),
         ("[]", "no format version"),
-        ('{"version": 3}', "format version 3"),
+        ('{"version": 4}', "format version 4"),
         ('{\n<<<<<<< HEAD\n"version": 1}', "merge conflict"),
         ('{"a.py": {"kind": "input"}, "version": 1}', "`a.py` is malformed"),
         ('{"a.py::f::x": {"kind": "maybe"}, "version": 1}', "is malformed"),
