@@ -5,12 +5,22 @@ from typing import Literal, NamedTuple
 from assertlint.findings import Evidence, Place
 
 
+class PlannedFile(NamedTuple):
+    path: str
+    old: bytes | None  # None: it does not exist yet
+    new: bytes
+
+    @property
+    def changes(self) -> bool:
+        return self.old != self.new
+
+
 class Choice(NamedTuple):
     """How one assert is to be converted, where that is not left to the planner."""
 
     # The humbler forms are `if ...: raise` of a built-in class, and of `AssertionError` itself.
     form: Literal["usual", "no-import", "assertion-error"] = "usual"
-    message: str | None = None  # literal text, in place of the assert's own
+    message: str | None = None  # as a person typed it, in place of the assert's own
     habit: str = ""  # one of `Reasons.alternatives`
     lists_alternatives: bool = False
 
@@ -22,7 +32,7 @@ class Reasons(NamedTuple):
     kept: Evidence | None = None  # what makes it keep raising `AssertionError`
     habit: Place | None = None  # a check of the project's that it follows
     statement: str = ""  # that habit, as `raise ConfigError(...)`
-    gave_up: bool = False  # whether the search for handlers did
+    refused: str = ""  # why a statement from the answers file was not used
     alternatives: tuple[str, ...] = ()  # the other habits and classes that work here, if they were asked for
 
 

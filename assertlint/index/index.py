@@ -1,0 +1,138 @@
+"""A project as one package sees it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from functools import wraps
+from importlib.util import decode_source
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+from assertlint.index.module import Module
+from assertlint.index.texts import Texts
+from assertlint.paths.project import Package
+
+
+class _Indexed(Protocol):
+    @property
+    def index(self) -> Index: ...
+
+
+_First = TypeVar("_First", bound=_Indexed)
+_Rest = ParamSpec("_Rest")
+_Result = TypeVar("_Result")
+
+
+def cached(function: Callable[Concatenate[_First, _Rest], _Result]) -> Callable[Concatenate[_First, _Rest], _Result]:
+    """Keeps each result for as long as the index of the first argument lives. It takes no keyword arguments."""
+
+    @wraps(function)
+    def remembering(first: _First, /, *rest: _Rest.args, **keywords: _Rest.kwargs) -> _Result:
+        memos, key = first.index.memos, (function, first, rest)
+        if key not in memos:
+            memos[key] = function(first, *rest, **keywords)
+        result: _Result = memos[key]
+        return result
+
+    return remembering
+
+
+class Index:
+    """It holds for one version of the files. After an edit, make a new one from the same texts."""
+
+    def __init__(self, texts: Texts) -> None:
+        self.index = self
+        self.texts = texts
+        self.project = texts.project
+        self.memos: dict[object, Any] = {}
+        self.modules: dict[str, Module] = {}
+        self.packages_read: dict[str, str] = {}  # their names by their roots, for the cache
+
+    def module_at(self, path: str, code: str | None = None) -> Module:
+        """`code` saves decoding a file again, and is needed for a notebook."""
+        if path not in self.modules:
+            package = self._read(self.project.package_of(path))
+            self.modules[path] = Module(self, package, path, _decoded(self.texts.of(path)) if code is None else code)
+        return self.modules[path]
+
+    def module_named(self, name: str, importer: Module) -> Module | None:
+        """The module of the project that an absolute import means."""
+        package = self.package_named(name, importer)
+        path = package and package.paths.get(package.without_namespace(name))
+        return self.module_at(path) if path else None
+
+    def package_named(self, name: str, importer: Module) -> Package | None:
+        """The package that an absolute dotted name lies in. None means that the name is foreign."""
+        if importer.package.holds(name) and not importer.package.standalone:
+            return importer.package
+        found = self.project.packages_holding(name)
+        return max(found, key=lambda package: _nearness(package.root, importer.path), default=None)
+
+    def text_of(self, path: str) -> str:
+        """For a packaging file or a document."""
+        return self.texts.of(path).decode(errors="replace")
+
+    def files_with(self, word: str, near: Module) -> list[str]:
+        """The modules that hold a word, nearest first, among those of a package and those that import it. No tests."""
+        paths = [path for path in self._holders(near.package.root, word) if path != near.path]
+        folder, root = os.path.dirname(near.path) + os.sep, near.package.root + os.sep
+        paths.sort(key=lambda path: (not path.startswith(folder), not path.startswith(root)))
+        return [near.path, *paths] if near.holds(word) else paths
+
+    @cached
+    def tests_with(self, word: str) -> list[str]:
+        """The test modules of the whole project that hold a word."""
+        return self.texts.in_tests().holding(word)
+
+    @cached
+    def documents_with(self, word: str) -> list[str]:
+        return self.texts.in_documents().holding(word)
+
+    @cached
+    def importers(self, root: str) -> list[str]:
+        """The modules outside a package that may import it, without tests."""
+        package = self.project.packages.get(root)
+        if not package:
+            return []
+        own = self.texts.in_package(package).paths
+        holders = (path for path in self.texts.in_product().holding(package.name) if path not in own)
+        return [path for path in holders if imports_name(self.texts.of(path), package.name)]
+
+    @cached
+    def _holders(self, root: str, word: str) -> list[str]:
+        package = self.project.packages.get(root)
+        if not package:
+            return []
+        found = self.texts.in_package(package).holding(word)
+        for other, importers in self._importers_by_package(root).items():
+            found += [path for path in self.texts.in_package(other).holding(word) if path in importers]
+        return found
+
+    @cached
+    def _importers_by_package(self, root: str) -> dict[Package, set[str]]:
+        found: dict[Package, set[str]] = {}
+        for path in self.importers(root):
+            found.setdefault(self._read(self.project.package_of(path)), set()).add(path)
+        return found
+
+    def _read(self, package: Package) -> Package:
+        self.packages_read[package.root] = package.name
+        return package
+
+
+def imports_name(data: bytes, name: str) -> bool:
+    """Whether a line of a file starts like an import and holds a name."""
+    line = rb"^[ \t]*(?:from|import)[ \t][^#\n]*\b%b\b" % re.escape(os.fsencode(name))
+    return bool(re.search(line, data, re.MULTILINE))
+
+
+def _nearness(root: str, path: str) -> int:
+    return len(os.path.commonpath([root, path]))
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return decode_source(data)
+    except (SyntaxError, ValueError, LookupError):
+        return ""  # reported if that file is checked itself

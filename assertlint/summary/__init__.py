@@ -1,1 +1,0 @@
-"""Source text as immutable records. Nothing here looks beyond one file."""
