@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterator
 
-from assertlint.paths.strays import is_stray
+from assertlint.paths.import_root import is_import_root
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
 
-PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
+PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+PROJECT_MARKERS = (*PACKAGING_FILES, ".git")
 SOURCE_FOLDERS = ("src", "lib", "site-packages")
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 TOOL_FOLDERS = frozenset(
@@ -44,18 +45,23 @@ def project_folders(folder: str) -> list[str]:
     return found[::-1]
 
 
-def package_root(folder: str, strays: dict[str, bool] | None = None) -> str | None:
+def marked_folders(folder: str) -> list[str]:
+    """A home folder may be a repository of dotfiles, but is no project."""
+    return [project for project in project_folders(folder) if project != os.path.expanduser("~")]
+
+
+def package_root(folder: str, known: dict[str, bool] | None = None) -> str | None:
     """The top folder of the package that the files in `folder` belong to, or None if each stands alone.
 
-    `strays` remembers which folders have been looked into.
+    `known` remembers which folders are where imports start.
     """
-    root, strays = topmost_package(folder), {} if strays is None else strays
+    root, known = topmost_package(folder), {} if known is None else known
     while root and os.path.basename(root) not in TEST_FOLDERS:
-        if root not in strays:
-            strays[root] = is_stray(root, project_folder(os.path.join(root, "__init__.py")))
-        if not strays[root]:
+        if root not in known:
+            known[root] = is_import_root(root, project_folder(os.path.join(root, "__init__.py")))
+        if not known[root]:
             break
-        inner = [each for each in _upwards(folder) if len(each) > len(root)][::-1]
+        inner = [between for between in _upwards(folder) if len(between) > len(root)][::-1]
         root = next(filter(is_regular, inner), inner[0] if inner else None)
     return root
 

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 
 from assertlint.findings import FileError
 
@@ -17,6 +18,14 @@ def read_bytes(path: str, max_size: int) -> bytes:
             return file.read()
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror}") from None
+
+
+def start_of(path: str, size: int) -> bytes:
+    """Nothing for a file that cannot be read, which is reported only if it is itself checked."""
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return file.read(size)
+    return b""
 
 
 def refuse_if_too_large(path: str, size: int, max_size: int) -> None:

@@ -1,6 +1,6 @@
-"""The conventional names of test code."""
+"""The names that are test code, whatever they hold."""
 
-TEST_FOLDERS = frozenset({"tests", "test"})
+TEST_FOLDERS = frozenset({"tests", "test", "_tests", "__tests__", "testsuite", "unittests", "unit_tests"})
 
 
 def is_test_file(name: str) -> bool:

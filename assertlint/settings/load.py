@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from assertlint.findings import FileError
-from assertlint.paths.layout import project_folder
+from assertlint.paths.layout import PROJECT_MARKERS, project_folder
 from assertlint.paths.read import read_bytes
 from assertlint.settings.answers import DEFAULT_NAME, read_answers
 from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, find_toml, lookup, parse_toml
 from assertlint.settings.globs import is_within
 from assertlint.settings.model import Settings
+from assertlint.settings.pytest_settings import PYTEST_FILES, read_pytest_settings
 from assertlint.settings.schema import InvalidSetting, read_table
 from assertlint.settings.selection import codes_of, select, with_per_file_ignores
 from assertlint.settings.tools.formatters import read_formatting
@@ -18,7 +19,7 @@ from assertlint.settings.tools.tables import TOOL_FILES
 
 _READ_APART = ("select", "extend-select", "ignore", "answers")
 # Only a folder with one of these can have other settings than its parent.
-BOUNDARIES = (*TOOL_FILES, "setup.py", ".git")
+BOUNDARIES = frozenset({*TOOL_FILES, *PYTEST_FILES, *PROJECT_MARKERS})
 
 
 class _Configuration(NamedTuple):
@@ -76,6 +77,7 @@ class Resolver:
         return settings._replace(
             style_is_chosen=not given.isdisjoint({"style", "exceptions"}),
             runtime_is_chosen="runtime-module" in given,
+            pytest=read_pytest_settings(_upwards(folder)),
             formatting=read_formatting(folders),
         )
 

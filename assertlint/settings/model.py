@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from assertlint.codes import DEFAULT_CODES
 from assertlint.findings import Confidence, Kind
 from assertlint.settings.answers import Answers
+from assertlint.settings.pytest_settings import PytestSettings
 from assertlint.settings.tools.formatters import Formatting
 
 Style = Literal["throw-unless", "raise", "project"]
@@ -50,7 +51,8 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] | None = None  # None: the folders that tools make
     extend_exclude: tuple[str, ...] = ()
     per_file_ignores: tuple[tuple[str, frozenset[str]], ...] = ()
-    test_paths: tuple[str, ...] | None = None  # None: the conventional names
+    test_paths: tuple[str, ...] | None = None  # None: by name, by contents and by pytest's settings
+    pytest: PytestSettings = PytestSettings()  # no setting of ours
     baseline: str | None = None  # absolute
     answers: Answers | None = None  # None: there is no file to read them from, or to keep them in
     line_length: int | None = None  # None: the formatter's, or as the code shows

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from assertlint.findings import FileError
 from assertlint.paths.gitignore import IgnoreRules, under_ignore_rules
-from assertlint.paths.layout import ENVIRONMENT_MARKERS, TOOL_FOLDERS
-from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
+from assertlint.paths.layout import TOOL_FOLDERS, is_regular
 from assertlint.settings.globs import entries_below, is_within, matches_entry
 from assertlint.settings.load import BOUNDARIES, Resolver
 from assertlint.settings.model import Settings
+from assertlint.sources.installed import installed_names, is_separate
+from assertlint.sources.testcode.places import is_test_entry
 
 _SUFFIXES = (".py", ".pyw", ".ipynb")
 _EDITOR_LOCK = ".#"
@@ -37,19 +38,21 @@ def discover(paths: Iterable[str], resolver: Resolver, *, force_exclude: bool) -
             _walk(path, resolver, found, links)
         else:
             (links if os.path.islink(path) else found.files).append(path)
-    return found._replace(files=sorted(_each_once(found.files, links)))
+    return found._replace(files=sorted(_without_duplicates(found.files, links)))
 
 
 def stand_in(path: str, resolver: Resolver, *, force_exclude: bool) -> Found:
-    """For text that stands for the file at an absolute path, which need not exist."""
-    files = [] if is_passed_over(path, resolver, force_exclude=force_exclude) else [path]
+    """For text that stands for the file at an absolute path, which need not exist and is not read."""
+    files = [] if is_passed_over(path, resolver, force_exclude=force_exclude, reads=False) else [path]
     return Found(files, [], [], frozenset(() if force_exclude else files))
 
 
-def is_passed_over(path: str, resolver: Resolver, *, force_exclude: bool, top: str | None = None) -> bool:
+def is_passed_over(
+    path: str, resolver: Resolver, *, force_exclude: bool, top: str | None = None, reads: bool = True
+) -> bool:
     """For a path that was named: test code always is, and what a walk would leave out only with `force_exclude`.
 
-    That walk starts at `top`, or else in the working folder.
+    That walk starts at `top`, or else in the working folder. `holds_tests` has the last word on a file's contents.
     """
     is_folder = os.path.isdir(path)
     root = resolver.for_folder(path if is_folder else os.path.dirname(path)).root
@@ -57,35 +60,33 @@ def is_passed_over(path: str, resolver: Resolver, *, force_exclude: bool, top: s
     if force_exclude and is_within(top, root):
         root = top
     for entry in entries_below(root, path) if path != root else ():
-        settings = resolver.for_folder(os.path.dirname(entry))
-        entry_is_folder = is_folder or entry != path
-        if _is_test(entry, entry_is_folder, settings):
+        folder, name = os.path.split(entry)
+        settings, entry_is_folder = resolver.for_folder(folder), is_folder or entry != path
+        if is_test_entry(entry, entry_is_folder, settings, reads=reads):
             return True
-        if force_exclude and (_is_excluded(entry, entry_is_folder, settings) or _is_environment(entry)):
+        if force_exclude and (
+            is_excluded(entry, entry_is_folder, settings)
+            or is_separate(entry, _names_in(entry))
+            or name in installed_names(folder, _names_in(folder), is_top=folder == root)
+        ):
             return True
     return False
 
 
-def _is_environment(path: str) -> bool:
-    return any(os.path.exists(os.path.join(path, marker)) for marker in ENVIRONMENT_MARKERS)
+def _names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
 
 
-def _is_test(path: str, is_folder: bool, settings: Settings) -> bool:
-    if settings.test_paths is not None:
-        return matches_entry(settings.test_paths, path, settings.root)
-    name = path.rpartition(os.sep)[2]
-    return name in TEST_FOLDERS if is_folder else is_test_file(name)
-
-
-def _is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
+def is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
     name = path.rpartition(os.sep)[2]
     patterns = (settings.exclude or ()) + settings.extend_exclude
     if (is_folder and name in _NEVER_ENTERED) or matches_entry(patterns, path, settings.root):
         return True
-    if is_folder and settings.exclude is None and name in TOOL_FOLDERS:
-        # A subpackage may well be called `build`.
-        return not os.path.isfile(os.path.join(path, "__init__.py"))
-    return False
+    # A subpackage may well be called `build`.
+    return is_folder and settings.exclude is None and name in TOOL_FOLDERS and not is_regular(path)
 
 
 def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
@@ -97,17 +98,18 @@ def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
         except OSError as error:
             found.errors.append(FileError(folder, f"cannot be read: {error.strerror}"))
             continue
-        if folder != top and not entries.keys().isdisjoint(ENVIRONMENT_MARKERS):
+        if folder != top and is_separate(folder, entries):
             continue
-        if not entries.keys().isdisjoint(BOUNDARIES):
+        if not BOUNDARIES.isdisjoint(entries):
             settings = resolver.for_folder(folder)
         if (rules is None and ".gitignore" in entries) or (".git" in entries and folder != top):
             rules = IgnoreRules(folder)
+        installed = installed_names(folder, entries, is_top=folder == top)
         for name, entry in entries.items():
             is_folder, path = entry.is_dir(follow_symlinks=False), entry.path
-            if not (is_folder or name.endswith(_SUFFIXES)) or _is_test(path, is_folder, settings):
+            if not (is_folder or name.endswith(_SUFFIXES)) or name in installed or (rules and rules.ignore(path)):
                 continue
-            if _is_excluded(path, is_folder, settings) or (rules and rules.ignore(path)):
+            if is_excluded(path, is_folder, settings) or is_test_entry(path, is_folder, settings):
                 continue
             if is_folder:
                 pending.append((path, settings, rules))
@@ -117,7 +119,7 @@ def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
                 links.append(path)
 
 
-def _each_once(files: list[str], links: list[str]) -> set[str]:
+def _without_duplicates(files: list[str], links: list[str]) -> set[str]:
     """Leaves out the links to a file that is checked anyway."""
     chosen = set(files)
     if links:

@@ -4,11 +4,9 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
-from contextlib import suppress
 
-from assertlint.findings import FileError
 from assertlint.paths.git import ask_git
-from assertlint.paths.read import read_bytes
+from assertlint.paths.read import start_of
 from assertlint.settings.globs import entries_below, is_within
 from assertlint.settings.load import Resolver
 
@@ -36,7 +34,7 @@ def foreign_files(files: Mapping[str, bytes | None], named: Set[str], resolver: 
         folders = map(os.path.basename, entries_below(top, path))
         if vendor := next(filter(VENDOR_FOLDER.fullmatch, folders), None):
             reasons[path] = f"the file is vendored, in `{vendor}`"
-        elif says_generated(data or _start_of(path)):
+        elif says_generated(data or start_of(path, _HEADER_SIZE)):
             reasons[path] = "the file's header says that it is generated"
         else:
             by_top[top].append(path)
@@ -55,12 +53,6 @@ def _top(path: str, named: Set[str], resolver: Resolver) -> str:
 def _folders_above(path: str) -> Iterable[str]:
     while (folder := os.path.dirname(path)) != path:
         yield (path := folder)
-
-
-def _start_of(path: str) -> bytes:
-    with suppress(OSError), open(path, "rb") as file:
-        return file.read(_HEADER_SIZE)
-    return b""
 
 
 def says_generated(data: bytes) -> bool:
@@ -86,6 +78,4 @@ def _marked_in_attributes(top: str, paths: list[str]) -> dict[str, str]:
 
 
 def _has_linguist_attributes(folder: str) -> bool:
-    with suppress(FileError):
-        return b"linguist-" in read_bytes(os.path.join(folder, ".gitattributes"), _LARGEST_ATTRIBUTES)
-    return False
+    return b"linguist-" in start_of(os.path.join(folder, ".gitattributes"), _LARGEST_ATTRIBUTES)

@@ -6,22 +6,25 @@ import re
 from collections.abc import Iterator
 
 from assertlint.paths.layout import is_regular, package_files, package_root, project_folder
+from assertlint.paths.read import start_of
 from assertlint.settings.globs import entries_below
 
 _SOURCE_FOLDERS = ("src", "lib", "python", "site-packages")
+_MOST_BYTES = 20_000  # of each module, for its imports
 
 
 def import_name(folder: str, distribution: str) -> list[str]:
     """Its parts, or none for a folder that is no package and sits in none, such as `src`."""
     top = project_folder(os.path.join(folder, "__init__.py")) or os.getcwd()
     chain = list(_possible_packages(folder, top))
-    regular = [number for number, each in enumerate(chain, 1) if is_regular(each)]
+    regular = [number for number, link in enumerate(chain, 1) if is_regular(link)]
     # Folders above the last __init__.py are namespace packages, or only where the package is kept.
-    names = [[os.path.basename(each) for each in chain[:length]][::-1] for length in range(len(chain) + 1)]
+    names = [[os.path.basename(link) for link in chain[:length]][::-1] for length in range(len(chain) + 1)]
     candidates = names[max(regular, default=1) :]
     if len(candidates) < 2:
         return names[-1]
-    text = "\n".join(_text(path) for path in package_files(chain[max(regular, default=1) - 1]))
+    files = package_files(chain[max(regular, default=1) - 1])
+    text = b"\n".join(start_of(path, _MOST_BYTES) for path in files).decode(errors="replace")
     for parts in reversed(candidates):
         depth = len(parts) - len(candidates[0]) + 1
         dotted = ".".join(parts[:depth])
@@ -33,21 +36,14 @@ def import_name(folder: str, distribution: str) -> list[str]:
 
 
 def _possible_packages(folder: str, top: str) -> Iterator[str]:
-    """The folder and those above it, as far as each could be a package."""
+    """The folder and those above it, as far as current could be a package."""
     root = package_root(folder) or folder
-    for each in entries_below(top, folder):
-        name = os.path.basename(each)
-        is_stray = len(each) < len(root) and is_regular(each)
-        if is_stray or not name.isidentifier() or keyword.iskeyword(name):
+    for current in entries_below(top, folder):
+        name = os.path.basename(current)
+        is_import_root = len(current) < len(root) and is_regular(current)
+        if is_import_root or not name.isidentifier() or keyword.iskeyword(name):
             return
-        is_inner = is_regular(os.path.dirname(each))
-        if (each == top or (name in _SOURCE_FOLDERS and not is_inner)) and not is_regular(each):
+        is_inner = is_regular(os.path.dirname(current))
+        if (current == top or (name in _SOURCE_FOLDERS and not is_inner)) and not is_regular(current):
             return
-        yield each
-
-
-def _text(path: str) -> str:
-    if not os.path.isfile(path):
-        return ""
-    with open(path, encoding="utf-8", errors="replace") as file:
-        return file.read()
+        yield current

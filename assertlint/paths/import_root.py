@@ -1,0 +1,61 @@
+"""Whether a folder with a needless `__init__.py` is where imports start, rather than a package."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from itertools import islice
+
+from assertlint.paths.read import start_of
+
+CONTAINERS = ("src", "source", "lib", "python", "dags")  # seldom the name of a package
+_MOST_FILES = 30
+_MOST_BYTES = 20_000  # of each
+_IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\.*)(\w*)(?:\.(\w+))?", re.MULTILINE)
+
+
+def is_import_root(folder: str, project: str | None) -> bool:
+    """The project's imports decide: does it write `folder.shop`, or `shop`? With neither, the folder's name does."""
+    is_likely = folder == project or os.path.basename(folder) in CONTAINERS or _has_module(folder, "manage")
+    init = os.path.join(folder, "__init__.py")
+    has_code = re.search(r"(?m)^(?:def|class) " if is_likely else r"(?m)^(?:def|class|from|import) ", _text(init))
+    if has_code or not (is_likely or os.path.isfile(init)):
+        return False
+    lead = 0
+    for top in dict.fromkeys([folder, project or folder]):
+        for path in islice(_modules(top), _MOST_FILES):
+            lead += sum(_vote(folder, path, *found) for found in set(_IMPORT.findall(_text(path))))
+            if lead > 2:
+                return False
+    return lead < 0 or (lead == 0 and is_likely)
+
+
+def _vote(folder: str, importer: str, dots: str, first: str, second: str) -> int:
+    """1 for an import that needs the folder to be a package, and -1 for one that starts in it."""
+    if dots:
+        return int(importer.rsplit(os.sep, len(dots))[0] == folder)
+    if first == os.path.basename(folder):
+        return -1 if second and _has_module(folder, first, second) and not _has_module(folder, second) else 1
+    is_inside = _has_module(folder, first, second) if second else _has_module(folder, first)
+    if not is_inside or first in sys.stdlib_module_names or _has_module(os.path.dirname(folder), first):
+        return 0
+    # A module may be named after the library that it wraps.
+    own = os.path.join(folder, first)
+    is_wrapper = any(found[:2] == ("", first) for found in _IMPORT.findall(_text(f"{own}.py")))
+    return 0 if is_wrapper or (not second and importer.startswith(own + os.sep)) else -1
+
+
+def _has_module(folder: str, *names: str) -> bool:
+    stem = os.path.join(folder, *names)
+    return os.path.isfile(f"{stem}.py") or os.path.isdir(stem)
+
+
+def _modules(top: str) -> Iterator[str]:
+    for folder, subfolders, names in islice(os.walk(top), _MOST_FILES):
+        is_environment = "pyvenv.cfg" in names
+        subfolders[:] = sorted(name for name in subfolders if name[0].isalpha() and not is_environment)
+        yield from (os.path.join(folder, name) for name in sorted(names) if name.endswith(".py"))
+
+
+def _text(path: str) -> str:
+    return start_of(path, _MOST_BYTES).decode("utf-8-sig", "replace")

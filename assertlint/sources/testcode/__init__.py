@@ -1,0 +1,1 @@
+"""Telling test code from product code."""
