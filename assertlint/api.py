@@ -45,7 +45,7 @@ def fix_source(
 
 def _resolver(settings: Mapping[str, Any] | None) -> Resolver:
     try:
-        return Resolver(read_table("", dict(settings or {})) | {"baseline": None})
+        return Resolver(read_table("", dict(settings or {})) | {"baseline": None, "adds_files": False})
     except InvalidSetting as error:
         raise ValueError(str(error)) from None
 

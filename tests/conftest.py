@@ -13,7 +13,6 @@ from typing import NamedTuple
 import pytest
 
 from assertlint.engine.workspace import Workspace
-from assertlint.program.model.site import asserts
 
 REPOSITORY = Path(__file__).parent.parent
 
@@ -72,7 +71,7 @@ def module(project):
     def run(text, **others):
         files = {f"pkg/{name}.py": content for name, content in {"__init__": "", "a": text, **others}.items()}
         path = str(project(files) / "pkg/a.py")
-        return Workspace().tracked(path).program.module_at(path)
+        return Workspace().module(path)
 
     return run
 
@@ -80,7 +79,7 @@ def module(project):
 @pytest.fixture
 def site(module):
     """The first assert of pkg/a.py, in a package of the given modules."""
-    return lambda text, **others: asserts(module(text, **others))[0]
+    return lambda text, **others: module(text, **others).asserts[0]
 
 
 @pytest.fixture

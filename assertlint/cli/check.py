@@ -9,7 +9,7 @@ from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail_o
 from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
 from assertlint.engine.job import Detail
 from assertlint.engine.run import Options, Run
-from assertlint.engine.upkeep import existing_baseline, stale_entries, write_baseline
+from assertlint.engine.baseline_update import existing_baseline, stale_entries, write_baseline
 from assertlint.findings import FileError
 from assertlint.report.context import Context
 from assertlint.report.render import DETAILS, FORMATS, render
@@ -91,11 +91,13 @@ def _refuse_conflicts(arguments: argparse.Namespace) -> None:
 
 
 def _resolver(arguments: argparse.Namespace) -> Resolver:
+    # Fixed text on standard output has no place for a second file.
+    more: dict[str, object] = {"adds_files": False} if _reads_stdin(arguments) and _writes(arguments) else {}
     if arguments.no_baseline or arguments.write_baseline:
-        return resolver_for(arguments, baseline=None)
-    if arguments.baseline:
-        return resolver_for(arguments, baseline=os.path.abspath(arguments.baseline))
-    return resolver_for(arguments)
+        more["baseline"] = None
+    elif arguments.baseline:
+        more["baseline"] = os.path.abspath(arguments.baseline)
+    return resolver_for(arguments, **more)
 
 
 def _inputs(arguments: argparse.Namespace, resolver: Resolver) -> tuple[Found, bytes | None]:
@@ -133,6 +135,8 @@ def _print_patch(checked: Run) -> None:
         # git patches a link's target, and not through the link.
         path = os.path.realpath(change.path) if os.path.islink(change.path) else change.path
         emit_bytes(patch(display(path), change.old, change.new))
+    for planned in checked.created:
+        emit_bytes(patch(display(planned.path), planned.old, planned.new))
 
 
 def _print_report(arguments: argparse.Namespace, checked: Run) -> None:
@@ -165,8 +169,6 @@ def _print_summary(arguments: argparse.Namespace, checked: Run) -> None:
             say(stream, line)
     summary.warn_of_stale_entries(list(stale_entries(checked)))
     summary.warn_of_journal((arguments.paths or ["."])[0])
-    summary.warn_of_bundled_runtime(checked)
-    summary.warn_of_missing_runtime(checked)
 
 
 def _fails(arguments: argparse.Namespace, checked: Run) -> bool:

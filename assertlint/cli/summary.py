@@ -6,11 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from assertlint.cli.console import counted, display, warn
 from assertlint.engine.run import Run
-from assertlint.engine.upkeep import Stale
+from assertlint.engine.baseline_update import Stale
 from assertlint.paths.journal import journal_folder
-from assertlint.paths.layout import package_root
 from assertlint.report.tests import failing_tests, name_of_test
-from assertlint.settings.model import BUNDLED_RUNTIME
 
 _MOST_STALE_ENTRIES_LISTED = 10
 _MANY_DOUBTFUL = 10
@@ -23,6 +21,8 @@ def lines(run: Run) -> Iterator[str]:
     if fixed:
         changed = counted(len({change.path for change in run.changes}), "file")
         yield f"{'Would fix' if diff else 'Fixed'} {counted(fixed, 'finding')} in {changed}; {left} left."
+        for planned in run.created:
+            yield f"{'Would add' if diff else 'Added'} {display(planned.path)}, which the fixes import; commit it too."
     elif findings:
         yield f"{counted(left, 'finding')} in {counted(len({finding.path for finding in findings}), 'file')}."
     elif checked := sum(not outcome.error for outcome in run.outcomes.values()):
@@ -63,8 +63,8 @@ def warn_of_stale_entries(stale: Sequence[Stale]) -> None:
     for _, path, entry in stale[:_MOST_STALE_ENTRIES_LISTED]:
         scope = entry.scope or "the module"
         warn(f"stale baseline entry: {display(path)}: {entry.code} in {scope}, stored as {entry.subject}")
-    for baseline in dict.fromkeys(each.baseline for each in stale):
-        entries = counted(sum(each.baseline == baseline for each in stale), "stale entry", "stale entries")
+    for baseline in dict.fromkeys(entry.baseline for entry in stale):
+        entries = counted(sum(entry.baseline == baseline for entry in stale), "stale entry", "stale entries")
         name = display(baseline)
         warn(f"{name} has {entries}; update it with `assertlint check --write-baseline {shlex.quote(name)}`")
 
@@ -72,29 +72,3 @@ def warn_of_stale_entries(stale: Sequence[Stale]) -> None:
 def warn_of_journal(path: str) -> None:
     if os.path.lexists(folder := journal_folder(path)):
         warn(f"{display(folder)} shows that `convert` has not finished; if it was cut short, run it again to recover")
-
-
-def warn_of_bundled_runtime(run: Run) -> None:
-    paths = [
-        change.path
-        for change in run.changes
-        if BUNDLED_RUNTIME in change.imported and not run.jobs[change.path].settings.runtime_is_chosen
-    ]
-    if paths:
-        package = next(filter(None, (package_root(os.path.dirname(path)) for path in paths)), None)
-        command = f"assertlint init {shlex.quote(display(package)) if package else 'PACKAGE_DIR'}"
-        warn(f"the fixes import assertlint.runtime; to run without assertlint installed, run `{command}` before --fix")
-
-
-def warn_of_missing_runtime(run: Run) -> None:
-    """Only a runtime that is meant to be inside the fixed package can be looked for."""
-    missing = set()
-    for change in run.changes:
-        settings, package = run.jobs[change.path].settings, package_root(os.path.dirname(change.path))
-        top, *inside = settings.runtime_module.split(".")
-        if package and top == os.path.basename(package) and settings.style == "throw-unless":
-            stem = os.path.join(package, *inside)
-            if not (os.path.isdir(stem) or os.path.exists(stem + ".py")):
-                missing.add(stem + ".py")
-    for path in sorted(missing):
-        warn(f"runtime-module is set, but {display(path)} does not exist; `assertlint init` creates the runtime")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from assertlint.codes import RULE_LIST
 from assertlint.engine.baseline import Known, unknown
 from assertlint.findings import Edit, Finding, Judgement, Position
-from assertlint.fix.records import Choice, Conversion
+from assertlint.fix.records import Choice, Conversion, PlannedFile
 from assertlint.settings.model import Settings
 
 Fixes = Literal["none", "safe", "all"]
@@ -51,6 +51,7 @@ class Change(NamedTuple):
     conversions: Sequence[Conversion] = ()
     needs_import: Mapping[Position, bool] = {}  # for each fix, by its start
     edits_of: Mapping[Position, tuple[Edit, ...]] = {}  # each fix alone, with its imports
+    created: tuple[PlannedFile, ...] = ()  # new files that it imports
 
 
 class Outcome(NamedTuple):
@@ -60,20 +61,16 @@ class Outcome(NamedTuple):
     error: str = ""
     judgements: Sequence[Judgement] = ()
     doubtful: int = 0  # how many of its verdicts are
+    packages_read: frozenset[tuple[str, str]] = frozenset()  # as the index has them
 
 
-def codes_possible(data: bytes) -> str:
-    """The rules that could have a finding in these bytes, with `*` for all. Most files are never parsed."""
+def is_worth_parsing(data: bytes, job: Job) -> bool:
+    """Most files can have no finding, and are never parsed."""
+    wants_verdicts = job.detail in ("verdicts", "reasons")
     # Null bytes mean UTF-16 or no text at all, which is worth an error.
-    if _ASSERT.search(data) or b"\0" in data:
-        return "*"
-    return " ".join(code for code, rule in RULE_LIST.items() if any(word in data for word in rule.words))
-
-
-def is_worth_parsing(possible: str, job: Job) -> bool:
-    if job.detail in ("verdicts", "reasons"):
-        return possible == "*"
-    return bool(job.settings.codes) if possible == "*" else not job.settings.codes.isdisjoint(possible.split())
+    if (b"assert" in data and _ASSERT.search(data)) or b"\0" in data:
+        return wants_verdicts or bool(job.settings.codes)
+    return not wants_verdicts and any(word in data for code in job.settings.codes for word in RULE_LIST[code].words)
 
 
 def without_refused_fixes(findings: Sequence[Finding], refused: Mapping[Position, str]) -> list[Finding]:

@@ -2,28 +2,23 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from typing import NamedTuple
 
-from assertlint.classify.comments import Comments, Remarks, Suppression
-from assertlint.classify.judge import Candidate, Jury, is_doubtful
-from assertlint.engine.job import Detail
-from assertlint.engine.judgements import end_of, identities_of, judgements
+from assertlint.classify.comments import Remarks, Suppression
+from assertlint.classify.judge import Verdicts, is_doubtful
+from assertlint.classify.subject import subject
+from assertlint.engine.job import Job
+from assertlint.engine.surroundings import surroundings
 from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Judgement, Place, Position
-from assertlint.fix.plan.model import Plan
-from assertlint.fix.plan.request import Request
-from assertlint.fix.plan.runtime import is_runtime
+from assertlint.fix.model import Plan, Request
 from assertlint.fix.records import Choice
-from assertlint.program.model import Module, Site, asserts, sites
+from assertlint.index.module import Module
+from assertlint.index.site import Site
 from assertlint.rules import asl008_unused_suppression as unused_suppression
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.catalog import ASSERT_CHECKS, IF_CHECKS
 from assertlint.rules.rule import Problem
-from assertlint.rules.subject import subject
-from assertlint.settings.model import Settings
-from assertlint.sources.syntax import parse
-from assertlint.summary.surroundings import surroundings
+from assertlint.settings.model import COPY_NAME, Settings
 
 _CHOSEN = Problem("Assert was chosen for conversion", "high", (), "check")
 
@@ -35,45 +30,33 @@ class Linted(NamedTuple):
     doubtful: int  # how many of the verdicts are
 
 
-@contextmanager
-def parsed(module: Module) -> Iterator[ast.Module]:
-    """Raises FileError for a syntax error anywhere in the file, also in a function that no question leads to."""
-    tree = parse(module.text[1:], module.path)
-    module.summary.lend(tree)
-    try:
-        yield tree
-    finally:
-        module.summary.lend(None)
-
-
-def lint(module: Module, settings: Settings, detail: Detail, choices: Mapping[Position, Choice] | None) -> Linted:
-    linter = _Linter(module, settings, detail, choices)
-    found = asserts(module)
-    has_answers = settings.answers and settings.answers.by_identity
-    identities = identities_of(found) if has_answers else {}
-    candidates = [Candidate(site, linter.comments.on(site.node), identities.get(site)) for site in found]
-    jury = Jury(candidates, settings)
-    assertions = [Assertion(candidate, settings, jury, number) for number, candidate in enumerate(candidates)]
-    is_reported = not is_runtime(module, settings)
-    has_doubts = is_reported and (detail == "verdicts" or "ASL001" in settings.codes)
-    doubtful = (
-        sum(is_doubtful(each.verdict) and not each.remarks.suppress("ASL001") for each in assertions)
-        if has_doubts
-        else 0
-    )
-    if detail == "verdicts":
-        return Linted([], {}, judgements(assertions), doubtful)
+def lint(module: Module, job: Job) -> Linted:
+    settings, verdicts = job.settings, Verdicts(module, job.settings)
+    assertions = [Assertion(site, verdicts, settings) for site in verdicts.sites]
+    is_reported = not _is_runtime(module, settings)
+    has_doubts = is_reported and (job.detail == "verdicts" or "ASL001" in settings.codes)
+    open_ones = (assertion for assertion in assertions if has_doubts and not assertion.remarks.suppress("ASL001"))
+    doubtful = sum(is_doubtful(assertion.verdict) for assertion in open_ones)
+    if job.detail == "verdicts":
+        return Linted([], {}, list(map(verdicts.judgement, verdicts.sites)), doubtful)
+    linter = _Linter(module, job, verdicts)
     if is_reported:
         linter.run(assertions)
     findings = sorted(linter.findings, key=lambda finding: (finding.start, finding.code))
-    judged = _with_reasons(assertions, findings, is_reported=is_reported) if detail == "reasons" else []
+    judged = _with_reasons(assertions, findings, is_reported=is_reported) if job.detail == "reasons" else []
     return Linted(findings, linter.plans, judged, doubtful)
+
+
+def _is_runtime(module: Module, settings: Settings) -> bool:
+    is_copy = module.stem == COPY_NAME and all(map(module.top.definitions, ("throw_unless", "InvalidValueError")))
+    return is_copy or module.name == module.package.without_namespace(settings.runtime_module)
 
 
 def _with_reasons(assertions: list[Assertion], findings: list[Finding], *, is_reported: bool) -> list[Judgement]:
     reported = {(finding.start, finding.code) for finding in findings}
     judged = []
-    for assertion, judgement in zip(assertions, judgements(assertions), strict=True):
+    for assertion in assertions:
+        judgement = assertion.verdicts.judgement(assertion.site)
         reasons = [
             _why_unreported(assertion, code, problem) if is_reported else "the runtime is never reported"
             for code, check in ASSERT_CHECKS.items()
@@ -92,24 +75,22 @@ def _why_unreported(assertion: Assertion, code: str, problem: Problem) -> str:
 
 
 class _Linter:
-    def __init__(
-        self, module: Module, settings: Settings, detail: Detail, choices: Mapping[Position, Choice] | None
-    ) -> None:
-        self.detail = detail
-        self.choices = choices
+    def __init__(self, module: Module, job: Job, verdicts: Verdicts) -> None:
+        self.detail = job.detail
+        self.choices = job.choices
         self.module = module
-        self.settings = settings
-        self.comments = Comments(module)
+        self.settings = job.settings
+        self.comments = verdicts.comments
         self.findings: list[Finding] = []
         self.plans: dict[Position, Plan] = {}
-        self._audited = self.comments.suppressions() if "ASL008" in settings.codes else []
+        self._audited = self.comments.suppressions() if "ASL008" in job.settings.codes else []
         self._codes_under: defaultdict[Suppression, set[str]] = defaultdict(set)
 
     def run(self, assertions: list[Assertion]) -> None:
         for assertion in assertions:
             self._check_assert(assertion)
         if self.settings.style == "throw-unless" and (self._audited or not self.settings.codes.isdisjoint(IF_CHECKS)):
-            for branch in sites(self.module, "if", ast.If):
+            for branch in self.module.sites("if", ast.If):
                 self._check_if(branch)
         if self._audited:
             self._check_suppressions()
@@ -134,7 +115,7 @@ class _Linter:
         plan = Plan(start, None, first.no_fix_because)
         choice = Choice() if self.choices is None else self.choices.get(start)
         if first.purpose and choice and self.detail != "findings":
-            request = Request(site, first.purpose, verdict.exception, verdict.rule, choice)
+            request = Request(site, first.purpose, verdict.exception, verdict.rule, choice, verdict.failure)
             plan = _planned(request._replace(only_safety=self.detail == "safety"), self.settings)
         if remarks.accepts_unsafe_fix:
             plan = plan.unsafe_plan or plan
@@ -168,7 +149,7 @@ class _Linter:
             message=problem.message,
             path=self.module.path,
             start=site.place.position,
-            end=end_of(site),
+            end=self.module.end(node),
             confidence=problem.confidence,
             evidence=problem.evidence + tuple(found for found in plan.evidence if not _shows(problem, found.place)),
             exception=exception,
@@ -176,7 +157,7 @@ class _Linter:
             fix_note=plan.note,
             scope=site.scope.qualname,
             subject=subject(self.module.segment(node.test)),
-            surroundings=surroundings(node, site.step.ancestors[-1]),
+            surroundings=surroundings(node, site.parent.node if site.parent else site.scope.node),
             fix_is_accepted=self.comments.on(node).accepts_unsafe_fix,
         )
         self._add(finding, plan)
@@ -220,13 +201,13 @@ class _Linter:
 
 
 def _planned(request: Request, settings: Settings) -> Plan:
-    from assertlint.fix.plan.planner import plan_fix  # a third of the start-up, and most files have no finding
+    from assertlint.fix.planner import plan_fix  # a third of the start-up, and most files have no finding
 
     return plan_fix(request, settings)
 
 
 def _previewed(plan: Plan) -> Fix | None:
-    from assertlint.fix.render.preview import preview
+    from assertlint.fix.writer.preview import preview
 
     return plan.fix and plan.fix._replace(preview=preview(plan))
 

@@ -61,8 +61,7 @@ def _collect(worker: _Worker, busy: list[_Worker]) -> tuple[Job, Outcome]:
     """Takes a worker's answer, and then feeds, replaces or ends it."""
     job = worker.current
     try:
-        outcome, learned = worker.connection.recv()
-        worker.workspace.tracked(job.path).learn(learned)
+        outcome = worker.connection.recv()
     except (EOFError, OSError):
         worker.stop()
         outcome = Outcome(error=f"was not checked: its worker process died (exit code {worker.process.exitcode})")
@@ -94,4 +93,4 @@ def _serve(connection: Connection, other_end: Connection, workspace: Workspace) 
     with collector_paused(), suppress(EOFError, OSError):
         while True:
             job = connection.recv()
-            connection.send((analyse(job, workspace), workspace.tracked(job.path).take_learned()))
+            connection.send(analyse(job, workspace))

@@ -7,6 +7,7 @@ from assertlint.engine.batch import run_batch
 from assertlint.engine.job import Change, Detail, Fixes, Job, Outcome, left_alone, without_refused_fixes
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Finding
+from assertlint.fix.records import PlannedFile
 from assertlint.paths.write import write_file
 from assertlint.settings.load import Resolver
 from assertlint.settings.model import Settings
@@ -38,13 +39,14 @@ class Run:
         self.found = found
         self.resolver = resolver
         self.options = options
-        self.workspace = workspace or Workspace(options.cache_folder, remembers=options.write and data is None)
+        self.workspace = workspace or Workspace(options.cache_folder)
         settings = {path: resolver.for_file(path) for path in found.files}
-        named = {each.baseline for each in [*settings.values(), *map(resolver.for_folder, found.folders)]}
+        named = {chosen.baseline for chosen in [*settings.values(), *map(resolver.for_folder, found.folders)]}
         self.baselines = {path: read_baseline(path) for path in sorted(filter(None, named))}
         self.jobs = {path: self._job(path, settings[path], data) for path in found.files}
         self.outcomes: dict[str, Outcome] = {}
         self.changes: list[Change] = []  # with `write`, those that were written
+        self._written: set[PlannedFile] = set()
 
     def _job(self, path: str, settings: Settings, data: bytes | None) -> Job:
         known = self.baselines[settings.baseline].get(path) if settings.baseline else None
@@ -83,6 +85,10 @@ class Run:
             self.jobs[job.path] = job._replace(data=change.new)
             return True
         try:
+            for planned in change.created:
+                if planned not in self._written:
+                    write_file(planned.path, planned.new, replacing=planned.old)
+                    self._written.add(planned)
             write_file(job.path, change.new, replacing=change.old)
         except FileError as error:
             self.outcomes[job.path] = self.outcomes[job.path]._replace(change=None, error=error.cause)
@@ -97,6 +103,11 @@ class Run:
             for path, outcome in sorted(self.outcomes.items())
             if path in changed or (outcome.findings and not outcome.error)
         ]
+
+    @property
+    def created(self) -> list[PlannedFile]:
+        """The new files that the changes need."""
+        return sorted({planned for change in self.changes for planned in change.created})
 
     @property
     def findings(self) -> list[Finding]:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable
 from functools import wraps
 from importlib.util import decode_source
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from assertlint.index.module import Module
-from assertlint.index.texts import Texts
+from assertlint.index.texts import Texts, imports_name, unit_of
 from assertlint.paths.project import Package
 
 
@@ -47,7 +46,8 @@ class Index:
         self.project = texts.project
         self.memos: dict[object, Any] = {}
         self.modules: dict[str, Module] = {}
-        self.packages_read: dict[str, str] = {}  # their names by their roots, for the cache
+        self.packages_read: set[tuple[str, str]] = set()  # the unit and the name of each, for the cache
+        self.characters_parsed = 0
 
     def module_at(self, path: str, code: str | None = None) -> Module:
         """`code` saves decoding a file again, and is needed for a notebook."""
@@ -117,14 +117,8 @@ class Index:
         return found
 
     def _read(self, package: Package) -> Package:
-        self.packages_read[package.root] = package.name
+        self.packages_read.add((unit_of(package), package.name))
         return package
-
-
-def imports_name(data: bytes, name: str) -> bool:
-    """Whether a line of a file starts like an import and holds a name."""
-    line = rb"^[ \t]*(?:from|import)[ \t][^#\n]*\b%b\b" % re.escape(os.fsencode(name))
-    return bool(re.search(line, data, re.MULTILINE))
 
 
 def _nearness(root: str, path: str) -> int:

@@ -92,6 +92,7 @@ class Module:
     def tree(self) -> ast.Module:
         """The whole file. If its scopes were asked for first, their nodes are not those of this tree."""
         if self._tree is None:
+            self.index.characters_parsed += len(self.text)
             try:
                 self._tree = parse(self.text[1:], self.path)
             except FileError as error:
@@ -112,6 +113,7 @@ class Module:
         return next((node for node in found if node.lineno == span.row), None)
 
     def _parsed(self, code: str) -> ast.Module | None:
+        self.index.characters_parsed += len(code.lstrip())
         try:
             return parse(code, self.path)
         except FileError:

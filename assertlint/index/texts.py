@@ -1,9 +1,9 @@
 """The bytes of a project's files, and which of them hold a word. Nothing here parses."""
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 
 from assertlint.findings import FileError
 from assertlint.paths.project import Package, Project
@@ -12,6 +12,7 @@ from assertlint.paths.read import read_bytes
 _LARGEST_NEIGHBOUR = 10_000_000  # bytes
 _SEARCHES_WORTH_A_TABLE = 30  # building one costs about as much as this many passes over the text
 _WORD_BYTE = rb"[\w\x80-\xff]"
+_IMPORT = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(?:from|import)[ \t][^#]*")
 _TO_SPACES = bytes(byte if re.match(_WORD_BYTE, bytes([byte])) else ord(" ") for byte in range(256))
 
 
@@ -25,15 +26,19 @@ class Texts:
         self._groups: dict[str, Group] = {}
 
     def of(self, path: str) -> bytes:
-        """Empty for a file that cannot be read, which is reported only if it is checked itself."""
         return self.buffers[path] if path in self.buffers else self.on_disk(path)
 
     def on_disk(self, path: str) -> bytes:
         if path not in self._on_disk:
-            self._on_disk[path] = b""
-            with suppress(FileError):
-                self._on_disk[path] = read_bytes(path, _LARGEST_NEIGHBOUR)
+            self._on_disk[path] = read_neighbour(path)
         return self._on_disk[path]
+
+    def is_outdated(self) -> bool:
+        """Whether a file that was read has changed, or one has come or gone."""
+        now = Project(self.project.root)
+        now.add_unsaved(path for path in self.buffers if path in self.project.listed and not os.path.exists(path))
+        changed = (path for path, data in self._on_disk.items() if read_neighbour(path) != data)
+        return now.listed != self.project.listed or any(changed)
 
     @property
     def size(self) -> int:
@@ -78,7 +83,7 @@ class Group:
         else:
             listed = [path for path in self._table.get(wanted, ()) if path not in texts.buffers]
             unlisted = self.paths.intersection(texts.buffers)
-        return sorted(listed + [path for path in unlisted if _holds(texts.of(path), wanted)])
+        return sorted(listed + [path for path in unlisted if next(_offsets(texts.of(path), wanted), None) is not None])
 
     def _fill_table(self) -> None:
         for path in self.paths:
@@ -86,11 +91,29 @@ class Group:
                 self._table[word].append(path)
 
 
-def _holds(data: bytes, word: bytes) -> bool:
-    start = data.find(word)
-    while start >= 0:
+def unit_of(package: Package) -> str:
+    """What is indexed and cached as one: a package, or all the modules that stand alone in a folder."""
+    return os.path.join(os.path.dirname(package.root), "*") if package.standalone else package.root
+
+
+def read_neighbour(path: str) -> bytes:
+    """Empty for a file that cannot be read, which is reported only if it is checked itself."""
+    try:
+        return read_bytes(path, _LARGEST_NEIGHBOUR)
+    except FileError:
+        return b""
+
+
+def imports_name(data: bytes, name: str) -> bool:
+    """Whether a line of a file starts like an import and holds a name."""
+    word = os.fsencode(name)
+    return any(_IMPORT.fullmatch(data, data.rfind(b"\n", 0, start) + 1, start) for start in _offsets(data, word))
+
+
+def _offsets(data: bytes, word: bytes) -> Iterator[int]:
+    """Of a whole word."""
+    end = 0
+    while word and (start := data.find(word, end)) >= 0:
         end = start + len(word)
-        if (start == 0 or _TO_SPACES[data[start - 1]] == 32) and (end == len(data) or _TO_SPACES[data[end]] == 32):
-            return True
-        start = data.find(word, end)
-    return False
+        if not (data[start - 1 : start] + data[end : end + 1]).translate(_TO_SPACES).strip():
+            yield start

@@ -62,7 +62,7 @@ def check(assertion: Assertion) -> Problem | None:
     names = _arguments_read(assertion)
     if 0 < len(names) <= _MOST_NAMES:
         listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-        guarded = f"the argument{'s' * (len(names) > 1)} {listed} of {assertion.where}"
+        guarded = f"the {'arguments' if len(names) > 1 else 'argument'} {listed} of {assertion.where}"
     else:
         guarded = f"input in {assertion.where}"
     return Problem(
@@ -71,13 +71,8 @@ def check(assertion: Assertion) -> Problem | None:
 
 
 def _arguments_read(assertion: Assertion) -> list[str]:
-    function = assertion.site.scope.function
-    if function is None:
-        return []
     read = {part.id for part in assertion.parts if isinstance(part, ast.Name)} - {"self", "cls"}
-    signature = function.args
-    parameters = [*signature.posonlyargs, *signature.args, signature.vararg, *signature.kwonlyargs, signature.kwarg]
-    return [f"`{parameter.arg}`" for parameter in parameters if parameter and parameter.arg in read]
+    return [f"`{name}`" for name in assertion.site.scope.signature if name in read]
 
 
 RULE = Rule(

@@ -4,12 +4,15 @@ import ast
 from itertools import islice
 
 from assertlint.findings import Confidence, Evidence
-from assertlint.program.calls import calls_from_elsewhere
-from assertlint.program.errors import Catch, Clause, final_clause, handler_waiting_for, traps_around
-from assertlint.program.model import Scope, limits, query
+from assertlint.index.callers import uses
+from assertlint.index.handlers import Handler
+from assertlint.index.index import cached
+from assertlint.index.module import Module
+from assertlint.index.scope import Scope
+from assertlint.index.syntax import dotted, last_name, statements, walk
 from assertlint.rules.assertion import Assertion
+from assertlint.rules.catching import Catch, call_evidence, catch_above, handler_for
 from assertlint.rules.rule import Problem, Rule
-from assertlint.summary.syntax import dotted, last_name, statements, walk
 
 _DOCUMENTATION = """\
 Finds an assert whose `AssertionError` is caught, by its own function or by a caller up to three calls away, after
@@ -85,39 +88,36 @@ _REPORTING = ("exception", "traceback", "exc_info", "print_exc", "format_exc")
 
 def check(assertion: Assertion) -> Problem | None:
     site = assertion.site
-    traps = list(traps_around(site.scope, site.step))
-    if clause := final_clause(traps):
-        body = next(trap.body for trap in traps if clause in trap.clauses)
-        if "AssertionError" in clause.caught and clause.goes_on:
+    if handler := handler_for(site):
+        body = handler.guarded
+        if "AssertionError" in handler.caught and handler.goes_on:
             # A `try` around nothing but `assert False` is there to find out whether asserts run.
             is_probe = body == [site.node] and isinstance(site.node.test, ast.Constant)
-            return None if is_probe else _problem(assertion, _catch(clause), "high")
-        is_plain = _is_short(body) and site.node in body and _is_fallback(clause)
+            return None if is_probe else _problem(assertion, Catch(handler), "high")
+        is_plain = _is_short(body) and site.node in body and _is_fallback(handler)
         steers = is_plain and not _narrows(assertion) and not _fails_anyway(site.node, body)
-        return _problem(assertion, _catch(clause), "medium") if steers else None
-    if catch := handler_waiting_for(site.scope):
+        return _problem(assertion, Catch(handler), "medium") if steers else None
+    if site.scope.kind != "function":
+        return None
+    if catch := catch_above(site.scope):
         return _problem(assertion, catch, _confidence(assertion, catch))
     catch = _blanket_caller(site.scope)
     return _problem(assertion, catch, "medium") if catch else None
 
 
-def _catch(clause: Clause) -> Catch:
-    return Catch(clause.description, clause.place)
-
-
 def _problem(assertion: Assertion, catch: Catch, confidence: Confidence) -> Problem | None:
     if assertion.is_debug_only:
         return None
-    handler = Evidence("handler", f"{catch.handler} catches the `AssertionError` and goes on.", catch.place)
-    message = f"Assert steers {catch.handler}, and `python -O` removes it"
-    return Problem(message, confidence, (handler, *catch.calls), "keep")
+    name = catch.handler.description
+    handler = Evidence("handler", f"{name} catches the `AssertionError` and goes on.", catch.handler.place)
+    return Problem(f"Assert steers {name}, and `python -O` removes it", confidence, (handler, *catch.calls), "keep")
 
 
 def _confidence(assertion: Assertion, catch: Catch) -> Confidence:
     """The further away the handler is, the likelier it is there for some other assert."""
     if _narrows(assertion):
         return "low"
-    if len(catch.calls) == 1 and catch.certain:
+    if len(catch.calls) == 1 and catch.is_certain:
         return "high"
     is_check = _only_checks(assertion.site.scope) or assertion.verdict.kind != "invariant"
     return "medium" if is_check else "low"
@@ -147,14 +147,14 @@ def _fails_anyway(node: ast.Assert, body: list[ast.stmt]) -> bool:
     )
 
 
-def _is_fallback(clause: Clause) -> bool:
+def _is_fallback(handler: Handler) -> bool:
     """Whether a blanket handler takes another way, and does not just report a failure."""
-    nodes = (node for statement in clause.body for node in walk(statement))
+    nodes = (node for statement in handler.body for node in walk(statement))
     names = {getattr(node, "arg", None) or last_name(node) for node in nodes}
-    return clause.goes_on and not clause.bound and names.isdisjoint(_REPORTING)
+    return handler.goes_on and not handler.bound and names.isdisjoint(_REPORTING)
 
 
-@query
+@cached
 def _only_checks(scope: Scope) -> bool:
     """Whether a function's one result is that it did not raise."""
     body = scope.function.body if scope.function else []
@@ -169,17 +169,19 @@ def _is_docstring(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-@query
+@cached
 def _blanket_caller(function: Scope) -> Catch | None:
     if not _only_checks(function) or function.name.startswith("__"):
         return None
-    for call in islice(calls_from_elsewhere(function), limits.CALLS):
-        traps = list(traps_around(call.scope, call.step))
-        clause = final_clause(traps)
-        body = next((trap.body for trap in traps if clause in trap.clauses), [])
-        if clause and _is_short(body) and call.step.node in body and _is_fallback(clause):
-            return _catch(clause).through(call, function)
+    for call, is_certain in uses(function, wanted=_follows_try):
+        handler = handler_for(call.site) if is_certain and call.call else None
+        if handler and _is_short(handler.guarded) and call.site.node in handler.guarded and _is_fallback(handler):
+            return Catch(handler, (call_evidence(call),))
     return None
+
+
+def _follows_try(module: Module, row: int) -> bool:
+    return "try:" in module.text_between(max(row - 2 * _SHORT_BODY, 0), row)
 
 
 RULE = Rule(

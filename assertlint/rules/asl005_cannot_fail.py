@@ -2,12 +2,12 @@
 
 import ast
 
-from assertlint.program.errors import is_exception
-from assertlint.program.model import Scope
-from assertlint.program.resolve import definer, home_of, meaning
+from assertlint.index.handlers import is_exception
+from assertlint.index.names import home_of, method, resolve
+from assertlint.index.scope import Scope
+from assertlint.index.syntax import last_name, root_name
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
-from assertlint.summary.syntax import last_name, root_name
 
 _DOCUMENTATION = """\
 Finds an assert whose condition is true whatever the values are: a tuple, a string, a list, a generator expression,
@@ -90,8 +90,10 @@ def _is_error(scope: Scope, node: ast.expr) -> bool:
         return False
     if node is named:
         # A name that is bound again, as after a failed import, may be None.
-        return len(home_of(scope, root_name(node)).bindings(root_name(node))) < 2
-    return not any(definer(cls, name) for cls in meaning(scope, named, ()).classes for name in ("__bool__", "__len__"))
+        home = home_of(scope, root_name(node))
+        return not home or len(home.bindings.get(root_name(node), ())) < 2
+    cls = resolve(scope, named)
+    return not (isinstance(cls, Scope) and (method(cls, "__bool__") or method(cls, "__len__")))
 
 
 def _true_kind(node: ast.expr) -> str:

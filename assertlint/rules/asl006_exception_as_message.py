@@ -2,10 +2,10 @@
 
 import ast
 
-from assertlint.program.errors import is_exception
+from assertlint.index.handlers import is_exception
+from assertlint.index.syntax import last_name
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
-from assertlint.summary.syntax import last_name
 
 _DOCUMENTATION = """\
 Finds an assert whose message is an exception. Python raises an `AssertionError` that merely prints like it, so

@@ -3,9 +3,9 @@
 import ast
 
 from assertlint.findings import BuiltinError, Evidence
-from assertlint.program.model import Site
+from assertlint.index.site import Site
+from assertlint.index.syntax import dotted
 from assertlint.rules.rule import Problem, Rule
-from assertlint.summary.syntax import dotted
 
 _DOCUMENTATION = """\
 Finds `if not ok: raise ValueError(...)`, or the same with `TypeError` or `RuntimeError`, where one `throw_unless`

@@ -2,11 +2,11 @@
 
 import ast
 
-from assertlint.program.model import Site
-from assertlint.program.resolve import qualified
+from assertlint.index.names import qualified
+from assertlint.index.site import Site
+from assertlint.index.syntax import dotted, last_name, words
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
-from assertlint.summary.syntax import dotted, last_name, words
 
 _DOCUMENTATION = """\
 Finds an assert whose message is a number, `True` or `False`, a second condition, or a call that prints or

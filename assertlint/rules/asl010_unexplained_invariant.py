@@ -2,10 +2,10 @@
 
 import ast
 
+from assertlint.index.syntax import dotted
 from assertlint.rules import asl003_side_effect, asl004_control_flow, asl005_cannot_fail
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.rule import Problem, Rule
-from assertlint.summary.syntax import dotted
 
 _DOCUMENTATION = """\
 Finds an invariant that has no message, so that its failure is a bare `AssertionError`. The rule is off by default.
@@ -44,7 +44,8 @@ def check(assertion: Assertion) -> Problem | None:
     if assertion.node.msg or _is_in_test(assertion) or _narrows_type(assertion.node.test):
         return None
     # While the rule is off, it must not be the only use of a comment that suppresses every rule.
-    if RULE.code not in assertion.settings.codes and all(each.codes is None for each in assertion.remarks.suppressions):
+    comments = assertion.remarks.suppressions
+    if RULE.code not in assertion.settings.codes and all(comment.codes is None for comment in comments):
         return None
     verdict = assertion.verdict
     if verdict.kind != "invariant" or any(rule.check(assertion) for rule in _OTHER_RULES):
@@ -73,7 +74,7 @@ def _narrows_type(test: ast.expr) -> bool:
 def _is_in_test(assertion: Assertion) -> bool:
     scope = assertion.site.scope
     names = (outer.name for outer in scope.outwards() if outer.kind == "function")
-    return scope.program.project.is_test(scope.module.path) or any(name.split("_")[0] == "test" for name in names)
+    return scope.index.project.is_test(scope.module.path) or any(name.split("_")[0] == "test" for name in names)
 
 
 RULE = Rule(

@@ -3,28 +3,27 @@
 import ast
 from functools import cached_property
 
-from assertlint.classify.judge import Candidate, Jury
+from assertlint.classify.judge import Verdicts
 from assertlint.classify.verdict import Verdict
 from assertlint.findings import Evidence
+from assertlint.index.site import Site
+from assertlint.index.syntax import dotted, walk
 from assertlint.settings.model import Settings
-from assertlint.summary.steps import end_of
-from assertlint.summary.syntax import dotted, walk
 
 _LONGEST_QUOTE = 48
 
 
 class Assertion:
-    def __init__(self, candidate: Candidate, settings: Settings, jury: Jury, number: int) -> None:
-        self.site = candidate.site
-        self.node = candidate.site.node
-        self.remarks = candidate.remarks
+    def __init__(self, site: Site[ast.Assert], verdicts: Verdicts, settings: Settings) -> None:
+        self.site = site
+        self.node = site.node
+        self.remarks = verdicts.comments.on(site.node)
         self.settings = settings
-        self.jury = jury
-        self.number = number  # among the asserts of its file
+        self.verdicts = verdicts  # of its file
 
     @cached_property
     def verdict(self) -> Verdict:
-        return self.jury.verdict(self.number)
+        return self.verdicts.verdict(self.site)
 
     @cached_property
     def parts(self) -> list[ast.AST]:
@@ -34,9 +33,7 @@ class Assertion:
     @property
     def is_debug_only(self) -> bool:
         """Whether it stands under `if __debug__:`, so that its author meant `-O` to remove it."""
-        branches = (block for block in self.site.ancestors if isinstance(block, ast.If))
-        row = self.node.lineno
-        return any(dotted(branch.test) == "__debug__" and row <= end_of(branch.body[-1])[0] for branch in branches)
+        return any(is_true and dotted(test) == "__debug__" for test, is_true in self.site.branches())
 
     @property
     def where(self) -> str:

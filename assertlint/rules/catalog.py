@@ -6,7 +6,7 @@ from assertlint.codes import RULE_LIST
 from assertlint.rules.rule import Rule
 
 RULES: dict[str, Rule] = {
-    code: import_module(f"assertlint.rules.{each.module}").RULE for code, each in RULE_LIST.items()
+    code: import_module(f"assertlint.rules.{listed.module}").RULE for code, listed in RULE_LIST.items()
 }
 _BY_PRIORITY = sorted(RULES.values(), key=lambda rule: -rule.priority)
 ASSERT_CHECKS = {rule.code: rule.on_assert for rule in _BY_PRIORITY if rule.on_assert}

@@ -4,7 +4,7 @@ import ast
 import re
 from typing import Literal
 
-from assertlint.summary.syntax import last_name, words
+from assertlint.index.syntax import last_name, words
 
 Target = Literal["receiver", "world"]  # what the call changes
 

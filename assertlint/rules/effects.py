@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.findings import Confidence, Evidence
-from assertlint.program.calls import callees
-from assertlint.program.model import Scope
-from assertlint.program.resolve import Foreign, lookup, qualified
+from assertlint.index.names import home_of, method, qualified, resolve
+from assertlint.index.scope import Scope
+from assertlint.index.syntax import dotted, last_name, own_nodes, walk, words
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.commands import target_of
 from assertlint.rules.liveness import is_fresh, is_reset_next, later_read
-from assertlint.summary.steps import own_nodes
-from assertlint.summary.syntax import dotted, last_name, walk, words
 
 _TAKING = words("pop popleft popitem get_nowait fetchone fetchmany fetchall __next__")
 _READING = words("read read1 readline readlines readinto readexactly readuntil recv recv_into recvfrom")
+_READING_A_FIELD = re.compile(r"(?:read|pull)_?(?:u?int|byte|word|short|long|float|double|char|bit|var|str)\w*", re.I)
 _CHANGING = words("append appendleft extend insert remove discard setdefault seek put put_nowait")
 _CHANGING_OR_COPYING = words("add update clear sort")
 _ACTING = words("write writelines write_text write_bytes send sendall sendto acquire communicate commit unlink mkdir")
@@ -60,23 +59,38 @@ def _of_call(assertion: Assertion, call: ast.Call) -> Effect | None:
         return Effect(call, "acts outside the program", "high")
     if name in _ADVANCING_FUNCTIONS and call.args:
         return None if _expects_nothing(assertion, call) else _change(assertion, call, call.args[0], "advances")
-    found = callees(scope, call)
-    for callee in () if found.classes else found.own[:1]:
-        if effect := _of_function(call, callee.function):
+    callee = _callee(scope, call)
+    if callee and callee.kind == "function":
+        if effect := _of_function(call, callee):
             return effect
         if last_name(call.func) not in _READING | _TAKING | _ACTING:
             return None
-    if not found.own and not found.classes and (effect := _of_command(assertion, call)):
+    if not callee and (effect := _of_command(assertion, call)):
         return effect
     if not isinstance(call.func, ast.Attribute) or _is_module(assertion, call.func.value):
         return None
-    method, receiver = call.func.attr, call.func.value
-    if method in _ACTING:
+    name, receiver = call.func.attr, call.func.value
+    if name in _ACTING:
         return Effect(call, f"acts on {assertion.quote(receiver)}", "high")
-    if method in _READING or method in _TAKING:
-        verb = "consumes from" if method in _READING else "takes from"
+    if _is_read(name) or name in _TAKING:
+        verb = "consumes from" if _is_read(name) else "takes from"
         return None if _expects_nothing(assertion, call) else _change(assertion, call, receiver, verb)
-    return _change(assertion, call, receiver, "changes") if _works_in_place(assertion, call, method) else None
+    return _change(assertion, call, receiver, "changes") if _works_in_place(assertion, call, name) else None
+
+
+def _callee(scope: Scope, call: ast.Call) -> Scope | None:
+    """It also knows the methods of a variable whose class the function spells out."""
+    found = resolve(scope, call.func)
+    if not found and isinstance(call.func, ast.Attribute):
+        name = dotted(call.func.value)
+        made = (binding.value.func for binding in scope.bindings.get(name, ()) if isinstance(binding.value, ast.Call))
+        cls = resolve(scope, scope.signature[name].annotation if name in scope.signature else next(made, None))
+        found = method(cls, call.func.attr) if isinstance(cls, Scope) and cls.kind == "class" else None
+    return found if isinstance(found, Scope) else None
+
+
+def _is_read(name: str) -> bool:
+    return name in _READING or bool(_READING_A_FIELD.fullmatch(name))
 
 
 def _of_command(assertion: Assertion, call: ast.Call) -> Effect | None:
@@ -90,18 +104,19 @@ def _of_command(assertion: Assertion, call: ast.Call) -> Effect | None:
     return None
 
 
-def _works_in_place(assertion: Assertion, call: ast.Call, method: str) -> bool:
+def _works_in_place(assertion: Assertion, call: ast.Call, name: str) -> bool:
     """Immutable types have methods of the same names, whose result is then compared with a value."""
     comparisons = [part for part in assertion.parts if isinstance(part, ast.Compare)]
     if any(part.left is call and getattr(part.comparators[0], "value", True) is None for part in comparisons):
-        return method in _CHANGING or method in _CHANGING_OR_COPYING
-    return method in ("setdefault", "seek") or (method in _CHANGING and not comparisons)
+        return name in _CHANGING or name in _CHANGING_OR_COPYING
+    return name in ("setdefault", "seek") or (name in _CHANGING and not comparisons)
 
 
 def _is_module(assertion: Assertion, receiver: ast.expr) -> bool:
     """As `np` is in `np.append(...)`."""
-    meant = lookup(assertion.site.scope, receiver)
-    return any("." not in each.name if isinstance(each, Foreign) else each.kind == "module" for each in meant)
+    scope, name = assertion.site.scope, dotted(receiver)
+    home = home_of(scope, name)
+    return home is not None and any(isinstance(binding.site.node, ast.Import) for binding in home.bindings.get(name, ()))
 
 
 def _change(assertion: Assertion, call: ast.Call, target: ast.expr, verb: str) -> Effect | None:
@@ -152,17 +167,12 @@ def _of_function(call: ast.Call, function: Scope) -> Effect | None:
         word in last_name(node).lower() for node in nodes for word in ("cache", "memo")
     ):
         return None
-    answers = {dotted(value) for value in function.body.returned}
-    for step in function.body.steps:
-        for name in _changed_by(function, step.node):
-            if isinstance(step.node, ast.AugAssign) or name not in answers:
+    answers = {dotted(site.node.value) for site in function.sites if isinstance(site.node, ast.Return)}
+    for site in function.sites:
+        for name in _changed_by(function, site.node):
+            if isinstance(site.node, ast.AugAssign) or name not in answers:
                 sentence = f"`{function.name}()` changes `{name.rpartition('.')[2]}` here."
-                return Effect(
-                    call,
-                    "changes state",
-                    "medium",
-                    (Evidence("changes-state", sentence, function.module.place(step.node)),),
-                )
+                return Effect(call, "changes state", "medium", (Evidence("changes-state", sentence, site.place),))
     return None
 
 

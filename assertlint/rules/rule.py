@@ -2,19 +2,13 @@
 
 import ast
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from assertlint.codes import DEFAULT_CODES
 from assertlint.findings import BuiltinError, Confidence, Evidence
-from assertlint.program.model import Site
+from assertlint.fix.model import Purpose
+from assertlint.index.site import Site
 from assertlint.rules.assertion import Assertion
-
-Purpose = Literal[
-    "check",  # an assert on input or on the order of calls
-    "keep",  # an assert that must survive -O but stay an AssertionError
-    "raise-message",  # an assert whose message is the exception to raise
-    "shorten",  # an `if ...: raise` that can be one call
-]
 
 
 class Problem(NamedTuple):

@@ -20,7 +20,7 @@ from assertlint.settings.model import Settings
 from assertlint.sources.discovery import Found, is_passed_over
 from assertlint.sources.read import decode, encode
 from assertlint.sources.syntax import parse
-from assertlint.summary.syntax import statements
+from assertlint.index.syntax import statements
 
 
 class _Buffer(NamedTuple):
