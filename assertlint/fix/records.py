@@ -4,6 +4,10 @@ from typing import Literal, NamedTuple
 
 from assertlint.findings import Evidence, Place
 
+# The runtime's classes, which may not be there to read yet. Each is an `InputError` and so an `AssertionError` too.
+DEFAULT_ERROR = "InvalidValueError"
+RUNTIME_BASES = {DEFAULT_ERROR: "ValueError", "InvalidTypeError": "TypeError", "InvalidStateError": "RuntimeError"}
+
 
 class PlannedFile(NamedTuple):
     path: str

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.findings import FileError
+from assertlint.fix.records import PlannedFile
 from assertlint.fix.runtime_upgrade import current_runtime, upgraded
 from assertlint.paths.gitignore import unignored_paths
 from assertlint.paths.layout import package_files, package_root
@@ -24,16 +25,6 @@ from assertlint.sources.syntax import parse
 _OTHER_MODULE_SUFFIXES = (".so", ".pyd", ".pyx")
 
 
-class PlannedFile(NamedTuple):
-    path: str
-    old: bytes | None  # None: it does not exist yet
-    new: bytes
-
-    @property
-    def changes(self) -> bool:
-        return self.new != self.old
-
-
 class RuntimeCopy(NamedTuple):
     module: str  # the name that the copy is imported by
     copy: PlannedFile
@@ -44,8 +35,8 @@ def plan_runtime_copy(folder: str, pyproject: str) -> RuntimeCopy:
     """Both paths are absolute. Raises FileError if a file must not be written."""
     settings = settings_for(pyproject)
     old = read_bytes(pyproject, LARGEST_CONFIGURATION) if os.path.lexists(pyproject) else None
-    module = module_name(folder, str(lookup(parse_toml(pyproject, old or b""), "project", "name") or ""))
-    copy = plan_copy(folder, module, settings.max_file_size)
+    module = _module_name(folder, str(lookup(parse_toml(pyproject, old or b""), "project", "name") or ""))
+    copy = _plan_copy(folder, module, settings.max_file_size)
     if settings.runtime_module == module or not _is_set_for_another_package(settings, folder):
         new = with_setting(pyproject, old or b"", "runtime-module", module)
         return RuntimeCopy(module, copy, PlannedFile(pyproject, old, new))
@@ -55,7 +46,7 @@ def plan_runtime_copy(folder: str, pyproject: str) -> RuntimeCopy:
     return RuntimeCopy(module, copy, None)
 
 
-def module_name(folder: str, distribution: str) -> str:
+def _module_name(folder: str, distribution: str) -> str:
     if not os.path.isdir(folder):
         raise FileError(folder, "is not a folder; name your package's folder, such as src/mypkg")
     parts = import_name(folder, distribution)
@@ -68,13 +59,9 @@ def module_name(folder: str, distribution: str) -> str:
     return ".".join([*parts, COPY_NAME])
 
 
-def plan_copy(folder: str, module: str, max_size: int) -> PlannedFile:
+def _plan_copy(folder: str, module: str, max_size: int) -> PlannedFile:
     """The file alone, without the setting. Raises FileError if its name is taken, or it holds other code."""
-    for entry in os.scandir(folder):
-        is_module = entry.name.startswith(f"{COPY_NAME}.") and entry.name.endswith(_OTHER_MODULE_SUFFIXES)
-        if is_module or (entry.name == COPY_NAME and entry.is_dir()):
-            raise FileError(entry.path, f"has the name that {COPY_NAME}.py needs; nothing was changed")
-    _refuse_if_bound(folder, module, max_size)
+    refuse_if_name_is_taken(folder, module, max_size)
     path = os.path.join(folder, f"{COPY_NAME}.py")
     if not os.path.lexists(path):
         return PlannedFile(path, None, current_runtime())
@@ -98,8 +85,12 @@ def _is_set_for_another_package(settings: Settings, folder: str) -> bool:
     return bool(homes) and own not in map(package_root, homes)
 
 
-def _refuse_if_bound(folder: str, module: str, max_size: int) -> None:
+def refuse_if_name_is_taken(folder: str, module: str, max_size: int) -> None:
     """Importing a submodule sets the package's attribute of that name, over whatever it held."""
+    for entry in os.scandir(folder):
+        is_module = entry.name.startswith(f"{COPY_NAME}.") and entry.name.endswith(_OTHER_MODULE_SUFFIXES)
+        if is_module or (entry.name == COPY_NAME and entry.is_dir()):
+            raise FileError(entry.path, f"has the name that {COPY_NAME}.py needs; nothing was changed")
     path = os.path.join(folder, "__init__.py")
     if not os.path.isfile(path):
         return

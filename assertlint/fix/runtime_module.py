@@ -1,0 +1,132 @@
+"""Which runtime a file's fixes import, and the copy that its package may need for that."""
+
+import os
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from assertlint.findings import Evidence, FileError, Place
+from assertlint.fix.records import PlannedFile
+from assertlint.index.index import Index, cached
+from assertlint.index.module import Module
+from assertlint.paths.layout import project_folder
+from assertlint.settings.files import PYPROJECT, lookup, parse_toml
+from assertlint.settings.model import BUNDLED_RUNTIME, COPY_NAME, Settings
+
+_REQUIRED = re.compile(
+    r"""install_requires\s*=\s*(?:\[(?:[^\[\]]|\[[^\]]*\])*?["']|(?:.*\n[ \t]+)*?)assertlint\b(?!-)"""
+)
+
+
+class Runtime(NamedTuple):
+    module: str  # its dotted name
+    obstacle: Evidence | None = None  # why there is none to import
+    created: tuple[PlannedFile, ...] = ()
+
+
+def is_runtime(module: Module, settings: Settings) -> bool:
+    return _is_copy(module) or module.package.without_namespace(settings.runtime_module) == module.name
+
+
+def _is_copy(module: Module) -> bool:
+    return module.stem == COPY_NAME and "\ndef throw_unless(" in module.text and "InvalidValueError" in module.text
+
+
+def runtime_of(module: Module, settings: Settings) -> Runtime:
+    chosen = settings.runtime_module if settings.runtime_is_chosen else ""
+    runtime = _runtime_of(module, chosen, settings.max_file_size)
+    if runtime.created and not settings.adds_files:
+        return _lacking(module, f"its package has no {os.path.basename(runtime.created[0].path)}")
+    return runtime
+
+
+@cached
+def _runtime_of(module: Module, chosen: str, max_size: int) -> Runtime:
+    package, index = module.package, module.index
+    if chosen and package.holds(chosen) and not package.standalone:
+        stem = os.path.join(package.root, *package.without_namespace(chosen).split(".")[1:])
+        if index.module_named(chosen, module) or index.text_of(f"{stem}.py") or os.path.lexists(stem):
+            return Runtime(chosen)
+        return _new_copy(module, chosen, f"{stem}.py", max_size)
+    path = os.path.join(package.root, f"{COPY_NAME}.py")
+    name = "" if package.standalone else _name_of_copy(index, package.root)
+    if name and _is_copy(index.module_at(path)):
+        return Runtime(name)
+    # A package must not come to depend on another one of the project for its runtime.
+    if chosen and not (name and index.package_named(chosen, module)):
+        return Runtime(chosen)
+    if not chosen and (_is_bare_text(module) or _depends_on_assertlint(module)):
+        return Runtime(BUNDLED_RUNTIME)
+    return _new_copy(module, name, path, max_size) if name else _lacking(module, "it is in no package")
+
+
+def _lacking(module: Module, clause: str) -> Runtime:
+    return Runtime("", Evidence("import", f"{clause}, and so there is no runtime to import", Place(module.path, 1, 1)))
+
+
+def _new_copy(module: Module, name: str, path: str, max_size: int) -> Runtime:
+    # Planned once for the package, from any one of its modules.
+    near = module.index.module_at(next(iter(module.package.files), module.path))
+    found = _planned_copy(near, name, path, max_size)
+    return found or _lacking(module, f"its package has another use for the name `{name.rpartition('.')[2]}`")
+
+
+@cached
+def _planned_copy(near: Module, name: str, path: str, max_size: int) -> Runtime | None:
+    # Few runs come this far, and every run imports this module.
+    from assertlint.fix.grounds.listings import folder_listing
+    from assertlint.fix.runtime_copy import refuse_if_name_is_taken
+    from assertlint.fix.runtime_upgrade import current_runtime
+
+    folder = os.path.dirname(path)
+    try:
+        if name.endswith(f".{COPY_NAME}") and os.path.isdir(folder):
+            refuse_if_name_is_taken(folder, name, max_size)
+    except FileError:
+        return None
+    if os.path.lexists(path) or not os.path.isdir(folder):
+        return None
+    if listing := folder_listing(near, folder):
+        return Runtime("", listing)
+    return Runtime(name, created=(PlannedFile(path, None, current_runtime()),))
+
+
+@cached
+def _name_of_copy(index: Index, root: str) -> str:
+    """As the project's own imports would spell it. Empty if the folder cannot be imported."""
+    from assertlint.sources.importname import import_name
+
+    folder = project_folder(os.path.join(root, "__init__.py")) or root
+    parts = import_name(root, str(lookup(_pyproject(index, folder), "project", "name") or ""))
+    return ".".join([*parts, COPY_NAME]) if parts else ""
+
+
+def _is_bare_text(module: Module) -> bool:
+    return module.package.standalone and not module.index.project.is_marked and not os.path.exists(module.path)
+
+
+def _depends_on_assertlint(module: Module) -> bool:
+    """At run time. A tool for development is not installed with the project."""
+    index, imported = module.index, f"\nfrom {BUNDLED_RUNTIME} import "
+    if imported in module.text or index.package_named(BUNDLED_RUNTIME, module):
+        return True
+    folder = project_folder(module.path)
+    return folder is not None and _is_required_in(index, folder)
+
+
+@cached
+def _is_required_in(index: Index, folder: str) -> bool:
+    document = _pyproject(index, folder)
+    for keys in (("project", "dependencies"), ("tool", "poetry", "dependencies")):
+        listed = lookup(document, *keys)
+        if isinstance(listed, list | dict) and any(re.match(r"(?i)assertlint\b(?![-.])", str(one)) for one in listed):
+            return True
+    return any(_REQUIRED.search(index.text_of(os.path.join(folder, name))) for name in ("setup.py", "setup.cfg"))
+
+
+@cached
+def _pyproject(index: Index, folder: str) -> object:
+    path = os.path.join(folder, PYPROJECT)
+    with suppress(FileError):  # reported when the settings are read
+        return parse_toml(path, index.texts.of(path))
+    return {}
