@@ -3,13 +3,12 @@
 import argparse
 import os
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from functools import partial
 from importlib.util import find_spec
 
 from assertlint.cli.console import UsageError
-from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
-from assertlint.findings import FileError
+from assertlint.cli.flags import add_shared_arguments, resolver_for
 from assertlint.settings.load import Resolver
 
 
@@ -30,10 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     from assertlint.server.garbage import collect_seldom
     from assertlint.server.session import Session
 
-    cache = None
-    with suppress(FileError):  # the editor shows it, and the user can mend the file with the server running
-        cache = cache_folder(arguments, _resolver(arguments))
-    session = Session(Checker(partial(_resolver, arguments), cache))
+    session = Session(Checker(partial(_resolver, arguments)))
     collect_seldom()
     with open(os.dup(sys.stdout.fileno()), "wb") as protocol, redirect_stdout(sys.stderr):
         return session.serve(sys.stdin.buffer, protocol)

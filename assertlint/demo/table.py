@@ -28,7 +28,9 @@ def table(rows: Sequence[Row]) -> str:
     lines: list[Sequence[str]] = list(_HEADINGS)
     for row in rows:
         outcomes = (row.before, row.before_optimized, row.after, row.after_optimized)
-        lines.append((f"{'good' if row.good else 'bad'}/{row.name}", *(_cell(each, row.good) for each in outcomes)))
+        lines.append(
+            (f"{'good' if row.good else 'bad'}/{row.name}", *(_cell(outcome, row.good) for outcome in outcomes))
+        )
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(len(_HEADINGS), ["-" * width for width in widths])
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

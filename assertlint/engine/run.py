@@ -39,7 +39,7 @@ class Run:
         self.found = found
         self.resolver = resolver
         self.options = options
-        self.workspace = workspace or Workspace(options.cache_folder)
+        self.workspace = workspace or Workspace(options.cache_folder, resolver)
         settings = {path: resolver.for_file(path) for path in found.files}
         named = {chosen.baseline for chosen in [*settings.values(), *map(resolver.for_folder, found.folders)]}
         self.baselines = {path: read_baseline(path) for path in sorted(filter(None, named))}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from assertlint.index.texts import Texts, unit_of
 from assertlint.paths.project import Project, possible_roots
+from assertlint.settings.load import Resolver
 
 if TYPE_CHECKING:
     from assertlint.index.index import Index
@@ -18,7 +19,10 @@ _MOST_READ = 60_000_000  # bytes
 
 
 class Workspace:
-    def __init__(self, cache_folder: str | None = None) -> None:
+    """With the run's `resolver`, its flags count in what is test code and what is excluded."""
+
+    def __init__(self, cache_folder: str | None = None, resolver: Resolver | None = None) -> None:
+        self.resolver = resolver
         self.cache_folder = cache_folder
         self.buffers: dict[str, bytes] = {}
         self._projects: dict[str, Project] = {}  # by root
@@ -41,7 +45,7 @@ class Workspace:
     def _project_of(self, folder: str) -> Project:
         for root in possible_roots(folder):
             if root not in self._projects:
-                self._projects[root] = Project(root)
+                self._projects[root] = Project(root, self.resolver)
                 unsaved = (path for path in self.buffers if path.startswith(root + os.sep) and not os.path.exists(path))
                 self._projects[root].add_unsaved(unsaved)
             if folder in self._projects[root].modules:
@@ -57,6 +61,7 @@ class Workspace:
         if unit not in self._indexes:
             if project.root not in self._texts:
                 self._texts[project.root] = Texts(project, self.buffers)
+            self._texts[project.root].project = project
             self._indexes[unit] = Index(self._texts[project.root])
         return self._indexes[unit]
 
@@ -73,12 +78,10 @@ class Workspace:
                 self.buffers[path] = data
 
     def refresh(self) -> None:
-        """Forgets what was read, for when files may have changed, come or gone."""
-        self._projects, self._by_folder, self._texts, self._indexes = {}, {}, {}, {}
-
-    def is_outdated(self) -> bool:
-        """Whether a project that was searched has changed on disk."""
-        return any(texts.is_outdated() for texts in self._texts.values())
+        """For when files may have changed, come or gone."""
+        self._projects, self._by_folder, self._indexes = {}, {}, {}
+        for texts in self._texts.values():
+            texts.renew()
 
     def make_room(self) -> None:
         """Frees the syntax trees once they have grown too many. Call it between files."""

@@ -24,6 +24,7 @@ class Texts:
         self.buffers = buffers
         self._on_disk: dict[str, bytes] = {}
         self._groups: dict[str, Group] = {}
+        self._earlier: dict[frozenset[str], Group] = {}  # whose tables still hold, if they are wanted again
 
     def of(self, path: str) -> bytes:
         return self.buffers[path] if path in self.buffers else self.on_disk(path)
@@ -33,12 +34,12 @@ class Texts:
             self._on_disk[path] = read_neighbour(path)
         return self._on_disk[path]
 
-    def is_outdated(self) -> bool:
-        """Whether a file that was read has changed, or one has come or gone."""
-        now = Project(self.project.root)
-        now.add_unsaved(path for path in self.buffers if path in self.project.listed and not os.path.exists(path))
-        changed = (path for path, data in self._on_disk.items() if read_neighbour(path) != data)
-        return now.listed != self.project.listed or any(changed)
+    def renew(self) -> None:
+        """Forgets the files that have changed on disk. The caller sets `project` anew."""
+        changed = {path for path, data in self._on_disk.items() if read_neighbour(path) != data}
+        self._on_disk = {path: data for path, data in self._on_disk.items() if path not in changed}
+        self._earlier = {group.paths: group for group in self._groups.values() if changed.isdisjoint(group.paths)}
+        self._groups = {}
 
     @property
     def size(self) -> int:
@@ -59,16 +60,17 @@ class Texts:
 
     def _group(self, name: str, paths: Iterable[str]) -> "Group":
         if name not in self._groups:
-            self._groups[name] = Group(self, paths)
+            listed = frozenset(paths)
+            self._groups[name] = self._earlier.get(listed) or Group(self, listed)
         return self._groups[name]
 
 
 class Group:
     """Files that are searched together."""
 
-    def __init__(self, texts: Texts, paths: Iterable[str]) -> None:
+    def __init__(self, texts: Texts, paths: frozenset[str]) -> None:
         self._texts = texts
-        self.paths = frozenset(paths)
+        self.paths = paths
         self._searches = 0
         self._table: defaultdict[bytes, list[str]] = defaultdict(list)  # by word, for the files on disk
 

@@ -69,7 +69,7 @@ def removal(suppression: Suppression, unused: list[str], line: str) -> Edit:
     before, after, content = line[:start], line[end:], ""
     if kept := [code for code in suppression.codes or () if code not in unused]:
         head = suppression.text[: suppression.text.index((suppression.codes or ())[0])]
-        content = head + ", ".join(kept) + "]" * (not suppression.is_noqa)
+        content = head + ", ".join(kept) + ("" if suppression.is_noqa else "]")
     elif reason := re.match(r"[\s:-]*(?=[^\s:#-])", after):
         end, content = end + reason.end(), "# "
     elif "#" in after:

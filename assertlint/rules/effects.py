@@ -116,7 +116,9 @@ def _is_module(assertion: Assertion, receiver: ast.expr) -> bool:
     """As `np` is in `np.append(...)`."""
     scope, name = assertion.site.scope, dotted(receiver)
     home = home_of(scope, name)
-    return home is not None and any(isinstance(binding.site.node, ast.Import) for binding in home.bindings.get(name, ()))
+    return home is not None and any(
+        isinstance(binding.site.node, ast.Import) for binding in home.bindings.get(name, ())
+    )
 
 
 def _change(assertion: Assertion, call: ast.Call, target: ast.expr, verb: str) -> Effect | None:

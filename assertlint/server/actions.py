@@ -25,12 +25,14 @@ def offered(
         actions += quick_fixes(checker, document, *rows) + answer_actions(checker, document, *rows)
     if only and _is_among(FIX_ALL, only):
         actions += fix_all(checker, document)
-    return [each for each in actions if not with_edits or _is_completed(checker, document, each, versioned=versioned)]
+    return [
+        action for action in actions if not with_edits or _is_completed(checker, document, action, versioned=versioned)
+    ]
 
 
 def _is_among(kind: str, wanted: Sequence[str]) -> bool:
     """Kinds nest: `source` takes in `source.fixAll`."""
-    return any(kind == each or kind.startswith(each + ".") for each in wanted)
+    return any(kind == asked or kind.startswith(asked + ".") for asked in wanted)
 
 
 def _is_completed(checker: Checker, document: Document, action: types.CodeAction, *, versioned: bool) -> bool:

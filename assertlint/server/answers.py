@@ -27,7 +27,7 @@ def answer_actions(checker: Checker, document: Document, first_row: int, last_ro
     if not (document.is_file and checker.settings(document).answers) or checker.is_left_out(document):
         return []
     # A comment would beat the answer.
-    judgements = [each for each in checker.judgements(document, first_row, last_row) if each.basis != "comment"]
+    judgements = [found for found in checker.judgements(document, first_row, last_row) if found.basis != "comment"]
     actions = []
     for judgement in judgements:
         which = "this assert" if len(judgements) == 1 else "the assert at {}:{}".format(*judgement.start)
@@ -44,7 +44,7 @@ def record_choice(checker: Checker, document: Document, choice: Choice) -> None:
     answers = checker.settings(document).answers
     on_row = checker.judgements(document, choice.row, choice.row) if checker.is_current(document) else ()
     judgement = next(
-        (each for each in on_row if each.start.row == choice.row and each.start.column == choice.column), None
+        (found for found in on_row if found.start.row == choice.row and found.start.column == choice.column), None
     )
     if not (answers and judgement and choice.kind in _KINDS):
         raise FileError(document.path, f"has no assert at line {choice.row} that can take the answer `{choice.kind}`")

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from assertlint.engine.job import Detail, Fixes
+from assertlint.engine.job import Change, Detail, Fixes
 from assertlint.engine.run import Options, Run
-from assertlint.engine.tracked import Tracked
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import Edit, FileError, Finding, Judgement
+from assertlint.findings import FileError, Finding, Judgement, Position
+from assertlint.fix.records import Choice
 from assertlint.paths.read import refuse_if_too_large
 from assertlint.server.document import Document, Editor
 from assertlint.server.garbage import collect_after_edit
@@ -29,22 +29,16 @@ class _Buffer(NamedTuple):
     text: str
     data: bytes
     assert_rows: list[range]
-    tracked: Tracked
-
-
-class _UnsavedWorkspace(Workspace):
-    def save(self) -> None:
-        """The cache is for files as they are on disk, so it is only read."""
 
 
 class Checker:
     """Its questions raise FileError for bad settings, and for a document that cannot be checked."""
 
-    def __init__(self, new_resolver: Callable[[], Resolver], cache_folder: str | None) -> None:
+    def __init__(self, new_resolver: Callable[[], Resolver]) -> None:
         self.editor = Editor(os.getcwd())
         self._new_resolver = new_resolver
         self._latest_resolver: Resolver | None = None
-        self._workspace = _UnsavedWorkspace(cache_folder, remembers=True)
+        self._workspace = Workspace()
         self._buffers: dict[str, _Buffer] = {}  # by path
         self._tried: dict[str, str] = {}  # the text that was last given to the parser, by path
 
@@ -59,8 +53,8 @@ class Checker:
         self._return_to_working_folder()
         for path in self._tried.keys() - {document.path for document in editor.documents.values()}:
             del self._tried[path]
-            if buffer := self._buffers.pop(path, None):
-                buffer.tracked.set_buffer(path, None)
+            if self._buffers.pop(path, None):
+                self._workspace.set_buffer(path, None)
                 self._relist_if_unsaved(path)
         for document in editor.documents.values():
             with suppress(FileError):  # raised again when that document is asked about
@@ -80,11 +74,11 @@ class Checker:
             return  # usual in mid-edit, and other tools report it
         found = (node for node, _ in statements(tree, nested=True) if isinstance(node, ast.Assert))
         rows = [range(node.lineno, (node.end_lineno or 0) + 1) for node in found]
-        if old := self._buffers.get(path):
-            self._hold(path, _Buffer(text, data, rows, old.tracked))
-        else:
-            beside = os.path.join(_existing(os.path.dirname(path)), os.path.basename(path))
-            self._hold(path, _Buffer(text, data, rows, self._workspace.tracked(beside)))
+        is_new = path not in self._buffers
+        self._buffers[path] = _Buffer(text, data, rows)
+        self._workspace.set_buffer(path, data)
+        collect_after_edit()
+        if is_new:
             self._relist_if_unsaved(path)
 
     def _relist_if_unsaved(self, path: str) -> None:
@@ -96,20 +90,12 @@ class Checker:
         """It may have been deleted, or made anew, and then `os.getcwd` fails."""
         os.chdir(_existing(self.editor.working_folder))
 
-    def _hold(self, path: str, buffer: _Buffer) -> None:
-        if (old := self._buffers.get(path)) and old.tracked is not buffer.tracked:
-            old.tracked.set_buffer(path, None)
-        self._buffers[path] = buffer
-        buffer.tracked.set_buffer(path, buffer.data)
-        collect_after_edit()
-
     def refresh(self) -> None:
-        """Looks for changes on disk, which may also put a buffer in another project."""
+        """Looks for changes on disk."""
         self._return_to_working_folder()
-        self._workspace.refresh(self._buffers)
-        for path, buffer in list(self._buffers.items()):
-            if (tracked := self._workspace.tracked(path)) is not buffer.tracked:
-                self._hold(path, buffer._replace(tracked=tracked))
+        with suppress(FileError):  # shown when a document is asked about
+            self._workspace.resolver = self._new_resolver()
+        self._workspace.refresh()
 
     def settings(self, document: Document) -> Settings:
         return self._resolver.for_file(document.path)
@@ -130,12 +116,12 @@ class Checker:
     def is_left_out(self, document: Document) -> bool:
         return is_passed_over(document.path, self._resolver, force_exclude=True, top=self.top_folder(document))
 
-    def findings(self, document: Document, detail: Detail = "fixes") -> list[Finding]:
+    def findings(self, document: Document) -> list[Finding]:
         """Those that `check` would report."""
         if self.is_left_out(document):
             return []
         self._take(document)
-        return self._run(document, detail).findings if document.path in self._buffers else []
+        return self._run(document, "fixes").findings if document.path in self._buffers else []
 
     def baselined(self, document: Document) -> set[Finding]:
         run = self._run(document, "fixes")
@@ -144,20 +130,27 @@ class Checker:
     def judgements(self, document: Document, first_row: int, last_row: int) -> Sequence[Judgement]:
         """Of the asserts on these rows. Editors ask at every move of the cursor, and mostly there is none."""
         rows = self._buffers[document.path].assert_rows
-        if not any(each.start <= last_row and first_row < each.stop for each in rows):
+        if not any(span.start <= last_row and first_row < span.stop for span in rows):
             return []
         judged = self._run(document, "reasons").outcomes[document.path].judgements
-        return [each for each in judged if each.start.row <= last_row and first_row <= each.end.row]
+        return [verdict for verdict in judged if verdict.start.row <= last_row and first_row <= verdict.end.row]
 
-    def edits(self, document: Document, fixes: Fixes) -> list[Edit]:
-        """Of the fixes that `check --diff` would print."""
-        return sorted(edit for change in self._run(document, "fixes", fixes).changes for edit in change.edits)
+    def change(self, document: Document, fixes: Fixes, only: Position | None = None) -> Change:
+        """As `check --diff` would print it, or with `only` the fix that starts there."""
+        run = self._run(document, "fixes", fixes, only)
+        if not run.changes:
+            reason = next(iter(run.outcomes[document.path].refused.values()), "`assertlint check --diff` says why")
+            raise FileError(document.path, f"was not fixed: {reason}")
+        return run.changes[0]
 
-    def _run(self, document: Document, detail: Detail, fixes: Fixes = "none") -> Run:
+    def _run(self, document: Document, detail: Detail, fixes: Fixes = "none", only: Position | None = None) -> Run:
         path, top = document.path, self.top_folder(document)
         found = Found([path], [], [], frozenset([top if os.path.isdir(top) else path]))
         options = Options(fixes, detail=detail, workers=1)
         run = Run(found, self._resolver, options, self._buffers[path].data, self._workspace)
+        job = run.jobs[path]
+        settings = job.settings._replace(adds_files=self.editor.creates_files and document.is_file)
+        run.jobs[path] = job._replace(settings=settings, choices={only: Choice()} if only else None)
         run.execute()
         if run.errors:
             raise run.errors[0]

@@ -21,7 +21,7 @@ class _File:
 
     def __init__(self, checker: Checker, path: str) -> None:
         editor = checker.editor
-        document = next((each for each in editor.documents.values() if each.path == path), None)
+        document = next((opened for opened in editor.documents.values() if opened.path == path), None)
         analysed = document and checker.analysed_text(document)
         analysed = _on_disk(path) if analysed is None else analysed
         shown = document.text if document else analysed
@@ -47,7 +47,7 @@ def diagnostics(checker: Checker, document: Document) -> list[types.Diagnostic]:
 
 
 def as_diagnostics(checker: Checker, findings: Sequence[Finding]) -> list[types.Diagnostic]:
-    paths = {path for finding in findings for path in (finding.path, *(each.place.path for each in finding.evidence))}
+    paths = {path for finding in findings for path in (finding.path, *(piece.place.path for piece in finding.evidence))}
     files = {path: _File(checker, path) for path in paths}
     return [
         types.Diagnostic(

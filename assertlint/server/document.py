@@ -35,12 +35,13 @@ class Editor(NamedTuple):
     documents: Mapping[str, Document] = {}  # by URI
     folders: tuple[str, ...] = ()
     position_encoding: str = "utf-16"
+    creates_files: bool = False  # whether an edit may add one
 
     def having(self, document: Document) -> "Editor":
         return self._replace(documents={**self.documents, document.uri: document})
 
     def without(self, uri: str) -> "Editor":
-        return self._replace(documents={key: each for key, each in self.documents.items() if key != uri})
+        return self._replace(documents={key: document for key, document in self.documents.items() if key != uri})
 
     def folder_of(self, path: str) -> str | None:
         return max((folder for folder in self.folders if is_within(folder, path)), key=len, default=None)

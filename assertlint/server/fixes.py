@@ -1,11 +1,13 @@
 """The code actions that edit a buffer. They are offered without their edits, which need libcst."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from lsprotocol import types
 
 from assertlint.engine.job import Fixes
-from assertlint.findings import Edit, FileError, Finding, Position
+from assertlint.findings import Finding, Position
+from assertlint.fix.records import PlannedFile
 from assertlint.report.terminal import printable
 from assertlint.server.checker import Checker
 from assertlint.server.diagnostics import as_diagnostics
@@ -20,8 +22,8 @@ class Offer(NamedTuple):
 
     uri: str
     version: int
-    fixes: Fixes  # for the whole file, or "none" for the one finding
-    row: int = 0
+    fixes: Fixes
+    row: int = 0  # of the one finding to fix, and 0 for the whole file
     column: int = 0
 
 
@@ -29,9 +31,9 @@ def quick_fixes(checker: Checker, document: Document, first_row: int, last_row: 
     findings = [finding for finding in checker.findings(document) if finding.fix]
     # The findings of one statement share one fix.
     by_start = {finding.start: finding for finding in findings}
-    here = [each for each in by_start.values() if each.start.row <= last_row and first_row <= each.end.row]
+    here = [found for found in by_start.values() if found.start.row <= last_row and first_row <= found.end.row]
     actions = [
-        _for_one(checker, document, [each for each in findings if each.start == one.start], is_alone=len(here) == 1)
+        _for_one(checker, document, [found for found in findings if found.start == one.start], is_alone=len(here) == 1)
         for one in here
     ]
     safe = sum(finding.is_fixable for finding in by_start.values())
@@ -59,7 +61,7 @@ def _for_one(checker: Checker, document: Document, findings: list[Finding], *, i
         kind=types.CodeActionKind.QuickFix,
         diagnostics=as_diagnostics(checker, findings),
         is_preferred=first.fix.safe,
-        data=Offer(document.uri, document.version, "none", *first.start)._asdict(),
+        data=Offer(document.uri, document.version, "safe" if first.is_fixable else "all", *first.start)._asdict(),
     )
 
 
@@ -71,19 +73,19 @@ def _for_file(document: Document, fixes: Fixes, title: str, kind: str = "quickfi
 def edit_for(checker: Checker, document: Document, offer: Offer, *, versioned: bool) -> types.WorkspaceEdit:
     """Raises FileError if the fix turns out not to be possible."""
     text = Text(document.text, checker.editor.position_encoding)
-    if offer.fixes == "none":
-        edits = _edits_at(checker, document, Position(offer.row, offer.column))
-    elif not (edits := checker.edits(document, offer.fixes)):
-        raise FileError(document.path, "was not fixed; `assertlint check --diff` says why")
-    changes = [types.TextEdit(text.range(edit.start, edit.end), edit.content) for edit in edits]
+    if offer.row:
+        change = checker.change(document, offer.fixes, Position(offer.row, offer.column))
+    else:
+        change = checker.change(document, offer.fixes)
+    edits = [types.TextEdit(text.range(edit.start, edit.end), edit.content) for edit in sorted(change.edits)]
     if not versioned:
-        return types.WorkspaceEdit(changes={document.uri: changes})
+        return types.WorkspaceEdit(changes={document.uri: edits})
     name = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)
-    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(name, changes)])
+    created = [step for planned in change.created for step in _creation(planned)]
+    return types.WorkspaceEdit(document_changes=[*created, types.TextDocumentEdit(name, edits)])
 
 
-def _edits_at(checker: Checker, document: Document, start: Position) -> list[Edit]:
-    finding = next((each for each in checker.findings(document, "edits") if each.start == start), None)
-    if not (finding and finding.fix):
-        raise FileError(document.path, f"was not fixed: {finding.fix_note if finding else 'the finding is gone'}")
-    return sorted(finding.fix.edits, key=lambda edit: (edit.start, edit.end))
+def _creation(planned: PlannedFile) -> tuple[types.CreateFile, types.TextDocumentEdit]:
+    uri, top = Path(planned.path).as_uri(), types.Position(0, 0)
+    content = types.TextEdit(types.Range(top, top), planned.new.decode())
+    return types.CreateFile(uri), types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), [content])

@@ -22,7 +22,7 @@ def hover(checker: Checker, document: Document, position: types.Position, *, mar
     text = Text(document.text, checker.editor.position_encoding)
     cursor = text.from_protocol(position)
     on_row = checker.judgements(document, cursor.row, cursor.row)
-    judgement = next((each for each in on_row if each.start <= cursor <= each.end), None)
+    judgement = next((found for found in on_row if found.start <= cursor <= found.end), None)
     if judgement is None:
         return None
     suits = "" if judgement.kind == "invariant" else f", suits {judgement.exception}"
@@ -36,13 +36,13 @@ def hover(checker: Checker, document: Document, position: types.Position, *, mar
 
 
 def _details(checker: Checker, document: Document, judgement: Judgement) -> list[str]:
-    """Lines that each start with a label of ours, so that none can be read as a heading or a quotation."""
+    """Lines that found start with a label of ours, so that none can be read as a heading or a quotation."""
     lines = reason_lines(judgement, Context(checker.top_folder(document), False, lambda _: None), judgement.start.row)
     if checker.is_left_out(document):
         return [*lines, "not reported: the file is test code, or is excluded"]
-    if finding := next((each for each in checker.findings(document) if each.start == judgement.start), None):
+    if finding := next((found for found in checker.findings(document) if found.start == judgement.start), None):
         lines += map(printable, _about_fix(finding))
-    known = sorted(each.code for each in checker.baselined(document) if each.start == judgement.start)
+    known = sorted(found.code for found in checker.baselined(document) if found.start == judgement.start)
     reasons = [*judgement.unreported, *(f"{code} is in the baseline" for code in known)]
     return [*lines, *(f"not reported: {reason}" for reason in reasons)]
 

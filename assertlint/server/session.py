@@ -94,7 +94,9 @@ class Session:
 
     def _initialized(self, _: object) -> None:
         encoding = types.PositionEncodingKind(self._server.server_capabilities.position_encoding)
-        self._editor = self._editor._replace(position_encoding=encoding.value)
+        operations = self._client_has("workspace.workspace_edit.resource_operations") or ()
+        creates_files = self._takes_versions and types.ResourceOperationKind.Create in operations
+        self._editor = self._editor._replace(position_encoding=encoding.value, creates_files=creates_files)
         self._folders_changed(None)
         self._working = asyncio.create_task(self._agenda.work())
         if self._client_has("workspace.did_change_watched_files.dynamic_registration"):
