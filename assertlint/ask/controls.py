@@ -1,53 +1,50 @@
 """Questions whose answers we know, to tell whether a model can be trusted with the others."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from itertools import zip_longest
 
 from assertlint.ask.reply import Reply
-from assertlint.classify.judge import is_doubtful, is_hesitant
+from assertlint.classify.judge import is_hesitant
 from assertlint.findings import Judgement
 
-_MOST_OF_A_KIND = 8
-_FEWEST_OF_A_KIND = 3
-_VERY_SURE = 0.45  # from even odds; nearer than that, a sure "invariant" is wrong several times as often
-_ENOUGH = 8  # answered controls, before which a third of them may be wrong by bad luck
+_SURE = 0.95
+_MOST_INPUTS, _MOST_PROOFS = 5, 3
 
 
 def choose_controls(judgements: Iterable[Judgement]) -> list[Judgement]:
-    """The surest, of each kind in turn. A comment would give its verdict away, and a rule's may be arbitrary."""
-    sure = [each for each in judgements if each.basis in ("proof", "inference") and not is_doubtful(each)]
-    sure.sort(key=lambda each: -abs(each.probability - 0.5))
-    sides = []
-    for kind in "input", "invariant":
-        # One for each condition and each function, or a single slip, theirs or ours, would count many times.
-        unlike: dict[str, Judgement] = {}
-        for each in sure:
-            if each.kind == kind and not each.is_suppressed:
-                unlike.setdefault(each.subject, each)
-        apart: dict[tuple[str, str], Judgement] = {}
-        for each in unlike.values():
-            apart.setdefault((each.path, each.scope), each)
-        very_sure = sum(abs(each.probability - 0.5) >= _VERY_SURE for each in apart.values())
-        sides.append(list(apart.values())[: min(max(very_sure, _FEWEST_OF_A_KIND), _MOST_OF_A_KIND)])
-    return [each for pair in zip_longest(*sides) for each in pair if each]
+    """The surest input checks, and some proofs. An inferred invariant is too often wrong to test anyone with."""
+    ranked = [judgement for judgement in judgements if not judgement.is_suppressed]
+    ranked.sort(key=lambda judgement: -judgement.probability)
+    inputs = [judgement for judgement in ranked if judgement.basis == "inference" and judgement.probability >= _SURE]
+    proofs = [judgement for judgement in ranked if judgement.basis == "proof"]
+    return _unlike(inputs)[:_MOST_INPUTS] + _unlike(proofs)[:_MOST_PROOFS]
 
 
-def damning_answers(
+def _unlike(judgements: Iterable[Judgement]) -> list[Judgement]:
+    """One for each condition and each function, or a single slip, the model's or ours, would count many times."""
+    chosen = []
+    seen: set[object] = set()
+    for judgement in judgements:
+        marks = {judgement.subject, (judgement.path, judgement.scope)}
+        if seen.isdisjoint(marks):
+            seen |= marks
+            chosen.append(judgement)
+    return chosen
+
+
+def contradicted(
     controls: Collection[Judgement], replies: Mapping[Judgement, Reply], *, is_last: bool
 ) -> list[Judgement]:
-    """The wrong answers to controls if they are too many: over a third of all, or over half of those for one kind.
+    """The controls that show the model to be of no use: most of the input checks, or most of the proofs.
 
-    About one sure verdict in ten is itself wrong, so a single slip is forgiven, and a hesitant one counts for half.
+    We are wrong at times too, so it takes three, or two from a model that never gave that kind of answer.
     """
-    kinds = [each.kind for each in controls if each in replies]
-    wrong = [each for each in controls if each in replies and (replies[each].kind == "input") != (each.kind == "input")]
-    if len(wrong) == 1:
-        is_one_sided = all(reply.kind != wrong[0].kind for reply in replies.values())
-        return wrong if is_last and is_one_sided else []
-    missed = Counter(each.kind for each in wrong)
-    if any(count > max(1, kinds.count(kind) / 2) for kind, count in missed.items()):
-        return wrong
-    weight = sum(0.5 if is_hesitant(replies[each].opinion.chance) else 1 for each in wrong)
-    is_early = not is_last and len(kinds) < min(len(controls), _ENOUGH)
-    return wrong if weight > len(kinds) / (2 if is_early else 3) else []
+    sure = {judgement: reply for judgement, reply in replies.items() if not is_hesitant(reply.opinion.chance)}
+    # A hesitant answer is no contradiction, unless the model has no others.
+    says_input = {judgement: reply.kind == "input" for judgement, reply in (sure or replies).items()}
+    for is_input in True, False:
+        known = [control for control in controls if (control.kind == "input") == is_input]
+        wrong = [control for control in known if says_input.get(control, is_input) != is_input]
+        fewest = 2 if is_last and is_input not in says_input.values() else 3
+        if len(wrong) >= fewest and len(wrong) > len(known) / 2:
+            return wrong
+    return []

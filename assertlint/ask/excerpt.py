@@ -1,196 +1,175 @@
-"""What a reader who has nothing else needs to judge an assert. It holds facts, and nothing of our verdict."""
+"""What a reader who has nothing else needs to judge an assert. It holds facts, and nothing of our verdict.
+
+All code that reaches a prompt or `review --list` passes through here.
+"""
 
 import ast
-import re
-import sys
-import textwrap
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
+from assertlint.ask import rows
+from assertlint.ask.masking import masked
+from assertlint.classify.traits import message_words
+from assertlint.engine.answering import site_of
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import FileError, Judgement
-from assertlint.paths.read import read_bytes
-from assertlint.program.calls import callers, uses
-from assertlint.program.model import Scope, Site, asserts
+from assertlint.findings import Judgement
+from assertlint.fix.habits.offers import offered
+from assertlint.index.callers import Use, named_by, uses
+from assertlint.index.index import cached
+from assertlint.index.module import Module
+from assertlint.index.scope import CONSTRUCTORS, Scope
+from assertlint.index.site import Site
+from assertlint.index.syntax import is_special
 from assertlint.report.context import Context
 from assertlint.report.frame import clipped
-from assertlint.report.terminal import printable
-from assertlint.sources.read import decode
-from assertlint.summary.steps import Step, end_of, start_of
-from assertlint.summary.syntax import dotted, walk
+from assertlint.settings.load import Resolver
+from assertlint.sources.discovery import discover
 
-_PARAMETERS = "exported-parameter", "public-parameter", "internal-parameter"
-# The evidence that is traced, and that the code around the assert does not show.
-FACTS = (
-    "outside-data",
-    *_PARAMETERS,
-    "plugin-result",
-    "callback",
-    "private-state",
-    "checked-on-the-way",
-    "checked-already",
-)
-_ABOVE, _BELOW = 28, 5  # rows around the assert
-_MOST_ROWS = 6  # of an assert, a header or a call
-_MOST_FACTS, _MOST_CALLS, _MOST_STORES = 5, 3, 3
-_FURTHEST = 1000  # rows to search for a name
-_ROOM_FOR_NEIGHBOURS, _ROOM = 800, 2100  # characters
+_MOST_ROWS = 16  # of an assert
+_MOST_USES_COUNTED, _MOST_USES_SHOWN = 10, 3
+_ROOM_FOR_USES = 300  # characters, after which no further one is shown
+
+
+class Line(NamedTuple):
+    path: str
+    row: int
+    number: int  # the row as its reader counts it, which in a notebook is within a cell
+    text: str
+
+
+class Note(NamedTuple):
+    """About other places than the assert's own."""
+
+    sentence: str
+    passages: tuple[tuple[str, tuple[Line, ...]], ...] = ()  # each with a title
+
+
+class Way(NamedTuple):
+    """A statement with which the project fails."""
+
+    statement: str
+    note: str
 
 
 class Excerpt(NamedTuple):
-    text: str  # each line of code is behind a gutter, so that none can pass for a part of the prompt
-    rows: frozenset[tuple[str, int]]  # of the user's files, that it shows
+    title: str  # names its function and file
+    lines: tuple[Line, ...]
+    marked: range  # the rows of the assert
+    notes: tuple[Note, ...]
+    ways: tuple[Way, ...]
+    likeness: tuple[str, ...]  # equal for near copies, of which one verdict and one message are true
+    message: str  # as `Traits` have it
 
 
-def excerpts(judgements: Iterable[Judgement], workspace: Workspace, context: Context) -> dict[Judgement, Excerpt]:
-    found = {}
-    for path, of_file in groupby(sorted(judgements, key=lambda each: each.place), key=lambda each: each.path):
-        workspace.make_room_for(path)
-        data = read_bytes(path, sys.maxsize)
-        sites = {site.place: site for site in asserts(workspace.tracked(path).module_of(decode(path, data), data))}
-        for judgement in of_file:
-            if judgement.place not in sites:
-                raise FileError(path, "has changed since the review began")
-            found[judgement] = _Writer(context).excerpt(judgement, sites[judgement.place])
-    return found
+class Excerpts:
+    """Only files that `check` would look at are quoted, so none that git ignores."""
 
+    def __init__(self, resolver: Resolver, workspace: Workspace, context: Context, *, with_ways: bool) -> None:
+        self._resolver, self._workspace, self._context, self._with_ways = resolver, workspace, context, with_ways
+        self._checked: dict[str, frozenset[str]] = {}  # by project root
+        self._use_notes: dict[tuple[str, int], Note] = {}
 
-class _Writer:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._lines: list[str] = []
-        self._rows: set[tuple[str, int]] = set()
+    def of(self, judgements: Iterable[Judgement]) -> dict[Judgement, Excerpt]:
+        ordered = sorted(set(judgements), key=lambda judgement: judgement.place)
+        return {judgement: self._excerpt(judgement) for judgement in ordered}
 
-    def excerpt(self, judgement: Judgement, site: Site[ast.Assert]) -> Excerpt:
-        scope, first, last = site.scope, judgement.start.row, judgement.end.row
-        self._say(f"In {self._name(scope, first)}:")
-        around = [row for each in scope.outwards() for row in _header(each)]
-        around += [start_of(block)[0] for block in site.blocks[-_MOST_ROWS:]]
-        marked = range(first, min(last + 1, first + 2 * _MOST_ROWS))
-        near = self._neighbours(scope, first, last)
-        around += self._earlier(scope, site.node.test, min([first, *near]), 4) + self._stores(scope, site.node.test)
-        self._show(judgement.path, [*around, *near, *marked], marked)
-        self._facts(judgement)
-        # A value that was stored or passed on is told by the calls of the function that first got it.
-        places = [each.place for each in judgement.evidence if each.name in _PARAMETERS][:1]
-        entries = [scope.module.program.module_at(path).scope_at(row) for path, row, _ in places]
-        functions = [each for each in dict.fromkeys([scope, *entries]) if each.kind == "function"]
-        for function in functions:
-            self._calls(function, _MOST_CALLS + 1 - len(functions))
-        return Excerpt("\n".join(self._lines), frozenset(self._rows))
+    def _excerpt(self, judgement: Judgement) -> Excerpt:
+        site = site_of(judgement, self._workspace)
+        scope, marked, stores = site.scope, rows.rows_of(site.node, _MOST_ROWS), rows.stores(site)
+        own = [*rows.blocks(site), *rows.bindings(site, site.node.test), *marked]
+        around = [*rows.headers(scope), *rows.parameters(site), *rows.neighbours(site)]
+        around += [row for store in stores for row in (store.scope.row, store.place.row)]
+        # A stored value is told by the calls of the constructor that got it.
+        functions = [scope, *(store.scope for store in stores if store.scope.name in CONSTRUCTORS)]
+        notes = [self._uses(function) for function in dict.fromkeys(functions) if _is_called_by_name(function)]
+        notes += [Note(piece.sentence) for piece in judgement.evidence if piece.name == "exported-parameter"]
+        evidence = judgement.traits.evidence if judgement.traits else ""
+        return Excerpt(
+            title=self._title(scope, judgement.start.row),
+            lines=self._lines(site.module, own + around),
+            marked=marked,
+            notes=tuple(notes),
+            ways=self._ways(site) if self._with_ways else (),
+            likeness=(
+                scope.name,
+                evidence,
+                str(judgement.copy),
+                site.module.segment(site.node),
+                *(site.module.lines[row].strip() for row in own),
+            ),
+            message=message_words(site.node),
+        )
 
-    def _neighbours(self, scope: Scope, first: int, last: int) -> list[int]:
-        """The nearest rows that there is room for, which lie mostly above."""
-        lines = self._context.lines(scope.module.path)
-        top, bottom = _first_of_code(scope), scope.last_row if scope.parent else len(lines)
-        rows = [*range(max(first - _ABOVE, top), first), *range(last + 1, min(last + _BELOW, bottom) + 1)]
-        rows.sort(key=lambda row: max((first - row) / _ABOVE, (row - last) / _BELOW))
-        sizes = accumulate(len(clipped("".join(lines[row - 1 : row]))) for row in rows)
-        return [row for row, size in zip(rows, sizes, strict=True) if size <= _ROOM_FOR_NEIGHBOURS]
+    def _uses(self, function: Scope) -> Note:
+        key = function.module.path, function.row
+        if key not in self._use_notes:
+            root = self._resolver.for_file(function.module.path).root
+            found = list(
+                islice(uses(function, wanted=lambda module, _: self._is_checked(module.path, root)), _MOST_USES_COUNTED)
+            )
+            count = f"{len(found)} or more" if len(found) == _MOST_USES_COUNTED else len(found) or "none"
+            sentence = f"Uses of `{named_by(function).name}` in the project, without its tests: {count}."
+            self._use_notes[key] = Note(sentence, self._passages(found, function))
+        return self._use_notes[key]
 
-    def _earlier(self, scope: Scope, node: ast.AST, row: int, most: int) -> list[int]:
-        """The nearest rows above that name what the node reads, and so may set or check it."""
-        parts = walk(node)
-        called = {part.func for part in parts if isinstance(part, ast.Call)}
-        names = {dotted(part) for part in parts if isinstance(part, ast.Name | ast.Attribute) and part not in called}
-        names -= {"", "self", "cls"}
-        rows = range(row - 1, max(_first_of_code(scope), row - _FURTHEST) - 1, -1)
-        return self._holding(scope, rf"(?<![\w.])({'|'.join(map(re.escape, names))})\b", rows)[:most] if names else []
-
-    def _stores(self, scope: Scope, node: ast.expr) -> list[int]:
-        """Where its class sets the fields that the node reads, each with the row of its method."""
-        fields = {part.attr for part in walk(node) if isinstance(part, ast.Attribute) and dotted(part.value) == "self"}
-        if not (fields and scope.owner):
-            return []
-        rows = range(scope.owner.row, min(scope.owner.last_row + 1, scope.owner.row + _FURTHEST))
-        found = self._holding(scope, rf"^\s*[\w.]+\.({'|'.join(fields)})\s*(:[^=]*)?=(?!=)", rows)[:_MOST_STORES]
-        return [*found, *(scope.module.scope_at(row).row for row in found)]
-
-    def _holding(self, scope: Scope, pattern: str, rows: range) -> list[int]:
-        lines, search = self._context.lines(scope.module.path), re.compile(pattern).search
-        return [row for row in rows if row <= len(lines) and search(lines[row - 1])]
-
-    def _facts(self, judgement: Judgement) -> None:
-        facts = list(dict.fromkeys((each.sentence, each.place) for each in judgement.evidence if each.name in FACTS))
-        if facts:
-            self._say("Traced by static analysis, which may miss things:")
-        for sentence, (path, row, _) in facts[:_MOST_FACTS]:
-            is_elsewhere = path != judgement.path
-            self._say(f"- {sentence[:300]}" + f" ({self._context.display(path)})" * is_elsewhere)
-            if (path, row) not in self._rows:
-                self._show(path, [row])
-
-    def _calls(self, function: Scope, most: int) -> None:
-        try:
-            found = callers(function)
-        except RecursionError:
-            return
-        count = f"{len(found.calls)}" + " found, and there may be more" * (not found.are_all)
-        self._say(f"Calls of `{function.qualname}` in the package: {count}.")
-        by_caller: dict[tuple[str, Scope], list[tuple[ast.AST, Step]]] = defaultdict(list)
-        for call in found.calls:
-            by_caller["From" if call.certain else "Perhaps from", call.scope].append((call.node, call.step))
-        if found.complete and not (found.calls or found.are_all):
-            for mention, certain in (use for reading in uses(function) for use in reading.uses):
-                words = "Named in" if certain else "Perhaps named in"
-                by_caller[words, mention.scope].append((mention.node, mention.step))
-        for number, (words, scope) in enumerate([each for each in by_caller if each[1] is not function][:most]):
-            if number and sum(map(len, self._lines)) > _ROOM - 300:
+    def _passages(self, found: list[Use], function: Scope) -> tuple[tuple[str, tuple[Line, ...]], ...]:
+        """One use for each caller. Sure calls come first."""
+        by_caller: dict[Scope, Use] = {}
+        for use in sorted(found, key=lambda use: (not use.mention.call, not use.is_certain)):
+            by_caller.setdefault(use.mention.site.scope, use)
+        by_caller.pop(function, None)
+        passages, size = [], 0
+        for caller, (mention, is_certain) in islice(by_caller.items(), _MOST_USES_SHOWN):
+            if size > _ROOM_FOR_USES or (passages and not mention.call):
                 break
-            (node, step), *others = by_caller[words, scope]
-            first = start_of(node)[0]
-            top = min(max(first - 2, _first_of_code(scope)), first)
-            rows = [*self._earlier(scope, node, top, 2), *range(top, first), *_rows_of(node)]
-            rows += [start_of(block)[0] for block in step.blocks[-2:]]
-            rows += [row for other, _ in others[: most - 1] for row in _rows_of(other)]
-            self._say(f"- {words} {self._name(scope, first)}:")
-            self._show(scope.module.path, [*[scope.row] * bool(scope.parent), *rows])
+            node = mention.call or mention.node
+            shown = [caller.row, *rows.blocks(mention.site, 1), *rows.bindings(mention.site, node, 2)]
+            lines = self._lines(caller.module, [*shown, *rows.rows_of(node, 4)])
+            opening = "In" if is_certain else "Perhaps in"
+            passages.append((f"{opening} {self._title(caller, mention.place.row)}", lines))
+            size += sum(len(line.text) for line in lines)
+        return tuple(passages)
 
-    def _name(self, scope: Scope, row: int) -> str:
-        cell = self._context.cell_and_row(scope.module.path, row)[0]
-        file = self._context.display(scope.module.path) + f", cell {cell}" * bool(cell)
+    def _ways(self, site: Site[ast.Assert]) -> tuple[Way, ...]:
+        settings, ways = self._resolver.for_file(site.module.path), []
+        for offer in offered(site, settings):
+            if self._is_checked(offer.place.path, settings.root):
+                facts = [f"{offer.uses}x, as in {self._context.display(offer.place.path)}"]
+                facts += [f"raises {offer.raises}"] if offer.raises else []
+                facts += [f"derives from {', '.join(offer.bases)}"] if offer.bases else []
+                facts += [clipped(offer.doc)] if offer.doc else []
+                ways.append(Way(masked(offer.statement), "; ".join(facts)))
+        return tuple(ways)
+
+    def _is_checked(self, path: str, root: str) -> bool:
+        if root not in self._checked:
+            self._checked[root] = frozenset(discover([root], self._resolver, force_exclude=False).files)
+        return path in self._checked[root]
+
+    def _title(self, scope: Scope, row: int) -> str:
+        file = self._context.display(scope.module.path)
+        if cell := self._context.cell_and_row(scope.module.path, row)[0]:
+            file += f", cell {cell}"
         return f"`{scope.qualname}` of {file}" if scope.parent else f"the top level of {file}"
 
-    def _say(self, line: str) -> None:
-        self._lines.append(printable(line))
-
-    def _show(self, path: str, rows: Iterable[int], marked: Sequence[int] = ()) -> None:
-        """The numbers show where rows are left out."""
-        lines = self._context.lines(path)
-        shown = [row for row in sorted(set(rows)) if 0 < row <= len(lines) and lines[row - 1].strip()]
-        texts = textwrap.dedent("\n".join(clipped(lines[row - 1]) for row in shown)).split("\n")
-        for row, text in zip(shown, texts, strict=False):
-            self._lines.append(f"{self._context.cell_and_row(path, row)[1]}{'>' if row in marked else '|'} {text}")
-            self._rows.add((path, row))
+    def _lines(self, module: Module, wanted: Iterable[int]) -> tuple[Line, ...]:
+        texts, path = _masked_lines(module), module.path
+        shown = [row for row in sorted(set(wanted)) if texts[row].strip()]
+        return tuple(Line(path, row, self._context.cell_and_row(path, row)[1], _narrow(texts[row])) for row in shown)
 
 
-def _rows_of(node: ast.AST) -> range:
-    return range(start_of(node)[0], end_of(node)[0] + 1)[:_MOST_ROWS]
+def _is_called_by_name(scope: Scope) -> bool:
+    return scope.kind == "function" and (scope.name in CONSTRUCTORS or not is_special(scope.name))
 
 
-def _header(scope: Scope) -> list[int]:
-    """The rows of its decorators and signature, and the first of its docstring."""
-    if not scope.parent:
-        return []
-    first = getattr(scope.node, "body", [])[0]
-    rows = [each.lineno for each in scope.decorator_list]
-    if scope.kind == "function":
-        rows += range(scope.row, min(first.lineno, scope.row + _MOST_ROWS))
-    if docstring := _docstring(first):
-        rows.append(first.lineno + docstring.startswith("\n"))
-    return [scope.row, *rows]
+@cached
+def _masked_lines(module: Module) -> list[str]:
+    return masked(module.text).split("\n")
 
 
-def _first_of_code(scope: Scope) -> int:
-    """The row after its header and docstring."""
-    if scope.kind != "function":
-        return max(scope.row, 1)
-    first = getattr(scope.node, "body", [])[0]
-    return end_of(first)[0] + 1 if _docstring(first) else start_of(first)[0]
-
-
-def _docstring(first: ast.stmt) -> str:
-    text = first.value.value if isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant) else ""
-    return text if isinstance(text, str) else ""
+def _narrow(line: str) -> str:
+    """With half its indentation, which still shows the blocks."""
+    text = line.expandtabs(4)
+    code = text.lstrip(" ")
+    return " " * ((len(text) - len(code) + 1) // 2) + clipped(code)

@@ -27,10 +27,10 @@ def exchange(
     """The replies of each batch as it ends. Closing it ends the commands that still run."""
     stop = Event()
 
-    def ask(batch: Batch) -> dict[Judgement, Reply]:
+    def ask(batch: Batch, seconds: float) -> dict[Judgement, Reply]:
         replies: dict[str, Reply] = {}
         for _ in range(2):
-            if missing := {name: each for name, each in batch.items() if name not in replies}:
+            if missing := {name: question for name, question in batch.items() if name not in replies}:
                 ran = run_shell(
                     command, stdin=prompt(missing).encode(), seconds=seconds, most_bytes=_MOST_BYTES, stop=stop
                 )
@@ -39,13 +39,16 @@ def exchange(
                 replies |= read_reply(ran.output, missing)
         if not replies:
             raise _error("answered no question of a batch, though it was asked twice", ran)
-        return {batch[name]: reply for name, reply in replies.items()}
+        return {judgement: reply for name, reply in replies.items() for judgement in batch[name].asserts}
 
     # The first goes alone, so that a command that is of no use gets no more of the code.
-    yield ask(batches[0])
+    first, *rest = batches
+    yield ask(first, seconds)
+    # A server may take one prompt at a time, and the wait behind our own others is not its fault.
+    with_waiting = seconds * min(at_once, len(rest))
     pool = ThreadPoolExecutor(at_once)
     try:
-        for done in as_completed([pool.submit(ask, batch) for batch in batches[1:]]):
+        for done in as_completed([pool.submit(ask, batch, with_waiting) for batch in rest]):
             yield done.result()
     finally:
         stop.set()

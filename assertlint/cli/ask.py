@@ -1,150 +1,183 @@
-"""`assertlint review --ask`: a model's answers, as far as they can be trusted."""
+"""`--ask`, for `review` and `convert`: a model's answers, as far as they can be trusted."""
 
-import os
+import argparse
 import sys
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing, redirect_stdout
+from functools import partial
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-from assertlint.ask.controls import choose_controls, damning_answers
-from assertlint.ask.excerpt import excerpts
+from assertlint.ask.controls import choose_controls, contradicted
+from assertlint.ask.excerpt import Excerpts
 from assertlint.ask.exchange import ModelError, exchange
-from assertlint.ask.prompt import Batch, batches, prompt
+from assertlint.ask.prompt import batches, prompt
+from assertlint.ask.questions import is_known_input, is_open, questions_about
 from assertlint.ask.reply import Reply
-from assertlint.classify.judge import is_doubtful, is_reported, with_opinion
+from assertlint.ask.store import Store, answers_of
+from assertlint.classify.judge import is_hesitant, is_reported, with_opinion
 from assertlint.classify.question_queue import identity_of
-from assertlint.cli.console import counted, display, fail, say, warn
+from assertlint.classify.traits import message_words
+from assertlint.cli.console import counted, display, fail, fail_on, say, warn
+from assertlint.cli.flags import cache_folder
 from assertlint.cli.places import reading_context
-from assertlint.engine.answering import amend
+from assertlint.engine.answering import site_of
+from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import Judgement
+from assertlint.findings import Judgement, Place
 from assertlint.paths.termination import unwinding_on_termination
 from assertlint.report.question import change_line
-from assertlint.settings.answers import Answer, Identity, read_answers
 from assertlint.settings.load import Resolver
+from assertlint.sources.discovery import Found
 
 _AT_ONCE = 3
 
 
-class Asking:
-    def __init__(self, command: str, seconds: float, resolver: Resolver, jobs: int | None) -> None:
-        self._command, self._seconds, self._at_once = command, seconds, min(jobs or _AT_ONCE, _AT_ONCE)
-        self._resolver, self._context = resolver, reading_context()
-        self.replies: dict[Judgement, Reply] = {}  # to the controls too
-        self._saved: dict[Judgement, Reply] = {}
-        self._replaced: defaultdict[str, dict[Identity, Answer | None]] = defaultdict(dict)  # by answers file
-        self._made: set[str] = set()  # the answers files that did not exist
+class Asked(NamedTuple):
+    code: int  # the exit code, if nothing can be converted
+    unsure: frozenset[Place] = frozenset()  # the asserts where the model hesitated or gave no answer
 
-    def run(self, asked: Sequence[Judgement], judgements: Sequence[Judgement], workspace: Workspace) -> int:
-        """The controls are taken from `judgements`."""
-        if not asked:
+
+def ask_before_converting(arguments: argparse.Namespace, found: Found, resolver: Resolver) -> Asked:
+    """Only a new Resolver sees the answers."""
+    workspace = Workspace(cache_folder(arguments, resolver))
+    paths = [path for path in found.files if "ASL001" in resolver.for_file(path).codes]
+    judged = judge_files(paths, resolver, workspace, arguments.jobs, progress=True)
+    if judged.errors:  # `convert` would refuse, after the model had been paid for
+        for error in judged.errors:
+            fail_on(error)
+        fail("nothing was changed; mend these paths, or leave them out with --extend-exclude")
+        return Asked(2)
+    asked = [
+        judgement
+        for judgement in judged.judgements
+        if is_open(judgement) or (is_known_input(judgement) and not _is_worded(judgement, resolver, workspace))
+    ]
+    asking = Asking(asked, judged.judgements, resolver, workspace, with_statements=True)
+    with redirect_stdout(sys.stderr):
+        code = asking.run(arguments)
+    return Asked(code, frozenset(judgement.place for judgement in judged.judgements if asking.is_unsure(judgement)))
+
+
+def _is_worded(judgement: Judgement, resolver: Resolver, workspace: Workspace) -> bool:
+    message = message_words(site_of(judgement, workspace).node)
+    answer = answers_of(judgement, resolver).about(identity_of(judgement), message, is_only_such_message=True)
+    return bool(answer and (answer.failure or answer.worded_for is not None))
+
+
+class Asking:
+    """The controls are taken from `judgements`."""
+
+    def __init__(
+        self,
+        asked: Collection[Judgement],
+        judgements: Sequence[Judgement],
+        resolver: Resolver,
+        workspace: Workspace,
+        *,
+        with_statements: bool,
+    ) -> None:
+        self._asked, self._resolver, self._context = set(asked), resolver, reading_context()
+        self._controls = choose_controls(judgements) if asked else []
+        shown = Excerpts(resolver, workspace, self._context, with_ways=with_statements).of([*asked, *self._controls])
+        questions = questions_about(shown, self._controls, self._context)
+        self._batches = list(batches(questions, with_statements=with_statements))
+        self._prompt = partial(prompt, with_statements=with_statements)
+        self._with_statements = with_statements
+        self._store = Store(resolver, shown, with_statements=with_statements)
+
+    def run(self, arguments: argparse.Namespace) -> int:
+        if not self._asked:
             say(sys.stdout, "There is nothing to ask.")
             return 0
-        controls = choose_controls(judgements)
-        self._shown = excerpts({*asked, *controls}, workspace, self._context)
-        planned = list(batches(asked, controls, self._shown))
-        self._announce(asked, planned, controls)
+        self._announce()
         try:
-            self._ask(planned, set(asked), controls)
+            self._ask(arguments.ask, arguments.ask_timeout, min(arguments.jobs or _AT_ONCE, _AT_ONCE))
         except ModelError as error:
             fail(str(error))
             for line in error.details:
                 say(sys.stderr, f"  {line}")
             return 2
         finally:
-            if self._saved:
+            if self._store.saved:
                 self._summarise()
-        if missing := len(asked) - len(self._saved):
+        if missing := len(self._asked) - len(self._store.saved):
             warn(f"{counted(missing, 'question')} got no answer, even at the second try; another run asks again")
         return 0
 
-    def _announce(self, asked: Sequence[Judgement], planned: Sequence[Batch], controls: Sequence[Judgement]) -> None:
-        sent = {each for batch in planned for each in batch.values()}
-        rows = {row for each in sent for row in self._shown[each].rows}
-        size, tests = sum(len(self._prompt(batch)) for batch in planned), len(sent.intersection(controls))
+    def is_unsure(self, judgement: Judgement) -> bool:
+        if not is_open(judgement):
+            return judgement.is_undecided
+        reply = self._store.saved.get(judgement)
+        return not reply or _hesitates(reply)
+
+    def _announce(self) -> None:
+        excerpts = [question.excerpt for batch in self._batches for question in batch.values()]
+        lines = {line for excerpt in excerpts for line in excerpt.lines}
+        notes = {note for excerpt in excerpts for note in excerpt.notes}
+        lines |= {line for note in notes for _, quoted in note.passages for line in quoted}
+        files, size = {line.path for line in lines}, sum(len(self._prompt(batch)) for batch in self._batches)
+        extra = len(set(self._controls) - self._asked)
+        tests = f", and {extra} with a known answer to test the model" if extra else ""
         say(
             sys.stdout,
-            f"Asking {counted(len(asked), 'question')}, and {tests} with a known answer to test the model. "
-            f"The command gets {counted(len(rows), 'line')} of your code from {counted(len(dict(rows)), 'file')}, "
-            f"in {counted(len(planned), 'prompt')} of {size:,} characters in all.",
+            f"Asking {counted(len(self._asked), 'question')}{tests}. "
+            f"The command gets {counted(len(lines), 'line')} of your code from {counted(len(files), 'file')}, "
+            f"in {counted(len(self._batches), 'prompt')} of {size:,} characters in all.",
         )
-        if lacking := sorted({"input", "invariant"} - {each.kind for each in controls}):
-            warn(f"no assert here is surely {' or '.join(lacking)}, so the model cannot be tested on that")
 
-    def _prompt(self, batch: Batch) -> str:
-        return prompt(batch, self._shown, self._context)
-
-    def _ask(self, planned: Sequence[Batch], asked: set[Judgement], controls: Sequence[Judgement]) -> None:
-        answered = exchange(self._command, planned, self._prompt, seconds=self._seconds, at_once=self._at_once)
+    def _ask(self, command: str, seconds: float, at_once: int) -> None:
+        answered = exchange(command, self._batches, self._prompt, seconds=seconds, at_once=at_once)
         columns = "Asking", BarColumn(), MofNCompleteColumn(), "prompts"
         is_hidden = not sys.stderr.isatty()
         # Some releases of rich end even a disabled bar with a blank line.
         bar = Progress(*columns, console=Console(stderr=True, quiet=is_hidden), transient=True, disable=is_hidden)
+        so_far: dict[Judgement, Reply] = {}
         with unwinding_on_termination(), closing(answered), bar:
-            task = bar.add_task("", total=len(planned))
+            task = bar.add_task("", total=len(self._batches))
             for number, replies in enumerate(answered, 1):
-                self.replies |= replies
-                self._test(controls, is_last=number == len(planned))
-                self._save([each for each in replies if each in asked])
+                so_far |= replies
+                self._test(so_far, is_last=number == len(self._batches))
+                self._store.save({judgement: reply for judgement, reply in replies.items() if judgement in self._asked})
                 bar.advance(task)
 
-    def _test(self, controls: Sequence[Judgement], *, is_last: bool) -> None:
-        given = {each: reply.kind for each, reply in self.replies.items()}
-        if not (tests := len(given.keys() & controls)) and controls:
-            raise ModelError("the model left out every question with a known answer, so nothing was stored")
-        if wrong := damning_answers(controls, self.replies, is_last=is_last):
-            self._take_back()
+    def _test(self, replies: Mapping[Judgement, Reply], *, is_last: bool) -> None:
+        if wrong := contradicted(self._controls, replies, is_last=is_last):
+            self._store.take_back()
             raise ModelError(
-                f"the model got {len(wrong)} of {counted(tests, 'question')} with a known answer wrong, "
-                "so nothing was stored; try a more capable one, or if it is right, give these answers with --record",
-                [change_line(each, self._context, f"is {each.kind}, not {given[each]}").strip() for each in wrong],
+                f"the model contradicted {len(wrong)} of the surest verdicts, so nothing was stored; "
+                "try a more capable one, or if it is right, give these answers with `assertlint review --record`",
+                [
+                    change_line(control, self._context, f"is {control.kind}, not {replies[control].kind}").strip()
+                    for control in wrong
+                ],
             )
 
-    def _save(self, answered: Sequence[Judgement]) -> None:
-        by_file = defaultdict(list)
-        for each in answered:
-            answers = self._resolver.for_file(each.path).answers
-            assert answers
-            by_file[answers.path].append(each)
-        for path, judgements in by_file.items():
-            if not os.path.lexists(path):
-                self._made.add(path)
-            old, new = read_answers(path).by_identity, {}
-            for each in judgements:
-                identity, (kind, opinion) = identity_of(each), self.replies[each]
-                # A person may have answered meanwhile.
-                if identity not in old or old[identity].opinion:
-                    new[identity] = Answer(identity, kind, opinion=opinion)
-            amend(path, new)
-            self._replaced[path] = {identity: old.get(identity) for identity in new} | self._replaced[path]
-            self._saved |= {each: self.replies[each] for each in judgements if identity_of(each) in new}
-
-    def _take_back(self) -> None:
-        for path, replaced in self._replaced.items():
-            now = read_answers(path).by_identity
-            left = amend(path, {each: old for each, old in replaced.items() if each in now and now[each].opinion})
-            if not left and path in self._made:
-                os.unlink(path)
-        self._saved = {}
-
     def _summarise(self) -> None:
+        saved = self._store.saved
+        lines = [] if self._with_statements else self._changes()  # `convert` has a report of its own
+        lines.append(f"Saved {counted(len(saved), 'answer')} in {', '.join(map(display, self._store.replaced))}.")
+        if unsure := sum(map(self.is_unsure, saved)):
+            lines.append(f"The model was unsure of {unsure}; `assertlint review` asks you about those.")
+        for line in lines:
+            say(sys.stdout, line)
+
+    def _changes(self) -> list[str]:
         changes: dict[str, list[str]] = {"gained": [], "dropped": []}
-        unsure = 0
-        for before, (kind, opinion) in sorted(self._saved.items(), key=lambda pair: pair[0].place):
+        for before, (kind, opinion, _) in sorted(self._store.saved.items(), key=lambda pair: pair[0].place):
             after = with_opinion(before, kind, opinion, before.place)
             least = self._resolver.for_file(before.path).min_confidence
-            unsure += is_doubtful(after)
-            if is_reported(before, least) != is_reported(after, least):
+            if not self.is_unsure(before) and is_reported(before, least) != is_reported(after, least):
                 why = f"{kind}, {opinion.chance:.0%}: {opinion.reason}".removesuffix(": ")
                 changes["gained" if kind == "input" else "dropped"].append(change_line(after, self._context, why))
         lines = []
         for change, listed in changes.items():
             lines += [f"{counted(len(listed), 'finding')} {change}{':' if listed else '.'}", *listed]
-        lines.append(f"Saved {counted(len(self._saved), 'answer')} in {', '.join(map(display, self._replaced))}.")
-        if unsure:
-            lines.append(f"The model was unsure of {unsure}; `assertlint review` asks you about those.")
-        for line in lines:
-            say(sys.stdout, line)
+        return lines
+
+
+def _hesitates(reply: Reply) -> bool:
+    """A chance that goes against its own kind is no surer than one near 50."""
+    return is_hesitant(reply.opinion.chance) or (reply.opinion.chance > 0.5) != (reply.kind == "input")
