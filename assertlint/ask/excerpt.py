@@ -104,10 +104,9 @@ class Excerpts:
     def _uses(self, function: Scope) -> Note:
         key = function.module.path, function.row
         if key not in self._use_notes:
-            root = self._resolver.for_file(function.module.path).root
-            found = list(
-                islice(uses(function, wanted=lambda module, _: self._is_checked(module.path, root)), _MOST_USES_COUNTED)
-            )
+            own = function.module
+            every = uses(function, wanted=lambda module, _: self._may_quote(module.path, own))
+            found = list(islice(every, _MOST_USES_COUNTED))
             count = f"{len(found)} or more" if len(found) == _MOST_USES_COUNTED else len(found) or "none"
             sentence = f"Uses of `{named_by(function).name}` in the project, without its tests: {count}."
             self._use_notes[key] = Note(sentence, self._passages(found, function))
@@ -132,9 +131,9 @@ class Excerpts:
         return tuple(passages)
 
     def _ways(self, site: Site[ast.Assert]) -> tuple[Way, ...]:
-        settings, ways = self._resolver.for_file(site.module.path), []
-        for offer in offered(site, settings):
-            if self._is_checked(offer.place.path, settings.root):
+        ways = []
+        for offer in offered(site, self._resolver.for_file(site.module.path)):
+            if self._may_quote(offer.place.path, site.module):
                 facts = [f"{offer.uses}x, as in {self._context.display(offer.place.path)}"]
                 facts += [f"raises {offer.raises}"] if offer.raises else []
                 facts += [f"derives from {', '.join(offer.bases)}"] if offer.bases else []
@@ -142,10 +141,11 @@ class Excerpts:
                 ways.append(Way(masked(offer.statement), "; ".join(facts)))
         return tuple(ways)
 
-    def _is_checked(self, path: str, root: str) -> bool:
-        if root not in self._checked:
-            self._checked[root] = frozenset(discover([root], self._resolver, force_exclude=False).files)
-        return path in self._checked[root]
+    def _may_quote(self, path: str, asked: Module) -> bool:
+        project = asked.index.project
+        if project.root not in self._checked:
+            self._checked[project.root] = frozenset(discover([project.root], self._resolver, force_exclude=False).files)
+        return path == asked.path or (path in self._checked[project.root] and not project.is_test(path))
 
     def _title(self, scope: Scope, row: int) -> str:
         file = self._context.display(scope.module.path)

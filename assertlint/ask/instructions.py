@@ -48,8 +48,9 @@ COPIES = "Your answer must also be true of its copies ({}), as in {}."
 SETTLED = "This one is known to be input."
 
 _VERDICT_LINE = """\
-KIND is input, state or invariant. PERCENT, from 0 to 100, is the chance that the kind is input: over 75 or under 25 \
-if you are fairly sure, and between them to leave it to the maintainer. REASON is a few words."""
+KIND is input, state or invariant. PERCENT, from 0 to 100, is the chance that the kind is input: over 75 if you are \
+fairly sure that it is, under 25 if you are fairly sure that it is not, and between them to leave it to the \
+maintainer. REASON is a few words."""
 
 REPLY = f"""\
 Reply with one line for each ID, and nothing else:

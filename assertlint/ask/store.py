@@ -35,7 +35,9 @@ class Store:
             answers = read_answers(path)
             new = {identity_of(asked): self._answer(asked, replies[asked], answers) for asked in judgements}
             amend(path, new)
-            self.replaced[path] = {identity: answers.by_identity.get(identity) for identity in new} | self.replaced[path]
+            self.replaced[path] = {identity: answers.by_identity.get(identity) for identity in new} | self.replaced[
+                path
+            ]
         self.saved |= replies
 
     def _answer(self, judgement: Judgement, reply: Reply, answers: Answers) -> Answer:

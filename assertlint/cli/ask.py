@@ -17,7 +17,7 @@ from assertlint.ask.prompt import batches, prompt
 from assertlint.ask.questions import is_known_input, is_open, questions_about
 from assertlint.ask.reply import Reply
 from assertlint.ask.store import Store, answers_of
-from assertlint.classify.judge import is_hesitant, is_reported, with_opinion
+from assertlint.classify.judge import is_reported, with_opinion
 from assertlint.classify.question_queue import identity_of
 from assertlint.classify.traits import message_words
 from assertlint.cli.console import counted, display, fail, fail_on, say, warn
@@ -108,10 +108,11 @@ class Asking:
         return 0
 
     def is_unsure(self, judgement: Judgement) -> bool:
-        if not is_open(judgement):
-            return judgement.is_undecided
-        reply = self._store.saved.get(judgement)
-        return not reply or _hesitates(reply)
+        return self._after(judgement).is_undecided or (is_open(judgement) and judgement not in self._store.saved)
+
+    def _after(self, judgement: Judgement) -> Judgement:
+        reply = self._store.saved.get(judgement) if is_open(judgement) else None
+        return with_opinion(judgement, reply.kind, reply.opinion, judgement.place) if reply else judgement
 
     def _announce(self) -> None:
         excerpts = [question.excerpt for batch in self._batches for question in batch.values()]
@@ -167,17 +168,11 @@ class Asking:
     def _changes(self) -> list[str]:
         changes: dict[str, list[str]] = {"gained": [], "dropped": []}
         for before, (kind, opinion, _) in sorted(self._store.saved.items(), key=lambda pair: pair[0].place):
-            after = with_opinion(before, kind, opinion, before.place)
-            least = self._resolver.for_file(before.path).min_confidence
-            if not self.is_unsure(before) and is_reported(before, least) != is_reported(after, least):
+            after, least = self._after(before), self._resolver.for_file(before.path).min_confidence
+            if is_reported(before, least) != is_reported(after, least):
                 why = f"{kind}, {opinion.chance:.0%}: {opinion.reason}".removesuffix(": ")
                 changes["gained" if kind == "input" else "dropped"].append(change_line(after, self._context, why))
         lines = []
         for change, listed in changes.items():
             lines += [f"{counted(len(listed), 'finding')} {change}{':' if listed else '.'}", *listed]
         return lines
-
-
-def _hesitates(reply: Reply) -> bool:
-    """A chance that goes against its own kind is no surer than one near 50."""
-    return is_hesitant(reply.opinion.chance) or (reply.opinion.chance > 0.5) != (reply.kind == "input")

@@ -59,7 +59,7 @@ class Interview:
     def conduct(self, limit: int, *, asks_all: bool) -> None:
         again: Question | None = None
         while len(self.steps) < limit and not self.has_quit:
-            skipped = {identity_of(each) for step in self.steps if not step.replaced for each in step.question}
+            skipped = {identity_of(copy) for step in self.steps if not step.replaced for copy in step.question}
             if not (question := again or next(self.queue.questions(asks_all=asks_all, skipped=skipped), None)):
                 return
             again = self._ask(question)
@@ -90,7 +90,6 @@ class Interview:
         asked = question[0]
         is_reported = identity_of(asked) in self.queue.reported
         show(["", *question_lines(question, more, self.context, width(), is_reported=is_reported)])
-        # The search for handlers can take a moment, and there is something to read by now.
         fix, note = fix_if_input(asked, self.resolver.for_file(asked.path), self.workspace)
         show(proposal_lines(fix, note, self.context.colour, width()))
 
@@ -101,7 +100,7 @@ class Interview:
         ranges = {"t": ("this assert", [asked])} if len(question) > 1 else {}
         for key, scope in ("f", asked.function), ("c", asked.class_name):
             if scope:
-                inside = [each for each in in_file if f"{each.scope}.".startswith(f"{scope}.")]
+                inside = [other for other in in_file if f"{other.scope}.".startswith(f"{scope}.")]
                 ranges[key] = f"the {counted(len(inside), 'open assert')} of `{scope}`", inside
         ranges["a"] = f"the {counted(len(in_file), 'open assert')} of {self.context.display(asked.path)}", in_file
         return ranges
@@ -115,7 +114,7 @@ class Interview:
         return key
 
     def _answer(self, question: Question, covered: Sequence[Judgement], kind: Kind) -> None:
-        answers = {identity_of(each): answer_for(each, kind) for each in covered}
+        answers = {identity_of(judgement): answer_for(judgement, kind) for judgement in covered}
         replaced = {identity: self.queue.answers.get(identity) for identity in answers}
         before = self.queue.reported
         effect = self._store(answers)
@@ -123,7 +122,7 @@ class Interview:
         tell(f"Saved {kind} for {counted(len(answers), 'assert')}. {effect}")
         if removed := sorted(map(self.queue.verdict, before & self.queue.removed)):
             tell(f"That removed {counted(len(removed), 'finding')}, which will be asked about next:")
-            tell(*(change_line(each, self.context) for each in removed))
+            tell(*(change_line(judgement, self.context) for judgement in removed))
 
     def _undo(self) -> Question | None:
         question, replaced = self.steps.pop()

@@ -7,14 +7,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple, get_args
 
+from assertlint.ask.store import answers_of
+from assertlint.classify.traits import message_words
 from assertlint.cli.console import counted, display, fail, fail_on, say, warn
 from assertlint.cli.places import at_line, reading_context
-from assertlint.engine.answering import record
+from assertlint.engine.answering import amend, answer_for, site_of
 from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Judgement, Kind
+from assertlint.fix.proposal import RefusedError, accepted
 from assertlint.report.context import Context
 from assertlint.report.question import change_line
+from assertlint.settings.answers import Answer, Identity
 from assertlint.settings.load import Resolver
 
 
@@ -24,17 +28,22 @@ class _Entry(NamedTuple):
     row: int
     cell: int | None
     column: int | None
+    failure: str
 
 
 def record_from(name: str, resolver: Resolver, workspace: Workspace, workers: int | None) -> int:
     entries, context = _read(name), reading_context()
     judged = judge_files([entry.path for entry in entries], resolver, workspace, workers)
     errors, failed = list(judged.errors), {error.path for error in judged.errors}
-    kinds: dict[Judgement, Kind] = {}
+    by_path = defaultdict(list)
+    for judgement in judged.judgements:
+        by_path[judgement.path].append(judgement)
+    given: dict[Judgement, Answer] = {}
     for entry in entries:
         try:
-            for judgement in () if entry.path in failed else _meant(entry, judged.judgements, context):
-                if kinds.setdefault(judgement, entry.kind) != entry.kind:
+            for judgement in () if entry.path in failed else _meant(entry, by_path[entry.path], context):
+                answer = _answer(entry, judgement, resolver, workspace)
+                if given.setdefault(judgement, answer) != answer:
                     raise FileError(entry.path, f"the assert at line {entry.row} is given two different answers")
         except FileError as error:
             errors.append(error)
@@ -43,27 +52,37 @@ def record_from(name: str, resolver: Resolver, workspace: Workspace, workers: in
             fail_on(problem)
         fail("no answer was stored")
         return 2
-    by_file = defaultdict(list)
-    for judgement, kind in kinds.items():
-        if judgement.basis == "comment" and judgement.kind != kind:
+    by_file: defaultdict[str, dict[Identity, Answer]] = defaultdict(dict)
+    for judgement, answer in given.items():
+        if judgement.basis == "comment" and judgement.kind != answer.kind:
             warn(f"{context.where(judgement.place)}: a comment says `{judgement.kind}`, and beats the answer")
-        answers = resolver.for_file(judgement.path).answers
-        assert answers
-        by_file[answers.path].append((judgement, kind))
+        by_file[answers_of(judgement, resolver).path][answer.identity] = answer
     for path, answered in by_file.items():
-        record(path, answered)
+        amend(path, answered)
         say(sys.stdout, f"Saved {counted(len(answered), 'answer')} in {display(path)}.")
     if not by_file:
         say(sys.stdout, "There was no answer to save.")
     return 0
 
 
+def _answer(entry: _Entry, judgement: Judgement, resolver: Resolver, workspace: Workspace) -> Answer:
+    answer = answer_for(judgement, entry.kind)
+    if not entry.failure:
+        return answer
+    site = site_of(judgement, workspace)
+    try:
+        accepted(site, entry.failure, resolver.for_file(entry.path))
+    except RefusedError as error:
+        raise FileError(entry.path, f"the `failure` for line {entry.row} is refused: {error}") from None
+    return answer._replace(failure=entry.failure, worded_for=message_words(site.node))
+
+
 def name_removed_findings(judgements: Iterable[Judgement]) -> None:
-    if removed := [each for each in judgements if each.removed_by and each.basis != "model"]:
+    if removed := [judgement for judgement in judgements if judgement.removed_by and judgement.basis != "model"]:
         context, count = reading_context(), counted(len(removed), "finding")
         say(sys.stdout, f"Answers about other asserts have removed {count}, which `review` asks about next:")
-        for each in removed:
-            say(sys.stdout, change_line(each, context, each.removed_by))
+        for judgement in removed:
+            say(sys.stdout, change_line(judgement, context, judgement.removed_by))
 
 
 def _read(name: str) -> list[_Entry]:
@@ -91,13 +110,18 @@ def _entry(number: int, item: Any) -> _Entry:
         value = item.get(key)
         if not (type(value) is int and value > 0) and (value is not None or key == "row"):
             raise ValueError(f"entry {number} needs a whole number from 1 as its `{key}`")
-    return _Entry(os.path.abspath(name), item["kind"], item["row"], item.get("cell"), item.get("column"))
+    if not isinstance(failure := item.get("failure"), str | None):
+        raise ValueError(f"entry {number} needs a string as its `failure`")
+    if failure and kind == "invariant":
+        raise ValueError(f"entry {number} has a `failure`, but an invariant stays an assert")
+    path = os.path.abspath(name)
+    return _Entry(path, item["kind"], item["row"], item.get("cell"), item.get("column"), (failure or "").strip())
 
 
 def _meant(entry: _Entry, judgements: list[Judgement], context: Context) -> list[Judgement]:
     found = at_line(judgements, entry.path, entry.cell, entry.row, context)
-    if len({context.cell_and_row(entry.path, each.start.row)[0] for each in found}) > 1:
+    if len({context.cell_and_row(entry.path, judgement.start.row)[0] for judgement in found}) > 1:
         raise FileError(entry.path, f"has an assert at line {entry.row} of several cells; give the `cell`")
-    if len(found) > 1 and not (found := [each for each in found if entry.column in (None, each.start.column)]):
+    if len(found) > 1 and not (found := [other for other in found if entry.column in (None, other.start.column)]):
         raise FileError(entry.path, f"has no assert at line {entry.row}, column {entry.column}")
     return found

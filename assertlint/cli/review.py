@@ -1,14 +1,15 @@
 """`assertlint review`."""
 
 import argparse
-import math
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
-from assertlint.ask.excerpt import excerpts
+from assertlint.ask.listing import listed
+from assertlint.ask.questions import is_open
 from assertlint.classify.question_queue import Question, QuestionQueue
+from assertlint.cli.ask_flags import add_ask_arguments, check_ask_arguments
 from assertlint.cli.console import UsageError, counted, display, emit, fail_on, say
 from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
 from assertlint.cli.interview import Interview
@@ -20,7 +21,6 @@ from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Judgement
 from assertlint.report.json import json_array
-from assertlint.report.question import question_fields
 from assertlint.settings.answers import Answers
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import discover
@@ -36,11 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--limit", type=int, metavar="N", help="ask at most so many questions")
     add("--all", action="store_true", help="ask about the verdicts that are not doubtful too")
     add("--list", action="store_true", help="print the questions as JSON, and ask nothing")
-    add("--record", metavar="FILE", help="store answers from a JSON array of filename, row and kind; - is stdin")
-    summary = "have a model answer: a shell command that reads a prompt and prints a reply, such as 'llm -m MODEL'"
-    add("--ask", metavar="COMMAND", help=summary)
-    summary = "how long the command of --ask may take for one prompt (default: 300)"
-    add("--ask-timeout", type=float, default=300, metavar="SECONDS", help=summary)
+    add(
+        "--record",
+        metavar="FILE",
+        help="store answers from a JSON array of filename, row, kind and failure; - is stdin",
+    )
+    add_ask_arguments(parser)
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
     add_shared_arguments(parser)
 
@@ -64,21 +65,14 @@ def run(arguments: argparse.Namespace) -> int:
     queues = _queues(judged.judgements, resolver)
     limit = sys.maxsize if arguments.limit is None else min(arguments.limit, sys.maxsize)
     if arguments.list:
-        _list(list(islice(_questions(queues, asks_all=arguments.all), limit)), workspace)
+        questions = list(islice(_questions(queues, asks_all=arguments.all), limit))
+        emit(
+            sys.stdout, json_array(listed(questions, judged.judgements, resolver, workspace, reading_context())) + "\n"
+        )
     elif arguments.ask:
-        from assertlint.cli.ask import Asking
-
-        # A model's answer teaches nothing, so each near copy is a question of its own, after those that are unlike.
-        rounds = zip_longest(*_questions(queues, asks_all=arguments.all))
-        rest = {each.place: each for each in judged.judgements}
-        asked = [rest.pop(each.place) for copies in rounds for each in copies if each and each.basis != "model"]
-        asking = Asking(arguments.ask, arguments.ask_timeout, resolver, arguments.jobs)
-        if code := asking.run(asked[:limit], judged.judgements, workspace):
+        questions = list(_questions(queues, asks_all=arguments.all))
+        if code := _ask(arguments, questions, judged.judgements, resolver, workspace):
             return code
-        unasked = sum(each.basis == "inference" and each.kind == "invariant" for each in rest.values())
-        if unasked >= _WORTH_A_HINT:
-            hint = "In an application that is often wrong; --all asks about them too."
-            say(sys.stdout, f"{unasked} more look like invariants. {hint}")
     else:
         _interview(queues, limit, resolver, workspace, asks_all=arguments.all)
     return 2 if errors else 0
@@ -87,12 +81,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _refuse_conflicts(arguments: argparse.Namespace, resolver: Resolver) -> None:
     if "" in (*arguments.paths, arguments.record):
         raise UsageError("a path is empty")
-    if arguments.ask is not None and not arguments.ask.strip():
-        raise UsageError("the command of --ask is empty")
+    check_ask_arguments(arguments)
     if (ways := sum(map(bool, (arguments.list, arguments.record, arguments.ask)))) > 1:
         raise UsageError("give only one of --list, --record and --ask")
-    if not 0 < arguments.ask_timeout < math.inf:
-        raise UsageError("--ask-timeout must be a number above 0")
     if arguments.limit is not None and arguments.limit < 0:
         raise UsageError("--limit cannot be negative")
     if not (ways or (sys.stdin.isatty() and sys.stdout.isatty())):
@@ -110,9 +101,9 @@ def _queues(judgements: Sequence[Judgement], resolver: Resolver) -> _Queues:
         grouped[resolver.for_file(judgement.path).answers].append(judgement)
     return {
         answers: QuestionQueue(
-            each, answers.by_identity if answers else {}, lambda path: resolver.for_file(path).min_confidence
+            judged, answers.by_identity if answers else {}, lambda path: resolver.for_file(path).min_confidence
         )
-        for answers, each in grouped.items()
+        for answers, judged in grouped.items()
     }
 
 
@@ -120,11 +111,26 @@ def _questions(queues: _Queues, *, asks_all: bool) -> Iterator[Question]:
     return (question for queue in queues.values() for question in queue.questions(asks_all=asks_all))
 
 
-def _list(questions: Sequence[Question], workspace: Workspace) -> None:
-    context = reading_context()
-    shown = excerpts([question[0] for question in questions], workspace, context)
-    fields = [question_fields(question, shown[question[0]].text, context) for question in questions]
-    emit(sys.stdout, json_array(fields) + "\n")
+def _ask(
+    arguments: argparse.Namespace,
+    questions: Sequence[Question],
+    judgements: Sequence[Judgement],
+    resolver: Resolver,
+    workspace: Workspace,
+) -> int:
+    from assertlint.cli.ask import Asking
+
+    # A model's answer teaches nothing, so near copies are asked too, after the asserts that are unlike.
+    unasked = {judgement.place: judgement for judgement in judgements}
+    ordered = [unasked.pop(copy.place) for copies in zip_longest(*questions) for copy in copies if copy]
+    asked = list(filter(is_open, ordered))[: arguments.limit]
+    if code := Asking(asked, judgements, resolver, workspace, with_statements=False).run(arguments):
+        return code
+    count = sum(judgement.basis == "inference" and judgement.kind == "invariant" for judgement in unasked.values())
+    if count >= _WORTH_A_HINT:
+        hint = "In an application that is often wrong; --all asks about them too."
+        say(sys.stdout, f"{count} more look like invariants. {hint}")
+    return 0
 
 
 def _interview(queues: _Queues, limit: int, resolver: Resolver, workspace: Workspace, *, asks_all: bool) -> None:

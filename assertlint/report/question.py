@@ -1,4 +1,4 @@
-"""A question of `review`: for a person, fitted to the terminal, and for a script."""
+"""A question of `review` for a person, fitted to the terminal."""
 
 import re
 import textwrap
@@ -10,7 +10,7 @@ from assertlint.report.context import Context
 from assertlint.report.frame import clipped, fitted, folded
 from assertlint.report.full import fix_lines
 from assertlint.report.terminal import BLUE, BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, printable
-from assertlint.report.verdicts import reason_lines, verdict_fields
+from assertlint.report.verdicts import reason_lines
 from assertlint.sources.source import Source
 
 _ABOVE, _BELOW = 5, 1  # rows around the assert
@@ -23,25 +23,9 @@ _MARKS = {"|": (BLUE, ""), ">": (RED, BOLD), "-": (RED, RED), "+": (GREEN, GREEN
 _STYLES = {"safe fix:": GREEN, "unsafe fix:": YELLOW, "no fix:": YELLOW}
 
 
-def question_fields(question: Sequence[Judgement], excerpt: str, context: Context) -> dict[str, object]:
-    asked, *copies = question
-    lines = context.lines(asked.path)
-    first = _first_row(asked, _ABOVE + _MORE, context)
-    last = _last_row(asked, _BELOW + _MORE // 2, context)
-    return {
-        **verdict_fields(asked, context),
-        **_address(asked, context),
-        "code": "\n".join(line.rstrip() for line in lines[first - 1 : last]),
-        "code_row": context.cell_and_row(asked.path, first)[1],
-        "copies": [_address(copy, context) for copy in copies],
-        "question": excerpt,
-    }
-
-
-def _address(judgement: Judgement, context: Context) -> dict[str, object]:
-    """As `--record` takes it."""
-    cell, row = context.cell_and_row(judgement.path, judgement.start.row)
-    return {"filename": context.display(judgement.path), "cell": cell, "row": row, "column": judgement.start.column}
+def rows_around(judgement: Judgement, context: Context) -> range:
+    """For a script. In a notebook they stay within the cell."""
+    return range(_first_row(judgement, _ABOVE + _MORE, context), _last_row(judgement, _BELOW + _MORE // 2, context) + 1)
 
 
 def question_lines(
@@ -50,11 +34,11 @@ def question_lines(
     """With `more`, which counts the requests for it, there is more code and all the evidence."""
     asked, *copies = question
     lines = _title(asked, "", context, width) + _code(asked, more, context, width)
-    fate = "reported as input" if is_reported else "left alone" + ", though it was a finding" * bool(asked.removed_by)
-    notes = [f"now: {fate}; {asked.probability:.0%} that it guards input"]
+    left_alone = "left alone, though it was a finding" if asked.removed_by else "left alone"
+    notes = [f"now: {'reported as input' if is_reported else left_alone}; {asked.probability:.0%} that it guards input"]
     if asked.kind == "state":
         notes = ["now: taken for a check on the order of calls"]
-    if asked.basis == "model" and not more:
+    if (asked.basis == "model" or asked.is_undecided) and not more:
         notes.append(f"see: {printable(asked.evidence[0].sentence)}")
     notes += evidence_notes(asked, context, None if more else _MOST_REASONS)
     if copies:
@@ -74,10 +58,10 @@ def hunk_lines(
     own = [edit for edit in edits if edit.end.row >= asked.start.row and edit.start.row <= asked.end.row]
     fixed = Source(asked.path, source.edited_text(own)).lines
     new = fixed[asked.start.row - 1 : asked.end.row + len(fixed) - len(source.lines)]
-    before, after = (source.edited_text(each).encode().splitlines() for each in (own, edits))
-    added = [line.decode() for each in changes(before, after) for line in after[each.new_start : each.new_end]]
+    before, after = (source.edited_text(made).encode().splitlines() for made in (own, edits))
+    added = [line.decode() for hunk in changes(before, after) for line in after[hunk.new_start : hunk.new_end]]
     statements = re.split(r"(?m)^(?=\s*(?:from|import) )", "\n".join(added))
-    imports = [f"import: {printable(' '.join(each.split()).rstrip(','))}" for each in statements if each.strip()]
+    imports = [f"import: {printable(' '.join(text.split()).rstrip(','))}" for text in statements if text.strip()]
     lines = _title(asked, f" ({heading})", context, width) + _code(asked, more, context, width, new)
     return lines + _labelled([*imports, *notes], context.colour, width)
 
