@@ -22,15 +22,14 @@ class Habit(NamedTuple):
 
 def plain_habit(usual: Converter, own_way: Converter) -> Habit | None:
     """The commonest habit, if most of the converted asserts would follow one and come out differently."""
-    places = [each.place for each in usual.usual.conversions]
-    sample = places[:: len(places) // _SAMPLE + 1]
+    before = {conversion.place: conversion.errors for conversion in usual.usual.conversions}
+    sample = list(before)[:: len(before) // _SAMPLE + 1]
     changes = own_way.changes_for(dict.fromkeys(sample, Choice()))
-    before = {each.place: each.errors for each in usual.usual.conversions}
-    following = [each for change in changes for each in change.conversions if each.reasons.habit]
-    if 2 * sum(each.errors != before[each.place] for each in following) <= len(sample):
+    following = [conversion for change in changes for conversion in change.conversions if conversion.reasons.habit]
+    if 2 * sum(conversion.errors != before[conversion.place] for conversion in following) <= len(sample):
         return None
-    commonest = Counter(each.errors for each in following).most_common(1)[0][0]
-    example = next(each for each in following if each.errors == commonest)
+    commonest = Counter(conversion.errors for conversion in following).most_common(1)[0][0]
+    example = next(conversion for conversion in following if conversion.errors == commonest)
     return Habit(example.reasons.statement, example.place)
 
 

@@ -12,6 +12,7 @@ END = ""  # of input
 _CONTROL_D = b"\x04"
 _UNFINISHED_SEQUENCE = re.compile(rb"\x1b(?:O|\[[ -?]*)?")
 _SEQUENCE_GAP = 0.02  # seconds
+_PASTE_GAP = 0.1  # nobody types the next key sooner after Enter
 
 
 if sys.platform == "win32":
@@ -30,7 +31,10 @@ if sys.platform == "win32":
         return END if key in "\x04\x1a" else key
 
     def read_line() -> str:
-        return sys.stdin.readline()
+        text = sys.stdin.readline()
+        while msvcrt.kbhit():
+            text += msvcrt.getwch()
+        return _one_line(text)
 
 else:
     import select
@@ -57,14 +61,20 @@ else:
         return END if key == _CONTROL_D else key.decode("latin-1")
 
     def read_line() -> str:
-        """Inside `keyboard`. The terminal echoes and edits the line."""
+        """Inside `keyboard`. The terminal echoes and edits the line. Further lines of a paste are joined to it."""
         before = termios.tcgetattr(sys.stdin)
         modes, line = termios.tcgetattr(sys.stdin), b""
         modes[tty.IFLAG] |= termios.ICRNL
         modes[tty.LFLAG] |= termios.ICANON | termios.ECHO
         termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
-        # A byte at a time, so that no later key is left in a buffer.
         while (byte := os.read(sys.stdin.fileno(), 1)) not in b"\r\n":
             line += byte
         termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
-        return line.decode(sys.stdin.encoding, "surrogateescape")
+        line += b"\n"
+        while select.select([sys.stdin], [], [], _PASTE_GAP)[0] and (more := os.read(sys.stdin.fileno(), 4096)):
+            line += more
+        return _one_line(line.decode(sys.stdin.encoding, "surrogateescape"))
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s*[\r\n]\s*", " ", text).strip()

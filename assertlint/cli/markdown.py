@@ -2,24 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from assertlint.fix.plan.wording.clause import listed
 from assertlint.report.terminal import printable
 
-_MOST_SHOWN = 5  # items of a list; a file has the rest too, folded away
+_UNFOLDED = 6  # items of a list in a file
 _SPAN_OR_MARKUP = re.compile(r"`[^`]*`|([^\s`]*(?:[<>\[\]*@#]|\b_|\.py:\d)[^\s`,]*)")
 
 
 def code(text: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " * ("`" in text)
+    padding = " " if "`" in text else ""
     return f"{fence}{padding}{printable(text)}{padding}{fence}"
 
 
 def prose(text: str) -> str:
     """A note of ours, which may name the user's files outside its code spans."""
     return _SPAN_OR_MARKUP.sub(lambda found: code(found[1]) if found[1] else found[0], printable(text))
+
+
+def listed(items: Sequence[str], conjunction: str) -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if items[1:] else "".join(items)
 
 
 def by_reason(reasons_and_places: Iterable[tuple[str, str]], *, in_full: bool) -> list[str]:
@@ -29,17 +32,20 @@ def by_reason(reasons_and_places: Iterable[tuple[str, str]], *, in_full: bool) -
         places[reason][place] += 1
     items = []
     for reason, counts in places.items():
-        named = [place + f" ({count} checks)" * (count > 1) for place, count in counts.items()]
+        named = [f"{place} ({count} checks)" if count > 1 else place for place, count in counts.items()]
         shown = named if in_full or len(named) < 3 else [named[0], f"{len(named) - 1} other places"]
         items.append(f"{listed(shown, 'and')}: {reason}")
     return items
 
 
-def titled_list(title: str, items: list[str], *, in_full: bool) -> str:
+def short_list(title: str, items: list[str], most: int) -> str:
+    """With the first line of so many items."""
+    lines = [f"- {item.splitlines()[0]}" for item in items[:most]]
+    return "\n".join([f"{title} ({most} of {len(items)}):" if items[most:] else f"{title}:", *lines])
+
+
+def folded_list(title: str, items: list[str]) -> str:
     lines = [f"- {item}" for item in items]
-    shown, rest = (lines, []) if len(lines) <= _MOST_SHOWN + 1 else (lines[:_MOST_SHOWN], lines[_MOST_SHOWN:])
-    if rest and in_full:
-        shown += ["", f"<details><summary>{len(rest)} more</summary>", "", *rest, "", "</details>"]
-    elif rest:
-        shown.append(f"- and {len(rest)} more")
-    return "\n".join([f"{title}:", *shown])
+    if rest := lines[_UNFOLDED:]:
+        lines[_UNFOLDED:] = ["", f"<details><summary>{len(rest)} more</summary>", "", *rest, "", "</details>"]
+    return "\n".join([f"{title}:", *lines])

@@ -29,7 +29,7 @@ def ask(text: str, meanings: Mapping[str, str], read_key: Callable[[], str]) -> 
             emit(sys.stdout, f"{key if key in meanings else ''}\n")
         if key != "?":
             return "q" if key == END else key
-        tell(*(f"{each} - {meaning}" for each, meaning in meanings.items()))
+        tell(*(f"{letter} - {meaning}" for letter, meaning in meanings.items()))
 
 
 def tell(*sentences: str) -> None:

@@ -5,10 +5,9 @@ import random
 from typing import Literal, NamedTuple
 
 from assertlint.convert.converter import Choices, Converter
-from assertlint.convert.trials import Failure, Trials, UnverifiedError
-from assertlint.convert.whole import WholeChange
+from assertlint.convert.trials import Failure, Trials
 from assertlint.findings import Place
-from assertlint.fix.records import Choice
+from assertlint.fix.records import Choice, PlannedFile
 from assertlint.settings.globs import is_within
 
 FORMS: dict[Literal["usual", "no-import", "assertion-error"], str] = {
@@ -26,36 +25,18 @@ class StepBack(NamedTuple):
     followers: tuple[Place, ...] = ()
 
 
-class Verified(NamedTuple):
-    command: str
-    runs: int
-    steps: list[StepBack]
-
-
-def verified(
-    converter: Converter, change: WholeChange, choices: Choices, trials: Trials
-) -> tuple[WholeChange, Verified]:
-    """Writes `change`, which `choices` describe, or the nearest to it with which the command passes."""
-    steps: list[StepBack] = []
-    if trials.failure(change.files, "with the whole change"):
-        trials.confirm(change.files)
-        search = _Search(converter, choices, change.needs_import, trials)
-        search.run()
-        trials.journal.write([])
-        change, steps = converter.whole_for(search.passing), search.steps
-        if change.errors:
-            raise change.errors[0]
-        if failure := trials.failure(change.files, "with the final change"):
-            raise UnverifiedError("the command fails once the baseline has lost the converted findings", failure)
-        trials.journal.write(change.files)
-    return change, Verified(trials.command, trials.runs, steps)
-
-
-class _Search:
+class Search:
     """The command always passes with `passing`. So a fix that fails only together with an earlier one is found too."""
 
-    def __init__(self, converter: Converter, choices: Choices, needs_import: dict[Place, bool], trials: Trials) -> None:
-        self._converter, self._needs_import, self._trials = converter, needs_import, trials
+    def __init__(
+        self,
+        converter: Converter,
+        choices: Choices,
+        tests: dict[Place, str],
+        needs_import: dict[Place, bool],
+        trials: Trials,
+    ) -> None:
+        self._converter, self._tests, self._needs_import, self._trials = converter, tests, needs_import, trials
         self._total = len(choices)
         self._pending = dict(sorted(choices.items()))
         self.passing: dict[Place, Choice] = {}
@@ -69,10 +50,13 @@ class _Search:
                 self._try_common_cause(culprit, choice)
         self.passing |= self._pending
 
+    def _files(self, choices: Choices) -> list[PlannedFile]:
+        return self._converter.files_for(choices, self._tests)
+
     def _failure(self, more: Choices, title: str = "") -> Failure | None:
         choices = self.passing | dict(more)
         title = title or f"with {len(choices)} of {self._total} fixes"
-        return self._trials.failure(self._converter.files_for(choices), title)
+        return self._trials.failure(self._files(choices), title)
 
     def _first_at_fault(self) -> Place:
         suspects = list(self._pending)
@@ -100,24 +84,25 @@ class _Search:
             return found
         # One failure may be bad luck, and a series of them may mean that the command never passes again.
         if found and self._trials.runs - runs_before < 2:
-            self._trials.confirm(self._converter.files_for(self.passing | {place: wanted}))
+            self._trials.confirm(self._files(self.passing | {place: wanted}))
         elif not found and (not self._pending or self._failure(self._pending)):
-            self._trials.confirm(self._converter.files_for(self.passing))
+            self._trials.confirm(self._files(self.passing))
         self.steps.append(StepBack(place, found, failures))
         return found
 
     def _try_common_cause(self, culprit: Place, cure: Choice | None) -> None:
         """A bad import or runtime is the fault of every fix that needs it, and there may be too many to try."""
 
-        def is_alike(place: Place, within: str) -> bool:
-            return is_within(within, place.path) and self._needs_import[place] == self._needs_import[culprit]
+        def alike(choices: Choices, within: str) -> list[Place]:
+            usual = (place for place in choices if choices[place].form == "usual" and is_within(within, place.path))
+            return [place for place in usual if self._needs_import[place] == self._needs_import[culprit]]
 
-        if any(is_alike(place, culprit.path) and each.form == "usual" for place, each in self.passing.items()):
+        if alike(self.passing, culprit.path):
             return
         folder = os.path.dirname(culprit.path)
         everywhere = os.path.commonpath([folder, *(place.path for place in self._pending)])
         for within in dict.fromkeys([everywhere, folder, culprit.path]):
-            group = [place for place, each in self._pending.items() if is_alike(place, within) and each.form == "usual"]
+            group = alike(self._pending, within)
             if len(group) <= 2 * _SAMPLE:
                 continue
             sample = random.Random(0).sample(group, _SAMPLE)
@@ -125,7 +110,8 @@ class _Search:
                 followers = tuple(place for place in group if place not in sample)
                 for place in followers:
                     wanted = self._pending.pop(place)
-                    self._pending |= {place: wanted._replace(form=cure.form)} if cure else {}
+                    if cure:
+                        self._pending[place] = wanted._replace(form=cure.form)
                 self.steps[-1] = self.steps[-1]._replace(followers=followers)
                 return
 

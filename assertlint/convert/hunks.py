@@ -7,9 +7,8 @@ from assertlint.classify.judge import is_doubtful
 from assertlint.convert.converter import Choices, Converter
 from assertlint.convert.outdated import ASSERTION
 from assertlint.convert.priority import priority
-from assertlint.findings import Edit, Finding, Judgement, Place
-from assertlint.fix.conversions import RUNTIME_BASES
-from assertlint.fix.records import Choice, Conversion
+from assertlint.findings import Edit, Finding, Judgement, Kind, Place
+from assertlint.fix.records import RUNTIME_BASES, Choice, Conversion
 
 _SUITS = {"ValueError": "a bad value", "TypeError": "a wrong type", "RuntimeError": "a call at the wrong time"}
 
@@ -34,20 +33,29 @@ class Hunk(NamedTuple):
         if kept := conversion.reasons.kept:
             return f"it keeps raising `AssertionError`: {kept.sentence}"
         if self.has_chosen_class:
-            return "as you chose" + ", like a check of the project's own" * bool(conversion.reasons.habit)
+            return "as you chose, like a check of the project's own" if conversion.reasons.habit else "as you chose"
         if conversion.reasons.form:
             return conversion.reasons.form
-        if any(each.code == "ASL006" for each in self.findings):
+        if any(finding.code == "ASL006" for finding in self.findings):
             return "it raises the error that was its message"
         names = [error.rpartition(".")[2] for error in conversion.errors]
         suited = [f"`{name}` is for {use}" for name in names if (use := _SUITS.get(RUNTIME_BASES.get(name, name)))]
         if not suited:
             return "it only has to outlast `-O`" if names == [ASSERTION] else "a rule in the configuration asks for it"
-        return " and ".join(suited) + ", and `except AssertionError` still catches it" * conversion.is_assertion_error
+        caught = ", and `except AssertionError` still catches it" if conversion.is_assertion_error else ""
+        return " and ".join(suited) + caught
+
+    @property
+    def kind(self) -> Kind | None:
+        """What taking it says about the assert. A fix for a side effect, say, tells nothing."""
+        codes = {finding.code for finding in self.findings}
+        if "ASL002" in codes:
+            return "state"
+        return "input" if "ASL001" in codes or not codes else None
 
     def is_like(self, other: "Hunk") -> bool:
         """Whether the class that suits the one is likely to suit the other."""
-        mine, theirs = ((each.conversion.errors, each.conversion.reasons.statement) for each in (self, other))
+        mine, theirs = ((hunk.conversion.errors, hunk.conversion.reasons.statement) for hunk in (self, other))
         return mine == theirs and self.verdict.exception == other.verdict.exception
 
 
@@ -56,8 +64,9 @@ def first_hunks(converter: Converter) -> dict[Place, Hunk]:
     usual = converter.usual
     doubtful = [
         place
-        for place, each in usual.verdicts_before.items()
-        if is_doubtful(each) and not each.is_suppressed and "ASL001" in converter.resolver.for_file(place.path).codes
+        for place, verdict in usual.verdicts_before.items()
+        if is_doubtful(verdict) and not verdict.is_suppressed
+        if "ASL001" in converter.resolver.for_file(place.path).codes
     ]
     found = hunks_for(converter, dict.fromkeys(usual.needs_import, Choice()))  # these are known already
     return found | hunks_for(converter, {place: Choice() for place in doubtful if place not in found})
@@ -67,10 +76,11 @@ def hunks_for(converter: Converter, choices: Choices) -> dict[Place, Hunk]:
     """An assert without a fix gets none."""
     usual, hunks = converter.usual, {}
     for change in converter.changes_for(choices):
-        for each in change.conversions:
-            verdict, findings = usual.verdicts_before[each.place], usual.findings_before.get(each.place, [])
+        for conversion in change.conversions:
+            place = conversion.place
+            verdict, findings = usual.verdicts_before[place], usual.findings_before.get(place, [])
             edits = change.edits_of[verdict.start]
-            hunks[each.place] = Hunk(verdict, findings, choices[each.place], each, change.old, edits)
+            hunks[place] = Hunk(verdict, findings, choices[place], conversion, change.old, edits)
     return hunks
 
 

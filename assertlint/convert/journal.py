@@ -4,6 +4,7 @@ import glob
 import hashlib
 import json
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,8 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from assertlint.findings import FileError
-from assertlint.fix.runtime_copy import PlannedFile
+from assertlint.fix.records import PlannedFile
+from assertlint.paths.git import ask_git
 from assertlint.paths.journal import journal_folder
 from assertlint.paths.read import read_bytes
 from assertlint.paths.relative import relative
@@ -30,6 +32,7 @@ class Left(NamedTuple):
 
     edited: list[str]  # by someone else
     stuck: list[str]  # they cannot be written now, so the journal stays
+    in_use: list[str]  # new modules that something imports
 
 
 class Journal:
@@ -37,6 +40,7 @@ class Journal:
         """For the project that holds `path`."""
         self.folder = journal_folder(path)
         self.root = os.path.dirname(self.folder)
+        self._real_root = os.path.realpath(self.root)
         self._file = os.path.join(self.folder, "originals")
         self._marker = os.path.join(self.folder, ".gitignore")
         self._entries: dict[str, _Entry] = {}
@@ -74,52 +78,63 @@ class Journal:
             return
         seal, _, payload = (read_bytes(self._file, _LARGEST) if os.path.isfile(self._file) else b"").partition(b"\n")
         if not os.path.lexists(self._marker) or seal != self._seal(payload):
-            cause = "is damaged, or was copied here, so no file is put back from it"
-            raise FileError(self.folder, f"{cause}; look for half-converted files with `git status`, and delete it")
-        for name, (old, written) in json.loads(payload).items():
-            path = os.path.normpath(os.path.join(self.root, name))
+            raise self._refusal("is damaged, or was copied here")
+        entries = {os.path.normpath(os.path.join(self.root, name)): item for name, item in json.loads(payload).items()}
+        for path in entries:
+            if not {os.pardir, ".git"}.isdisjoint(relative(os.path.realpath(path), self._real_root).split("/")):
+                raise self._refusal(f"names {relative(path)}, which is outside the project")
+        for path, (old, written) in entries.items():
             self._entries[path] = _Entry(None if old is None else old.encode("latin-1"), set(written))
+
+    def is_in_git(self) -> bool:
+        """Whether some of what was written has been staged or committed, so that the change is the user's now."""
+        clean = set(ask_git(self.root, "ls-files")) - set(ask_git(self.root, "ls-files", "--modified"))
+        return any(
+            relative(os.path.realpath(path), self._real_root) in clean and content_of(path) != entry.old
+            for path, entry in self._entries.items()
+        )
 
     def write(self, files: Sequence[PlannedFile]) -> None:
         """Makes `files` the only ones that differ from how they were found."""
-        held = {each.path: each.old for each in files} | {path: each.new for path, each in self._applied.items()}
-        new = {path: each.old for path, each in self._applied.items()} | {each.path: each.new for each in files}
+        held = {file.path: file.old for file in files} | {path: file.new for path, file in self._applied.items()}
+        new = {path: file.old for path, file in self._applied.items()} | {file.path: file.new for file in files}
         for path in held:
             if content_of(path) != held[path]:
                 raise FileError(path, "was changed by something else while `convert` was at work")
-        for path, old, data in files:
-            self._entries.setdefault(path, _Entry(old, set())).written.add(_digest(data))
-        self._save()
+        self._note(files)
         # A new file comes first and goes last, so that nothing imports a runtime that is not there.
         for path in sorted(held, key=lambda path: (held[path] is not None, new[path] is None)):
             _replace(path, held[path], new[path])
-        self._applied = {planned.path: planned for planned in files}
+        self._applied = {file.path: file for file in files}
+
+    def adopt(self, files: Sequence[PlannedFile]) -> None:
+        """Takes what a formatter has made of written files for our own writing."""
+        self._applied |= {file.path: file for file in files}
+        self._note(files)
 
     def edited(self) -> list[str]:
         """The files that someone else has changed since they were written."""
-        return [path for path, planned in self._applied.items() if content_of(path) != planned.new]
+        return [path for path, file in self._applied.items() if content_of(path) != file.new]
 
     def put_back(self) -> Left:
-        left = Left([], [])
+        left, restored = Left([], [], []), set()
         for folder in {os.path.dirname(os.path.realpath(path)) for path in self._entries}:
             for name in glob.glob(TEMPORARY.format("*"), root_dir=folder):
                 with suppress(OSError):
                     os.unlink(os.path.join(folder, name))
-        staying = b""
         for path, (old, written) in sorted(self._entries.items(), key=lambda pair: pair[1].old is None):
-            held = None
             try:
                 if (held := content_of(path)) == old:
-                    continue
-                if held is None or _digest(held) not in written:
+                    restored.add(path)
+                elif held is None or _digest(held) not in written:
                     left.edited.append(path)
-                # A file that stays converted still needs the runtime.
-                elif old is not None or os.fsencode(os.path.basename(path).removesuffix(".py")) not in staying:
+                elif old is None and self._is_imported(path, restored):
+                    left.in_use.append(path)
+                else:
                     _replace(path, held, old)
-                    continue
+                    restored.add(path)
             except FileError:
                 left.stuck.append(path)
-            staying += held or b""
         if not left.stuck:
             self.close()
         return left
@@ -131,9 +146,33 @@ class Journal:
         self._entries, self._applied = {}, {}
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _save(self) -> None:
-        if not self._entries:
+    def _refusal(self, cause: str) -> FileError:
+        advice = "look for half-converted files with `git status`, and delete it"
+        return FileError(self.folder, f"{cause}, so no file is put back from it; {advice}")
+
+    def _is_imported(self, module: str, restored: set[str]) -> bool:
+        """By a file that stays converted, or by any other that was written since the journal was begun."""
+        home, name = os.path.split(module)
+        stem = re.escape(os.fsencode(name.removesuffix(".py")))
+        importing = re.compile(rb"(?m)^[ \t]*(?:from|import)\b(?:.*|.*\([^)]*)\b%s\b" % stem)
+        begun = os.path.getmtime(self._marker) if os.path.exists(self._marker) else 0
+        suspects = set(self._entries)
+        for folder, folders, names in os.walk(self.root):
+            # A built or installed copy of the package has its own copy of the module.
+            if "pyvenv.cfg" in names or (name in names and not os.path.samefile(folder, home)):
+                folders.clear()
+                continue
+            folders[:] = [child for child in folders if not child.startswith(".")]
+            paths = (os.path.join(folder, child) for child in names if child.endswith((".py", ".pyi")))
+            suspects.update(path for path in paths if os.path.isfile(path) and os.path.getmtime(path) >= begun)
+        others = (path for path in suspects - restored if os.path.basename(path) != name)
+        return any(importing.search(content_of(path) or b"") for path in others)
+
+    def _note(self, files: Sequence[PlannedFile]) -> None:
+        if not files:
             return
+        for file in files:
+            self._entries.setdefault(file.path, _Entry(file.old, set())).written.add(_digest(file.new))
         # Latin-1 keeps every byte. Relative paths let the project be moved.
         entries = {
             relative(path, self.root): (None if old is None else old.decode("latin-1"), sorted(written))

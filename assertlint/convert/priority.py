@@ -18,7 +18,7 @@ def priority(judgement: Judgement) -> tuple[int, float]:
     Within each group, the likeliest to guard input comes first.
     """
     traits = judgement.traits
-    evidence = {each.name for each in judgement.evidence}.union(traits.evidence.split() if traits else ())
+    evidence = {piece.name for piece in judgement.evidence}.union(traits.evidence.split() if traits else ())
     said = words(f"{judgement.condition} {judgement.function.rpartition('.')[2]} {traits.message if traits else ''}")
     if evidence & _OUTSIDE_DATA or _PERMISSION.intersection(said):
         return 0, -judgement.probability

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from tempfile import TemporaryFile
 from threading import Event
@@ -30,8 +31,13 @@ def run_shell(
     stdin: bytes = b"",
     merged: bool = False,
     stop: Event | None = None,
+    environment: Mapping[str, str] | None = None,
+    grace: float = 0,
 ) -> Ran:
-    """With `merged`, the errors are in the output. `stop` ends it from another thread."""
+    """With `merged`, the errors are in the output. `stop` ends it from another thread.
+
+    A command that has to be ended first gets a Ctrl-C, and `grace` seconds to clean up.
+    """
     # Files and not pipes, so that neither unread input nor a child that outlives the shell can block anyone.
     with TemporaryFile() as given, TemporaryFile("a+b") as out, TemporaryFile("a+b") as err, unwinding_on_termination():
         given.write(stdin)
@@ -43,6 +49,7 @@ def run_shell(
             stdin=given,
             stdout=out,
             stderr=out if merged else err,
+            env=environment,
             start_new_session=True,
         )
         try:
@@ -56,7 +63,11 @@ def run_shell(
                 elif stop and stop.is_set():
                     failure = "was stopped"
         finally:
-            _kill_group(process)
+            try:
+                if grace and process.returncode is None:
+                    _interrupt_group(process, grace)
+            finally:
+                _kill_group(process)
         code = None if failure else process.returncode
         if code:
             failure = f"exited with code {code}" if code > 0 else f"was ended by signal {-code}"
@@ -66,7 +77,22 @@ def run_shell(
 def last_lines(text: str, count: int, width: int = 300) -> list[str]:
     """Without the blank ones. They may hold anything, so make them printable."""
     lines = [line.rstrip() for line in text[-count * width * 10 :].splitlines() if line.strip()]
-    return [line[:width] + "..." * (len(line) > width) for line in lines[-count:]]
+    return [line if len(line) <= width else f"{line[:width]}..." for line in lines[-count:]]
+
+
+def _interrupt_group(process: "subprocess.Popen[bytes]", seconds: float) -> None:
+    """Waits for the whole group, since a shell may end while its child is still cleaning up."""
+    deadline = time.monotonic() + seconds
+    if sys.platform == "win32":  # it shares our console, so a Ctrl-C has reached it already
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(seconds)
+        return
+    with suppress(ProcessLookupError, PermissionError):  # all have ended
+        os.killpg(process.pid, signal.SIGINT)
+        while time.monotonic() < deadline:
+            time.sleep(_LOOK_EVERY)
+            process.poll()
+            os.killpg(process.pid, 0)
 
 
 def _kill_group(process: "subprocess.Popen[bytes]") -> None:

@@ -39,12 +39,13 @@ def interrupted_only_once() -> Iterator[None]:
     """After one Ctrl-C or other signal to end, the block gets to clean up in peace."""
 
     def interrupt(number: int, frame: FrameType | None) -> None:
-        for each in handlers:
-            signal.signal(each, signal.SIG_IGN)
+        for handled in handlers:
+            signal.signal(handled, signal.SIG_IGN)
         handlers[number](number, frame)
 
     with unwinding_on_termination():
-        handlers = {int(each): found for each in (signal.SIGINT, *_ENDING) if callable(found := signal.getsignal(each))}
+        numbers = map(int, [signal.SIGINT, *_ENDING])
+        handlers = {number: found for number in numbers if callable(found := signal.getsignal(number))}
         try:
             with suppress(ValueError):
                 for number in handlers:

@@ -1,19 +1,24 @@
 """However `convert` ends, the files are all converted, all as they were, or can be put back by the next run."""
 
 import errno
+import hashlib
+import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from assertlint.convert.journal import Journal
-from assertlint.fix.runtime_copy import PlannedFile
+from assertlint.fix.records import PlannedFile
 
 CHECK = "def grow(n):\n    assert n > 0, 'n must be positive'  # assertlint: input\n    return n\n"
 PACKAGE = {"pyproject.toml": "", "pkg/__init__.py": "", "pkg/a.py": CHECK, "pkg/b.py": CHECK, "pkg/c.py": CHECK}
 JOURNAL = ".assertlint_journal"
+RELEASED = Path(__file__).parents[2] / "fixtures/released/9057b64/killed"
 ONLY_RECOVER = "convert", "-n", "--verify", "false"
 
 
@@ -142,3 +147,76 @@ def test_a_second_run_does_not_undo_one_that_is_at_work(cut_short, cli):
     with Journal(".").lock():
         assert "another `assertlint convert` is at work" in cli("convert", "-n").err
     assert snapshot(cut_short[0]) == before
+
+
+def git(*arguments):
+    subprocess.run(["git", "-c", "user.name=a", "-c", "user.email=a@example.invalid", *arguments], check=True)
+
+
+@pytest.mark.parametrize("paths", [["."], ["pkg/a.py"]])
+def test_a_change_that_was_committed_after_a_kill_stays_whole(cut_short, cli, paths):
+    root, _ = cut_short
+    git("init", "-q")
+    git("add", *paths)
+    git("commit", "-qm", "converted")
+    before = snapshot(root / "pkg")
+    assert "git has its change by now" in cli(*ONLY_RECOVER).err
+    assert (snapshot(root / "pkg"), (root / JOURNAL).exists()) == (before, False)
+
+
+def test_a_change_that_git_does_not_have_is_put_back(project, cli, cli_process):
+    root = project(PACKAGE)
+    git("init", "-q")
+    git("add", ".")
+    before = snapshot(root / "pkg")
+    cli_process("convert", "-n", setup=signalling(["SIGKILL"]))
+    assert (cli(*ONLY_RECOVER).code, snapshot(root / "pkg")) == (2, before)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "stays"),
+    [
+        ("pkg/new.py", "from ._checks import throw_unless\n", True),
+        ("tools/new.py", "from pkg import (\n    a,\n    _checks,\n)\n", True),
+        ("pkg/new.py", "from pkg.a import run_checks\n", False),
+    ],
+)
+def test_a_runtime_that_another_file_has_begun_to_use_stays(cut_short, project, cli, name, text, stays):
+    root = project({name: text})
+    said = cli(*ONLY_RECOVER).err
+    assert ((root / "pkg/_checks.py").exists(), "pkg/_checks.py stays" in said) == (stays, stays)
+    assert (root / "pkg/a.py").read_text() == CHECK
+
+
+def sealed(payload, inode, time):
+    return hashlib.sha256(b"%d %d %s" % (inode, time, payload)).hexdigest().encode() + b"\n" + payload
+
+
+def seal_here(root, payload):
+    """A copy of a journal has another inode, and is not obeyed until it is sealed for that."""
+    marker = (root / JOURNAL / ".gitignore").stat()
+    (root / JOURNAL / "originals").write_bytes(sealed(payload, marker.st_ino, marker.st_mtime_ns))
+
+
+def test_a_journal_of_an_earlier_release_opens(project, cli):
+    root = shutil.copytree(RELEASED, project({}), dirs_exist_ok=True)
+    stored = (root / JOURNAL / "originals").read_bytes()
+    payload = stored.partition(b"\n")[2]
+    assert stored == sealed(payload, 2164093, 1798878093867285405)
+    assert "was copied here" in cli(*ONLY_RECOVER).err
+    seal_here(root, payload)
+    assert "its files are put back first" in cli(*ONLY_RECOVER).err
+    assert snapshot(root).keys() == {"pyproject.toml", "mill/__init__.py", "mill/sieves.py", "mill/stones.py"}
+    assert 'assert mesh in (40, 60), "mesh must be 40 or 60 \u00b5m"' in (root / "mill/sieves.py").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["../notes", "{top}/notes", "link", "linked/notes", ".git/notes"])
+def test_a_journal_never_writes_outside_the_project(project, cli, monkeypatch, name):
+    files = {"notes": "mine", "p/.git/notes": "mine", "p/pyproject.toml": "", f"p/{JOURNAL}/.gitignore": "*"}
+    top = project(files)
+    (top / "p/link").symlink_to(top / "notes")
+    (top / "p/linked").symlink_to(top)
+    monkeypatch.chdir("p")
+    seal_here(top / "p", json.dumps({name.format(top=top): ["theirs", [hashlib.sha256(b"mine").hexdigest()]]}).encode())
+    assert "which is outside the project" in cli("convert", "-n").err
+    assert (top / "notes").read_text() == (top / "p/.git/notes").read_text() == "mine"

@@ -1,5 +1,7 @@
 """`convert --verify`: the command decides, and the files end as it was seen to pass with them."""
 
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,7 +10,8 @@ import pytest
 
 from assertlint.convert import trials
 
-PYTHON = f"'{sys.executable}' -ES"
+PYTHON = f"'{sys.executable}' -S"
+IMPORT = f"{PYTHON} -c 'import pkg.m0'"
 
 
 def checks(numbers):
@@ -51,7 +54,7 @@ def verify(cli, tmp_path):
 
 def test_two_runs_when_all_is_well(package, verify):
     package()
-    result, runs, code = verify("true")
+    result, runs, code = verify(IMPORT)
     assert (result.code, runs, code.count("throw_unless(")) == (0, 2, 8)
     assert result.err == "Run 1, before any change: passed\nRun 2, with the whole change: passed\n"
     assert "passes with this change. It was run 2 times." in result.out
@@ -80,18 +83,22 @@ def test_a_failure_is_seen_when_the_parent_ignores_the_end_of_children(package, 
 
 
 def test_each_fault_gets_the_first_form_that_passes(package, verify):
-    package(16)
+    root = package(16)
     faults = "grep -e '(n != 0,' -e '(n != 31,' -e 'ValueError(.not 31' pkg/m*.py"
-    result, runs, code = verify(f"echo '`oh` <b>'; ! {faults} > /dev/null && {has('assert n != 63,')}")
+    result, runs, code = verify(
+        f"echo '`oh` <b>'; ! {faults} > /dev/null && {has('assert n != 63,')}", "--summary", "report.md"
+    )
     assert result.code == 0
     assert (code.count("throw_unless("), code.count("assert n"), code.count("raise ")) == (61, 1, 2)
     assert "raise ValueError('not 0')" in code
     assert "raise AssertionError('not 31')" in code
     assert runs <= 3 + 3 * 12
-    assert "`pkg/m0.py:5` `n != 0` is written as `if ...: raise`, with no import.\n" in result.out
-    assert "`n != 31` is written as `if ...: raise AssertionError`.\n" in result.out
-    assert "`n != 63` stays as it was.\n  - Written in the usual form, the command exited with code 1:" in result.out
-    assert "    - `` `oh` <b> ``\n" in result.out
+    assert "`pkg/m0.py:5` `n != 0` is written as `if ...: raise`, with no import: `` `oh` <b> ``\n" in result.out
+    assert "`n != 31` is written as `if ...: raise AssertionError`" in result.out
+    assert "`n != 63` stays as it was" in result.out
+    assert "warning: 1 finding is not fixed, because the command fails" in result.err
+    in_full = (root / "report.md").read_text()
+    assert "  - Written in the usual form, the command exited with code 1:\n    - `` `oh` <b> ``\n" in in_full
     assert result.out.startswith("Converted 63 asserts in 4 files")
 
 
@@ -106,7 +113,7 @@ def test_a_fault_in_the_runtime_is_not_sought_in_every_check(package, verify):
     result, runs, code = verify("test ! -e pkg/_checks.py")
     assert (result.code, code.count("raise ValueError"), (root / "pkg/_checks.py").exists()) == (0, 64, False)
     assert runs < 30
-    assert "- 60 more in 4 files took the same step untried" in result.out
+    assert "like 60 more that followed a sample untried" in result.out
 
 
 def test_a_file_that_cannot_import_leaves_the_others_their_form(package, verify):
@@ -165,12 +172,12 @@ def test_too_many_runs_put_everything_back(package, verify, monkeypatch):
 
 
 def test_a_run_that_hangs_is_a_failure(project, verify, monkeypatch):
-    monkeypatch.setattr(trials, "_GRACE", 0)
+    monkeypatch.setattr(trials, "_LEAST_LIMIT", 2)
     monkeypatch.setattr(trials.Trials, "confirm", lambda *_: None)  # it would only wait again
     project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/m.py": checks([0])})
     result, _, code = verify("test ! -e pkg/_checks.py || sleep 600")
     assert (result.code, code.count("raise ValueError")) == (0, 1)
-    assert "the command did not end within" in result.out
+    assert "did not end within" in result.err
 
 
 def test_a_file_that_the_command_generates_is_read_afterwards(package, verify):
@@ -195,3 +202,124 @@ def test_the_baseline_keeps_what_stays(package, verify, cli):
     assert verify(has("assert n != 3,"), "--baseline", "known.json")[0].code == 0
     assert (root / "known.json").read_text().count("ASL001") == 1
     assert cli("check", "-n", "--baseline", "known.json")[::2] == (0, "")
+
+
+def test_a_quick_first_run_sets_no_short_limit(package, verify, monkeypatch):
+    limits, run_shell = [], trials.run_shell
+    monkeypatch.setattr(trials, "run_shell", lambda *a, **k: limits.append(k["seconds"]) or run_shell(*a, **k))
+    package()
+    assert verify("true")[0].code == 0
+    assert limits[1] >= 600
+
+
+def test_ctrl_c_lets_the_command_clean_up(package, cli_process):
+    suite = """
+        import os, signal, sys, time
+        try:
+            open("lock", "w").close()
+            os.kill(int(sys.argv[1]), signal.SIGINT)
+            time.sleep(600)
+        finally:
+            time.sleep(0.2)
+            os.unlink("lock")
+    """
+    before = snapshot(root := package(suite=suite))
+    result = cli_process("convert", "-n", "--verify", f"test ! -e pkg/_checks.py || {PYTHON} suite $PPID; true")
+    assert (result.code, snapshot(root)) == (130, before)
+
+
+@pytest.mark.parametrize("expects_the_class", [False, True])
+@pytest.mark.parametrize("version", ["", "# an older release\n"])
+def test_tests_of_an_installed_copy_verify_nothing(package, verify, tmp_path_factory, version, expects_the_class):
+    test = "from pkg.m0 import f0\nimport unittest\n"
+    if expects_the_class:
+        test += "with unittest.TestCase().assertRaises(AssertionError):\n    f0(0)\n"
+    before = snapshot(root := package(**{"tests/test_m.py": test}))
+    copy = shutil.copytree("pkg", tmp_path_factory.mktemp("site") / "pkg")
+    (copy / "m0.py").write_text(version + checks(range(2)))
+    result, _, _ = verify(f"PYTHONPATH={copy.parent} {PYTHON} tests/test_m.py", "--style", "raise")
+    assert (result.code, result.out, snapshot(root)) == (2, "", before)
+    assert f"imports {copy}/m0.py and never pkg/m0.py" in result.err
+
+
+def test_a_command_that_installs_the_change_first_does_verify_it(package, verify, tmp_path_factory):
+    package()
+    site = tmp_path_factory.mktemp("site")
+    result, _, _ = verify(f"cp -r pkg {site} && cd {site} && {IMPORT}")
+    assert (result.code, "warning" in result.err) == (0, False)
+
+
+def test_a_command_that_imports_none_of_the_change_is_doubted(package, verify):
+    package()
+    result, _, _ = verify(f"{PYTHON} -c 'import pkg'")
+    assert "warning: the command was not seen to import any converted file" in result.err
+    assert "passes with this change, but was not seen to import it" in result.out
+
+
+FORMAT = r"sed -i.old -e 's/raise \(.*\)(\(.*\))$/raise \1(\2,)  # laid out/' pkg/m*.py; rm pkg/*.old"
+
+
+@pytest.mark.parametrize(
+    ("command", "plainer"),
+    [
+        (FORMAT, 0),
+        (f"{FORMAT}; ! grep -q 'ValueError(.not 5' pkg/m2.py", 1),
+        (f'before=$(cat pkg/m*.py); {FORMAT}; test "$before" = "$(cat pkg/m*.py)"', 0),
+        (f"! grep -q 'ValueError(.not 5.,' pkg/m2.py; passed=$?; {FORMAT}; exit $passed", 1),
+    ],
+    ids=["passes", "fails afterwards", "fails when it formats", "formats after the tests"],
+)
+def test_a_formatters_work_is_kept_on_files_that_pass(package, verify, command, plainer):
+    package()
+    result, _, code = verify(command, "--style", "raise")
+    assert (result.code, code.count("# laid out"), code.count("raise AssertionError")) == (0, 8, plainer)
+    assert subprocess.run(command, shell=True).returncode == 0
+
+
+def test_a_formatter_of_changed_files_may_touch_any_line(package, verify):
+    package()
+    quotes = f"{sys.executable} -m black -q $(grep -l raise pkg/m*.py) pkg/__init__.py"
+    result, _, code = verify(f"{quotes}; ! grep -q 'ValueError(.not 0' pkg/m0.py", "--style", "raise")
+    assert (result.code, code.count('Error("not'), code.count("raise AssertionError")) == (0, 8, 1)
+
+
+TOTAL = """
+    def total(values):
+        assert isinstance(values, list), "values must be a list"  # assertlint: input
+        assert len(values) > 1, "need two values"  # assertlint: input
+        assert sum(values) != 13  # assertlint: invariant
+"""
+SUITE = """
+    import unittest
+
+    from pkg.m import total
+
+    CASES = [], (), [6, 7]
+
+
+    class Total(unittest.TestCase):
+        def test_several(self):
+            with self.assertRaises(AssertionError):
+                total(CASES[0])
+            with self.assertRaises(AssertionError):
+                total(CASES[1])
+
+        def test_invariant(self):
+            with self.assertRaises(AssertionError):
+                total(CASES[2])
+
+        def test_all(self):
+            for case in CASES:
+                with self.assertRaises(AssertionError):
+                    total(case)
+"""
+
+
+@pytest.mark.parametrize("output", ["", "2> /dev/null"])
+def test_a_test_gets_its_one_class_and_is_widened_only_if_it_must_be(project, verify, output):
+    root = project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/m.py": TOTAL, "tests/test_m.py": SUITE})
+    result, _, code = verify(f"{PYTHON} -m unittest tests/test_m.py {output}", "--style", "raise")
+    expected = re.findall(r"assertRaises\((.*)\):", (root / "tests/test_m.py").read_text())
+    assert expected == ["ValueError", "TypeError", "AssertionError", "(AssertionError, TypeError, ValueError)"]
+    assert (code.count("raise "), "Stepped back" in result.out) == (2, False)
+    assert re.findall(r"::(\w+)` accepts the old class too", result.out) == ["test_all"]
