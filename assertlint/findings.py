@@ -126,6 +126,8 @@ class Judgement(NamedTuple):
     standing: Standing  # before what answers about other asserts teach
     was_reported: bool  # whether ASL001 would report it if there were no answers
     removed_by: str  # a sentence, if a model's answer or one about another assert took that finding away
+    failure: str = ""  # the statement that an answer stores for when the check fails; it has not been checked
+    is_undecided: bool = False  # a model was asked and hesitated, so the verdict is still the inferred one
     unreported: tuple[str, ...] = ()  # why rules that name it gave no finding, if that was asked
 
     @property

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assertlint.classify.excuses import is_nosec, rows_excused_from_ruff
 from assertlint.findings import Kind, Position
-from assertlint.program.model import Module
+from assertlint.index.module import Module
 from assertlint.sources.newer_strings import strings_and_comments
 
 _KEYWORD = re.compile(r"assertlint|noqa|nosec", re.IGNORECASE)
@@ -52,13 +52,17 @@ class Comments:
 
     @cached_property
     def _by_row(self) -> dict[int, str]:
-        text = self._module.text
-        spans = strings_and_comments(text)
-        return {self._module.summary.row_at(start): text[start:end] for start, end in spans if text[start] == "#"}
+        text, found, row, counted = self._module.text, {}, 0, 0
+        for start, end in strings_and_comments(text):
+            if text[start] == "#":
+                row, counted = row + text.count("\n", counted, start), start
+                found[row] = text[start:end]
+        return found
 
     @cached_property
     def _excused_from_ruff(self) -> set[int]:
-        if not _RUFF_DIRECTIVE.search(self._module.text):
+        text = self._module.text
+        if not (("ruff" in text or "flake8" in text) and _RUFF_DIRECTIVE.search(text)):
             return set()
         return rows_excused_from_ruff(self._module.lines, self._by_row)
 

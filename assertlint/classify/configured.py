@@ -3,8 +3,8 @@
 import ast
 from fnmatch import fnmatchcase
 
-from assertlint.program.model import Site
-from assertlint.program.resolve import qualified
+from assertlint.index.names import qualified
+from assertlint.index.site import Site
 from assertlint.settings.globs import matches
 from assertlint.settings.model import ConfiguredRule, Settings
 
@@ -19,16 +19,8 @@ def _applies(rule: ConfiguredRule, site: Site[ast.Assert], root: str) -> bool:
     classes = [name for scope in around if scope.kind == "class" for name in (scope.name, scope.qualname)]
     functions = [name for scope in around if scope.kind == "function" for name in (scope.name, scope.qualname)]
     written = [name for scope in around for name in scope.decorators]
-    resolved = (
-        [
-            qualified(scope.parent, getattr(each, "func", each))
-            for scope in around
-            if scope.parent
-            for each in scope.decorator_list
-        ]
-        if rule.decorator
-        else []
-    )
+    applied = [(scope.parent, node) for scope in around if scope.parent for node in scope.decorator_list]
+    resolved = [qualified(scope, getattr(node, "func", node)) for scope, node in applied if rule.decorator]
     decorators = [form for name in written for form in (name, name.rpartition(".")[2])] + resolved
     globs = (rule.class_name, classes), (rule.function, functions), (rule.decorator, decorators)
     return (

@@ -4,7 +4,7 @@ import ast
 import re
 
 from assertlint.findings import BuiltinError
-from assertlint.summary.syntax import dotted, last_name
+from assertlint.index.syntax import dotted, last_name
 
 _TYPE_TEST = re.compile(
     r"callable|hasattr|_?is_?(?:instance\w*|subclass|subdtype|iterable|sequence|mapping|callable|class|function"

@@ -1,155 +1,203 @@
-"""The verdict on an assert. In order of rank: a comment, a person's answer, a configured rule, a model, inference."""
+"""The verdict on an assert. In order of rank: a comment, a person's answer, a rule, a proof, a model, inference."""
 
 import ast
 import math
 import os
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from assertlint.classify.case import Case
-from assertlint.classify.comments import Remarks
+from assertlint.classify.case import Case, is_only_for_type_checkers
+from assertlint.classify.comments import Comments
 from assertlint.classify.configured import matching_rule
 from assertlint.classify.exception import suited_exception
-from assertlint.classify.neighbours import has_firm_check
-from assertlint.classify.scoring import THRESHOLDS, Scored, in_company, scored, weight_of
-from assertlint.classify.teaching import Features, Lessons, features, lessons_of, probability
+from assertlint.classify.neighbours import company, has_firm_check
+from assertlint.classify.scoring import Assessment, assess, explained, kind_at, probability, score_of
+from assertlint.classify.subject import on_one_line, subject
+from assertlint.classify.teaching import Features, Lessons, features, lessons_of, with_lesson
 from assertlint.classify.traits import message_words, traits_of
 from assertlint.classify.verdict import Verdict
-from assertlint.findings import Basis, Confidence, Evidence, Judgement, Kind, Place, Standing, Traits
-from assertlint.program.model import Site
-from assertlint.program.origins import Boundary
+from assertlint.classify.weights import THRESHOLDS, Cue
+from assertlint.findings import Basis, Confidence, Evidence, Judgement, Kind, Place, Standing
+from assertlint.index.module import Module
+from assertlint.index.site import Site
 from assertlint.settings.answers import Answer, Identity, Opinion
 from assertlint.settings.model import Settings
 
 _LEAST_DOUBT = 0.1  # the chance of the other kind
 _LEAST_DOUBT_OF_A_MODEL = 0.25  # its mistakes gather there
-_LEAST_SHIFT_SHOWN = 0.05
+_GROWTH_THAT_OUTDATES = 1.5  # in log-odds, since a model said `invariant`
 
 _Judged = TypeVar("_Judged", Verdict, Judgement)
+_Assert = Site[ast.Assert]
 
 
-class Candidate(NamedTuple):
-    site: Site[ast.Assert]
-    remarks: Remarks
-    identity: Identity | None = None  # without one, the answers play no part
+class Verdicts:
+    """Judges the asserts of one file, which are evidence for each other."""
 
-
-class Jury:
-    """Judges the asserts of one file, each by its number. They are evidence for each other."""
-
-    def __init__(self, candidates: Sequence[Candidate], settings: Settings) -> None:
-        self._candidates = candidates
+    def __init__(self, module: Module, settings: Settings) -> None:
+        self.sites = [site for site in module.asserts if not is_only_for_type_checkers(site)]
+        self.comments = Comments(module)
+        self._module = module
         self._settings = settings
-        self._lessons = lessons_of(settings.answers) if settings.answers else None
-        self._scores: dict[int, Scored] = {}
+        self._has_answers = bool(settings.answers and settings.answers.by_identity)
+        self._cases = {site: Case(site, settings, self.comments.on(site.node)) for site in self.sites}
+        self._verdicts: dict[_Assert, Verdict] = {}
 
-    def verdict(self, number: int) -> Verdict:
-        verdict = self._told[number] or self._untold(number)
-        rule = matching_rule(self._candidates[number].site, self._settings)
-        return verdict._replace(rule=rule, exception="RuntimeError" if verdict.kind == "state" else verdict.exception)
+    def verdict(self, site: _Assert) -> Verdict:
+        if site not in self._verdicts:
+            answer = self._answers.get(site)
+            verdict = self._given(site, answer) or self._inferred_with_answers(site, answer)
+            rule = matching_rule(site, self._settings)
+            self._verdicts[site] = verdict._replace(rule=rule, failure=answer.failure if answer else "")
+        return self._verdicts[site]
 
-    def is_reported_without_answers(self, number: int) -> bool:
-        jury = self._without_answers or self
-        verdict = jury._told[number] or jury._inferred(number)
-        is_suppressed = self._candidates[number].remarks.suppress("ASL001")
-        return is_reported(verdict, self._settings.min_confidence) and not is_suppressed
+    def judgement(self, site: _Assert) -> Judgement:
+        verdict, identity, assessment = self.verdict(site), self._identities[site], self._assessments[site]
+        innermost = {scope.kind: scope.qualname for scope in reversed(list(site.scope.outwards()))}
+        return Judgement(
+            path=identity.path,
+            start=site.place.position,
+            end=self._module.end(site.node),
+            scope=identity.scope,
+            subject=identity.subject,
+            condition=on_one_line(self._module.segment(site.node.test)),
+            copy=identity.copy,
+            scope_row=site.scope.row if site.scope.parent else 0,
+            function=innermost.get("function", ""),
+            class_name=innermost.get("class", ""),
+            is_suppressed=self._cases[site].remarks.suppress("ASL001"),
+            traits=traits_of(site.node, assessment.cues, self._own_score(site)) if assessment.is_scored else None,
+            standing=self._standing(site, self._given(site, self._answers.get(site))),
+            was_reported=self._is_reported_without_answers(site),
+            **{name: value for name, value in verdict._asdict().items() if name != "rule"},
+        )
 
-    def traits(self, number: int) -> Traits | None:
-        """None where the score does not decide, so that an answer would say nothing about the scores of others."""
-        found = self._scored(number)
-        if found.is_proved or found.is_on_call_order:
+    @cached_property
+    def _assessments(self) -> dict[_Assert, Assessment]:
+        return {site: assess(case) for site, case in self._cases.items()}
+
+    @cached_property
+    def _identities(self) -> dict[_Assert, Identity]:
+        equal = defaultdict(list)
+        for site in self._module.asserts:
+            equal[self._module.path, site.scope.qualname, subject(self._module.segment(site.node.test))].append(site)
+        return {
+            site: Identity(*names, (number, len(copies)))
+            for names, copies in equal.items()
+            for number, site in enumerate(copies, 1)
+        }
+
+    @cached_property
+    def _answers(self) -> dict[_Assert, Answer | None]:
+        if not (self._settings.answers and self._has_answers):
+            return {}
+        named = {site: (self._identities[site][:3], message_words(site.node)) for site in self.sites}
+        counts = Counter(named.values())
+        return {
+            site: self._settings.answers.about(self._identities[site], name[1], is_only_such_message=counts[name] == 1)
+            for site, name in named.items()
+        }
+
+    def _given(self, site: _Assert, answer: Answer | None) -> Verdict | None:
+        """By a comment, a person or a rule."""
+        case, answers = self._cases[site], self._settings.answers
+        basis: Basis
+        if kind := case.remarks.stated:
+            basis, sentence = "comment", f"A comment says `assertlint: {kind}`."
+        elif answers and answer and not answer.opinion:
+            kind = answer.kind
+            basis, sentence = "answer", f"The answer in {os.path.basename(answers.path)} is `{kind}`."
+        elif (rule := matching_rule(site, self._settings)) and (kind := rule.kind):
+            basis, sentence = (
+                "configured-rule",
+                f'Entry {rule.number} of `[[tool.assertlint.rules]]` says `kind = "{kind}"`.',
+            )
+        else:
             return None
-        score = round(found.score + weight_of(self._untaught_company[number]), 4)
-        return traits_of(self._candidates[number].site, found)._replace(score=score)
+        evidence = (Evidence(basis, sentence, site.place),)
+        exception = "RuntimeError" if kind == "state" else suited_exception(case.tested)
+        return Verdict(kind, "high", float(kind == "input"), evidence, exception, basis=basis)
 
-    def standing(self, number: int, *, as_told: bool = True) -> Standing:
-        scope, told = self._candidates[number].site.scope, as_told and self._told[number]
-        if told:
-            return Standing(scope.row, score_of_kind(told.kind), has_firm_check(scope))
-        found = self._scored(number)
-        score = -math.inf if found.is_proved else math.inf if found.is_on_call_order else found.score
-        return Standing(scope.row, score, has_firm_check(scope))
+    def _standing(self, site: _Assert, given: Verdict | None = None, shift: float = 0.0) -> Standing:
+        score = score_of_kind(given.kind) if given else self._assessments[site].standing + shift
+        return Standing(site.scope.row, score, has_firm_check(site.scope))
 
-    @cached_property
-    def _without_answers(self) -> "Jury | None":
-        if not any(candidate.identity for candidate in self._candidates):
-            return None
-        jury = Jury([candidate._replace(identity=None) for candidate in self._candidates], self._settings)
-        jury._scores = self._scores
-        return jury
+    def _company(self, standings: Iterable[Standing]) -> dict[_Assert, list[Cue]]:
+        return dict(zip(self.sites, company(list(standings)), strict=True))
 
     @cached_property
-    def _answers(self) -> list[Answer | None]:
-        answers = self._settings.answers
-        named = [identity and (identity[:3], message_words(site.node)) for site, _, identity in self._candidates]
-        counts = Counter(named)
-        return [
-            answers.about(identity, name[1], is_only_such_message=counts[name] == 1)
-            if answers and identity and name
-            else None
-            for (_, _, identity), name in zip(self._candidates, named, strict=True)
-        ]
+    def _company_by_code_alone(self) -> dict[_Assert, list[Cue]]:
+        return self._company(map(self._standing, self.sites))
 
     @cached_property
-    def _told(self) -> list[Verdict | None]:
-        """A model's answers are not among these, so that they move no other verdict."""
-        return [_told_verdict(*pair, self._settings) for pair in zip(self._candidates, self._answers, strict=True)]
-
-    def _scored(self, number: int) -> Scored:
-        if number not in self._scores:
-            site, remarks, _ = self._candidates[number]
-            self._scores[number] = scored(site, Boundary(self._settings.sources, self._settings.public_api), remarks)
-        return self._scores[number]
+    def _company_without_answers(self) -> dict[_Assert, list[Cue]]:
+        return self._company(self._standing(site, self._given(site, None)) for site in self.sites)
 
     @cached_property
-    def _features(self) -> list[Features]:
+    def _company_with_answers(self) -> dict[_Assert, list[Cue]]:
+        """A model's answers take no part, so that they move no other verdict."""
+        return self._company(
+            self._standing(site, self._given(site, self._answers[site]), self._lessons.shift(self._features[site]))
+            for site in self.sites
+        )
+
+    @cached_property
+    def _lessons(self) -> Lessons:
+        return lessons_of(self._settings)
+
+    @cached_property
+    def _features(self) -> dict[_Assert, Features]:
         """Empty where no answer can teach anything."""
-        return [
-            features(identity, traits_of(site, self._scored(number)))
-            if identity and self._lessons and self._lessons.reach(identity) and not self._told[number]
+        return {
+            site: features(self._identities[site], traits_of(site.node, assessment.cues, 0.0))
+            if self._lessons.reach(self._identities[site])
             else {}
-            for number, (site, _, identity) in enumerate(self._candidates)
-        ]
+            for site, assessment in self._assessments.items()
+        }
 
-    def _shift(self, number: int) -> float:
-        return self._lessons.shift(self._features[number]) if self._lessons else 0.0
+    def _own_score(self, site: _Assert) -> float:
+        return self._assessments[site].score + score_of(self._company_by_code_alone[site])
 
-    @cached_property
-    def _company(self) -> list[dict[str, float]]:
-        standings = enumerate(map(self.standing, range(len(self._candidates))))
-        return in_company([each._replace(score=each.score + self._shift(number)) for number, each in standings])
+    def _inferred(self, site: _Assert, neighbours: list[Cue], shift: float = 0.0) -> Verdict:
+        assessment, exception = self._assessments[site], suited_exception(self._cases[site].tested)
+        if assessment.is_proved:
+            return Verdict(
+                "invariant", "high", 0.0, explained(assessment.cues, site, "invariant"), exception, basis="proof"
+            )
+        if order := assessment.order:
+            chance = probability(assessment.score)
+            return Verdict("state", order.confidence, chance, order.evidence, "RuntimeError", basis="order")
+        score = assessment.score + score_of(neighbours) + shift
+        kind, confidence = kind_at(score)
+        return Verdict(
+            kind, confidence, probability(score), explained(assessment.cues + neighbours, site, kind), exception
+        )
 
-    @cached_property
-    def _untaught_company(self) -> list[dict[str, float]]:
-        return in_company([self.standing(number, as_told=False) for number in range(len(self._candidates))])
+    def _is_reported_without_answers(self, site: _Assert) -> bool:
+        verdict = self._given(site, None) or self._inferred(site, self._company_without_answers[site])
+        return is_reported(verdict, self._settings.min_confidence) and not self._cases[site].remarks.suppress("ASL001")
 
-    def _untold(self, number: int) -> Verdict:
-        verdict, answer = self._inferred(number), self._answers[number]
-        if answer and answer.opinion and verdict.basis != "proof":
-            verdict = with_opinion(verdict, answer.kind, answer.opinion, self._candidates[number].site.place)
-        may_be_removed = self._without_answers and not is_reported(verdict, self._settings.min_confidence)
-        if may_be_removed and self.is_reported_without_answers(number):
-            return verdict._replace(removed_by=removal(verdict.evidence))
+    def _inferred_with_answers(self, site: _Assert, answer: Answer | None) -> Verdict:
+        if not self._has_answers:
+            return self._inferred(site, self._company_without_answers[site])
+        own = self._features[site]
+        verdict = self._inferred(site, self._company_with_answers[site], self._lessons.shift(own))
+        if verdict.basis == "inference":
+            verdict = verdict._replace(evidence=with_lesson(verdict.evidence, self._lessons, own, site.place))
+        if answer and answer.opinion and verdict.basis != "proof" and not self._has_lapsed(site, answer):
+            verdict = with_opinion(verdict, answer.kind, answer.opinion, site.place)
+            exception = "RuntimeError" if verdict.kind == "state" else suited_exception(self._cases[site].tested)
+            verdict = verdict._replace(exception=exception)
+        if not is_reported(verdict, self._settings.min_confidence) and self._is_reported_without_answers(site):
+            return verdict._replace(removed_by=removal(verdict))
         return verdict
 
-    def _inferred(self, number: int) -> Verdict:
-        found, place = self._scored(number), self._candidates[number].site.place
-        assessment, exception = found.assessment, found.assessment.exception
-        if found.is_proved:
-            return Verdict("invariant", "high", 0.0, found.evidence(for_input=False), exception, basis="proof")
-        if (confidence := assessment.order_confidence) and found.is_on_call_order:
-            return Verdict(
-                "state", confidence, probability(found.score), assessment.order_evidence, exception, basis="order"
-            )
-        found = found.beside(self._company[number], place)
-        score = found.score + self._shift(number)
-        kind, confidence = kind_at(score)
-        evidence = found.evidence(for_input=kind == "input")
-        if self._lessons:
-            evidence = tuple(with_lesson(evidence, self._lessons, self._features[number], place))
-        return Verdict(kind, confidence, probability(score), evidence, exception)
+    def _has_lapsed(self, site: _Assert, answer: Answer) -> bool:
+        """Whether a model's answer would hide a finding for which there is now far more evidence than it saw."""
+        then = answer.opinion.score if answer.opinion and answer.kind != "input" else None
+        return then is not None and self._own_score(site) >= max(then + _GROWTH_THAT_OUTDATES, THRESHOLDS["low"])
 
 
 def score_of_kind(kind: Kind) -> float:
@@ -159,9 +207,8 @@ def score_of_kind(kind: Kind) -> float:
 
 def is_doubtful(verdict: Verdict | Judgement) -> bool:
     """Whether it is worth a maintainer's answer."""
-    if verdict.basis == "model":
-        return is_hesitant(verdict.probability)
-    return verdict.basis == "inference" and (is_in_doubt(verdict.probability) or bool(verdict.removed_by))
+    is_inferred = verdict.basis == "inference"
+    return verdict.is_undecided or (is_inferred and (is_in_doubt(verdict.probability) or bool(verdict.removed_by)))
 
 
 def is_reported(verdict: Verdict | Judgement, least: Confidence) -> bool:
@@ -177,63 +224,21 @@ def is_hesitant(chance_of_input: float) -> bool:
     return _LEAST_DOUBT_OF_A_MODEL <= chance_of_input <= 1 - _LEAST_DOUBT_OF_A_MODEL
 
 
-def kind_at(score: float) -> tuple[Kind, Confidence]:
-    if confidence := next((name for name, least in THRESHOLDS.items() if score >= least), None):
-        return "input", confidence
-    return "invariant", "high" if score <= -THRESHOLDS["high"] else "medium"
-
-
 def with_opinion(verdict: _Judged, kind: Kind, opinion: Opinion, place: Place) -> _Judged:
-    # Where the chance goes against the kind, the kind holds, as unsurely as can be.
-    chance = max(opinion.chance, 0.5) if kind == "input" else min(opinion.chance, 0.49)
-    is_sure = max(chance, 1 - chance) >= probability(THRESHOLDS["high"])
+    """An answer that is hesitant, or whose chance goes against its kind, is shown and decides nothing."""
+    chance = opinion.chance
     reason = opinion.reason.replace("`", "'") or "no reason given"  # a backtick could end a code span of ours
-    sentence = f"A model answered `{kind}`, at {opinion.chance:.0%} that it guards input: {reason}"
-    return verdict._replace(
-        kind=kind,
-        confidence="high" if is_sure else "medium",
-        probability=chance,
-        evidence=(Evidence("model", sentence, place), *verdict.evidence),
-        basis="model",
-    )
+    said = Evidence("model", f"A model answered `{kind}`, at {chance:.0%} that it guards input: {reason}", place)
+    verdict = verdict._replace(evidence=(said, *verdict.evidence))
+    if is_hesitant(chance) or (chance > 0.5) != (kind == "input"):
+        return verdict._replace(is_undecided=True)
+    is_sure = max(chance, 1 - chance) >= probability(THRESHOLDS["high"])
+    confidence: Confidence = "high" if is_sure else "medium"
+    return verdict._replace(kind=kind, confidence=confidence, probability=chance, basis="model", is_undecided=False)
 
 
-def removal(evidence: Iterable[Evidence]) -> str:
+def removal(verdict: Verdict | Judgement) -> str:
     """What made an assert lose its finding."""
-    causes = (piece.sentence for piece in evidence if piece.name in ("model", "related-answer"))
-    return next(causes, "Answers about the asserts near it bear on it.")
-
-
-def with_lesson(evidence: Iterable[Evidence], lessons: Lessons, own: Features, place: Place) -> list[Evidence]:
-    """The evidence, with what these answers teach in place of what any others did."""
-    found = [piece for piece in evidence if piece.name != "related-answer"]
-    if abs(shift := lessons.shift(own)) >= _LEAST_SHIFT_SHOWN:
-        (path, scope, _, _), kind, _, _ = lessons.chief_teacher(own)
-        where = f"`{scope}`" if scope else "the module"
-        where += "" if path == place.path else f" of {os.path.basename(path)}"
-        sentence = f"Answers bear on it, above all `{kind}` for an assert in {where}."
-        # An entry that weighs nothing belongs to the one before it.
-        weaker = (index for index, piece in enumerate(found) if 0 < piece.weight / shift < 1)
-        found.insert(next(weaker, len(found)), Evidence("related-answer", sentence, place, round(shift, 2)))
-    return found
-
-
-def _told_verdict(candidate: Candidate, answer: Answer | None, settings: Settings) -> Verdict | None:
-    site, remarks, _ = candidate
-    answers = settings.answers
-    if remarks.stated:
-        return _given(site, remarks.stated, "comment", f"A comment says `assertlint: {remarks.stated}`.")
-    if answers and answer and not answer.opinion:
-        return _given(
-            site, answer.kind, "answer", f"The answer in {os.path.basename(answers.path)} is `{answer.kind}`."
-        )
-    if (rule := matching_rule(site, settings)) and rule.kind:
-        sentence = f'Entry {rule.number} of `[[tool.assertlint.rules]]` says `kind = "{rule.kind}"`.'
-        return _given(site, rule.kind, "configured-rule", sentence)
-    return None
-
-
-def _given(site: Site[ast.Assert], kind: Kind, basis: Basis, sentence: str) -> Verdict:
-    exception = suited_exception(Case(site, Boundary()).tested)
-    evidence = Evidence(basis, sentence, site.place)
-    return Verdict(kind, "high", float(kind == "input"), (evidence,), exception, basis=basis)
+    cause = "model" if verdict.basis == "model" else "related-answer"
+    sentences = (piece.sentence for piece in verdict.evidence if piece.name == cause)
+    return next(sentences, "Answers about the asserts near it bear on it.")

@@ -2,13 +2,14 @@
 
 import ast
 import re
+from typing import NamedTuple
 
+from assertlint.classify.access import Level
 from assertlint.classify.case import Case
+from assertlint.classify.origins import is_fixed, stores_of
 from assertlint.findings import Confidence, Evidence
-from assertlint.program.model import CONSTRUCTORS
-from assertlint.program.resolve import Store, declaration, enclosing_class, stores
-from assertlint.program.surface import Level, access
-from assertlint.summary.syntax import conjuncts, dotted
+from assertlint.index.scope import CONSTRUCTORS
+from assertlint.index.syntax import conjuncts, dotted
 
 _SPEAKS_OF_ORDER = re.compile(
     r"\b(?:first|before|after|already|yet|once|twice|again|been|closed"
@@ -17,30 +18,31 @@ _SPEAKS_OF_ORDER = re.compile(
 )
 
 
-def call_order(case: Case) -> tuple[Confidence, tuple[Evidence, ...]] | None:
-    cls = enclosing_class(case.scope)
-    names = [_state_attribute(part) for part in conjuncts(case.node.test)]
-    if cls is None or not all(names) or case.access.level < Level.PUBLIC or case.scope.name in CONSTRUCTORS:
+class CallOrder(NamedTuple):
+    confidence: Confidence
+    evidence: tuple[Evidence, ...]
+
+
+def call_order(case: Case) -> CallOrder | None:
+    cls, names = case.scope.owner, [_state_attribute(part) for part in conjuncts(case.node.test)]
+    if not cls or not all(names) or case.is_in_constructor or case.access(case.scope).level < Level.PUBLIC:
         return None
-    every = stores(cls, names[0])
-    at_first = [store for store in every if store.scope.name in CONSTRUCTORS]
-    declared = declaration(cls, names[0])
-    if not all(_is_fixed(store.binding.value) for store in at_first) or (declared and declared.is_field):
+    stores = stores_of(cls, names[0])
+    later = [store.site for store in stores if store.site.scope.name not in CONSTRUCTORS]
+    starts_fixed = all(is_fixed(store.value) or _is_empty(store.value) for store in stores if store.site not in later)
+    if not later or not starts_fixed or any(origin.scope is cls for origin in case.origins("parameter")):
         return None
-    changes = [store for store in every if store not in at_first and _is_other_public_call(case, store)]
     evidence = [
-        Evidence(
-            "set-by-public-call",
-            f"`{names[0]}` changes when a user calls `{store.scope.qualname}`.",
-            store.scope.module.place(store.binding.step.node),
-        )
-        for store in changes[:2]
-    ]
-    if len(every) > len(at_first) and _SPEAKS_OF_ORDER.search(case.message):
-        evidence.append(Evidence("speaks-of-order", "The message speaks of the order of calls.", case.place))
-        return ("high" if changes else "medium"), tuple(evidence)
+        Evidence("set-by-public-call", f"`{names[0]}` changes when a user calls `{site.scope.qualname}`.", site.place)
+        for site in later
+        if case.access(site.scope).level >= Level.PUBLIC
+        and not (site.scope is case.scope and site.number < case.site.number)
+    ][:2]
+    if _SPEAKS_OF_ORDER.search(case.message):
+        worded = Evidence("speaks-of-order", "The message speaks of the order of calls.", case.site.place)
+        return CallOrder("high" if evidence else "medium", (*evidence, worded))
     # Without a message, most of these only narrow a type.
-    return ("medium" if case.message else "low", tuple(evidence)) if changes else None
+    return CallOrder("medium" if case.message else "low", tuple(evidence)) if evidence else None
 
 
 def _state_attribute(test: ast.expr) -> str:
@@ -49,7 +51,7 @@ def _state_attribute(test: ast.expr) -> str:
         case ast.UnaryOp(op=ast.Not(), operand=subject):
             pass
         case ast.Compare(left=subject, ops=[ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq()], comparators=[other]):
-            if not _is_fixed(other):
+            if not is_fixed(other):
                 return ""
         case ast.Call(func=ast.Name(id="hasattr"), args=[ast.Name(id="self"), ast.Constant(value=str() as name)]):
             return name
@@ -59,14 +61,5 @@ def _state_attribute(test: ast.expr) -> str:
     return name if owner == "self" and "." not in name else ""
 
 
-def _is_fixed(value: ast.expr | None) -> bool:
-    is_empty = isinstance(value, ast.List | ast.Dict) and not any(
-        isinstance(child, ast.expr) for child in ast.iter_child_nodes(value)
-    )
-    return is_empty or isinstance(value, ast.Constant) or dotted(value).rpartition(".")[2].isupper()
-
-
-def _is_other_public_call(case: Case, store: Store) -> bool:
-    if store.scope is case.scope and store.binding.point < case.point:
-        return False
-    return access(store.scope, case.boundary.public_api).level >= Level.PUBLIC
+def _is_empty(value: ast.expr | None) -> bool:
+    return isinstance(value, ast.Dict) and not value.keys

@@ -4,19 +4,12 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
-from assertlint.classify.judge import (
-    is_doubtful,
-    is_in_doubt,
-    is_reported,
-    kind_at,
-    removal,
-    score_of_kind,
-    with_lesson,
-)
-from assertlint.classify.scoring import THRESHOLDS, in_company, weight_of
-from assertlint.classify.teaching import Features, Lessons, features, probability, product, variance_of
+from assertlint.classify.judge import is_in_doubt, is_reported, removal, score_of_kind
+from assertlint.classify.neighbours import company
+from assertlint.classify.scoring import kind_at, probability, score_of
+from assertlint.classify.teaching import Features, Lessons, features, product, variance_of, with_lesson
+from assertlint.classify.weights import THRESHOLDS
 from assertlint.findings import Confidence, Judgement, Standing
 from assertlint.settings.answers import Answer, Identity
 
@@ -25,19 +18,6 @@ Question = list[Judgement]  # an assert, and then its near copies
 _NOISE_OF_AN_ANSWER = 10.0  # as a variance in log-odds
 _SCORE_OF_CALL_ORDER = -2.6  # about one in fifteen of those verdicts is really on input
 _OWN_STAKE = 3.0  # an answer is worth something even if it teaches nothing
-
-
-class _Open(NamedTuple):
-    """An assert whose verdict is inferred."""
-
-    judgement: Judgement
-    features: Features
-
-
-def _opened(judgement: Judgement) -> _Open:
-    if judgement.traits is None:
-        return _Open(judgement, {})
-    return _Open(judgement, features(identity_of(judgement), judgement.traits))
 
 
 def identity_of(judgement: Judgement) -> Identity:
@@ -53,21 +33,17 @@ class QuestionQueue:
         answers: Mapping[Identity, Answer],
         least: Callable[[str], Confidence] = lambda _: "medium",
     ) -> None:
-        self._files: defaultdict[str, dict[Identity, Standing]] = defaultdict(dict)
-        for each in judgements:
-            self._files[each.path][identity_of(each)] = each.standing
+        self._judgements = {identity_of(judgement): judgement for judgement in judgements}
+        self._files: defaultdict[str, list[Identity]] = defaultdict(list)
+        for identity in self._judgements:
+            self._files[identity.path].append(identity)
         self._least = {path: least(path) for path in self._files}
-        self._teachable = {
-            identity_of(each): _opened(each) for each in judgements if each.basis in ("inference", "model")
-        }
         self._inferred = {
-            identity_of(each): self._teachable.get(identity_of(each)) or _opened(each)
-            for each in judgements
-            if each.basis in ("inference", "model", "order") and not each.is_suppressed
+            identity: features(identity, judgement.traits) if judgement.traits else {}
+            for identity, judgement in self._judgements.items()
+            if judgement.basis in ("inference", "model", "order")
         }
-        self._by_model = {identity_of(each): each for each in judgements if each.basis == "model"}
         self._first_answers = answers
-        self._were_reported = {identity_of(each) for each in judgements if each.was_reported}
         self.learn(answers)
 
     def learn(self, answers: Mapping[Identity, Answer]) -> None:
@@ -75,73 +51,74 @@ class QuestionQueue:
         self.answers = answers
         self._lessons = Lessons(answers.values())
         self.scores: dict[Identity, float] = {}  # of those that no person has answered, as inference has them
-        for file in self._files.values():
-            standings = [each._replace(score=self._taught(identity, each.score)) for identity, each in file.items()]
-            for identity, standing, company in zip(file, standings, in_company(standings), strict=True):
-                if identity in self._inferred and not self._is_answered(identity):
-                    is_scored = math.isfinite(standing.score)
-                    self.scores[identity] = standing.score + weight_of(company) if is_scored else _SCORE_OF_CALL_ORDER
+        for identities in self._files.values():
+            standings = list(map(self._standing, identities))
+            for identity, (_, score, _), cues in zip(identities, standings, company(standings), strict=True):
+                is_open = identity in self._inferred and not self._is_answered(identity)
+                if is_open and not self._judgements[identity].is_suppressed:
+                    self.scores[identity] = score + score_of(cues) if math.isfinite(score) else _SCORE_OF_CALL_ORDER
         self.reported = set(filter(self._is_reported, self.scores))
-        self.removed = (self._were_reported & self.scores.keys()) - self.reported  # findings that answers took away
+        # The findings that answers took away.
+        self.removed = {identity for identity in self.scores if self._judgements[identity].was_reported} - self.reported
 
     def _is_answered(self, identity: Identity) -> bool:
         """By a person, since the judgements were made."""
         answer = self.answers.get(identity)
         return bool(answer and not answer.opinion and answer != self._first_answers.get(identity))
 
-    def _taught(self, identity: Identity, score: float) -> float:
+    def _standing(self, identity: Identity) -> Standing:
+        standing = self._judgements[identity].standing
         if identity in self._inferred and self._is_answered(identity):
-            return score_of_kind(self.answers[identity].kind)
-        return score + self._lessons.shift(self._features(identity))
+            return standing._replace(score=score_of_kind(self.answers[identity].kind))
+        return standing._replace(score=standing.score + self._lessons.shift(self._features(identity)))
 
     def _features(self, identity: Identity) -> Features:
-        is_taught = identity in self._teachable and self._lessons.reach(identity)
-        return self._teachable[identity].features if is_taught else {}
+        return self._inferred.get(identity, {}) if self._lessons.reach(identity) else {}
 
     def _is_reported(self, identity: Identity) -> bool:
-        least, told = self._least[identity.path], self._by_model.get(identity)
-        return is_reported(told, least) if told else self.scores[identity] >= THRESHOLDS[least]
+        least, judgement = self._least[identity.path], self._judgements[identity]
+        return (
+            is_reported(judgement, least) if judgement.basis == "model" else self.scores[identity] >= THRESHOLDS[least]
+        )
 
     def _is_doubtful(self, identity: Identity) -> bool:
-        if told := self._by_model.get(identity):
-            return is_doubtful(told)
-        return identity in self.removed or is_in_doubt(probability(self.scores[identity]))
+        judgement = self._judgements[identity]
+        if judgement.basis == "model":
+            return False
+        return judgement.is_undecided or identity in self.removed or is_in_doubt(probability(self.scores[identity]))
 
     @property
     def doubtful(self) -> list[Identity]:
         return list(filter(self._is_doubtful, self.scores))
 
     def unanswered_in(self, path: str) -> list[Judgement]:
-        return [self._inferred[identity].judgement for identity in self.scores if identity.path == path]
+        return [self._judgements[identity] for identity in self._files[path] if identity in self.scores]
 
     def verdict(self, identity: Identity) -> Judgement:
         """As it stands now, for an assert without an answer."""
-        judgement, score = self._inferred[identity].judgement, self.scores[identity]
+        judgement, score = self._judgements[identity], self.scores[identity]
         if judgement.basis != "inference":
             return judgement
         kind, confidence = kind_at(score)
         evidence = with_lesson(judgement.evidence, self._lessons, self._features(identity), judgement.place)
-        return judgement._replace(
-            kind=kind,
-            confidence=confidence,
-            probability=probability(score),
-            evidence=tuple(evidence),
-            removed_by=removal(evidence) if identity in self.removed else "",
+        judgement = judgement._replace(
+            kind=kind, confidence=confidence, probability=probability(score), evidence=evidence
         )
+        return judgement._replace(removed_by=removal(judgement) if identity in self.removed else "")
 
     def questions(self, *, asks_all: bool = False, skipped: Collection[Identity] = ()) -> Iterator[Question]:
         """Removed findings come first, and then what teaches most, given what those before it will have taught."""
-        stakes = _Stakes((_doubt(score), self._inferred[identity].features) for identity, score in self.scores.items())
-        for identity, (_, _, traits, _) in sorted(self.answers.items()):
-            stakes.settle(features(identity, traits) if traits else {})
+        stakes = _Stakes((_doubt(score), self._inferred[identity]) for identity, score in self.scores.items())
+        for identity, answer in sorted(self.answers.items()):
+            stakes.settle(features(identity, answer.traits) if answer.traits else {})
 
         def ranked(group: list[Identity]) -> tuple[bool, bool, float, list[Identity]]:
             score = self.scores[group[0]]
-            doubt, reach = _doubt(score), max(stakes.reach(self._inferred[group[0]].features), 0)
+            doubt, reach = _doubt(score), max(stakes.reach(self._inferred[group[0]]), 0)
             worth = math.sqrt(doubt) * (reach + _OWN_STAKE * doubt * len(group))
             return not self._is_doubtful(group[0]), group[0] not in self.removed, -worth, group
 
-        among = [each for each in (self.scores if asks_all else self.doubtful) if each not in skipped]
+        among = [identity for identity in (self.scores if asks_all else self.doubtful) if identity not in skipped]
         heap = sorted(map(ranked, self._near_copies(among)))
         while heap:
             # Worth seldom rises, so one that is still ahead when it is worked out again is taken for the best.
@@ -149,13 +126,13 @@ class QuestionQueue:
             if heap and (fresh := ranked(group)) > heap[0]:
                 heapq.heappush(heap, fresh)
                 continue
-            yield [self.verdict(group[0]), *(self._inferred[identity].judgement for identity in group[1:])]
-            stakes.settle(self._inferred[group[0]].features)
+            yield [self.verdict(group[0]), *(self._judgements[identity] for identity in group[1:])]
+            stakes.settle(self._inferred[group[0]])
 
     def _near_copies(self, among: Iterable[Identity]) -> Iterable[list[Identity]]:
         groups = defaultdict(list)
         for identity in among:
-            traits = self._inferred[identity].judgement.traits
+            traits = self._judgements[identity].traits
             likeness = (traits.evidence, traits.message) if traits else identity.path
             groups[identity.subject, likeness, identity in self.removed].append(identity)
         return groups.values()
@@ -165,11 +142,10 @@ class _Stakes:
     """How much of all the doubt each feature bears on."""
 
     def __init__(self, doubts: Iterable[tuple[float, Features]]) -> None:
-        by_feature: defaultdict[str, float] = defaultdict(float)
-        self._by_feature = by_feature
+        self._by_feature: defaultdict[str, float] = defaultdict(float)
         for doubt, own in doubts:
             for name, value in own.items():
-                by_feature[name] += doubt * value
+                self._by_feature[name] += doubt * value
 
     def reach(self, own: Features) -> float:
         return product(self._by_feature, own)

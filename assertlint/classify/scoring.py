@@ -1,74 +1,67 @@
-"""What the code alone says about an assert, as weighed evidence and their sum in log-odds of an input check."""
+"""What the code alone says about an assert, as weighed evidence and its sum in log-odds of an input check."""
 
 import ast
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from assertlint.classify import neighbours
-from assertlint.classify.assessment import EVIDENCE, Assessment, assess
-from assertlint.classify.case import Cue
-from assertlint.classify.comments import Remarks
-from assertlint.classify.weights import FITTED
-from assertlint.findings import Confidence, Evidence, Place, Standing
-from assertlint.program.model import Site
-from assertlint.program.origins import Boundary
+from assertlint.classify.case import Case
+from assertlint.classify.evidence import condition, origin, outside, position, wording
+from assertlint.classify.order import CallOrder, call_order
+from assertlint.classify.proof import earlier_check
+from assertlint.classify.weights import BASE, THRESHOLDS, WEIGHTS, Cue
+from assertlint.findings import Confidence, Evidence, Kind
+from assertlint.index.site import Site
 
-# The least score for each confidence that an assert guards input: probabilities of 0.92, 0.5 and 0.33.
-THRESHOLDS: dict[Confidence, float] = {"high": 2.45, "medium": 0.0, "low": -0.7}
-PRIORS = (
-    {"base": -1.0, "marked-invariant": -2.0}
-    | neighbours.PRIORS
-    | {name: prior for kind in EVIDENCE for name, prior in kind.PRIORS.items()}
-)
-WEIGHTS: dict[str, float] = {name: FITTED.get(name, prior) for name, prior in PRIORS.items()}
-_RULES_OUT_STATE = ("proved", "nearly-proved", "marked-invariant", "speaks-of-bug")
+_RULES_OUT_STATE = frozenset({"proved", "nearly-proved", "marked-invariant", "speaks-of-bug"})
 
 
-class Scored(NamedTuple):
-    assessment: Assessment
+class Assessment(NamedTuple):
     cues: list[Cue]
+    score: float
+    is_proved: bool
+    order: CallOrder | None
 
     @property
-    def score(self) -> float:
-        return WEIGHTS["base"] + sum(map(_weight, self.cues))
+    def is_scored(self) -> bool:
+        """Whether the score decides its verdict."""
+        return not (self.is_proved or self.order)
 
     @property
-    def is_proved(self) -> bool:
-        """To be an invariant."""
-        return any(cue.name == "proved" for cue in self.cues)
-
-    @property
-    def is_on_call_order(self) -> bool:
-        is_ruled_out = any(cue.name in _RULES_OUT_STATE for cue in self.cues)
-        return self.assessment.order_confidence is not None and not is_ruled_out
-
-    def beside(self, amounts: Mapping[str, float], place: Place) -> "Scored":
-        added = [Cue(name, neighbours.SENTENCES[name], place, amount) for name, amount in amounts.items()]
-        return Scored(self.assessment, self.cues + added)
-
-    def evidence(self, *, for_input: bool) -> tuple[Evidence, ...]:
-        """The strongest for that side comes first."""
-        found = []
-        for cue in sorted(self.cues, key=_weight, reverse=for_input):
-            found.append(Evidence(cue.name, cue.sentence, cue.place, round(_weight(cue), 2)))
-            found += [Evidence(cue.name, sentence, place) for sentence, place in cue.support]
-        return tuple(found)
+    def standing(self) -> float:
+        """Its score as a neighbour."""
+        return -math.inf if self.is_proved else math.inf if self.order else self.score
 
 
-def scored(site: Site[ast.Assert], boundary: Boundary, remarks: Remarks) -> Scored:
-    assessment = assess(site, boundary)
-    marked = Cue("marked-invariant", "A comment keeps other linters off it, as for an invariant.", site.place)
-    return Scored(assessment, [*assessment.cues, *[marked] * remarks.marked_invariant])
+def assess(case: Case) -> Assessment:
+    cues = [
+        *earlier_check(case),
+        *(cue for kind in (outside, origin, condition, wording, position) for cue in kind.cues(case)),
+    ]
+    names = {cue.name for cue in cues}
+    order = call_order(case) if names.isdisjoint(_RULES_OUT_STATE) else None
+    return Assessment(cues, BASE + score_of(cues), "proved" in names, order)
 
 
-def in_company(standings: Sequence[Standing]) -> list[dict[str, float]]:
-    """For all the asserts of one file, how much of each cue about neighbours applies."""
-    return neighbours.company(standings, WEIGHTS, THRESHOLDS["low"])
+def score_of(cues: Iterable[Cue]) -> float:
+    return sum(cue.weight for cue in cues)
 
 
-def weight_of(amounts: Mapping[str, float]) -> float:
-    return sum(WEIGHTS[name] * amount for name, amount in amounts.items())
+def probability(score: float) -> float:
+    return (1 + math.tanh(score / 2)) / 2
 
 
-def _weight(cue: Cue) -> float:
-    return WEIGHTS[cue.name] * cue.amount
+def kind_at(score: float) -> tuple[Kind, Confidence]:
+    if confidence := next((name for name, least in THRESHOLDS.items() if score >= least), None):
+        return "input", confidence
+    return "invariant", "high" if score <= -THRESHOLDS["high"] else "medium"
+
+
+def explained(cues: Iterable[Cue], site: Site[ast.Assert], kind: Kind) -> tuple[Evidence, ...]:
+    """The strongest for that kind comes first."""
+    found, own_place = [], site.place
+    for cue in sorted(cues, key=lambda cue: cue.weight, reverse=kind == "input"):
+        sentence = WEIGHTS[cue.name].sentence.format(cue.about)
+        found.append(Evidence(cue.name, sentence, cue.place or own_place, round(cue.weight, 2)))
+        found += [Evidence(cue.name, sentence, place) for sentence, place in cue.route]
+    return tuple(found)

@@ -9,12 +9,14 @@ import os
 import random
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import mul
 
+from assertlint.classify.scoring import probability
 from assertlint.classify.traits import words
-from assertlint.findings import Traits
+from assertlint.findings import Evidence, Place, Traits
 from assertlint.settings.answers import Answer, Answers, Identity
+from assertlint.settings.model import Settings
 
 Features = dict[str, float]
 
@@ -38,10 +40,7 @@ _VARIANCES = {
 _MOST_SWEEPS = 30
 _NEWTON_STEPS = 6
 _SETTLED = 0.0005
-
-
-def probability(score: float) -> float:
-    return (1 + math.tanh(score / 2)) / 2
+_LEAST_SHIFT_SHOWN = 0.05
 
 
 @lru_cache(maxsize=8192)
@@ -94,6 +93,7 @@ class Lessons:
             for answer, _, _ in sorted(self._teachers, key=lambda teacher: -teacher[0].identity.copy[1])
             if answer.kind == "invariant"
         }
+        self._variances = [variance_of(own) for _, _, own in self._teachers]
         self._pulls = [0.0] * len(self._teachers)  # each answer less its fitted probability
         # Neighbours resemble each other, and taking them in turn would need several times as many sweeps.
         order, shuffle = list(range(len(self._teachers))), random.Random(0).shuffle
@@ -105,7 +105,7 @@ class Lessons:
     def _refit(self, index: int) -> float:
         """One step of dual coordinate ascent. Returns its size."""
         answer, score, own = self._teachers[index]
-        variance, old = variance_of(own), self._pulls[index]
+        variance, old = self._variances[index], self._pulls[index]
         others = score + self.shift(own) - old * variance
         label = float(answer.kind == "input")
         # Newton's method cannot overshoot when it starts from the steepest point.
@@ -120,22 +120,45 @@ class Lessons:
 
     def reach(self, identity: Identity) -> bool:
         """False for what may be a new copy of an invariant, which that answer would else cover through its lesson."""
-        return identity.copy[1] <= self._fewest_copies.get(identity[:3], math.inf)
+        return bool(self._teachers) and identity.copy[1] <= self._fewest_copies.get(identity[:3], math.inf)
 
     def shift(self, own: Features) -> float:
         return product(self._weights, own)
 
+    @cached_property
+    def _leaders(self) -> dict[tuple[str, bool], int]:
+        """For each feature and direction, the answer that pulls hardest."""
+        by_pull = sorted(range(len(self._pulls)), key=lambda index: abs(self._pulls[index]))
+        return {(name, self._pulls[index] > 0): index for index in by_pull for name in self._teachers[index][2]}
+
     def chief_teacher(self, own: Features) -> Answer:
-        """The answer that does the most for a shift that is not zero."""
-        direction = math.copysign(1, self.shift(own))
-
-        def part(index: int) -> float:
+        """Of the answers that lead one of the features, the one that does most for a shift that is not zero."""
+        is_upwards, parts = self.shift(own) > 0, {}
+        for index in sorted({self._leaders.get((name, is_upwards), -1) for name in own} - {-1}):
             theirs = self._teachers[index][2]
-            return direction * self._pulls[index] * sum([own[name] * theirs[name] for name in own.keys() & theirs])
+            parts[index] = abs(self._pulls[index]) * sum([own[name] * theirs[name] for name in own.keys() & theirs])
+        return self._teachers[max(parts, key=parts.__getitem__)][0]
 
-        return self._teachers[max(range(len(self._teachers)), key=part)][0]
+
+def with_lesson(evidence: Iterable[Evidence], lessons: Lessons, own: Features, place: Place) -> tuple[Evidence, ...]:
+    """The evidence, with what these answers teach in place of what any others did."""
+    found = [piece for piece in evidence if piece.name != "related-answer"]
+    if abs(shift := lessons.shift(own)) >= _LEAST_SHIFT_SHOWN:
+        teacher = lessons.chief_teacher(own)
+        where = f"`{teacher.identity.scope}`" if teacher.identity.scope else "the module"
+        if teacher.identity.path != place.path:
+            where += f" of {os.path.basename(teacher.identity.path)}"
+        sentence = f"Answers bear on it, above all `{teacher.kind}` for an assert in {where}."
+        # An entry that weighs nothing belongs to the one before it.
+        weaker = (index for index, piece in enumerate(found) if 0 < piece.weight / shift < 1)
+        found.insert(next(weaker, len(found)), Evidence("related-answer", sentence, place, round(shift, 2)))
+    return tuple(found)
+
+
+def lessons_of(settings: Settings) -> Lessons:
+    return _lessons_of(settings.answers)
 
 
 @lru_cache(maxsize=16)
-def lessons_of(answers: Answers) -> Lessons:
-    return Lessons(answers.by_identity.values())
+def _lessons_of(answers: Answers | None) -> Lessons:
+    return Lessons(answers.by_identity.values() if answers else ())

@@ -4,20 +4,18 @@ import ast
 import re
 from collections.abc import Iterable
 
-from assertlint.classify.scoring import Scored
+from assertlint.classify.weights import Cue
 from assertlint.findings import Traits
-from assertlint.program.model import Site
-from assertlint.summary.syntax import walk
+from assertlint.index.syntax import walk
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _MOST_WORDS = 16
 
 
-def traits_of(site: Site[ast.Assert], found: Scored) -> Traits:
-    node = site.node
+def traits_of(node: ast.Assert, cues: Iterable[Cue], score: float) -> Traits:
     return Traits(
-        score=round(found.score, 4),
-        evidence=" ".join(sorted({cue.name for cue in found.cues})),
+        score=round(score, 4),
+        evidence=" ".join(sorted({cue.name for cue in cues})),
         condition=_joined(word for part in walk(node.test) for word in _terms(part)),
         message=message_words(node),
     )

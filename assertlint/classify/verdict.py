@@ -7,11 +7,15 @@ from assertlint.settings.model import ConfiguredRule
 
 
 class Verdict(NamedTuple):
+    """The fields mean what they do in a Judgement."""
+
     kind: Kind
     confidence: Confidence
-    probability: float  # that it guards input
+    probability: float
     evidence: tuple[Evidence, ...]  # strongest first
     exception: BuiltinError
     rule: ConfiguredRule | None = None  # the entry that matched, for its `exception` and `fix`
     basis: Basis = "inference"
-    removed_by: str = ""  # as in a Judgement
+    removed_by: str = ""
+    failure: str = ""
+    is_undecided: bool = False

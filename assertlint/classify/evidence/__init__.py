@@ -1,3 +1,1 @@
-"""One kind of evidence a file. Each has `cues(case)`, and `PRIORS`: what each cue weighs before fitting."""
-
-KINDS = ("outside", "origin", "entry", "earlier", "condition", "wording", "position")
+"""One kind of evidence a file. Each has `cues(case)`, and `weights.py` says what each cue means and weighs."""

@@ -3,76 +3,95 @@
 import ast
 from collections.abc import Iterator
 
-from assertlint.classify.case import Case, Cue, is_stored, share
-from assertlint.summary.syntax import conjuncts, last_name
+from assertlint.classify.case import Case
+from assertlint.classify.origins import is_fixed
+from assertlint.classify.weights import Cue
+from assertlint.index.syntax import conjuncts, dotted, is_special, last_name, walk, words
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-_TOLERANCE_CALLS = frozenset({"allclose", "isclose", "array_equal"})
-
-
-PRIORS = {
-    "unreachable": -0.5,
-    "type-narrowing": -1.2,
-    "presence-check": -0.7,
-    "range-check": 0.4,
-    "tolerance-check": -1.0,
-    "private-attribute": -0.7,
-    "duck-type-check": 0.4,
-    "several-requirements": 0.5,
-}
+_TOLERANCE_CALLS = words("allclose isclose array_equal")
+_PLAIN_TYPES = words("int float str bytes bool list tuple dict set Sequence Iterable Mapping Number Tensor ndarray")
 
 
 def cues(case: Case) -> Iterator[Cue]:
     if case.always_fails:
-        yield Cue("unreachable", "It marks a branch that is not meant to be reached.", case.place)
-    yield from _narrowing(case)
-    comparisons = [node for node in case.nodes if isinstance(node, ast.Compare)]
-    if any(_is_limit(comparison) for comparison in comparisons):
-        yield Cue("range-check", "It checks that a number is in range.", case.place)
-    if any(_is_tolerance(node) for node in case.nodes):
-        yield Cue("tolerance-check", "It compares numbers within a tolerance, as checks of a result do.", case.place)
-    if any(map(_accepts_several_types, case.nodes)):
-        yield Cue("duck-type-check", "It accepts values of several types, as checks of arguments do.", case.place)
-    if not case.always_fails and any(len(conjuncts(option)) > 1 for option in _options(case.tested[0])):
-        yield Cue("several-requirements", "It lists several requirements.", case.place)
-    if _reads_private_attribute(case) and not (case.origin and is_stored(case.origin) and share(case.origin) > 0.8):
-        yield Cue("private-attribute", "It reads a private attribute.", case.place)
-
-
-def _options(test: ast.expr) -> list[ast.expr]:
-    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
-
-
-def _reads_private_attribute(case: Case) -> bool:
+        yield Cue("unreachable")
+    elif case.narrows:
+        yield from _narrowing(case)
+    if not case.always_fails and any(
+        isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And) for node in case.nodes
+    ):
+        yield Cue("several-requirements")
     called = {node.func for node in case.nodes if isinstance(node, ast.Call)}
-    attributes = (node for node in case.nodes if isinstance(node, ast.Attribute) and node not in called)
-    return any(node.attr.startswith("_") and not node.attr.startswith("__") for node in attributes)
+    yield from map(Cue, dict.fromkeys(filter(None, (_kind_of(node) for node in case.nodes if node not in called))))
 
 
-def _accepts_several_types(node: ast.AST) -> bool:
+def _kind_of(node: ast.AST) -> str | None:
     match node:
-        case ast.Call(func=ast.Name(id="callable" | "hasattr" | "issubclass")):
-            return True
-        case ast.Call(func=ast.Name(id="isinstance"), args=[_, ast.Tuple() | ast.BinOp()]):
-            return True
-    return False
+        case ast.Name():
+            pass
+        case ast.Attribute(attr=name):
+            if name.startswith("_") and not is_special(name):
+                return "private-attribute"
+            if name in ("shape", "ndim", "dtype"):
+                return "shape-check"
+        case ast.Constant(float(number)) if 0 < number < 1e-3:
+            return "tolerance-check"
+        case ast.Compare(left, [operator, *_], [right, *_]):
+            if isinstance(operator, _ORDERINGS):
+                return (
+                    "range-check"
+                    if isinstance(left, ast.Constant) or isinstance(right, ast.Constant)
+                    else "order-check"
+                )
+            if isinstance(operator, ast.In) and is_fixed(right):
+                return "choice-check"
+            if isinstance(operator, ast.Is) and not is_fixed(right):
+                return "identity-check"
+            if isinstance(operator, ast.Eq) and isinstance(right, ast.Constant) and type(right.value) is int:
+                return "exact-number"
+        case ast.UnaryOp(ast.Not(), ast.Name() | ast.Attribute()):
+            return "absence-check"
+        case ast.Call(ast.Name("callable" | "hasattr" | "issubclass")):
+            return "duck-type-check"
+        case ast.Call(ast.Name("isinstance"), [_, classes]):
+            if isinstance(classes, ast.Tuple | ast.BinOp):
+                return "duck-type-check"
+            return "plain-type-check" if last_name(classes) in _PLAIN_TYPES else "class-check"
+        case ast.Call(function) if last_name(function) in _TOLERANCE_CALLS:
+            return "tolerance-check"
+    return None
 
 
 def _narrowing(case: Case) -> Iterator[Cue]:
-    if case.checks_outside_content:  # no type checker can know what a file or a peer sent
+    test = conjuncts(case.tested[0])[0]
+    is_type_test = isinstance(test, ast.Call | ast.UnaryOp)
+    name = next(
+        filter(
+            None,
+            (dotted(node) for node in walk(test)[1:] or [test] if last_name(node) not in ("isinstance", "hasattr")),
+        ),
+        "",
+    )
+    parameter = case.scope.parameters.get(name)
+    outside = case.nearest("outside")
+    if outside and outside.value.closeness > 0.6 and not outside.value.hops:
+        return  # no type checker can know what a file or a peer sent
+    if parameter and not _has_alternatives(parameter.annotation):
         return
-    if case.narrowing.for_type_checker:
-        yield Cue("type-narrowing", "It narrows a type in annotated code, as a type checker asks for.", case.place)
-    if case.narrowing.of_presence:
-        yield Cue("presence-check", "It only asks that a value has been set.", case.place)
+    functions = filter(None, (outer.function for outer in case.scope.outwards()))
+    if any(node.returns or any(arg.annotation for arg in node.args.args) for node in functions):
+        yield Cue("type-narrowing")
+    if not is_type_test and not parameter:
+        yield Cue("presence-check")
+    latest = [bound for bound in case.scope.bindings.get(name, ())[:8] if bound.site.number < case.site.number][-1:]
+    if latest and not is_type_test and isinstance(latest[0].value, ast.IfExp | ast.BoolOp):
+        yield Cue("defaulted", name, latest[0].site.place)
 
 
-def _is_limit(comparison: ast.Compare) -> bool:
-    sides = (comparison.left, *comparison.comparators)
-    return isinstance(comparison.ops[0], _ORDERINGS) and any(isinstance(side, ast.Constant) for side in sides)
-
-
-def _is_tolerance(node: ast.AST) -> bool:
-    if isinstance(node, ast.Constant):
-        return isinstance(node.value, float) and 0 < node.value < 1e-3
-    return isinstance(node, ast.Call) and last_name(node.func) in _TOLERANCE_CALLS
+def _has_alternatives(annotation: ast.expr | None) -> bool:
+    for node in walk(annotation) if annotation else ():
+        text = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else last_name(node)
+        if isinstance(node, ast.BinOp) or any(word in text for word in ("Optional", "Union", "|")):
+            return True
+    return False

@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from assertlint.classify.case import Case, Cue
-from assertlint.summary.syntax import root_name
+from assertlint.classify.case import Case
+from assertlint.classify.weights import Cue
+from assertlint.index.syntax import root_name
 
 _ASKS_OF_USER = re.compile(
     r"\b(?:please|must|(?:un)?support\w*|invalid|illegal|specif\w+|provide\w*|install\w*|your?|pass\w*|argument\w*"
@@ -28,33 +29,38 @@ _WHOLE_SENTENCE = 8  # words
 _NAMED_MESSAGE = re.compile(r"msg|message|^[A-Z_]+$")
 
 
-PRIORS = {
-    "speaks-of-bug": -2.0,
-    "long-message": 0.5,
-    "has-message": 1.0,
-    "states-requirement": 0.7,
-    "tailored-message": 0.4,
-    "blames-a-result": 1.0,
-}
-
-
 def cues(case: Case) -> Iterator[Cue]:
     message = case.node.msg
-    place = case.module.place(message) if message else case.place
+    if case.remarks.marked_invariant:
+        yield Cue("marked-invariant")
+    if _SPEAKS_OF_BUG.search(_comment(case)):
+        yield Cue("comment-of-bug")
     if _SPEAKS_OF_BUG.search(case.message):
-        amount = _AT_A_DEAD_END if case.always_fails else 1.0
-        yield Cue("speaks-of-bug", "The message speaks of a fault in the package.", place, amount)
-        return
-    if " " in case.message.strip() or _is_named_message(message):
-        yield Cue("has-message", "It has a message that was written to be read.", place)
+        yield Cue("speaks-of-bug", amount=_AT_A_DEAD_END if case.always_fails else 1.0)
+    elif " " in case.message.strip() or _is_named_message(message):
+        yield Cue("has-message")
         if _ASKS_OF_USER.search(case.message):
-            yield Cue("states-requirement", "The message tells a caller what is required.", place)
-        if case.origin and _BLAMES_A_RESULT.search(case.message):
-            yield Cue("blames-a-result", "The message blames what a user's code returned.", place)
+            yield Cue("states-requirement")
+        if _BLAMES_A_RESULT.search(case.message):
+            yield Cue("blames-a-result")
         if len(case.message.split()) >= _WHOLE_SENTENCE:
-            yield Cue("long-message", "The message explains at length.", place)
+            yield Cue("long-message")
         if not isinstance(message, ast.Constant):
-            yield Cue("tailored-message", "The message is put together for the case at hand.", place)
+            yield Cue("tailored-message")
+        if re.search(
+            r"(?i)\b(?:please|your?|install\w*|specif\w+|provide\w*|(?:un)?support\w*|implemented)\b", case.message
+        ):
+            yield Cue("addresses-user")
+    elif message:
+        yield Cue("value-message")
+
+
+def _comment(case: Case) -> str:
+    """The one at the end of its last line, with one on the line before."""
+    lines, node = case.module.lines, case.node
+    above = lines[node.lineno - 1].lstrip()
+    after = lines[node.end_lineno or node.lineno].encode()[node.end_col_offset :].decode().partition("#")[2]
+    return f"{above} {after}" if above.startswith("#") else after
 
 
 def _is_named_message(message: ast.expr | None) -> bool:
