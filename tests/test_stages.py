@@ -1,22 +1,20 @@
 """Data flows one way, so no module imports from a later stage."""
 
 import ast
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 PACKAGE = Path(__file__).parent.parent / "assertlint"
 STAGES = [
-    "__init__ runtime findings codes keys ledger",
+    "__init__ runtime findings codes",
     "paths",
     "settings",
     "sources",
-    "summary",
-    "program",
+    "index",
     "classify",
-    "rules",
     "fix",
+    "rules",
     "engine",
     "report",
     "api ask convert reference",
@@ -25,7 +23,6 @@ STAGES = [
     "__main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(STAGES) for name in names.split()}
-PROGRAM = ["model", "resolve", "calls", "surface", "origins", "errors", "expectations", "proof"]
 
 
 def imported_names(path):
@@ -47,35 +44,3 @@ def test_nothing_imports_from_a_later_stage(path):
     files = sorted(path.rglob("*.py")) if path.is_dir() else [path]
     later = [(file.name, name) for file in files for name in imported_names(file) if RANKS[name[0]] > RANKS[path.stem]]
     assert later == []
-
-
-def test_nor_does_a_folder_of_program():
-    imports = (
-        (PROGRAM.index(file.relative_to(PACKAGE).parts[1]), file.name, name)
-        for file in PACKAGE.glob("program/*/**/*.py")
-        for name in imported_names(file)
-        if name[0] == "program"
-    )
-    assert [(file, name) for rank, file, name in imports if PROGRAM.index(name[1]) > rank] == []
-
-
-def test_a_folder_of_program_is_used_only_through_its_face():
-    past_the_face = [
-        (file.name, name)
-        for file in PACKAGE.rglob("*.py")
-        for name in imported_names(file)
-        if name[0] == "program" and len(name) > 3 and not file.is_relative_to(PACKAGE.joinpath(*name[:2]))
-    ]
-    assert past_the_face == []
-
-
-def test_no_modules_of_program_import_each_other_in_a_circle():
-    """The classes in model/ refer to each other, as a tree's nodes do."""
-    files = (file for folder in PROGRAM[1:] for file in (PACKAGE / "program" / folder).rglob("*.py"))
-    imports = {
-        file.relative_to(PACKAGE).with_suffix("").parts: {
-            tuple(each) for name in imported_names(file) for each in (name, name[:-1])
-        }
-        for file in files
-    }
-    assert set(TopologicalSorter(imports).static_order()) >= set(imports)  # it raises CycleError otherwise

@@ -1,4 +1,4 @@
-"""Which functions run under an `except AssertionError` that goes on. Such handlers are few, so the walk starts there."""
+"""Which functions run under an `except AssertionError` that goes on. Those are few, so the walk starts there."""
 
 import ast
 from collections import defaultdict

@@ -11,6 +11,7 @@ from assertlint.engine.run import Options, Run
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Finding, Judgement, Position
 from assertlint.fix.records import Choice
+from assertlint.index.syntax import statements
 from assertlint.paths.read import refuse_if_too_large
 from assertlint.server.document import Document, Editor
 from assertlint.server.garbage import collect_after_edit
@@ -20,7 +21,6 @@ from assertlint.settings.model import Settings
 from assertlint.sources.discovery import Found, is_passed_over
 from assertlint.sources.read import decode, encode
 from assertlint.sources.syntax import parse
-from assertlint.index.syntax import statements
 
 
 class _Buffer(NamedTuple):

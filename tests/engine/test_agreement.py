@@ -247,23 +247,25 @@ def results(jobs, workspace):
     return found
 
 
-def runs_after_an_edit(editor, cache, lasting):
+def runs_after_an_edit(editor, cache, long_lived):
     """The uncached results, and by name those of each other kind of run."""
     files, pick = editor.next_edit(), editor.pick
     typed = {str(path): text.encode() for path, text in files.items() if text is not None and path.exists()}
     others = {}
     if len(typed) == len(files) and all(path.endswith(".py") for path in typed):
         for path, data in typed.items():
-            lasting.set_buffer(path, data)
-        others["buffers"] = results([job._replace(data=typed.get(job.path)) for job in jobs_in(editor.root)], lasting)
+            long_lived.set_buffer(path, data)
+        others["buffers"] = results(
+            [job._replace(data=typed.get(job.path)) for job in jobs_in(editor.root)], long_lived
+        )
     save(files)
     for path in typed:
-        lasting.set_buffer(path, None)
-    lasting.refresh()
+        long_lived.set_buffer(path, None)
+    long_lived.refresh()
     jobs = jobs_in(editor.root)
     others["one file"] = results([pick(jobs)], Workspace())
     others["cached"] = results(pick([jobs, jobs, [pick(jobs)]]), Workspace(cache))
-    others["long-lived"] = results(jobs[::-1], lasting)
+    others["long-lived"] = results(jobs[::-1], long_lived)
     return results(jobs, Workspace()), others
 
 
@@ -271,9 +273,9 @@ def runs_after_an_edit(editor, cache, lasting):
 def test_every_kind_of_run_agrees_through_random_edits(project, tmp_path_factory, seed):
     generator = random.Random(seed)
     editor = Editor(Path(project(generated_project(generator))), generator)
-    cache, lasting, seen = str(tmp_path_factory.mktemp("cache")), Workspace(remembers=True), set()
+    cache, long_lived, seen = str(tmp_path_factory.mktemp("cache")), Workspace(), set()
     for number in range(15):
-        uncached, others = runs_after_an_edit(editor, cache, lasting)
+        uncached, others = runs_after_an_edit(editor, cache, long_lived)
         for name, found in others.items():
             assert found == {key: uncached[key] for key in found}, f"{name}, after edit {number}"
         seen.add(repr(uncached))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from assertlint.engine import schedule, stamps
+from assertlint.engine import schedule
 
 GUARD = 'def area(width):\n    assert width > 0, "width must be positive"\n'
 EVERYTHING = "check", "--output-format", "json", "--min-confidence", "low", "--select", "ALL"
@@ -79,52 +79,45 @@ def test_tests_that_a_finding_cites_are_followed(project, cli):
     assert before != cli(*EVERYTHING, "--exceptions", "builtin") == cli(*EVERYTHING, "--exceptions", "builtin", "-n")
 
 
-def test_only_the_files_whose_results_read_an_edit_are_analysed_again(project, cli, analysed):
-    caller = "from .a import _area\n\n\ndef use(n):\n    return _area(n)\n\n\ndef other():\n    return 1\n"
-    project(
-        {"one/__init__.py": "", "one/a.py": GUARD.replace("area", "_area"), "one/b.py": GUARD, "one/use.py": caller}
-    )
+def test_only_the_packages_that_an_edit_bears_on_are_analysed_again(project, cli, analysed):
+    project({"pyproject.toml": "", "one/__init__.py": "", "one/a.py": GUARD, "one/b.py": "", "two/__init__.py": ""})
+    project({"two/c.py": GUARD, "two/d.py": ""})
     first = cli("check")
-    assert sorted(analysed) == ["a.py", "b.py"]
+    assert sorted(analysed) == ["a.py", "c.py"]
     analysed.clear()
     Path("one/a.py").touch()
     assert (cli("check"), analysed) == (first, [])
-    project({"one/use.py": caller.replace("return 1", "return 2")})
-    assert (cli("check"), analysed) == (first, [])
-    project({"one/use.py": caller.replace("_area(n)", "_area(3)")})
-    assert cli("check") != first
-    assert analysed == ["a.py"]
+    project({"one/b.py": "SIZE = 1\n"})
+    assert (cli("check"), analysed) == (first, ["a.py"])
+    project({"two/d.py": "from one.a import area\ntry:\n    area(0)\nexcept ValueError:\n    pass\n"})
+    assert "two/d.py:4" in cli("check").out
 
 
-def test_a_result_that_still_holds_follows_the_lines_that_it_cites(project, cli, analysed):
-    caller = "from .a import _area\n\n\ndef other():\n    pass\n\n\ndef use(n):\n    return _area(n)\n"
-    project({"one/__init__.py": "", "one/a.py": GUARD.replace("area", "_area"), "one/use.py": caller})
-    assert "one/use.py:9" in cli("check").out
-    analysed.clear()
-    project({"one/use.py": caller.replace("pass", "pass\n    pass")})
-    assert "one/use.py:10" in cli("check").out
-    assert analysed == []
-
-
-def test_an_edit_within_one_clock_tick_is_seen(project, cli, monkeypatch):
-    root = project({"a.py": GUARD})
-    frozen, stat = os.stat("a.py"), os.stat
-    monkeypatch.setattr(os, "stat", lambda path, **kw: frozen if path == str(root / "a.py") else stat(path, **kw))
-    monkeypatch.setattr(stamps.time, "time_ns", lambda: frozen.st_ctime_ns + 1000)
+def test_an_edit_that_keeps_the_size_and_times_is_seen(project, cli):
+    project({"a.py": GUARD})
+    before = os.stat("a.py")
     assert cli("check").code == 1
     project({"a.py": GUARD.replace("assert", "_, _ =")})
+    os.utime("a.py", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert cli("check").code == 0
 
 
-def test_a_settled_file_is_not_read_again_until_it_changes(project, cli, monkeypatch):
-    project({"a.py": GUARD})
-    monkeypatch.setattr(stamps, "_SETTLED_AFTER", -(10**9))
-    cli("check")
-    read, read_bytes = [], stamps.read_bytes
-    monkeypatch.setattr(stamps, "read_bytes", lambda path, size: read.append(path) or read_bytes(path, size))
-    assert (cli("check").code, read) == (1, [])
-    project({"a.py": "x = 1\n"})
-    assert cli("check").code == 0
+@pytest.mark.parametrize("linked", ["the folder", "its files"])
+def test_links_in_a_cloned_cache_lead_no_write_outside(project, cli, tmp_path_factory, linked):
+    cache, outside = project({"a.py": GUARD}) / ".assertlint_cache", tmp_path_factory.mktemp("outside")
+    first = cli("check")
+    names = os.listdir(cache)
+    shutil.rmtree(cache)
+    (record,) = (outside / name for name in names if name.endswith(".json"))
+    record.write_text("mine")
+    if linked == "the folder":
+        cache.symlink_to(outside)
+    else:
+        cache.mkdir()
+        for name in names:
+            (cache / name).symlink_to(outside / name)
+    assert cli("check") == first
+    assert {path: path.read_text() for path in outside.iterdir()} == {record: "mine"}
 
 
 def test_an_edit_during_the_run_is_not_cached_under_the_old_contents(project, cli, monkeypatch):
@@ -137,18 +130,6 @@ def test_an_edit_during_the_run_is_not_cached_under_the_old_contents(project, cl
     assert cli("check").code == 1
 
 
-def test_one_edited_file_is_the_only_one_that_is_read_for_its_stamp(project, cli, monkeypatch):
-    monkeypatch.setattr(stamps, "_SETTLED_AFTER", -(10**9))
-    project({f"pkg/m{number}.py": "" for number in range(60)} | {"pkg/__init__.py": "", "pkg/a.py": GUARD})
-    cli("check")
-    project({"pkg/a.py": "#\n" + GUARD})
-    read, read_bytes = [], stamps.read_bytes
-    monkeypatch.setattr(stamps, "read_bytes", lambda path, size: read.append(Path(path).name) or read_bytes(path, size))
-    assert "pkg/a.py:3:5" in cli("check", "pkg/a.py").out
-    assert read == ["a.py"]
-    assert cli("check") == cli("check", "--no-cache")
-
-
 @pytest.mark.parametrize(
     "damage",
     [lambda data: b"", lambda data: data[:-9], lambda data: b"[1, 2]", lambda data: data.replace(b"width", b"depth")],
@@ -156,7 +137,7 @@ def test_one_edited_file_is_the_only_one_that_is_read_for_its_stamp(project, cli
 def test_a_damaged_cache_is_replaced(project, cli, analysed, damage):
     root = project({"a.py": GUARD})
     first = cli("check")
-    (path,) = root.glob(".assertlint_cache/*.ledger")
+    (path,) = root.glob(".assertlint_cache/*.json")
     path.write_bytes(damage(path.read_bytes()))
     assert cli("check") == cli("check") == first
     assert analysed == ["a.py", "a.py"]
@@ -194,25 +175,10 @@ def test_a_fully_cached_run_loads_no_analysis(project, cli_process):
     cold, warm = (set(cli_process("check", setup=setup).err.split()) for _ in range(2))
     heavy = {
         "assertlint.engine.lint",
-        "assertlint.program.model.program",
+        "assertlint.index.module",
         "assertlint.rules.catalog",
         "assertlint.classify.judge",
     }
     assert heavy <= cold
     assert not heavy & warm
     assert not {"libcst", "rich", "multiprocessing", "tomlkit"} & cold
-
-
-def test_a_search_that_gave_up_holds_until_a_file_loses_the_word(project, cli, analysed):
-    table = "def _area(width):\n    assert width > 0\n\n\nshapes = {'square': _area}\n"
-    caller = "from .a import shapes\n\n\ndef use(width):\n    return shapes['square'](width)\n"
-    namesake = "def other(shapes):\n    assert 1\n"
-    project({"one/__init__.py": "", "one/a.py": table, "one/use.py": caller})
-    project({f"one/m{n}.py": namesake for n in range(9)})
-    first = cli("explain", "--output-format", "json", "one").json[0]
-    analysed.clear()
-    project({"one/m0.py": namesake.replace("1", "2")})
-    assert (cli("explain", "--output-format", "json", "one").json[0], analysed) == (first, ["m0.py"])
-    project({"one/m0.py": namesake.replace("shapes", "forms").replace("1", "2")})
-    cached, anew = (cli("explain", "--output-format", "json", "one", *flags).json[0] for flags in ([], ["--no-cache"]))
-    assert first != cached == anew

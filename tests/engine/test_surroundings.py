@@ -1,17 +1,15 @@
 """A file is checked whatever lies around it, and memory is freed without changing a result."""
 
 import os
-from functools import partialmethod
 
 import pytest
 
 from assertlint.engine import workspace
-from assertlint.engine.tracked import Tracked
 from assertlint.engine.workspace import Workspace
 from assertlint.paths import project as projects
 
-CHECK = "def _check(n):\n    assert n > 0\n"
-CALLER = "from pkg.a import _check\ndef use(n):\n    _check(n)\n"
+CHECK = "def _check(n):\n    assert n > 0  # assertlint: input\n"
+CALLER = "from pkg.a import _check\ndef use(n):\n    with suppress(ValueError):\n        _check(n)\n"
 PACKAGE = {"pyproject.toml": "", "pkg/__init__.py": "", "pkg/a.py": CHECK, "pkg/use.py": CALLER}
 NEIGHBOURS = {
     "broken": lambda path: path.write_text("from pkg.a import _check\n_check(\n"),
@@ -47,8 +45,8 @@ def test_a_folder_that_cannot_be_listed_changes_nothing(project, cli, monkeypatc
 
 
 def seen_from(path):
-    found = Workspace().tracked(str(path)).project
-    return sorted(os.path.basename(each) for each in found.files)
+    found = Workspace().project(str(path))
+    return sorted(os.path.basename(path) for path in found.files)
 
 
 def test_a_home_folder_is_no_project(project, monkeypatch):
@@ -72,33 +70,13 @@ def test_a_huge_repository_gives_way_to_the_project_inside(project, monkeypatch)
     assert seen_from(root / "app/a.py") == ["a.py", "setup.py"]
 
 
-@pytest.mark.parametrize("keep_skeletons", [False, True])
 @pytest.mark.parametrize("flags", [[], ["--no-cache"]])
-def test_freeing_memory_changes_no_result(project, cli, monkeypatch, flags, keep_skeletons):
+def test_freeing_memory_changes_no_result(project, cli, monkeypatch, flags):
     files = {f"copy{n}/{name}": text for n in range(6) for name, text in PACKAGE.items()}
     project({".git/HEAD": "", **files})
     plenty = cli("check", "--no-cache")
-    monkeypatch.setattr(Workspace, "make_room_for", partialmethod(Workspace._free, keep_skeletons=keep_skeletons))
+    monkeypatch.setattr(workspace, "_MOST_PARSED", 0)
+    monkeypatch.setattr(workspace, "_MOST_READ", 0)
     assert cli("check", *flags) == plenty
     project({"copy0/pkg/use.py": ""})
     assert plenty != cli("check", *flags) == cli("check", "--no-cache")
-
-
-def test_memory_is_freed_in_stages_as_it_fills(project, cli, monkeypatch):
-    project({"pyproject.toml": "", "one/__init__.py": "", "two/__init__.py": ""})
-    project({f"{package}/m{n}.py": CHECK for package in ("one", "two") for n in range(5)})
-    freed, held = [], [1]
-
-    def free(self, path, *, keep_skeletons):
-        freed.append((os.path.basename(os.path.dirname(path)), os.path.basename(path), keep_skeletons))
-        held[0] = 1
-
-    def analysed(self, *arguments, module_of=Tracked.module_of):
-        held[0] += workspace._MOST_HELD * 0.4
-        return module_of(self, *arguments)
-
-    monkeypatch.setattr(Tracked, "free_memory", free)
-    monkeypatch.setattr(Tracked, "module_of", analysed)
-    monkeypatch.setattr(Workspace, "_bytes_held", lambda self: held[0])
-    cli("check", "--no-cache")
-    assert freed == [("one", "m3.py", True), ("two", "m0.py", False), ("two", "m3.py", True)]
