@@ -1,11 +1,11 @@
 """What answers to `review` are worth, with the labels as the maintainer.
 
 usage: python benchmarks/answers.py [ten] [whole] [speed] [--development]
-       python benchmarks/answers.py --ask COMMAND [--record FILE] | --replay FILE
-       python benchmarks/answers.py --write-prompts FOLDER [--record FILE] | --read-replies FOLDER --record FILE
+       python benchmarks/answers.py --write-prompts FOLDER | --read-replies FOLDER | --replay | --ask COMMAND
        python benchmarks/answers.py prompts
 
-With one of those flags a language model answers instead. `prompts` measures what its prompts cost to build.
+With one of those flags a language model answers, from the prompts of `convert --ask`; see recorded.py.
+`prompts` measures their size for whole packages.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from pathlib import Path
 import asking
 from asking import precision_and_recall
 from corpus import DATA, packages, table
+from recorded import is_wanted
 
 from assertlint.classify.question_queue import QuestionQueue, identity_of
 from assertlint.engine.answering import amend, answer_for, fix_if_input
@@ -46,7 +47,7 @@ def labelled(data, group):
         judged = judge_files([path for path, _ in kinds], Resolver(isolated=True), Workspace())
         if judged.errors:
             raise judged.errors[0]
-        yield name, {each: kind for each in judged.judgements if (kind := kinds.get((each.path, each.start.row)))}
+        yield name, {judgement: kind for judgement in judged.judgements if (kind := kinds.get(judgement.place[:2]))}
         gc.collect()
 
 
@@ -68,7 +69,7 @@ def f1(pairs):
 
 
 def answer(queue, asked, kind):
-    queue.learn({**queue.answers, **{identity_of(each): answer_for(each, kind) for each in asked}})
+    queue.learn({**queue.answers, **{identity_of(judgement): answer_for(judgement, kind) for judgement in asked}})
 
 
 def next_question(queue):
@@ -77,12 +78,12 @@ def next_question(queue):
 
 def at_random(queue, labels, seed):
     drawn = random.Random(seed).sample(list(labels), ANSWERS)
-    queue.learn({identity_of(each): answer_for(each, labels[each]) for each in drawn})
+    queue.learn({identity_of(judgement): answer_for(judgement, labels[judgement]) for judgement in drawn})
 
 
 def as_picked(queue, labels, _):
     """An answer covers only the assert that was shown, as with `--record`."""
-    by_identity = {identity_of(each): kind for each, kind in labels.items()}
+    by_identity = {identity_of(judgement): kind for judgement, kind in labels.items()}
     for _ in range(ANSWERS):
         if question := next_question(queue):
             answer(queue, question[:1], by_identity[identity_of(question[0])])
@@ -101,7 +102,7 @@ def ten_answers(sets):
             for seed in range(draws):
                 queue = QuestionQueue(labels, {})
                 choose(queue, labels, seed)
-                others = [each for each in labels if identity_of(each) not in queue.answers]
+                others = [judgement for judgement in labels if identity_of(judgement) not in queue.answers]
                 before += outcomes(untaught, labels, others)
                 after += outcomes(queue, labels, others)
         print(f"| {title} | {f1(before):.3f} | {f1(after):.3f} | {f1(after) - f1(before):+.3f} |")
@@ -109,7 +110,7 @@ def ten_answers(sets):
 
 def to_the_goal(labels):
     """How many questions it takes, or None if they run out, and how many until no verdict is doubtful."""
-    queue, by_identity = QuestionQueue(labels, {}), {identity_of(each): kind for each, kind in labels.items()}
+    queue, by_identity = QuestionQueue(labels, {}), {identity_of(judgement): kind for judgement, kind in labels.items()}
     asked, reached, settled = 0, None, None
     while reached is None or settled is None:
         figures = precision_and_recall(list(outcomes(queue, labels, labels)))
@@ -151,7 +152,7 @@ def speed():
         for number in range(TIMED_ANSWERS):
             kind = "input" if (question[0].kind == "input") == bool(number % 3) else "invariant"
             started = time.perf_counter()
-            answers = {identity_of(each): answer_for(each, kind) for each in question}
+            answers = {identity_of(judgement): answer_for(judgement, kind) for judgement in question}
             queue.learn(amend(str(Path(folder) / "answers.json"), answers))
             question = next_question(queue)
             question_lines(question, 0, context, 80, is_reported=True)
@@ -171,16 +172,16 @@ def main():
     asking.add_arguments(parser)
     options = parser.parse_args()
     group = "development" if options.development else "set-aside"
-    if options.ask or options.replay or options.write_prompts or options.read_replies:
+    if is_wanted(options):
         asking.run(options, group)
         return
     parts = {
         "ten": lambda: ten_answers(
-            [each for data in (DATA, DATA / "applications") for _, each in labelled(data, group)]
+            [labels for data in (DATA, DATA / "applications") for _, labels in labelled(data, group)]
         ),
         "whole": lambda: whole_packages(list(labelled(DATA / "whole", "set-aside"))),
         "speed": speed,
-        "prompts": lambda: asking.cost_of_prompts(packages(LARGE_PACKAGE)[LARGE_PACKAGE]),
+        "prompts": lambda: asking.size_of_prompts(group, options),
     }
     if unknown := set(options.parts) - set(parts):
         parser.error(f"there is no part {min(unknown)}")

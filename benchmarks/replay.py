@@ -1,4 +1,4 @@
-"""A command for `review --ask` that gives the replies which were recorded for one package.
+"""A command for `--ask` that gives the replies which were recorded for one package.
 
 usage: python benchmarks/replay.py RECORD PACKAGE < PROMPT
 """
@@ -14,13 +14,17 @@ def headings(prompt):
 
 
 def read_record(name):
+    """The kind, the percentage and the statement, by package, path and row."""
     with open(name, encoding="utf-8", newline="") as file:
-        rows = list(csv.reader(file, delimiter="\t"))[1:]
-    return {(package, path, int(row)): (kind, percent) for package, path, row, kind, percent in rows}
+        rows = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+    return {(package, path, int(row)): tuple(reply) for package, path, row, *reply in rows}
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(encoding="utf-8")
     record, package = read_record(sys.argv[1]), sys.argv[2]
     for name, path, row in headings(sys.stdin.buffer.read().decode()):
         if reply := record.get((package, path, int(row))):
-            print(name, reply[0], reply[1] + "%", "recorded")
+            kind, percent, failure = reply
+            print(name, kind, f"{percent}%", "recorded")
+            print(name, "failure:", failure)

@@ -16,7 +16,7 @@ from assertlint.engine.workspace import Workspace
 from assertlint.findings import Judgement
 from assertlint.fix.habits.offers import offered
 from assertlint.index.callers import Use, named_by, uses
-from assertlint.index.index import cached
+from assertlint.index.index import Index, cached
 from assertlint.index.module import Module
 from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.site import Site
@@ -24,7 +24,6 @@ from assertlint.index.syntax import is_special
 from assertlint.report.context import Context
 from assertlint.report.frame import clipped
 from assertlint.settings.load import Resolver
-from assertlint.sources.discovery import discover
 
 _MOST_ROWS = 16  # of an assert
 _MOST_USES_COUNTED, _MOST_USES_SHOWN = 10, 3
@@ -67,7 +66,6 @@ class Excerpts:
 
     def __init__(self, resolver: Resolver, workspace: Workspace, context: Context, *, with_ways: bool) -> None:
         self._resolver, self._workspace, self._context, self._with_ways = resolver, workspace, context, with_ways
-        self._checked: dict[str, frozenset[str]] = {}  # by project root
         self._use_notes: dict[tuple[str, int], Note] = {}
 
     def of(self, judgements: Iterable[Judgement]) -> dict[Judgement, Excerpt]:
@@ -105,7 +103,7 @@ class Excerpts:
         key = function.module.path, function.row
         if key not in self._use_notes:
             own = function.module
-            every = uses(function, wanted=lambda module, _: self._may_quote(module.path, own))
+            every = uses(function, wanted=lambda module, _: _may_quote(module.path, own))
             found = list(islice(every, _MOST_USES_COUNTED))
             count = f"{len(found)} or more" if len(found) == _MOST_USES_COUNTED else len(found) or "none"
             sentence = f"Uses of `{named_by(function).name}` in the project, without its tests: {count}."
@@ -133,19 +131,13 @@ class Excerpts:
     def _ways(self, site: Site[ast.Assert]) -> tuple[Way, ...]:
         ways = []
         for offer in offered(site, self._resolver.for_file(site.module.path)):
-            if self._may_quote(offer.place.path, site.module):
+            if _may_quote(offer.place.path, site.module):
                 facts = [f"{offer.uses}x, as in {self._context.display(offer.place.path)}"]
                 facts += [f"raises {offer.raises}"] if offer.raises else []
                 facts += [f"derives from {', '.join(offer.bases)}"] if offer.bases else []
                 facts += [clipped(offer.doc)] if offer.doc else []
                 ways.append(Way(masked(offer.statement), "; ".join(facts)))
         return tuple(ways)
-
-    def _may_quote(self, path: str, asked: Module) -> bool:
-        project = asked.index.project
-        if project.root not in self._checked:
-            self._checked[project.root] = frozenset(discover([project.root], self._resolver, force_exclude=False).files)
-        return path == asked.path or (path in self._checked[project.root] and not project.is_test(path))
 
     def _title(self, scope: Scope, row: int) -> str:
         file = self._context.display(scope.module.path)
@@ -159,8 +151,17 @@ class Excerpts:
         return tuple(Line(path, row, self._context.cell_and_row(path, row)[1], _narrow(texts[row])) for row in shown)
 
 
+def _may_quote(path: str, asked: Module) -> bool:
+    return path == asked.path or not _is_left_out(asked.index, path)
+
+
 def _is_called_by_name(scope: Scope) -> bool:
     return scope.kind == "function" and (scope.name in CONSTRUCTORS or not is_special(scope.name))
+
+
+@cached
+def _is_left_out(index: Index, path: str) -> bool:
+    return index.project.leaves_out(path)
 
 
 @cached

@@ -42,7 +42,8 @@ def masked(code: str) -> str:
             secret_depth = None  # but not in `getenv("PASSWORD", "default")`
         elif is_string and not _LOOKUP.search(code[max(token.start() - 8, 0) : token.start()]):
             # Words with spaces that are not assigned are a message, as in `TokenError("it has expired")`.
-            if len(text) - 2 >= _SHORTEST and (is_assigned or " " not in text):
+            is_message = " " in text and not is_assigned
+            if len(text) - 2 >= _SHORTEST and not is_message:
                 parts += [code[copied : token.start()], f'"{MASK}"', "\n" * text.count("\n")]
                 copied = token.end()
         previous = text

@@ -42,7 +42,7 @@ class Asked(NamedTuple):
 
 def ask_before_converting(arguments: argparse.Namespace, found: Found, resolver: Resolver) -> Asked:
     """Only a new Resolver sees the answers."""
-    workspace = Workspace(cache_folder(arguments, resolver))
+    workspace = Workspace(cache_folder(arguments, resolver), resolver)
     paths = [path for path in found.files if "ASL001" in resolver.for_file(path).codes]
     judged = judge_files(paths, resolver, workspace, arguments.jobs, progress=True)
     if judged.errors:  # `convert` would refuse, after the model had been paid for
@@ -83,8 +83,8 @@ class Asking:
         self._controls = choose_controls(judgements) if asked else []
         shown = Excerpts(resolver, workspace, self._context, with_ways=with_statements).of([*asked, *self._controls])
         questions = questions_about(shown, self._controls, self._context)
-        self._batches = list(batches(questions, with_statements=with_statements))
-        self._prompt = partial(prompt, with_statements=with_statements)
+        self.batches = list(batches(questions, with_statements=with_statements))
+        self.prompt = partial(prompt, with_statements=with_statements)
         self._with_statements = with_statements
         self._store = Store(resolver, shown, with_statements=with_statements)
 
@@ -115,32 +115,32 @@ class Asking:
         return with_opinion(judgement, reply.kind, reply.opinion, judgement.place) if reply else judgement
 
     def _announce(self) -> None:
-        excerpts = [question.excerpt for batch in self._batches for question in batch.values()]
+        excerpts = [question.excerpt for batch in self.batches for question in batch.values()]
         lines = {line for excerpt in excerpts for line in excerpt.lines}
         notes = {note for excerpt in excerpts for note in excerpt.notes}
         lines |= {line for note in notes for _, quoted in note.passages for line in quoted}
-        files, size = {line.path for line in lines}, sum(len(self._prompt(batch)) for batch in self._batches)
+        files, size = {line.path for line in lines}, sum(len(self.prompt(batch)) for batch in self.batches)
         extra = len(set(self._controls) - self._asked)
         tests = f", and {extra} with a known answer to test the model" if extra else ""
         say(
             sys.stdout,
             f"Asking {counted(len(self._asked), 'question')}{tests}. "
             f"The command gets {counted(len(lines), 'line')} of your code from {counted(len(files), 'file')}, "
-            f"in {counted(len(self._batches), 'prompt')} of {size:,} characters in all.",
+            f"in {counted(len(self.batches), 'prompt')} of {size:,} characters in all.",
         )
 
     def _ask(self, command: str, seconds: float, at_once: int) -> None:
-        answered = exchange(command, self._batches, self._prompt, seconds=seconds, at_once=at_once)
+        answered = exchange(command, self.batches, self.prompt, seconds=seconds, at_once=at_once)
         columns = "Asking", BarColumn(), MofNCompleteColumn(), "prompts"
         is_hidden = not sys.stderr.isatty()
         # Some releases of rich end even a disabled bar with a blank line.
         bar = Progress(*columns, console=Console(stderr=True, quiet=is_hidden), transient=True, disable=is_hidden)
         so_far: dict[Judgement, Reply] = {}
         with unwinding_on_termination(), closing(answered), bar:
-            task = bar.add_task("", total=len(self._batches))
+            task = bar.add_task("", total=len(self.batches))
             for number, replies in enumerate(answered, 1):
                 so_far |= replies
-                self._test(so_far, is_last=number == len(self._batches))
+                self._test(so_far, is_last=number == len(self.batches))
                 self._store.save({judgement: reply for judgement, reply in replies.items() if judgement in self._asked})
                 bar.advance(task)
 

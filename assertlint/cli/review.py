@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     resolver = resolver_for(arguments, makes_answers=True)
     _refuse_conflicts(arguments, resolver)
-    workspace = Workspace(cache_folder(arguments, resolver))
+    workspace = Workspace(cache_folder(arguments, resolver), resolver)
     if arguments.record:
         if code := record_from(arguments.record, resolver, workspace, arguments.jobs):
             return code
