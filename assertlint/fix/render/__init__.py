@@ -1,1 +1,0 @@
-"""Writes the text of a planned fix."""

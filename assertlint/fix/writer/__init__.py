@@ -1,0 +1,1 @@
+"""Turns plans into text: a preview for reports, and checked edits of a file."""

@@ -1,0 +1,23 @@
+"""A plan as plain text, for reports: each statement on one line. It needs neither libcst nor Black."""
+
+import re
+
+from assertlint.fix.model import Plan
+from assertlint.fix.writer.draft import GAP, Drafts
+from assertlint.fix.writer.literals import Literals, on_one_line
+
+
+def preview(plan: Plan) -> str:
+    if plan.comment_edit:
+        return plan.comment_edit.content.strip()
+    drafts, literals = Drafts(plan), Literals()
+    lines = []
+    for draft in drafts.guards:
+        lines += [f"if {draft.test}:"] if draft.test else []
+        lines += [f"    {statement}" if draft.test else statement for statement in draft.statements]
+
+    def filled(gap: re.Match[str]) -> str:
+        text = drafts.site.module.segment(drafts.gaps[gap[0]])
+        return on_one_line(literals.hide(text)) if "\n" in text else literals.hide(text)
+
+    return literals.restore(GAP.sub(filled, literals.hide("\n".join(lines))))
