@@ -1,16 +1,25 @@
 """The fix as a libcst command: `python -m libcst.tool codemod -x assertlint.codemod.ThrowUnlessCommand PATH`."""
 
 import argparse
+import os
+import sys
 from typing import get_args
 
 import libcst as cst
 from libcst.codemod import CodemodCommand, CodemodContext, SkipFile
 
-from assertlint.api import fix_source
+from assertlint.engine.run import Options, Run
+from assertlint.paths.write import write_file
+from assertlint.settings.load import Resolver
 from assertlint.settings.model import Exceptions, Style
+from assertlint.settings.schema import read_table
+from assertlint.sources.discovery import stand_in
+from assertlint.sources.read import encode, encoding_of
 
 
 class ThrowUnlessCommand(CodemodCommand):
+    """`adds_files` lets it write a package's `_checks.py`. Without that or a copy, its fixes import no runtime."""
+
     DESCRIPTION = "Rewrites the asserts that guard user input, so that they survive python -O."
 
     def __init__(
@@ -19,21 +28,39 @@ class ThrowUnlessCommand(CodemodCommand):
         unsafe_fixes: bool = False,
         style: str | None = None,
         exceptions: str | None = None,
+        adds_files: bool = False,
     ) -> None:
         super().__init__(context)
-        self.unsafe_fixes = unsafe_fixes
+        self.options = Options("all" if unsafe_fixes else "safe", write=True, workers=1)
         self.settings = {key: value for key, value in (("style", style), ("exceptions", exceptions)) if value}
+        self.adds_files = adds_files
 
     @staticmethod
     def add_args(arg_parser: argparse.ArgumentParser) -> None:
         arg_parser.add_argument("--unsafe-fixes", action="store_true", help="also apply fixes that change behaviour")
         arg_parser.add_argument("--style", choices=get_args(Style), help="the form of a fix")
         arg_parser.add_argument("--exceptions", choices=get_args(Exceptions), help="the errors that a fix raises")
+        arg_parser.set_defaults(adds_files=_tool_writes_files())
 
     def transform_module_impl(self, tree: cst.Module) -> cst.Module:
-        before = tree.code
-        after = fix_source(before, self.context.filename or "-", settings=self.settings, unsafe=self.unsafe_fixes)
-        if after == before:
+        before, filename = tree.code, self.context.filename
+        path, adds_files = os.path.abspath(filename or "-"), self.adds_files and bool(filename)
+        resolver = Resolver(read_table("", self.settings) | {"baseline": None, "adds_files": adds_files})
+        run = Run(stand_in(path, resolver, force_exclude=False), resolver, self.options, encode(path, before))
+        run.execute()
+        if run.errors:
+            raise run.errors[0]
+        if not run.changes:
             # Otherwise libcst would write back its own reading of the file, which is not always the same.
             raise SkipFile("nothing to convert")
-        return cst.parse_module(after).with_changes(encoding=tree.encoding)
+        after = cst.parse_module(run.changes[-1].new.decode(encoding_of(before)))
+        for planned in run.created:
+            write_file(planned.path, planned.new)  # another of libcst's workers may have written the same
+        return after.with_changes(encoding=tree.encoding)
+
+
+def _tool_writes_files() -> bool:
+    """libcst does not tell a command that it will only print a diff."""
+    parser = argparse.ArgumentParser(add_help=False, fromfile_prefix_chars="@")
+    parser.add_argument("-u", "--unified-diff", nargs="?", const="5")
+    return "codemod" in sys.argv and parser.parse_known_args()[0].unified_diff is None

@@ -14,8 +14,7 @@ from assertlint.settings.model import Settings
 from assertlint.settings.pytest_settings import PYTEST_FILES, read_pytest_settings
 from assertlint.settings.schema import InvalidSetting, read_table
 from assertlint.settings.selection import codes_of, select, with_per_file_ignores
-from assertlint.settings.tools.formatters import read_formatting
-from assertlint.settings.tools.tables import TOOL_FILES
+from assertlint.settings.tools import TOOL_FILES, read_formatting
 
 _READ_APART = ("select", "extend-select", "ignore", "answers")
 # Only a folder with one of these can have other settings than its parent.

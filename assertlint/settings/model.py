@@ -7,7 +7,7 @@ from assertlint.codes import DEFAULT_CODES
 from assertlint.findings import Confidence, Kind
 from assertlint.settings.answers import Answers
 from assertlint.settings.pytest_settings import PytestSettings
-from assertlint.settings.tools.formatters import Formatting
+from assertlint.settings.tools import Formatting
 
 Style = Literal["throw-unless", "raise", "project"]
 Exceptions = Literal["compatible", "builtin", "project"]

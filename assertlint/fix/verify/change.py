@@ -70,7 +70,9 @@ def _abridged(source: Source, module: Module, edits: Sequence[Edit]) -> tuple[So
     """Parsing is the cost, so the functions that no edit touches are read as stubs, before and after."""
     ends = [edit.end.row for edit in edits]
     following = ((span, bisect_left(ends, span.row)) for span in module.spans)
-    untouched = [span for span, next_edit in following if next_edit == len(edits) or edits[next_edit].start.row > span.last_row]
+    untouched = [
+        span for span, next_edit in following if next_edit == len(edits) or edits[next_edit].start.row > span.last_row
+    ]
     text = skeleton_of("\n" + source.code, untouched)
     try:
         return Source(source.path, text), parse(text, source.path)

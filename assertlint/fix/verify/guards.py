@@ -28,7 +28,9 @@ class Replacement:
         match old:
             case ast.If(test, [ast.Raise(ast.Call(error, [message], []), None)], []):
                 names_it = same(error, _statement(guards[0].failure.plain_class or "...").value)  # type: ignore[attr-defined]
-                return names_it and self._calls(next(following, None), guards[0], partial(self._opposite, test), message)
+                return names_it and self._calls(
+                    next(following, None), guards[0], partial(self._opposite, test), message
+                )
             case ast.Assert(test, message) if len(guards) == 1:
                 return self._guards(following, guards[0], test, message)
             case ast.Assert(ast.BoolOp(ast.And(), tests), None) if len(guards) == len(tests):
@@ -80,7 +82,9 @@ class Replacement:
     def _negates(self, left: ast.expr, operator: ast.AST, flipped: ast.AST, right: ast.expr) -> bool:
         operators, row = {type(operator), type(flipped)}, self.plan.start.row
         if operators == _EQUALITY:
-            return self.plan.flips_equality or all(self.operands.has_plain_equality(side, row) for side in (left, right))
+            return self.plan.flips_equality or all(
+                self.operands.has_plain_equality(side, row) for side in (left, right)
+            )
         match left, operator, flipped, right:
             case ast.Call(ast.Name("len")), ast.Gt(), ast.Eq(), ast.Constant(0):
                 return self.operands.is_plain(left, row)
@@ -123,6 +127,8 @@ def _as_f_string(node: ast.expr) -> ast.expr:
         return node
     values: list[ast.expr] = []
     for is_text, parts in groupby(getattr(node, "values", [node]), lambda part: isinstance(part, ast.Constant)):
-        text = "".join(part.value for part in parts) if is_text else ""
-        values += [ast.Constant(text)] if text else parts
+        if not is_text:
+            values += parts
+        elif text := "".join(part.value for part in parts):  # noqa: B031
+            values.append(ast.Constant(text))
     return ast.JoinedStr(values)

@@ -41,9 +41,15 @@ class _Scope:
                 self.values[name].append(given.get(node, _UNKNOWN))
             case ast.Assign(targets, value):
                 given.update(dict.fromkeys(targets, value))
-            case ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value) | ast.AugAssign(target, ast.Add() | ast.Sub(), value):
+            case (
+                ast.AnnAssign(target, _, value)
+                | ast.NamedExpr(target, value)
+                | ast.AugAssign(target, ast.Add() | ast.Sub(), value)
+            ):
                 given[target] = value or ast.Constant(0)
-            case ast.Tuple(targets, ast.Store()) | ast.List(targets, ast.Store()) if isinstance(given.get(node), ast.Tuple):
+            case ast.Tuple(targets, ast.Store()) | ast.List(targets, ast.Store()) if isinstance(
+                given.get(node), ast.Tuple
+            ):
                 given.update(zip(targets, getattr(given[node], "elts", ()), strict=False))
             case ast.arg(name, annotation):
                 types = {part.id for part in ast.walk(annotation or node) if isinstance(part, ast.Name)} - {"Optional"}
@@ -52,8 +58,8 @@ class _Scope:
                 self.integers.add(name)
             case ast.alias(name, asname):
                 self.values[asname or name.partition(".")[0]].append(_UNKNOWN)
-            case _ if isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
-                self.values[name].append(_UNKNOWN)
+            case _ if isinstance(bound := getattr(node, "name", None) or getattr(node, "rest", None), str):
+                self.values[bound].append(_UNKNOWN)
 
     def at(self, row: int) -> "_Scope":
         """The innermost scope at a row."""
@@ -90,7 +96,10 @@ class Operands:
     def has_plain_equality(self, operand: ast.expr, row: int) -> bool:
         parts = operand.elts if isinstance(operand, ast.Tuple) else [operand]
         wholes = (part.value if isinstance(part, ast.Subscript) else part for part in parts)
-        return all(getattr(whole, "attr", "") == "shape" or self.is_plain(part, row) for part, whole in zip(parts, wholes, strict=True))
+        return all(
+            getattr(whole, "attr", "") == "shape" or self.is_plain(part, row)
+            for part, whole in zip(parts, wholes, strict=True)
+        )
 
     def is_plain(self, operand: ast.expr, row: int) -> bool:
         start = self._top.at(row)
@@ -113,7 +122,13 @@ def _parts(scope: _Scope, node: ast.expr) -> list[ast.expr] | None:
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
         if scope.home_of(node.func.id) or scope.home_of("*"):
             return None
-        return [] if node.func.id in _RETURNS_PLAIN else node.args if node.func.id in _KEEPS_PLAIN and not node.keywords else None
+        return (
+            []
+            if node.func.id in _RETURNS_PLAIN
+            else node.args
+            if node.func.id in _KEEPS_PLAIN and not node.keywords
+            else None
+        )
     if isinstance(node, ast.BinOp):
         # A literal has no sign, and only a negative power is a fraction.
         is_fraction = isinstance(node.op, ast.Pow) and type(node.right) is not ast.Constant
@@ -122,5 +137,7 @@ def _parts(scope: _Scope, node: ast.expr) -> list[ast.expr] | None:
         return [node.body, node.orelse]
     if isinstance(node, ast.UnaryOp | ast.NamedExpr):
         return [node.operand if isinstance(node, ast.UnaryOp) else node.value]
-    is_literal = isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and isinstance(node.value, int | str))
+    is_literal = isinstance(node, ast.JoinedStr) or (
+        isinstance(node, ast.Constant) and isinstance(node.value, int | str)
+    )
     return [] if is_literal or getattr(node, "attr", "") == "ndim" else None

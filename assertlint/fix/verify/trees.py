@@ -10,13 +10,14 @@ from assertlint.index.syntax import start_of
 Changed = Mapping[tuple[int, int], Callable[[ast.stmt, Iterator[ast.stmt]], bool]]
 Gaps = Mapping[str, Callable[[Any], bool]]  # a test of whatever stands in the place of a name
 _Pairs = list[tuple[Any, Any]]
+_NO_GAPS: Gaps = {}
 
 
-def same(one: ast.AST | None, other: ast.AST | None, gaps: Gaps = {}) -> bool:
+def same(one: ast.AST | None, other: ast.AST | None, gaps: Gaps = _NO_GAPS) -> bool:
     return one is not None and difference(one, other, {}, gaps) is None
 
 
-def difference(old: ast.AST, new: ast.AST | None, changed: Changed, gaps: Gaps = {}) -> str | None:
+def difference(old: ast.AST, new: ast.AST | None, changed: Changed, gaps: Gaps = _NO_GAPS) -> str | None:
     pending: _Pairs = [(old, new)]
     for one, other in pending:
         if type(one) is ast.Name and one.id in gaps:

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from assertlint.findings import Edit, Position
-from assertlint.fix.verify.change import fault
 from assertlint.fix.model import Import, Plan, UnfixableError
+from assertlint.fix.verify.change import fault
 from assertlint.fix.writer.comments import without_obsolete
 from assertlint.fix.writer.imports import import_edits, with_line_ends
 from assertlint.fix.writer.statement import replacement
@@ -73,9 +73,13 @@ def _edits(plan: Plan, source: Source, style: Style) -> list[Edit]:
     if around and indent.startswith(outer) and indent != outer:
         style = style._replace(unit=indent.removeprefix(outer))
     if branch := _else_of(plan, outer):
-        comments = filter(None, map(without_obsolete, re.findall("#.*", "\n".join(module.lines[branch.row : start.row]))))
+        comments = filter(
+            None, map(without_obsolete, re.findall("#.*", "\n".join(module.lines[branch.row : start.row])))
+        )
         above = "".join(f"{comment}\n{outer}" for comment in comments)
-        return [with_line_ends(source, Edit(branch, end, above + replacement(plan, text, outer, style, keyword="elif")))]
+        return [
+            with_line_ends(source, Edit(branch, end, above + replacement(plan, text, outer, style, keyword="elif")))
+        ]
     new = replacement(plan, text, indent, style, is_alone=sum(isinstance(node, ast.Assert) for node in line) <= 1)
     above = module.lines[start.row - 1].removeprefix(indent)
     if line == [site.node] and above.startswith("#") and not without_obsolete(above):
@@ -91,7 +95,12 @@ def _edits(plan: Plan, source: Source, style: Style) -> list[Edit]:
 def _else_of(plan: Plan, outer: str) -> Position | None:
     """Where the `else` is, if the statement is alone under that of an `if`, and becomes an `if` itself."""
     site, guard = plan.site, plan.guards[0]
-    if not site or not site.parent or not isinstance(branch := site.parent.node, ast.If) or branch.orelse != [site.node]:
+    if (
+        not site
+        or not site.parent
+        or not isinstance(branch := site.parent.node, ast.If)
+        or branch.orelse != [site.node]
+    ):
         return None
     if len(plan.guards) > 1 or guard.helper or CONDITION in guard.failure.code or always_fails(guard.condition):
         return None

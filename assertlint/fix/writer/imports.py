@@ -1,4 +1,4 @@
-"""Adds imports to a file. They go among the package's own, in the usual order; the rest is left to the user's sorter."""
+"""Adds imports to a file. They go among the package's own, in the usual order. The rest is for the user's sorter."""
 
 import ast
 import re
@@ -49,7 +49,9 @@ def import_edits(source: Source, module: Module, imports: Iterable[Import], firs
         names = [needed.name for needed in wanted if needed.name == needed.bound and not head.has_one_name_a_line]
         for needed in wanted:
             if needed.name not in names:
-                new.append((head.key(spelled if needed.name else origin, bool(needed.name)), import_line(module, needed)))
+                new.append(
+                    (head.key(spelled if needed.name else origin, bool(needed.name)), import_line(module, needed))
+                )
         if names and (existing := head.import_from(origin)):
             edits.append(_merged(module, existing, names, style))
         elif names:
@@ -94,7 +96,11 @@ def _merged(module: Module, existing: ast.ImportFrom, names: list[str], style: S
 
 
 def _spelled(statement: ast.Import | ast.ImportFrom) -> str:
-    return statement.names[0].name if isinstance(statement, ast.Import) else "." * statement.level + (statement.module or "")
+    return (
+        statement.names[0].name
+        if isinstance(statement, ast.Import)
+        else "." * statement.level + (statement.module or "")
+    )
 
 
 def _first_row(statement: ast.stmt) -> int:
@@ -108,17 +114,29 @@ class _Head:
         self.module = module
         self.body: list[ast.stmt] = getattr(module.top.node, "body", [])
         earlier = [node for node in self.body if end_of(node)[0] < first_use and not isinstance(node, DEFINITIONS)]
-        fixed = [node for node in self.body[:1] if isinstance(getattr(node, "value", None), ast.Constant) and isinstance(node, ast.Expr)]
+        fixed = [
+            node
+            for node in self.body[:1]
+            if isinstance(getattr(node, "value", None), ast.Constant) and isinstance(node, ast.Expr)
+        ]
         fixed += [node for node in self.body if getattr(node, "module", "") == "__future__"]
-        fixed += [node for node in earlier if _PREPARES_IMPORTS.search(module.segment(node)) and not hasattr(node, "names")]
+        fixed += [
+            node for node in earlier if _PREPARES_IMPORTS.search(module.segment(node)) and not hasattr(node, "names")
+        ]
         self.floor = max((self._row_after(node) for node in fixed), default=0)  # the first row that an import may take
         if self.floor > first_use:
             raise UnfixableError("it shares a line with a statement that must come before any import")
-        later = takewhile(lambda node: not isinstance(node, DEFINITIONS), (node for node in self.body if node.lineno >= self.floor))
+        later = takewhile(
+            lambda node: not isinstance(node, DEFINITIONS), (node for node in self.body if node.lineno >= self.floor)
+        )
         head = [node for node in later if self._row_after(node) <= first_use]
         self.imports = [node for node in head if isinstance(node, ast.Import | ast.ImportFrom)]
         # A star import may bind any name, so ours must come after it.
-        stars = [list(binding.site.outwards())[-1].node for binding in module.top.bindings.get("*", ()) if self._is_foreign(binding.origin)]
+        stars = [
+            list(binding.site.outwards())[-1].node
+            for binding in module.top.bindings.get("*", ())
+            if self._is_foreign(binding.origin)
+        ]
         self.after_stars = max((self._row_after(node) for node in stars if node in head), default=0)
         listed = [node for node in self.imports if isinstance(node, ast.ImportFrom) and not node.names[0].asname]
         repeats = any(_spelled(one) == _spelled(other) for one, other in pairwise(listed))
@@ -169,7 +187,9 @@ class _Head:
         earlier = list(takewhile(lambda node: self._key_of(node) <= key, peers))
         if earlier:
             return max(self._row_after(earlier[-1]), self.after_stars)
-        has_heading = self._key_of(peers[0]).section == key.section and _HEADING.fullmatch(self.module.lines[peers[0].lineno - 1])
+        has_heading = self._key_of(peers[0]).section == key.section and _HEADING.fullmatch(
+            self.module.lines[peers[0].lineno - 1]
+        )
         return max(peers[0].lineno if has_heading else self._top_of(peers[0]), self.after_stars)
 
     def _run_with(self, statement: ast.stmt) -> list[ast.Import | ast.ImportFrom]:
@@ -183,7 +203,9 @@ class _Head:
         floor = max((end_of(node)[0] for node in self.body if end_of(node)[0] < first), default=0)
         while row - 1 > floor and self.module.lines[row - 1].startswith("#"):
             row -= 1
-        is_header = _FILE_HEADER.search("".join(self.module.lines[row:first])) or (row == 1 and statement in self.imports)
+        is_header = _FILE_HEADER.search("".join(self.module.lines[row:first])) or (
+            row == 1 and statement in self.imports
+        )
         return first if is_header else row
 
     def inserted(self, row: int, new: list[tuple[_Key, str]]) -> Edit:
@@ -205,6 +227,8 @@ class _Head:
 
     def _gap(self, one: _Key, other: _Key) -> str:
         """A blank line between two sections, unless the file has none between its own."""
-        borders = [pair for pair in pairwise(self.imports) if self._key_of(pair[0]).section != self._key_of(pair[1]).section]
+        borders = [
+            pair for pair in pairwise(self.imports) if self._key_of(pair[0]).section != self._key_of(pair[1]).section
+        ]
         is_packed = borders and all(lower.lineno <= end_of(upper)[0] + 1 for upper, lower in borders)
         return "" if one.section == other.section or (is_packed and one.section != _FUTURE) else "\n"

@@ -76,7 +76,9 @@ def with_message(hidden: str, message: str, indent: str, style: Style, literals:
 
 def _needs_brackets(message: str, lines: list[str], style: Style) -> bool:
     """After `lambda:` or a keyword, Black would leave it too long, or break it where it reads badly."""
-    if any(overflows(line, style) for line in lines if set(re.findall(STRING, line)) & set(re.findall(STRING, message))):
+    if any(
+        overflows(line, style) for line in lines if set(re.findall(STRING, line)) & set(re.findall(STRING, message))
+    ):
         return True
     is_a_call = re.fullmatch(rf"(?s)(?:{STRING}|\w+)(?:\.\w+)*\(.*\)", message)
     return not is_a_call and not any(on_one_line(message).replace(" ", "") in line.replace(" ", "") for line in lines)

@@ -24,7 +24,8 @@ class Literals:
         self.texts: dict[str, str] = {}  # by stand-in
 
     def hide(self, code: str) -> str:
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end in strings_and_comments(code):
             if code[start] != "#" and (prefix := _PREFIX.search(code, max(start - 2, done), start)):
                 start = prefix.start()

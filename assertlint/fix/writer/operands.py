@@ -43,7 +43,7 @@ def _is_plain(scope: Scope, operand: ast.expr) -> bool:
     for scope, node in pending:
         if isinstance(node, ast.Name):
             home = home_of(scope, node.id)
-            values = home and _values_of(home, node.id)
+            values = _values_of(home, node.id) if home else None
             if not home or values is None or len(pending) + len(values) > _MOST_STEPS:
                 return False
             pending += [] if (home, node.id) in seen else [(home, value) for value in values]
@@ -137,7 +137,9 @@ def _defines_inequality(module: Module) -> bool:
         scope = module.scope_at(row)
         if re.match(r"\s*__ne__\s*=", module.lines[row]):
             return True
-        returns = [site.node for site in scope.sites if isinstance(site.node, ast.Return)] if scope.name == "__ne__" else []
+        returns = (
+            [site.node for site in scope.sites if isinstance(site.node, ast.Return)] if scope.name == "__ne__" else []
+        )
         if not all(_negates(statement.value) for statement in returns):
             return True
     return False

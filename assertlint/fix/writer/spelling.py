@@ -20,7 +20,7 @@ def spelling(module: Module, origin: str) -> str:
     if module.package.standalone or not module.package.holds(origin):
         return origin
     target, folder = module.package.without_namespace(origin).split("."), module.anchor.split(".")
-    shared = len(os.path.commonprefix([folder, target]))
+    shared = sum(folder[:depth] == target[:depth] for depth in range(1, len(folder) + 1))
     level = len(folder) - shared + 1
     return "." * level + ".".join(target[shared:]) if _is_relative(module, level) else origin
 

@@ -29,7 +29,8 @@ def replacement(plan: Plan, text: str, indent: str, style: Style, *, keyword: st
     whole = "".join(
         line
         for line in (indent + old).split("\n")
-        if overflows(line, style) or any(ABOUT_THE_CODE.search(literals.texts[mark]) for mark in re.findall(COMMENT, line))
+        if overflows(line, style)
+        or any(ABOUT_THE_CODE.search(literals.texts[mark]) for mark in re.findall(COMMENT, line))
     )
     comments = Comments(old, "".join(guard.test + "".join(guard.statements) for guard in guards), literals, style)
     lines = []

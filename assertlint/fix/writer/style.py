@@ -86,7 +86,7 @@ def _is_free(scope: Scope, name: str) -> bool:
     """Whether the name is unused, or only ever hands a text to the very next statement."""
     if not scope.function:
         return not scope.module.holds(name)
-    harmless = set()
+    harmless: set[ast.AST] = set()
     for site, how, value, _ in scope.bindings.get(name, ()):
         pair = site.block[site.position : site.position + 2]
         is_text = value and re.match("f?[\"']", scope.module.segment(value))

@@ -43,7 +43,8 @@ class GuardTransformer(cst.CSTTransformer):
         if not GAP.search(code):
             return code
         node = self._expressions.get(code) or cst.parse_statement(code).visit(self)
-        return _PRINTER.code_for_node(cst.ensure_type(node, cst.CSTNode)).removesuffix("\n")
+        assert isinstance(node, cst.CSTNode)
+        return _PRINTER.code_for_node(node).removesuffix("\n")
 
     def leave_Name(self, original_node: cst.Name, updated_node: cst.Name) -> cst.BaseExpression:
         expression = self._expressions.get(updated_node.value)
@@ -54,16 +55,14 @@ class GuardTransformer(cst.CSTTransformer):
         )
 
 
-def _counterparts(tree: ast.Assert | ast.If, line: cst.CSTNode) -> Iterator[tuple[ast.expr, cst.BaseExpression]]:
+def _counterparts(tree: Any, statement: Any) -> Iterator[tuple[ast.expr, cst.BaseExpression]]:
     """Each node of `ast` that a gap may stand for, with libcst's node for it."""
-    pending: list[tuple[Any, Any]]
-    statement: Any = line
     if isinstance(tree, ast.Assert):
         pending = [(tree.test, statement.body[0].test), (tree.msg, statement.body[0].msg)]
     else:
         inner = statement.body.body[0]
-        raised = (inner if isinstance(inner, cst.Raise) else inner.body[0]).exc
-        pending = [(tree.test, statement.test), (tree.body[0].exc.args[0], raised.args[0].value)]  # type: ignore[attr-defined]
+        raised = (inner if isinstance(statement.body, cst.SimpleStatementSuite) else inner.body[0]).exc
+        pending = [(tree.test, statement.test), (tree.body[0].exc.args[0], raised.args[0].value)]
     for node, written in pending:
         yield node, written
         if isinstance(node, ast.UnaryOp):
