@@ -17,7 +17,10 @@ from assertlint.settings.load import settings_for
 
 RELEASED = Path(__file__).parent.parent / "fixtures/released/580a1cc"
 WITH_ANSWERS = RELEASED.with_name("de1a97f")
+WITH_A_MODEL = RELEASED.with_name("9057b64")
 ANSWERS = ".assertlint-answers.json"
+FIRST_COMMANDS = "", "check", "explain", "rule", "init", "demo"
+COMMANDS = *FIRST_COMMANDS, "review", "convert", "server"
 
 CALLS = """
 from shop.cart import Cart, ModelValidator, add
@@ -120,12 +123,8 @@ def _flags_and_choices(text):
 
 @pytest.mark.parametrize(
     ("release", "command"),
-    [
-        (release, each)
-        for release in (RELEASED, WITH_ANSWERS)
-        for each in ("", "check", "explain", "rule", "init", "demo")
-    ]
-    + [(WITH_ANSWERS, each) for each in ("review", "convert", "server")],
+    [(RELEASED, command) for command in FIRST_COMMANDS]
+    + [(release, command) for release in (WITH_ANSWERS, WITH_A_MODEL) for command in COMMANDS],
 )
 def test_every_flag_is_still_there(cli, monkeypatch, release, command):
     monkeypatch.setenv("COLUMNS", "1000")
@@ -188,3 +187,26 @@ def test_a_person_s_answer_leaves_the_file_in_format_1(depot, cli):
 def test_the_questions_have_their_fields(depot, cli):
     old = json.loads((depot / "questions.json").read_text())
     assert _fields(old) - _fields(cli("review", "--list", "--all").json) == set()
+
+
+@pytest.fixture
+def mill(project):
+    return Path(shutil.copytree(WITH_A_MODEL, project({}), dirs_exist_ok=True))
+
+
+def test_every_answer_of_format_2_decides_unless_it_hesitates(mill, cli):
+    old, new = json.loads((mill / "explain.json").read_text()), cli("explain", "mill", "--output-format", "json").json
+    assert _fields(old) - _fields(new) == set()
+    assert [verdict["basis"] for verdict in new] == ["model", "model", "inference", "model", "answer"]
+    for before, after in zip(old, new, strict=True):
+        assert after["evidence"][0]["sentence"] == before["evidence"][0]["sentence"]
+        assert after["kind"] == before["kind"] or after["basis"] == "inference"
+    assert cli("review", "--all", "--ask", "false").out == "There is nothing to ask.\n"
+    listed = json.loads((mill / "questions.json").read_text())
+    assert _fields(listed) - _fields(cli("review", "--list", "--all").json) == set()
+
+
+def test_a_file_of_format_2_is_written_back_as_it_was(mill, cli):
+    assert cli("review", "--record", "-", stdin='[{"filename": "mill/grain.py", "row": 22, "kind": "input"}]').code == 0
+    old, new = ((folder / ANSWERS).read_text().splitlines() for folder in (WITH_A_MODEL, mill))
+    assert new[:-3] + new[-2:] == old[:-3] + old[-2:]

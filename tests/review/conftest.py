@@ -16,20 +16,26 @@ def verdicts(cli):
 
 
 @pytest.fixture
-def undecided(monkeypatch):
-    """Leaves inference leaning slightly to input on all but proved asserts, whatever the weights are fitted to."""
-    monkeypatch.setattr(scoring.Scored, "score", 0.3)
+def scores(monkeypatch):
+    """`scores(function)` has a function of the assert's scope name give its score, whatever the weights are."""
+
+    def fix(score_for):
+        def assess(case):
+            return scoring.assess(case)._replace(score=score_for(case.site.scope.name.rstrip("0123456789")))
+
+        monkeypatch.setattr(judge, "assess", assess)
+
+    return fix
 
 
 @pytest.fixture
-def scored_by_name(monkeypatch):
-    """The name of an assert's function gives its score, whatever the weights are fitted to."""
-    scores = {"sure_input": 6.0, "sure_invariant": -6.0, "quiet": -1.0}
+def undecided(scores):
+    """Leaves inference leaning slightly to input on all but proved asserts."""
+    scores(lambda _: 0.3)
 
-    def scored(site, boundary, remarks):
-        found = scoring.scored(site, boundary, remarks)
-        score = scores.get(site.scope.name.rstrip("0123456789"), 1.0)
-        fixed = type("Fixed", (scoring.Scored,), {"score": score, "beside": lambda self, *_: self})
-        return fixed(*found)
 
-    monkeypatch.setattr(judge, "scored", scored)
+@pytest.fixture
+def scored_by_name(scores, monkeypatch):
+    """The name of an assert's function gives its score, and its neighbours do not count."""
+    scores(lambda name: {"sure_input": 6.0, "sure_invariant": -6.0, "quiet": -1.0}.get(name, 1.0))
+    monkeypatch.setattr(judge, "company", lambda standings: [[] for _ in standings])

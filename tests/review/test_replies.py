@@ -3,7 +3,7 @@ import pytest
 from assertlint.ask.reply import read_reply
 
 ASKED = ["q1a0f", "q2777"]
-ANSWER = {"q1a0f": ("input", (0.85, "from a file"))}
+ANSWER = {"q1a0f": ("input", (0.85, "from a file", None), "")}
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,9 @@ ANSWER = {"q1a0f": ("input", (0.85, "from a file"))}
         "<think>\nq1a0f invariant 10 hm\nq2777 state 5\n</think>\nq1a0f input 85 from a file",
         "q1a0f invariant 10 hm</think>q1a0f input 85 from a file",
         "Thinking...\nq1a0f invariant 10 hm\n...done thinking.\n\nq1a0f input 85 from a file",
+        "[Start thinking]\nq1a0f invariant 10 hm\n\n[End thinking]\n\nq1a0f input 85 from a file [end of text]",
+        "q1a0f input 85 from a fi\x1b[2D\x1b[K\nfile",
+        "q1a0f input 85 from \x1b[K\na file",
         "At first I took q1a0f invariant 10 for right.\nq1a0f input 85 from a file",
         "q1a0f input 60 first try\nq1a0f input 85 from a file\nq9999 input 85 was not asked",
         "q2777 input\nq1a0f input 85 from a file",
@@ -40,7 +43,7 @@ def test_an_answer_is_read_as_models_write_it(text):
 
 @pytest.mark.parametrize(("written", "chance"), [("0", 0), ("1", 0.01), ("0.5%", 0.005), ("1.0", 1), ("100", 1)])
 def test_a_chance_is_a_percentage_unless_it_is_plainly_a_fraction(written, chance):
-    assert read_reply(f"q2777 state {written}", ASKED) == {"q2777": ("state", (chance, ""))}
+    assert read_reply(f"q2777 state {written}", ASKED) == {"q2777": ("state", (chance, "", None), "")}
 
 
 @pytest.mark.parametrize(
@@ -60,6 +63,8 @@ def test_a_chance_is_a_percentage_unless_it_is_plainly_a_fraction(written, chanc
         "q1a0f0 input 85",
         "q1a0f input 85\nq1a0f invariant 10",
         "<think>\nq1a0f input 85 but I was cut off",
+        "[Start thinking]\nq1a0f input 85 but I was cut off",
+        "q1a0f failure: raise ValueError('no verdict')",
         "q1a0f " + "-" * 100_000,
     ],
     ids=lambda text: text[:40],
@@ -70,3 +75,30 @@ def test_what_is_not_plainly_an_answer_is_none(text):
 
 def test_a_reason_keeps_the_sign_of_its_first_number():
     assert read_reply("q2777 input 85 - -1 is passed", ASKED)["q2777"].opinion.reason == "-1 is passed"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "q1a0f failure: {}",
+        "- **q1a0f** failure: `{}`",
+        "Q1A0F **Failure:** {}",
+        "`q1a0f failure: {}`",
+        "  failure: {}",
+        "q2777 invariant 5\nq1a0f failure: {}\nq9999 failure: raise Other()",
+        "q1a0f failure: raise First()\nq1a0f failure: {}",
+    ],
+)
+def test_a_statement_is_read_as_models_write_it(line):
+    statement = 'raise Bad(f"q2777 input 99: {size!r}")'
+    replies = read_reply("q1a0f input 85\n" + line.format(statement), ASKED)
+    assert [(name, reply.failure) for name, reply in replies.items() if reply.kind == "input"] == [("q1a0f", statement)]
+
+
+def test_a_statement_is_put_together_again_and_loses_the_escapes_of_the_prompt():
+    text = "q1a0f input 85\nq1a0f failure: raise Bad('expected na\x1b[2D\x1b[K\nname\\@host')"
+    assert read_reply(text, ASKED)["q1a0f"].failure == "raise Bad('expected name@host')"
+
+
+def test_a_statement_without_an_id_is_not_given_to_an_earlier_answer():
+    assert read_reply("q1a0f input 85\nq2777 is input too\nfailure: raise Bad('x')", ASKED)["q1a0f"].failure == ""

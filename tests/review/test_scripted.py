@@ -3,8 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from assertlint.classify import scoring
-
 ANSWERS = Path(".assertlint-answers.json")
 GUARD = 'def area(width):\n    assert (\n        width > 0\n    ), "width must be positive"\n'
 FAMILY = "class Dial:\n" + "".join(f"    def set_{n}(self, level):\n        assert level < {n}\n" for n in range(12))
@@ -29,7 +27,7 @@ def test_the_list_is_in_the_shape_of_explain_and_can_be_sent_back(project, cli, 
     assert verdicts()["a.py:2"].items() <= question.items()
     assert (question["code"].strip(), question["code_row"]) == (GUARD.strip(), 1)
     assert not ANSWERS.exists()
-    answers = [each | {"kind": "state"} for each in (question, *question["copies"])]
+    answers = [entry | {"kind": "state"} for entry in (question, *question["copies"])]
     assert cli("review", "--record", "-", stdin=json.dumps(answers)).out == f"Saved 2 answers in {ANSWERS}.\n"
     assert [item["kind"] for item in verdicts().values()] == ["state", "state"]
     assert cli("review", "--list").json == []
@@ -44,10 +42,10 @@ def test_the_question_that_teaches_most_comes_first_and_the_next_is_unlike_it(pr
 
 
 @pytest.mark.parametrize(("score", "kind"), [(1.0, "input"), (-1.0, "invariant"), (5.0, None), (-5.0, None)])
-def test_it_asks_in_both_directions_but_about_sure_verdicts_only_with_all(project, cli, monkeypatch, score, kind):
-    monkeypatch.setattr(scoring.Scored, "score", score)
+def test_it_asks_in_both_directions_but_about_sure_verdicts_only_with_all(project, cli, scores, score, kind):
+    scores(lambda _: score)
     project({"a.py": GUARD})
-    assert [item["kind"] for item in cli("review", "--list").json] == [kind] * bool(kind)
+    assert [item["kind"] for item in cli("review", "--list").json] == ([kind] if kind else [])
     assert len(cli("review", "--list", "--all").json) == 1
 
 
