@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from assertlint.ask import rows
 from assertlint.ask.masking import masked
+from assertlint.classify.access import Level, access
 from assertlint.classify.traits import message_words
 from assertlint.engine.answering import site_of
 from assertlint.engine.workspace import Workspace
@@ -81,7 +82,9 @@ class Excerpts:
         # A stored value is told by the calls of the constructor that got it.
         functions = [scope, *(store.scope for store in stores if store.scope.name in CONSTRUCTORS)]
         notes = [self._uses(function) for function in dict.fromkeys(functions) if _is_called_by_name(function)]
-        notes += [Note(piece.sentence) for piece in judgement.evidence if piece.name == "exported-parameter"]
+        level, reason = access(scope, self._resolver.for_file(judgement.path).public_api)
+        if level == Level.EXPORTED:
+            notes.append(Note(f"`{scope.qualname}` {reason}."))
         evidence = judgement.traits.evidence if judgement.traits else ""
         return Excerpt(
             title=self._title(scope, judgement.start.row),
