@@ -2,169 +2,186 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from assertlint.convert.baselines import pruned
 from assertlint.convert.journal import content_of
+from assertlint.convert.outdated import Expected
 from assertlint.convert.revision import Revision
-from assertlint.convert.runtimes import offers
 from assertlint.convert.whole import WholeChange
 from assertlint.engine.baseline import Baseline
-from assertlint.engine.job import Change
+from assertlint.engine.job import Change, Outcome, without_refused_fixes
 from assertlint.engine.run import Options, Run
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import FileError, Place, Position
-from assertlint.fix.records import Choice, Conversion
-from assertlint.fix.runtime_copy import PlannedFile
-from assertlint.report.changes import moved_row
+from assertlint.findings import FileError, Finding, Judgement, Place, Position
+from assertlint.fix.records import Choice, PlannedFile
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import Found
 
 # The fixes to make, by their places in the files as they were. Any other assert stays, whatever its verdict.
 Choices = Mapping[Place, Choice]
 
-_MOST_PASSES = 10  # a fix can make room for another, and can change the verdict on its neighbour
-
 
 class Converter:
-    """Its methods raise FileError for an edit that does not verify."""
+    """The project is analysed once. After that, only a file with new choices or new contents is.
 
-    def __init__(self, found: Found, resolver: Resolver, options: Options, baselines: dict[str, Baseline]) -> None:
-        self.workspace = Workspace(options.cache_folder)
-        self._found, self.resolver, self._baselines = found, resolver, baselines
-        self._latest = resolver  # judges the result; the fixes stay as `resolver` has them
+    The usual change leaves the asserts in `held_back` alone. Methods raise FileError for an edit that does not verify.
+    """
+
+    def __init__(
+        self,
+        found: Found,
+        resolver: Resolver,
+        options: Options,
+        baselines: dict[str, Baseline],
+        held_back: Collection[Place] = (),
+    ) -> None:
+        self.resolver = resolver
+        # Its buffers keep each edited file as it was, since another version may be on trial on disk.
+        self.workspace = Workspace(options.cache_folder, resolver)
+        self._found, self._baselines, self._held_back = found, baselines, frozenset(held_back)
         self._options = options._replace(write=False, detail="reasons")
-        self._originals: dict[str, bytes] = {}  # of every file that a change has edited, and so may be on trial
+        self._latest = resolver  # judges the result; the fixes stay as `resolver` has them
         self._fixed: dict[tuple[str, frozenset[tuple[Position, Choice]]], Change | None] = {}
-        self._offers = list(offers(self._run_on({}).jobs.values(), self.workspace))
-        for offer in self._offers:
-            self.workspace.set_buffer(offer.path, offer.data)
+        self._checked: dict[tuple[str, bytes | None], Outcome] = {}  # None: the file as it was
 
-    def changes_for(self, choices: Choices) -> list[Change]:
-        """The fixes alone. Only a file with a new set of choices is analysed."""
-        by_path: defaultdict[str, dict[Position, Choice]] = defaultdict(dict)
-        for place, choice in sorted(choices.items()):
-            by_path[place.path][place.position] = choice
-        keys = {path: (path, frozenset(chosen.items())) for path, chosen in by_path.items()}
-        run = self._run_on({})
-        new = [path for path in keys if keys[path] not in self._fixed]
-        run.jobs = {path: run.jobs[path]._replace(detail="fixes", choices=by_path[path]) for path in new}
-        if new:
-            run.execute()
-            if run.errors:
-                raise run.errors[0]
-        self._fixed |= {keys[path]: run.outcomes[path].change for path in new}
-        changes = [change for key in keys.values() if (change := self._fixed[key])]
-        self._originals = {change.path: change.old for change in changes} | self._originals
-        return changes
-
-    def catch_up(self, resolver: Resolver) -> list[str]:
-        """After a wait. `resolver` has any new answers. Returns the files that were edited meanwhile."""
-        self._latest = resolver
-        edited = [path for path, old in self._originals.items() if content_of(path) != old]
-        for path in edited:
-            del self._originals[path]
-            self.workspace.set_buffer(path, None)
-        self._found = self._found._replace(files=list(filter(os.path.exists, self._found.files)))
-        self.workspace.refresh()
-        return edited
-
-    def files_for(self, choices: Choices) -> list[PlannedFile]:
-        """With the tests, docstrings and runtimes to match, but no baseline."""
-        changes = self.changes_for(choices)
-        return self._revision(self._run_on({}), changes).files + self._runtimes(changes)
-
-    def whole_for(self, choices: Choices) -> WholeChange:
-        """It checks the result for the report and reads the baselines, so the files on disk must be as they were."""
-        whole = WholeChange(verdicts_before=self.usual.verdicts_before, findings_before=self.usual.findings_before)
-        changes = self.changes_for(choices)
-        edited = self._take(whole, self._run_on({}), changes, {})
-        whole.needs_import = _needs_import(changes)
-        whole.conversions = [each for change in changes for each in change.conversions]
-        last = self._run_on(edited, self._latest)
-        last.execute()
-        return self._finished(whole, last, edited)
+    def restyled(self, resolver: Resolver) -> "Converter":
+        """One for other settings, which shares what has been read."""
+        other = Converter(self._found, resolver, self._options, self._baselines, self._held_back)
+        other.workspace = self.workspace
+        return other
 
     @cached_property
     def usual(self) -> WholeChange:
         """The change that the findings ask for."""
-        whole, edited = WholeChange(), dict[str, bytes]()
-        for number in range(_MOST_PASSES):
-            run = self._run_on(edited)
-            run.execute()
-            verdicts = [each for _, outcome in sorted(run.outcomes.items()) for each in outcome.judgements]
-            if number == 0:
-                whole.verdicts_before = {each.place: each for each in verdicts}
-                for found in run.findings:
-                    whole.findings_before.setdefault(found.place, []).append(found)
-                whole.needs_import = _needs_import(run.changes)
-                for change in run.changes:
-                    self._fixed[change.path, frozenset((start, Choice()) for start in change.needs_import)] = change
-            if run.errors or not run.changes:
-                return self._finished(whole, run, edited)
-            # The asserts that are left have moved, but keep their order.
-            converted = {each.place for each in whole.conversions}
-            staying = [place for place in whole.verdicts_before if place not in converted]
-            were = {each.place: (place, each) for each, place in zip(verdicts, staying, strict=True)}
-            needs_import = _needs_import(run.changes)
-            for each in (each for change in run.changes for each in change.conversions):
-                place, verdict = were[each.place]
-                whole.verdicts_before[place] = verdict._replace(start=place.position)
-                whole.needs_import[place] = needs_import[each.place]
-                whole.conversions.append(self._with_old_rows(each, edited)._replace(place=place))
-            edited = self._take(whole, run, run.changes, edited)
-        raise FileError(whole.changes[-1].path, "its fixes do not settle")
+        if self._first.errors:
+            return WholeChange(errors=self._first.errors)
+        choices = dict.fromkeys(_needs_import(self._first.changes).keys() - self._held_back, Choice())
+        while True:
+            whole = self.whole_for(choices)
+            # A new check can change the verdict on the assert beside it, which a second run would then convert.
+            more = set() if whole.errors else self._still_fixable(whole) - self._held_back - choices.keys()
+            if not more:
+                return whole
+            choices |= dict.fromkeys(more, Choice())
 
-    def _run_on(self, edited: dict[str, bytes], resolver: Resolver | None = None) -> Run:
-        """A run that sees these bytes, and the other files as they were, whatever is on disk."""
-        run = Run(self._found, resolver or self.resolver, self._options, workspace=self.workspace)
-        for path, data in (self._originals | edited).items():
-            if self.workspace.tracked(path).buffers.get(path) != data:
-                self.workspace.set_buffer(path, data)
-            if path in run.jobs:
-                run.jobs[path] = run.jobs[path]._replace(data=data)
+    def changes_for(self, choices: Choices) -> list[Change]:
+        """The fixes alone."""
+        by_path: defaultdict[str, dict[Position, Choice]] = defaultdict(dict)
+        for place, choice in sorted(choices.items()):
+            by_path[place.path][place.position] = choice
+        keys = {path: (path, frozenset(chosen.items())) for path, chosen in by_path.items()}
+        if new := [path for path in keys if keys[path] not in self._fixed]:
+            run = self._run(new, self.resolver, self.workspace, self._options._replace(detail="fixes", progress=False))
+            run.jobs = {path: job._replace(choices=by_path[path]) for path, job in run.jobs.items()}
+            run.execute()
+            if run.errors:
+                raise run.errors[0]
+            self._fixed |= {keys[path]: run.outcomes[path].change for path in new}
+        return [change for key in keys.values() if (change := self._fixed[key])]
+
+    def files_for(self, choices: Choices, tests: Expected | None = None) -> list[PlannedFile]:
+        """With the tests, docstrings and runtimes to match, but no baseline."""
+        changes = self.changes_for(choices)
+        return self._revision(changes, tests).files + _created(changes)
+
+    def whole_for(self, choices: Choices, tests: Expected | None = None) -> WholeChange:
+        """It reads the baselines, so those must be on disk as they were."""
+        before = self._first
+        changes = self.changes_for(choices)
+        revision = self._revision(changes, tests)
+        after, errors = self._outcomes_with(revision.files + _created(changes))
+        if errors:
+            return WholeChange(errors=errors)
+        findings_before = defaultdict(list)
+        for finding in before.findings:
+            findings_before[finding.place].append(finding)
+        baselines = dict(pruned(self._baselines, {change.path: after[change.path] for change in changes}, self._latest))
+        return WholeChange(
+            files=sorted([*revision.files, *baselines]) + _created(changes),
+            changes=changes,
+            needs_import=_needs_import(changes),
+            conversions=[conversion for change in changes for conversion in change.conversions],
+            verdicts_before={verdict.place: verdict for verdict in _verdicts(before.outcomes)},
+            findings_before=dict(findings_before),
+            held_back=sorted(self._held_back - choices.keys()),
+            handlers=revision.handlers,
+            verdicts_after=_verdicts(after),
+            findings_after=_findings(after),
+            updates=revision.updates,
+            docstrings=revision.docstrings,
+            baselines={planned.path: removed for planned, removed in baselines.items()},
+        )
+
+    def catch_up(self, resolver: Resolver) -> list[str]:
+        """After a wait. `resolver` has any new answers. Returns the files that were edited meanwhile."""
+        seen = {change.path: change.old for change in self._fixed.values() if change} | self.workspace.buffers
+        edited = [path for path, old in seen.items() if content_of(path) != old]
+        for path in edited:
+            self.workspace.set_buffer(path, None)
+        self.workspace.refresh()
+        self._latest, self._checked = resolver, {}
+        self._fixed = {key: change for key, change in self._fixed.items() if key[0] not in edited}
+        return edited
+
+    @cached_property
+    def _first(self) -> Run:
+        run = self._run(self._found.files, self.resolver, self.workspace, self._options)
+        run.execute()
+        self._checked = {(path, None): outcome for path, outcome in run.outcomes.items()}
+        for change in run.changes:
+            self._fixed[change.path, frozenset((start, Choice()) for start in change.needs_import)] = change
         return run
 
-    def _revision(self, run: Run, changes: Sequence[Change]) -> Revision:
-        revision = Revision(run, changes)
-        for path, old, _ in revision.files:
-            self._originals.setdefault(path, old or b"")
+    def _run(self, paths: Iterable[str], resolver: Resolver, workspace: Workspace, options: Options) -> Run:
+        run = Run(self._found._replace(files=list(paths)), resolver, options, workspace=workspace)
+        run.jobs = {path: job._replace(data=workspace.buffers.get(path)) for path, job in run.jobs.items()}
+        return run
+
+    def _revision(self, changes: list[Change], tests: Expected | None) -> Revision:
+        revision = Revision(self.workspace, self._found, self.resolver, changes, tests or {})
+        for planned in revision.files:
+            self.workspace.set_buffer(planned.path, planned.old)
         return revision
 
-    def _take(self, whole: WholeChange, run: Run, changes: list[Change], edited: dict[str, bytes]) -> dict[str, bytes]:
-        revision = self._revision(run, changes)
-        whole.changes += changes
-        whole.updates += revision.updates
-        whole.docstrings += revision.docstrings
-        return edited | {planned.path: planned.new for planned in revision.files}
+    def _outcomes_with(self, files: list[PlannedFile]) -> tuple[dict[str, Outcome], list[FileError]]:
+        """Of every file that had something to report, and the errors in those that are changed."""
+        new = {planned.path: planned.new for planned in files}
+        paths = (path for path, outcome in self._first.outcomes.items() if outcome.judgements or outcome.findings)
+        keys = {path: (path, new.get(path)) for path in paths if os.path.exists(path)}
+        if unchecked := [path for path, key in keys.items() if key not in self._checked]:
+            result = Workspace(None, self._latest)
+            for path, data in (self.workspace.buffers | new).items():
+                result.set_buffer(path, data)
+            run = self._run(unchecked, self._latest, result, self._options._replace(fixes="none", progress=False))
+            run.execute()
+            self._checked |= {keys[path]: outcome for path, outcome in run.outcomes.items()}
+        outcomes = {path: self._checked[key] for path, key in keys.items()}
+        return outcomes, [FileError(path, cause) for path in new if path in keys and (cause := outcomes[path].error)]
 
-    def _with_old_rows(self, conversion: Conversion, edited: dict[str, bytes]) -> Conversion:
-        def old(place: Place) -> Place:
-            if place.path not in edited:
-                return place
-            return place._replace(row=moved_row(edited[place.path], self._originals[place.path], place.row))
-
-        kept, habit = conversion.reasons.kept, conversion.reasons.habit
-        kept, habit = kept and kept._replace(place=old(kept.place)), habit and old(habit)
-        return conversion._replace(reasons=conversion.reasons._replace(kept=kept, habit=habit))
-
-    def _runtimes(self, changes: list[Change]) -> list[PlannedFile]:
-        return [PlannedFile(each.path, None, each.data) for each in self._offers if any(map(each.is_taken_by, changes))]
-
-    def _finished(self, whole: WholeChange, last: Run, edited: dict[str, bytes]) -> WholeChange:
-        whole.errors = last.errors
-        if whole.errors:
-            return whole
-        whole.findings_after = last.findings
-        whole.verdicts_after = [each for _, outcome in sorted(last.outcomes.items()) for each in outcome.judgements]
-        files = [PlannedFile(path, self._originals[path], new) for path, new in edited.items()]
-        for planned, removed in pruned(self._baselines, last, {change.path for change in whole.changes}):
-            files.append(planned)
-            whole.baselines[planned.path] = removed
-        whole.files = sorted(planned for planned in files if planned.changes) + self._runtimes(whole.changes)
-        return whole
+    def _still_fixable(self, whole: WholeChange) -> set[Place]:
+        """The asserts that are left have moved, but keep their order."""
+        converted = {conversion.place for conversion in whole.conversions}
+        staying = (place for place in whole.verdicts_before if place not in converted)
+        was_at = dict(zip((verdict.place for verdict in whole.verdicts_after), staying, strict=True))
+        takes_any = self._options.fixes == "all"
+        fixable = (found.place for found in whole.findings_after if found.is_fixable or (found.fix and takes_any))
+        return {was_at[place] for place in fixable if place in was_at}
 
 
 def _needs_import(changes: list[Change]) -> dict[Place, bool]:
     return {Place(change.path, *start): needs for change in changes for start, needs in change.needs_import.items()}
+
+
+def _created(changes: list[Change]) -> list[PlannedFile]:
+    return sorted({planned for change in changes for planned in change.created})
+
+
+def _verdicts(outcomes: Mapping[str, Outcome]) -> list[Judgement]:
+    return [verdict for path in sorted(outcomes) for verdict in outcomes[path].judgements]
+
+
+def _findings(outcomes: Mapping[str, Outcome]) -> list[Finding]:
+    ordered = (outcomes[path] for path in sorted(outcomes))
+    return [finding for outcome in ordered for finding in without_refused_fixes(outcome.findings, outcome.refused)]

@@ -7,14 +7,13 @@ from collections.abc import Iterator, Mapping
 from assertlint.convert.outdated import ASSERTION
 from assertlint.convert.sections import Entry, entries
 from assertlint.findings import Edit, Place, Position
-from assertlint.fix.conversions import RUNTIME_BASES
-from assertlint.fix.records import Conversion
-from assertlint.fix.render.printer import width
-from assertlint.program.expectations import Raiser, reached_from
-from assertlint.program.model import CONSTRUCTORS, Module, Scope
-from assertlint.program.resolve import method
+from assertlint.fix.expectations.reach import Raiser, functions_of, package_of, reached
+from assertlint.fix.records import RUNTIME_BASES, Conversion
+from assertlint.fix.writer.style import width
+from assertlint.index.module import Module
+from assertlint.index.scope import Scope
+from assertlint.index.syntax import DEFINITIONS, words
 from assertlint.sources.source import Source
-from assertlint.summary.syntax import DEFINITIONS, words
 
 _COMMON_WORDS = words(
     "a an and any are assert assertionerror be by does f for from got has have if in is it its len must no not of on or"
@@ -25,7 +24,8 @@ _COMMON_WORDS = words(
 def edits_of_docstrings(
     source: Source, module: Module, converted: Mapping[Place, Conversion], limit: int
 ) -> Iterator[Edit]:
-    rows = (row for row, line in enumerate(module.lines) if ASSERTION in line)
+    code_rows = set(module.rows_with(ASSERTION))
+    rows = (row for row, line in enumerate(module.lines) if ASSERTION in line and row not in code_rows)
     for scope in dict.fromkeys(map(module.scope_at, rows)):
         node = scope.node
         if not isinstance(node, DEFINITIONS) or not ast.get_docstring(node):
@@ -40,21 +40,21 @@ def edits_of_docstrings(
 
 def _described(scope: Scope, entry: Entry, converted: Mapping[Place, Conversion]) -> list[Raiser]:
     """The asserts that an entry speaks of: those that share its words, and the function's own before others."""
-    functions = (
-        [scope] if scope.kind == "function" else [each for name in CONSTRUCTORS if (each := method(scope, name))]
-    )
-    raisers = {each for function in functions for each in reached_from(function).raisers}
-    own = [each for each in raisers if each.scope in functions]
+    near = package_of(scope.module)
+    levels = {
+        raiser: level
+        for function in functions_of(scope)
+        for raiser, level in reached(near, function, [function.node], is_test=False).items()
+    }
+    own = [raiser for raiser, level in levels.items() if not level]
     said = _words(entry.description)
-    for group in own, list(raisers):
-        shared = {each: said & _words(_text(each)) for each in group}
-        if best := [
-            each for each in group if shared[each] and not any(shared[each] < other for other in shared.values())
-        ]:
+    for group in own, list(levels):
+        shared = {raiser: common for raiser in group if (common := frozenset(said & _words(_text(raiser))))}
+        kinds = set(shared.values())
+        if best := [raiser for raiser, common in shared.items() if not any(common < other for other in kinds)]:
             return best
     # A docstring tells callers of the checks on their input, and not of invariants.
-    group = own or list(raisers)
-    return [each for each in group if each.place in converted or isinstance(each.node, ast.Raise)]
+    return [raiser for raiser in own or levels if raiser.place in converted or isinstance(raiser.node, ast.Raise)]
 
 
 def _text(raiser: Raiser) -> str:
@@ -70,8 +70,8 @@ def _classes(raisers: list[Raiser], converted: Mapping[Place, Conversion]) -> li
     """The runtime is private, so its classes go by the built-in ones that callers can catch."""
     errors = [
         error
-        for each in raisers
-        for error in (converted[each.place].errors if each.place in converted else [ASSERTION])
+        for raiser in raisers
+        for error in (converted[raiser.place].errors if raiser.place in converted else [ASSERTION])
     ]
     names = (error.rpartition(".")[2] for error in errors)
     return sorted({RUNTIME_BASES.get(name, name) for name in names}) or [ASSERTION]

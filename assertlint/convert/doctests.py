@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from assertlint.convert.outdated import ASSERTION, Update
 from assertlint.findings import Edit, Position
-from assertlint.program.model import Module, Scope
-from assertlint.program.resolve import full_name, lookup_absolute
+from assertlint.index.module import Module
+from assertlint.index.names import full_name, lookup
+from assertlint.index.scope import Scope
 from assertlint.sources.source import Source
 
 _DIRECTIVE = re.compile(r"#\s*doctest:[^'\"]*$")
@@ -23,25 +24,24 @@ def edits_of_doctest(source: Source, update: Update, checked: Module) -> Iterato
         message = conversion.new_message
         shown = next(_PLAIN.finditer(message))[0].partition('"""')[0].partition("'''")[0]
         shown = shown.rstrip("'\"") if rest.strip() else shown
-        text += f": {shown}" + "..." * (shown != message)
+        text += f": {shown}"
         if shown != message:
+            text += "..."
             yield from _with_ellipsis(source, row)
     yield Edit(Position(row, column), end, text)
 
 
 def _as_printed(checked: Module, error: str) -> str:
     """A traceback names a class by the module that defines it."""
-    classes = (
-        (each for each in lookup_absolute(checked, error) if isinstance(each, Scope)) if "." in error else iter(())
-    )
-    for cls in classes:
-        namespace = error.removesuffix(cls.module.package.without_namespace(error))
-        return namespace + full_name(cls)
-    return error
+    cls = lookup(checked, error) if "." in error else None
+    if not isinstance(cls, Scope):
+        return error
+    namespace = error.removesuffix(cls.module.package.without_namespace(error))
+    return namespace + full_name(cls)
 
 
 def _with_ellipsis(source: Source, error_row: int) -> Iterator[Edit]:
-    header = next(row for row in range(error_row, 0, -1) if source.lines[row - 1].lstrip().startswith("Traceback"))
+    header = next(row for row in range(error_row, 0, -1) if "Traceback" in source.lines[row - 1])
     line = source.lines[header - 2].rstrip()
     if "+ELLIPSIS" not in line:
         end = Position(header - 1, len(line) + 1)

@@ -1,51 +1,58 @@
 """What each test that notices the fixes should expect instead."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from assertlint.findings import Place
 from assertlint.fix.records import Conversion, Noticed
 
 ASSERTION = "AssertionError"
-_MOST_CLASSES = 2
+WIDENED = "widened"  # `AssertionError`, and every class that the test may get
+
+# For a test, one of its candidates or `WIDENED`. A test that is not named accepts all its candidates.
+Expected = Mapping[Place, str]
 
 
 class Update(NamedTuple):
     test: Noticed
     conversions: list[Conversion]  # that it may reach
-    action: Literal["replace", "widen", "leave"]
+    errors: tuple[str, ...] = ()  # the classes to expect; none if it cannot be edited
+    candidates: tuple[str, ...] = ()  # the classes that it may get, likeliest first; none for a doctest
 
     @property
-    def errors(self) -> list[str]:
-        """The classes to expect."""
-        new = {error for each in self.conversions for error in each.errors} - {ASSERTION}
-        if "Exception" in new:
-            return ["Exception"]
-        return [ASSERTION] * (self.action != "replace") + sorted(new)
+    def action(self) -> Literal["replace", "widen", "leave"]:
+        if not self.errors:
+            return "leave"
+        return "widen" if ASSERTION in self.errors and self.candidates else "replace"
 
 
-def updates(conversions: Iterable[Conversion]) -> list[Update]:
-    reaching: defaultdict[Noticed, list[Conversion]] = defaultdict(list)
+def updates(conversions: Iterable[Conversion], expected: Expected) -> Iterator[Update]:
+    tests: dict[Place, Noticed] = {}
+    reaching: defaultdict[Place, list[Conversion]] = defaultdict(list)
     for conversion in conversions:
         for test in conversion.tests:
-            reaching[test].append(conversion)
-    return [_update(test, reaching[test]) for test in sorted(reaching, key=lambda test: test.place)]
+            # Each package that a test calls has its own view of what the test waits for.
+            known = tests.setdefault(test.place, test)
+            if conversion.place not in known.waits_for:
+                tests[test.place] = known._replace(waits_for=known.waits_for + test.waits_for)
+            reaching[test.place].append(conversion)
+    for place in sorted(tests):
+        update = _update(tests[place], reaching[place], expected.get(place))
+        if update.errors != (ASSERTION,) or update.test.form == "doctest":
+            yield update
 
 
-def _update(test: Noticed, conversions: list[Conversion]) -> Update:
-    if test.form == "doctest":
-        is_settled = (
-            test.place.column
-            and test.waits_for == frozenset([conversions[0].place])
-            and len(conversions[0].errors) == 1
-        )
-        return Update(test, conversions, "replace" if is_settled else "leave")
-    changed = [each for each in conversions if each.errors and not each.is_assertion_error]
-    if test.form not in ("classes", "member") or not changed:
-        return Update(test, conversions, "leave")
-    is_known = test.waits_for is not None and test.waits_for <= {each.place for each in changed}
-    if not is_known and len({error for each in changed for error in each.errors}) > _MOST_CLASSES:
-        # Nobody would merge a list of all the project's errors. The report says that the test is a guess.
-        near = [each for each in changed if each.place in test.reaches or test.calls & set(each.scope.split("."))]
-        changed = near or changed
-    return Update(test, changed, "replace" if is_known else "widen")
+def _update(test: Noticed, conversions: list[Conversion], wanted: str | None) -> Update:
+    if test.form == "doctest" and len(test.waits_for) == len(conversions[0].errors) == 1:
+        return Update(test, conversions, conversions[0].errors)
+    if test.form != "editable":
+        return Update(test, conversions)
+    new = {conversion.place: conversion.errors for conversion in conversions if not conversion.is_assertion_error}
+    classes = [error for place in test.waits_for for error in new.get(place, [ASSERTION])]
+    candidates = tuple(dict.fromkeys(classes if test.is_certain else [*classes, ASSERTION]))
+    if wanted in candidates or wanted == ASSERTION:
+        return Update(test, conversions, (wanted,), candidates)
+    errors = {*candidates, ASSERTION} if wanted == WIDENED else set(candidates)
+    ordered = ["Exception"] if "Exception" in errors else sorted(errors, key=lambda error: (error != ASSERTION, error))
+    return Update(test, conversions, tuple(ordered), candidates)

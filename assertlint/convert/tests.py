@@ -1,23 +1,22 @@
-"""Edits the classes that a test expects, and keeps its call laid out as a formatter would."""
+"""Edits the classes that a test expects, and keeps its statement laid out as a formatter would."""
 
 import ast
-from collections.abc import Iterator
+from collections import defaultdict
+from contextlib import suppress
 from typing import NamedTuple
-
-import libcst as cst
 
 from assertlint.convert.outdated import ASSERTION, Update
 from assertlint.findings import Edit, FileError, Position
-from assertlint.fix.plan.model import Import, UnfixableError
-from assertlint.fix.plan.names import Names
-from assertlint.fix.render.imports import Importer
-from assertlint.fix.render.layout import document
-from assertlint.fix.render.parts import refuse_if_too_deep
-from assertlint.fix.render.printer import Page, width
-from assertlint.program.model import Mention, Module, Site
+from assertlint.fix.model import Import, UnfixableError
+from assertlint.fix.names import Names
+from assertlint.fix.writer.imports import import_edits
+from assertlint.fix.writer.layout import reformatted
+from assertlint.fix.writer.style import Style, width
+from assertlint.index.mentions import Mention
+from assertlint.index.module import Module
+from assertlint.index.site import Site
+from assertlint.index.syntax import SIMPLE_STATEMENTS, dotted, end_of, start_of
 from assertlint.sources.source import Source
-from assertlint.summary.steps import end_of, start_of
-from assertlint.summary.syntax import dotted
 
 
 class Rewording(NamedTuple):
@@ -25,80 +24,66 @@ class Rewording(NamedTuple):
     classes: set[str]  # the names that they write
 
 
-def edits_of_tests(source: Source, module: Module, updates: list[Update], page: Page) -> Rewording:
+def edits_of_tests(source: Source, module: Module, updates: list[Update], style: Style) -> Rewording:
     mentions = {mention.place: mention for mention in module.mentions(ASSERTION)}
     imports: set[Import] = set()
     classes: set[str] = set()
-    by_host: dict[ast.expr, list[Edit]] = {}
+    by_site: defaultdict[Site[ast.AST], list[Edit]] = defaultdict(list)
     try:
         for update in updates:
             mention = mentions[update.test.place]
-            names = Names(Site(ast.copy_location(ast.Pass(), mention.node), mention.scope, mention.step))
-            bound = [_bound(names, error) for error in update.errors]
+            names = Names(mention.site)
+            spelled = [_spelled(names, error) for error in update.errors]
             imports |= names.imports
-            classes.update(bound)
-            node, text = _replacement(module, mention, bound, is_member=update.test.form == "member")
-            outer = (host for host in by_host if start_of(host) <= start_of(node) < end_of(host))
-            by_host.setdefault(next(outer, None) or _host(mention, node), []).append(Edit(*_span(source, node), text))
-        first_use = updates[0].test.place.row
-        added = Importer(source, module, module.tree, first_use, page).edits(imports) if imports else []
+            classes.update(spelled)
+            by_site[mention.site].append(_replacement(mention, spelled))
+        added = import_edits(source, module, imports, updates[0].test.place.row, style) if imports else []
     except UnfixableError as reason:
         raise FileError(source.path, f"the tests in it cannot be updated: {reason}") from None
-    edits = [edit for host, inside in by_host.items() for edit in _laid_out(source, host, inside, page)]
-    return Rewording(added + edits, classes)
+    return Rewording(added + [edit for site in by_site for edit in _laid_out(site, by_site[site], style)], classes)
 
 
-def _bound(names: Names, error: str) -> str:
+def _spelled(names: Names, error: str) -> str:
     origin, _, name = error.rpartition(".")
     return names.imported(origin, name) if origin else names.builtin(name)
 
 
-def _replacement(module: Module, mention: Mention, classes: list[str], *, is_member: bool) -> tuple[ast.AST, str]:
-    whole = mention.parent
-    if not is_member or not isinstance(whole, ast.Tuple):
-        return mention.node, classes[0] if len(classes) == 1 else f"({', '.join(classes)})"
-    others = [dotted(each) for each in whole.elts if each is not mention.node]
-    new = [name for name in classes if name not in others]
-    if new or "#" in module.segment(whole):
-        return mention.node, ", ".join(new or classes[:1])
-    return whole, others[0] if len(others) == 1 else f"({', '.join(others)})"
+def _replacement(mention: Mention, classes: list[str]) -> Edit:
+    module, node, whole = mention.site.module, mention.node, mention.parent
+    text = _one_or_tuple(classes)
+    # A row of `parametrize` is a tuple too, but holds more than classes.
+    if isinstance(whole, ast.Tuple) and all(dotted(member).endswith(("Error", "Exception")) for member in whole.elts):
+        others = [dotted(member) for member in whole.elts if member is not node]
+        new = [name for name in classes if name not in others]
+        node, text = (node, ", ".join(new or classes)) if new or "#" in module.segment(whole) else (whole, "")
+        text = text or _one_or_tuple(others)
+    return Edit(module.place(node).position, module.end(node), text)
 
 
-def _host(mention: Mention, edited: ast.AST) -> ast.expr:
-    """The largest expression that starts on the row of the call that takes the classes."""
-    around = [node for node in mention.chain[mention.chain.index(edited) :] if isinstance(node, ast.expr)]
-    row = next((node for node in around if isinstance(node, ast.Call)), around[0]).lineno
-    return [node for node in around if node.lineno >= row][-1]
+def _one_or_tuple(classes: list[str]) -> str:
+    return classes[0] if len(classes) == 1 else f"({', '.join(classes)})"
 
 
-def _span(source: Source, node: ast.AST) -> tuple[Position, Position]:
-    return source.position(*start_of(node)), source.position(*end_of(node))
-
-
-def _laid_out(source: Source, host: ast.expr, edits: list[Edit], page: Page) -> Iterator[Edit]:
-    """The edits as they are, unless the code was formatted before or has now grown too wide."""
-    start, end = _span(source, host)
-    rows = Source(source.path, "".join(source.lines[start.row - 1 : end.row]))
-    above = start.row - 1
-    moved = [Edit(Position(a.row - above, a.column), Position(b.row - above, b.column), text) for a, b, text in edits]
-    old, new = rows.code.rstrip("\n"), Source(source.path, rows.edited_text(moved)).code.rstrip("\n")
-    before, after = old[: start.column - 1], old.rpartition("\n")[2][end.column - 1 :]
-    indent = before[: len(before) - len(before.lstrip())]
-    page = Page(page.limit, page.unit, indent, width(before))
-
-    def printed(text: str) -> str:
-        code = text[len(before) : len(text) - len(after)]
-        refuse_if_too_deep(code, ast.Expr(host))
-        tail = after.partition("#")[0].rstrip()
-        return page.print([document(cst.parse_expression(code), bare=True), tail]).removesuffix(tail)
+def _laid_out(site: Site[ast.AST], edits: list[Edit], style: Style) -> list[Edit]:
+    """The edits as they are, unless the statement was formatted before or has now grown too wide."""
+    lines, node = site.module.lines, site.node
+    first, last = start_of(node)[0], end_of(node)[0]
+    if isinstance(node, ast.With | ast.AsyncWith):
+        rows = range(end_of(node.items[-1].context_expr)[0], node.body[0].lineno)
+        last = next((row for row in rows if lines[row].rstrip().endswith(":")), 0)
+    indent = lines[first][: start_of(node)[1]]
+    if type(node) not in (*SIMPLE_STATEMENTS, ast.With, ast.AsyncWith) or not last or indent.strip():
+        return edits
+    old = "\n".join(lines[first : last + 1])
+    shifted = (Edit(*(at._replace(row=at.row - first + 1) for at in (start, end)), text) for start, end, text in edits)
+    new = Source("", old).edited_text(shifted)
 
     def is_too_wide(text: str) -> bool:
-        return any(width(line) > page.limit for line in text.split("\n"))
+        return any(width(line) > style.width for line in text.split("\n"))
 
-    try:
-        is_call = isinstance(host, ast.Call | ast.Tuple) and "#" not in old[: len(old) - len(after)]
-        if is_call and (before + printed(old) + after == old or (is_too_wide(new) and not is_too_wide(old))):
-            edits = [Edit(start, end, printed(new))]
-    except (UnfixableError, cst.ParserSyntaxError):
-        pass  # the names alone are still right
-    yield from edits
+    with suppress(UnfixableError):  # the names alone are still right
+        was_formatted = last > first and indent + reformatted(old.lstrip(), indent, style) == old
+        if ";" not in old and (was_formatted or (is_too_wide(new) and not is_too_wide(old))):
+            start, end = Position(first, len(indent) + 1), Position(last, len(lines[last]) + 1)
+            return [Edit(start, end, reformatted(new.lstrip(), indent, style))]
+    return edits

@@ -1,9 +1,10 @@
-"""Proves that updating tests and docstrings has changed nothing else. It shares no code with what wrote them."""
+"""Proves that updating tests and docstrings has changed nothing else."""
 
 import ast
 from collections.abc import Collection, Iterator
 
 from assertlint.findings import FileError
+from assertlint.index.syntax import dotted
 from assertlint.sources.read import decode
 from assertlint.sources.syntax import compile_error, parse
 
@@ -18,7 +19,7 @@ def refuse_if_altered(path: str, old: bytes, new: bytes, classes: Collection[str
 
 def _outline(tree: ast.Module, classes: Collection[str]) -> Iterator[object]:
     def is_named(node: object) -> bool:
-        return isinstance(node, ast.Name) and node.id in classes
+        return isinstance(node, ast.AST) and dotted(node) in classes
 
     def is_import(node: object) -> bool:
         if isinstance(node, ast.ImportFrom):
@@ -30,14 +31,14 @@ def _outline(tree: ast.Module, classes: Collection[str]) -> Iterator[object]:
         node = pending.pop()
         if is_named(node) or (isinstance(node, ast.Tuple) and any(map(is_named, node.elts))):
             yield "classes"
-            pending += [each for each in getattr(node, "elts", ()) if not is_named(each)]
+            pending += [member for member in getattr(node, "elts", ()) if not is_named(member)]
         elif isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str):
             yield "docstring"
         elif isinstance(node, ast.AST):
             yield type(node)
             pending += [value for _, value in ast.iter_fields(node)]
         elif isinstance(node, list):
-            kept = [each for each in node if not is_import(each)]
+            kept = [item for item in node if not is_import(item)]
             yield len(kept)
             pending += kept
         else:

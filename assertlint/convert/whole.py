@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from assertlint.convert.outdated import Update
 from assertlint.engine.job import Change
 from assertlint.findings import FileError, Finding, Judgement, Place
-from assertlint.fix.records import Conversion
-from assertlint.fix.runtime_copy import PlannedFile
+from assertlint.fix.records import Conversion, PlannedFile
 
 
 @dataclass
@@ -16,11 +15,13 @@ class WholeChange:
     errors: list[FileError] = field(default_factory=list)
     files: list[PlannedFile] = field(default_factory=list)  # the project's own, and then the new ones
     changes: list[Change] = field(default_factory=list)
-    # These four have places in the files as they were.
+    # These six have places in the files as they were.
     needs_import: dict[Place, bool] = field(default_factory=dict)  # for each fix
     conversions: list[Conversion] = field(default_factory=list)
     verdicts_before: dict[Place, Judgement] = field(default_factory=dict)  # on every assert
     findings_before: dict[Place, list[Finding]] = field(default_factory=dict)
+    held_back: list[Place] = field(default_factory=list)  # asserts that stay because a model was not sure of them
+    handlers: list[Place] = field(default_factory=list)  # each `except AssertionError`, if some check now escapes one
     # These two have places in the files as they will be.
     verdicts_after: list[Judgement] = field(default_factory=list)  # on the asserts that stay
     findings_after: list[Finding] = field(default_factory=list)

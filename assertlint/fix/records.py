@@ -40,15 +40,24 @@ class Reasons(NamedTuple):
     alternatives: tuple[str, ...] = ()  # the other habits and classes that work here, if they were asked for
 
 
+# How a test expects an `AssertionError`.
+Form = Literal[
+    "editable",  # another class, or a tuple of them, may take its place
+    "fixed",  # a subclass will do, but the test cannot be edited
+    "exact",  # a subclass will not do either
+    "doctest",
+]
+
+
 class Noticed(NamedTuple):
     """A test that may fail once an assert is converted."""
 
     place: Place
     name: str  # within its file; empty if it is the whole file, or unknown
-    form: str  # as `Expectation.form`, or "quoting" if it asks for a message that the user has reworded
-    waits_for: frozenset[Place] | None  # where its error may come from, if all of that is known
-    calls: frozenset[str] = frozenset()  # the names that are called where it expects the error
-    reaches: frozenset[Place] = frozenset()  # the asserts to which a way from there was found
+    form: Form
+    rows: range  # of the statement that expects the error
+    waits_for: tuple[Place, ...]  # what may raise its error, likeliest first
+    is_certain: bool  # whether the error is taken to come from one of those
 
 
 class Conversion(NamedTuple):

@@ -1,0 +1,1 @@
+"""The tests that expect an `AssertionError`, and the asserts that each may be waiting for."""

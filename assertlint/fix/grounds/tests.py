@@ -1,0 +1,149 @@
+"""The tests that would notice a check's new class or message."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assertlint.findings import Evidence, Place
+from assertlint.fix.expectations.examples import examples_in
+from assertlint.fix.expectations.model import ASSERTION, Expectation
+from assertlint.fix.expectations.reach import package_of
+from assertlint.fix.expectations.suspects import suspects_of
+from assertlint.fix.expectations.wording import accepts, pieces_of
+from assertlint.fix.expectations.written import SYNONYM, written_in
+from assertlint.fix.records import Noticed
+from assertlint.index.index import cached
+from assertlint.index.module import Module
+from assertlint.index.site import Site
+from assertlint.index.syntax import conjuncts
+
+_QUOTED_WORDS = 4  # in a row, for a test to be taken to quote a message
+
+
+class InTheWay(NamedTuple):
+    holding: tuple[Evidence, ...]  # the check must raise `AssertionError` itself
+    noticing: tuple[Evidence, ...]  # these fail unless they are edited
+
+
+class Quote(NamedTuple):
+    evidence: Evidence
+    is_whole: bool  # whether the error may show nothing besides the message
+
+
+def tests_in_the_way(site: Site[ast.stmt], lineage: frozenset[str], *, edits_tests: bool) -> InTheWay:
+    """`lineage` has the names of the new class and its bases, and none if the check returns."""
+
+    def holds(test: Expectation) -> bool:
+        if test.form == "doctest":
+            return not (edits_tests and lineage and _is_settled(site, test))
+        return test.form == "exact" or (edits_tests and (test.form == "fixed" or not lineage))
+
+    tests = list(_minding(site, lineage))
+    return InTheWay(tuple(_evidence(test) for test in tests if holds(test)), tuple(map(_evidence, tests)))
+
+
+def tests_noticing(site: Site[ast.stmt], lineage: frozenset[str]) -> tuple[Noticed, ...]:
+    """Those that mind the new class, and the doctests that will see a message where there was none."""
+    tests = list(_minding(site, lineage))
+    if _is_bare(site):
+        tests += [test for test in _waiting_for(site, strict=True) if test.form == "doctest" and _wants_silence(test)]
+    return tuple(_noticed(package_of(site.module), test) for test in dict.fromkeys(tests))
+
+
+def quoting_test(site: Site[ast.stmt], *, edits_tests: bool) -> Quote | None:
+    """One that reads the assert's message. If the assert has none, it is one that allows none."""
+    tests = [test for test in _waiting_for(site, strict=True) if test.wording]
+    if _is_bare(site):
+        tests = [test for test in tests if _wants_silence(test) and not (edits_tests and _is_settled(site, test))]
+    if not tests:
+        return None
+    expected = f"an {ASSERTION} without a message" if _is_bare(site) else "this message"
+    return Quote(_evidence(tests[0], expected), any(test.wording and test.wording.is_whole for test in tests))
+
+
+def is_quoted_in_tests(site: Site[ast.Assert]) -> bool:
+    """Whether any test has words of its message, as one of a program's output may. It reads every test."""
+    for piece in pieces_of(site.scope, site.node.msg) if site.node.msg else ():
+        words = piece.split()
+        starts = range(max(len(words) - _QUOTED_WORDS, 0) + 1) if len(words) > 1 else ()
+        for phrase in (" ".join(words[start : start + _QUOTED_WORDS]) for start in starts):
+            paths = site.index.tests_with(max(re.findall(r"\w+", phrase), key=len, default=ASSERTION))
+            if any(phrase.encode(errors="replace") in site.index.texts.of(path) for path in paths):
+                return True
+    return False
+
+
+def _minding(site: Site[ast.stmt], lineage: frozenset[str]) -> Iterator[Expectation]:
+    if lineage - {"Exception", "BaseException"} != {ASSERTION}:
+        is_subclass = ASSERTION in lineage
+        for test in _waiting_for(site, strict=is_subclass):
+            if not is_subclass or test.form in ("exact", "doctest"):
+                yield test
+
+
+def _waiting_for(site: Site[ast.stmt], *, strict: bool) -> list[Expectation]:
+    return _by_assert(package_of(site.module), strict).get(site.place, [])
+
+
+@cached
+def _by_assert(near: Module, strict: bool) -> dict[Place, list[Expectation]]:
+    """With `strict`, no walk is spent on the tests that take any subclass with any message."""
+    found = defaultdict(list)
+    for test in _expectations(near):
+        if not strict or test.wording or test.form in ("exact", "doctest"):
+            for raiser in suspects_of(near, test).raisers:
+                found[raiser.place].append(test)
+    return found
+
+
+@cached
+def _expectations(near: Module) -> list[Expectation]:
+    index, found = near.index, []
+    # A search for words takes the `\n` before the name for the start of one.
+    paths = {path for word in (ASSERTION, f"n{ASSERTION}", SYNONYM) for path in index.tests_with(word)}
+    tests = [path for path in sorted(paths) if _may_test(near, path)]
+    for path in tests:
+        found += written_in(index.module_at(path))
+    for path in (*tests, *index.files_with(ASSERTION, near)):
+        if b">>>" in index.texts.of(path):
+            module = index.module_at(path)
+            found += examples_in(path, module.text[1:], module, is_stored=False)
+    for path in index.documents_with(ASSERTION):
+        is_stored = not path.endswith((".md", ".rst", ".txt"))
+        found += examples_in(path, index.text_of(path), None, is_stored=is_stored)
+    return sorted(found, key=lambda test: test.place)
+
+
+def _may_test(near: Module, path: str) -> bool:
+    """A test must name a script to load it, and likewise a package other than the one that it lies in."""
+    package, home = near.package, near.index.project.package_of(path)
+    is_apart = package.standalone or (home is not package and bool(home.files))
+    return not is_apart or package.name.encode(errors="replace") in near.index.texts.of(path)
+
+
+@cached
+def _noticed(near: Module, test: Expectation) -> Noticed:
+    raisers, is_certain = suspects_of(near, test)
+    return Noticed(test.place, test.name, test.form, test.rows, tuple(raiser.place for raiser in raisers), is_certain)
+
+
+def _is_settled(site: Site[ast.stmt], test: Expectation) -> bool:
+    """Whether it is a doctest that can be given the output of the one assert that it waits for."""
+    if test.form != "doctest" or len(suspects_of(package_of(site.module), test).raisers) != 1:
+        return False
+    # An `and` without a message may become several checks.
+    return isinstance(site.node, ast.Assert) and (bool(site.node.msg) or len(conjuncts(site.node.test)) == 1)
+
+
+def _is_bare(site: Site[ast.stmt]) -> bool:
+    return isinstance(site.node, ast.Assert) and not site.node.msg
+
+
+def _wants_silence(test: Expectation) -> bool:
+    return bool(test.wording and accepts(test.wording, "") and not accepts(test.wording, "some message"))
+
+
+def _evidence(test: Expectation, expected: str = f"an {ASSERTION}") -> Evidence:
+    return Evidence("test", f"this {'doctest' if test.form == 'doctest' else 'test'} expects {expected}", test.place)
