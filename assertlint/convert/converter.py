@@ -98,14 +98,13 @@ class Converter:
         for finding in before.findings:
             findings_before[finding.place].append(finding)
         baselines = dict(pruned(self._baselines, {change.path: after[change.path] for change in changes}, self._latest))
-        return WholeChange(
+        whole = WholeChange(
             files=sorted([*revision.files, *baselines]) + _created(changes),
             changes=changes,
             needs_import=_needs_import(changes),
             conversions=[conversion for change in changes for conversion in change.conversions],
             verdicts_before={verdict.place: verdict for verdict in _verdicts(before.outcomes)},
             findings_before=dict(findings_before),
-            held_back=sorted(self._held_back - choices.keys()),
             handlers=revision.handlers,
             verdicts_after=_verdicts(after),
             findings_after=_findings(after),
@@ -113,6 +112,8 @@ class Converter:
             docstrings=revision.docstrings,
             baselines={planned.path: removed for planned, removed in baselines.items()},
         )
+        whole.held_back = {now for now, earlier in _earlier_places(whole).items() if earlier in self._held_back}
+        return whole
 
     def catch_up(self, resolver: Resolver) -> list[str]:
         """After a wait. `resolver` has any new answers. Returns the files that were edited meanwhile."""
@@ -161,13 +162,22 @@ class Converter:
         return outcomes, [FileError(path, cause) for path in new if path in keys and (cause := outcomes[path].error)]
 
     def _still_fixable(self, whole: WholeChange) -> set[Place]:
-        """The asserts that are left have moved, but keep their order."""
-        converted = {conversion.place for conversion in whole.conversions}
-        staying = (place for place in whole.verdicts_before if place not in converted)
-        was_at = dict(zip((verdict.place for verdict in whole.verdicts_after), staying, strict=True))
-        takes_any = self._options.fixes == "all"
+        was_at, takes_any = _earlier_places(whole), self._options.fixes == "all"
         fixable = (found.place for found in whole.findings_after if found.is_fixable or (found.fix and takes_any))
         return {was_at[place] for place in fixable if place in was_at}
+
+
+def _earlier_places(whole: WholeChange) -> dict[Place, Place]:
+    """Of the asserts that stay. They have moved, but keep their order in each file that nobody else has edited."""
+    converted = {conversion.place for conversion in whole.conversions}
+    before, after = defaultdict(list), defaultdict(list)
+    for place in whole.verdicts_before:
+        if place not in converted:
+            before[place.path].append(place)
+    for verdict in whole.verdicts_after:
+        after[verdict.path].append(verdict.place)
+    same = (path for path in after if len(after[path]) == len(before[path]))
+    return {now: earlier for path in same for now, earlier in zip(after[path], before[path], strict=True)}
 
 
 def _needs_import(changes: list[Change]) -> dict[Place, bool]:

@@ -9,7 +9,7 @@ from assertlint.convert.sections import Entry, entries
 from assertlint.findings import Edit, Place, Position
 from assertlint.fix.expectations.reach import Raiser, functions_of, package_of, reached
 from assertlint.fix.records import RUNTIME_BASES, Conversion
-from assertlint.fix.writer.style import width
+from assertlint.fix.writer.literals import width
 from assertlint.index.module import Module
 from assertlint.index.scope import Scope
 from assertlint.index.syntax import DEFINITIONS, words

@@ -11,7 +11,8 @@ from assertlint.fix.model import Import, UnfixableError
 from assertlint.fix.names import Names
 from assertlint.fix.writer.imports import import_edits
 from assertlint.fix.writer.layout import reformatted
-from assertlint.fix.writer.style import Style, width
+from assertlint.fix.writer.literals import width
+from assertlint.fix.writer.style import Style
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
 from assertlint.index.site import Site
@@ -75,8 +76,11 @@ def _laid_out(site: Site[ast.AST], edits: list[Edit], style: Style) -> list[Edit
     if type(node) not in (*SIMPLE_STATEMENTS, ast.With, ast.AsyncWith) or not last or indent.strip():
         return edits
     old = "\n".join(lines[first : last + 1])
-    shifted = (Edit(*(at._replace(row=at.row - first + 1) for at in (start, end)), text) for start, end, text in edits)
-    new = Source("", old).edited_text(shifted)
+
+    def shifted(position: Position) -> Position:
+        return Position(position.row - first + 1, position.column)
+
+    new = Source("", old).edited_text(Edit(shifted(start), shifted(end), text) for start, end, text in edits)
 
     def is_too_wide(text: str) -> bool:
         return any(width(line) > style.width for line in text.split("\n"))

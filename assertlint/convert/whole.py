@@ -15,16 +15,16 @@ class WholeChange:
     errors: list[FileError] = field(default_factory=list)
     files: list[PlannedFile] = field(default_factory=list)  # the project's own, and then the new ones
     changes: list[Change] = field(default_factory=list)
-    # These six have places in the files as they were.
+    # These five have places in the files as they were.
     needs_import: dict[Place, bool] = field(default_factory=dict)  # for each fix
     conversions: list[Conversion] = field(default_factory=list)
     verdicts_before: dict[Place, Judgement] = field(default_factory=dict)  # on every assert
     findings_before: dict[Place, list[Finding]] = field(default_factory=dict)
-    held_back: list[Place] = field(default_factory=list)  # asserts that stay because a model was not sure of them
     handlers: list[Place] = field(default_factory=list)  # each `except AssertionError`, if some check now escapes one
-    # These two have places in the files as they will be.
+    # These three have places in the files as they will be.
     verdicts_after: list[Judgement] = field(default_factory=list)  # on the asserts that stay
     findings_after: list[Finding] = field(default_factory=list)
+    held_back: set[Place] = field(default_factory=set)  # asserts that stay because a model was not sure of them
     updates: list[Update] = field(default_factory=list)
     docstrings: int = 0
     baselines: dict[str, int] = field(default_factory=dict)  # how many entries each loses

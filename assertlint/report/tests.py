@@ -14,7 +14,7 @@ def failing_tests(conversions: Iterable[Conversion]) -> tuple[list[Noticed], lis
         for test in conversion.tests:
             converted[test].add(conversion.place)
     ordered = sorted(converted, key=lambda test: test.place, reverse=True)
-    sure = {_key(test): test for test in ordered if test.waits_for and test.waits_for <= converted[test]}
+    sure = {_key(test): test for test in ordered if test.is_certain and converted[test].issuperset(test.waits_for)}
     likely = {_key(test): test for test in ordered if _key(test) not in sure}
     return list(sure.values())[::-1], list(likely.values())[::-1]
 

@@ -22,7 +22,7 @@ def asked_by(site: Site[ast.AST], call: ast.Call, arguments: list[ast.expr]) -> 
     asked = next((keyword.value for keyword in call.keywords if keyword.arg in ("match", "expected_regex")), None)
     if arguments and re.search("regex|message", name):
         asked, *arguments = arguments
-    return asked and _wording(site.scope, asked, is_pattern="message" not in name), arguments
+    return _wording(site.scope, asked, is_pattern="message" not in name) if asked else None, arguments
 
 
 def asked_in(scope: Scope, look: ast.AST) -> Wording | None:

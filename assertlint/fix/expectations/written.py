@@ -54,14 +54,8 @@ def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] 
         # Another handler may be meant for the new class.
         form: Form = "editable" if len(site.block) == 1 else "fixed"
         return _with_looks(form, getattr(site.parent.node, "body", []), site.scope, holder.name or "", holder.body)
-    if isinstance(site.node, Function):  # in a decorator: `xfail(raises=...)`, or a row of `parametrize`
-        test = site.scope.child_at(site)
-        if _READS_THE_CLASS.search(test.text) or re.search(r"side_effect|\bis (?!None|not None)", test.text):
-            return None
-        blocks = [inner.node.body for inner in test.sites if isinstance(inner.node, ast.With)]
-        is_marked = getattr(holder, "arg", "") == "raises"
-        code = [node for block in blocks for node in block] if blocks and not is_marked else [test.node]
-        return "editable" if is_marked or "aises" in test.text + site.module.segment(outer[-2]) else "fixed", code, None
+    if isinstance(site.node, Function):
+        return _in_decorator(site.scope.child_at(site), is_mark=getattr(holder, "arg", "") == "raises")
     call = outer[0] if isinstance(holder, ast.keyword) else holder
     if not isinstance(call, ast.Call) or not re.search("raises|suppress", name := last_name(call.func).lower()):
         return None
@@ -76,6 +70,16 @@ def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] 
             form, code, asked = _with_looks(form, getattr(site.node, "body", []), site.scope, bound, later)
             return form, code, wording or asked
     return None
+
+
+def _in_decorator(test: Scope, *, is_mark: bool) -> tuple[Form, list[ast.AST], None] | None:
+    """For `xfail(raises=...)`, or else for a row of `parametrize` that the test takes to a `with` statement."""
+    if _READS_THE_CLASS.search(test.text) or re.search(r"side_effect|\bis (?!None|not None)", test.text):
+        return None
+    blocks = [site.node.body for site in test.sites if isinstance(site.node, ast.With)]
+    if is_mark or not blocks:
+        return "editable" if is_mark else "fixed", [test.node], None
+    return "editable", [node for block in blocks for node in block], None
 
 
 def _with_looks(

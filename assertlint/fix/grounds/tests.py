@@ -100,7 +100,7 @@ def _by_assert(near: Module, strict: bool) -> dict[Place, list[Expectation]]:
 
 @cached
 def _expectations(near: Module) -> list[Expectation]:
-    index, found = near.index, []
+    index, found = near.index, list[Expectation]()
     # A search for words takes the `\n` before the name for the start of one.
     paths = {path for word in (ASSERTION, f"n{ASSERTION}", SYNONYM) for path in index.tests_with(word)}
     tests = [path for path in sorted(paths) if _may_test(near, path)]
