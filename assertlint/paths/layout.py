@@ -24,7 +24,11 @@ def _upwards(folder: str) -> Iterator[str]:
 
 
 def _is_project(folder: str) -> bool:
-    return any(os.path.exists(os.path.join(folder, marker)) for marker in PROJECT_MARKERS)
+    markers = [marker for marker in PROJECT_MARKERS if os.path.exists(os.path.join(folder, marker))]
+    # A subpackage may have a module called `setup`.
+    return bool(markers) and not (
+        markers == ["setup.py"] and is_regular(folder) and is_regular(os.path.dirname(folder))
+    )
 
 
 def project_folder(path: str) -> str | None:

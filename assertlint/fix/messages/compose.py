@@ -1,13 +1,12 @@
 """A whole message: the requirement, the case in which it applies, and what came instead."""
 
 import ast
-import builtins
 import re
 from collections.abc import Iterator
 
 from assertlint.classify.exception import suited_exception
 from assertlint.findings import BuiltinError
-from assertlint.fix.messages.origins import earlier_bindings, parameters_behind, unconverted
+from assertlint.fix.messages.origins import earlier_bindings, is_changed, parameters_behind
 from assertlint.fix.messages.requirement import Requirement, listed
 from assertlint.fix.messages.secrets import spells_a_secret
 from assertlint.fix.messages.templates import requirement, when
@@ -42,12 +41,7 @@ def introduced(site: Site[ast.Assert]) -> Message | None:
     if value is None or not _is_only_a_value(site, value) or _lacks_f_strings(site.module):
         return None
     code, (text, _) = ast.unparse(value), _sentence(site, test, lazy=False, plain=False)
-    subject = getattr(test, "left", None) or (test.args[0] if isinstance(test, ast.Call) and test.args else test)
-    is_refused = (
-        " must " in text
-        and len(walk(subject)) <= _MOST_NODES
-        and code in (ast.unparse(subject), f"type({ast.unparse(subject)})")
-    )
+    is_refused = not _variables(value).isdisjoint(_variables(test))
     suffix = "!r" if is_refused and isinstance(value, ast.Name) else ""
     return _message(f"{text}{', got' if is_refused else ':'} {FIELD}{code}{suffix}{FIELD}")
 
@@ -74,26 +68,24 @@ def _sentence(site: Site[ast.AST], condition: ast.expr, *, lazy: bool, plain: bo
         return "unsupported input", ""
     blamed = parameters_behind(site, test)
     invalid = f"invalid {listed(blamed, 'or') if 0 < len(blamed) <= 3 else 'input'}"
-    if len(walk(test)) > _MOST_NODES or spells_a_secret(test):
+    if (
+        len(walk(test)) > _MOST_NODES
+        or spells_a_secret(test)
+        or any(is_changed(site, name) for name in _variables(test))
+    ):
         return invalid, ""
     terms = Terms(site, test, plain=plain, lazy=lazy)
     found = requirement(terms, terms.condition)
-    text, got = (
-        (str(_in_its_case(terms, found)), found.got) if found else (f"expected {ast.unparse(terms.condition)}", "")
-    )
+    code = re.sub(r"^(\w+\()\((.* for .*)\)\)$", r"\1\2)", ast.unparse(terms.condition))
+    text, got = (str(_in_its_case(site, test, found)), found.got) if found else (f"expected {code}", "")
     if len(text) > _LONGEST or spells_a_secret(terms.condition):
         return invalid, ""
-    names = (node.id for node in walk(terms.condition) if isinstance(node, ast.Name))
-    unknown = [name for name in names if terms.is_local(name) and re.search(rf"\b{name}\b", _without_fields(text))]
-    if not (unknown and blamed):
+    named = _variables(terms.condition).intersection(re.findall(r"\w+", " ".join(text.split(FIELD)[::2])))
+    if not (0 < len(blamed) <= 2 and any(map(terms.is_local, named))):
         return text, got
     # That a variable is missing or false tells the caller nothing more.
-    is_bare = found and dotted(getattr(test, "left", test)) in unknown and found.options in (("set",), ("None",))
+    is_bare = found and terms.is_local(found.subject) and found.options[0].startswith(("set", "None"))
     return (invalid, "") if is_bare else (f"{invalid}: {text}", got)
-
-
-def _without_fields(text: str) -> str:
-    return "".join(text.split(FIELD)[::2])
 
 
 def _what_would_do(site: Site[ast.AST], condition: ast.expr) -> ast.expr | None:
@@ -139,12 +131,11 @@ def _accepts(branch: ast.If) -> bool:
     return not (isinstance(last, ast.Raise) or (isinstance(last, ast.Assert) and always_fails(last.test)))
 
 
-def _in_its_case(terms: Terms, required: Requirement) -> Requirement:
+def _in_its_case(site: Site[ast.AST], test: ast.expr, required: Requirement) -> Requirement:
     """Under `if a:`, it would be false to say that `b` must always be None."""
-    site = terms.site
     if not (site.parent and isinstance(branch := site.parent.node, ast.If)) or " when " in required.demand:
         return required
-    if len(walk(branch.test)) > _MOST_NODES or set(_variables(branch.test)) <= set(_variables(terms.written)):
+    if len(walk(branch.test)) > _MOST_NODES or _variables(branch.test) & _variables(test):
         return required
     guard = Terms(site, branch.test, plain=True)
     case = requirement(guard, guard.condition, holds=site.block is branch.body)
@@ -153,17 +144,14 @@ def _in_its_case(terms: Terms, required: Requirement) -> Requirement:
     if case and is_known and (found := when(required, case)):
         return found
     if required.options in (("None",), ("set",), ("given",), ("True",), ("empty",)):
-        return required._replace(options=(f"{required.options[0]} in this case",))
+        return required.followed_by("in this case")
     return required
 
 
-def _variables(test: ast.expr) -> Iterator[str]:
-    """Its names and the fields of `self`, without what it calls."""
-    nodes = walk(test)
-    for node in nodes:
-        name = dotted(node)
-        if name.count(".") == (1 if name.startswith("self.") else 0) and name.islower() and not hasattr(builtins, name):
-            yield name
+def _variables(code: ast.expr) -> set[str]:
+    """Its names and the fields of `self`, without classes and the commonest built-ins."""
+    names = {name for node in walk(code) if re.fullmatch(r"(?:self\.)?[a-z_]\w*", name := dotted(node))}
+    return names - {"self", "len", "type", "isinstance"}
 
 
 def _is_only_a_value(site: Site[ast.Assert], value: ast.expr) -> bool:
@@ -177,7 +165,7 @@ def _is_only_a_value(site: Site[ast.Assert], value: ast.expr) -> bool:
         return False
     terms = Terms(site, value, plain=True)
     made = [terms.constant(value), *(binding.value for binding in earlier_bindings(site, dotted(value)))]
-    texts = (node.value for code in made if code for node in walk(unconverted(code)) if isinstance(node, ast.Constant))
+    texts = (node.value for code in made if code for node in walk(code) if isinstance(node, ast.Constant))
     return not any(isinstance(text, str) and " " in text.strip() for text in texts)
 
 

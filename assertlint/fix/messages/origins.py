@@ -5,14 +5,12 @@ from bisect import bisect_left
 
 from assertlint.index.bindings import Binding
 from assertlint.index.site import Site
-from assertlint.index.syntax import dotted, last_name, walk, words
+from assertlint.index.syntax import dotted, last_name, root_name, walk, words
 
-_MOST_BINDINGS = 8  # of one name, and names to follow from one condition
+_MOST_BINDINGS = 8  # of one name, and to follow from one condition
 _MOST_NODES = 12  # of an expression that is said in a variable's place
-_CONVERSIONS = words(
-    "list tuple sorted int float array asarray asanyarray ascontiguousarray as_tensor tensor Path fspath copy deepcopy"
-    " abspath expanduser resolve lower upper strip"
-)
+_CONVERSIONS = words("list tuple sorted int float array asarray as_tensor tensor Path fspath copy deepcopy lower strip")
+_ACCESSORS = words("len type size dim get getenv")
 
 
 def earlier_bindings(site: Site[ast.AST], name: str) -> list[Binding]:
@@ -29,47 +27,51 @@ def earlier_bindings(site: Site[ast.AST], name: str) -> list[Binding]:
 
 def unconverted(value: ast.expr) -> ast.expr:
     """The `x` of `np.asarray(x)`, `x.lower()` or `x or []`."""
-    while True:
-        match value:
-            case ast.Call(called, [inner, *_]) | ast.Call(ast.Attribute(inner) as called, []) if (
-                last_name(called) in _CONVERSIONS
-            ):
-                value = inner
-            case ast.BoolOp(ast.Or(), [inner, ast.Constant() | ast.List() | ast.Tuple() | ast.Dict()]):
-                value = inner
-            case _:
-                return value
+    match value:
+        case ast.Call(called, [inner, *_]) | ast.Call(ast.Attribute(inner) as called, []):
+            return inner if last_name(called) in _CONVERSIONS and not isinstance(inner, ast.Call) else value
+        case ast.BoolOp(ast.Or(), [inner, ast.Constant() | ast.List() | ast.Tuple() | ast.Dict()]):
+            return inner
+    return value
 
 
-def meaning(site: Site[ast.AST], name: str) -> tuple[ast.expr, Site[ast.AST]] | None:
-    """The small expression that a variable surely took, and where."""
+def meaning(site: Site[ast.AST], name: str) -> ast.expr | None:
+    """The small expression that a variable surely took, such as `len(rows)` or `image.shape[2]`."""
     bindings = earlier_bindings(site, name)
     if len(bindings) != 1 or not bindings[0].site.precedes(site) or not (value := bindings[0].value):
         return None
-    statement, value = bindings[0].site, unconverted(value)
-    match bindings[0].how, statement.node:
-        case "unpack", ast.Assign([ast.Tuple(targets) | ast.List(targets)]):
-            if name not in map(dotted, targets) or any(isinstance(target, ast.Starred) for target in targets):
-                return None
-            value = ast.Subscript(value, ast.Constant(list(map(dotted, targets)).index(name)))
-        case how, _ if how != "assign":
+    nodes = walk(value := unconverted(value))
+    match bindings[0].how, bindings[0].site.node:
+        case "unpack", ast.Assign([ast.Tuple(targets)]) if name in (names := list(map(dotted, targets))) and all(names):
+            value = ast.Subscript(value, ast.Constant(names.index(name)))
+        case "assign", _ if all(last_name(node.func) in _ACCESSORS for node in nodes if isinstance(node, ast.Call)):
+            pass
+        case _:
             return None
-    nodes = walk(value)
-    calls = {last_name(node.func) for node in nodes if isinstance(node, ast.Call)}
-    # A name such as `header` says more than the call that made it, but `n` does not.
-    is_plain = calls <= {"len", "type", "size", "dim", "get", "getenv"} or len(name) <= 2
-    is_small = isinstance(value, ast.Name | ast.Attribute | ast.Subscript | ast.Call) and len(nodes) <= _MOST_NODES
-    return (value, statement) if is_plain and is_small else None
+    later = (earlier_bindings(site, node.id)[:1] for node in nodes if isinstance(node, ast.Name))
+    is_current = all(found[0].site.number < bindings[0].site.number for found in later if found)
+    return value if is_current and root_name(value) and len(nodes) <= _MOST_NODES else None
+
+
+def is_changed(site: Site[ast.AST], name: str) -> bool:
+    """Whether a parameter has been cut or computed with, so that what holds of it need not hold of the argument."""
+    bindings = earlier_bindings(site, name) if name in site.scope.parameters else []
+    changes = (
+        found for found in bindings if found.how != "assign" or isinstance(found.value, ast.BinOp | ast.Subscript)
+    )
+    return any(binding.site.precedes(site) for binding in changes)
 
 
 def parameters_behind(site: Site[ast.AST], code: ast.expr) -> list[str]:
-    """The parameters that an expression's value is worked out from, in the order of the signature."""
+    """The parameters that alone decide a value. There are none if the object's state or a reply has a part in it."""
     found, pending = set(), [(site, code)]
     for place, value in pending:
-        for name in dict.fromkeys(map(dotted, walk(value))):
-            bindings = earlier_bindings(place, name)
-            if not (bindings and bindings[-1].site.precedes(place)):
-                found.add(name)
-            if len(pending) <= _MOST_BINDINGS:
-                pending += [(binding.site, binding.value) for binding in bindings if binding.value]
+        for node in walk(value):
+            is_outside = isinstance(node, ast.Await) or last_name(node) in (site.scope.receiver, "post", "requests")
+            if (is_outside and place is not site) or len(pending) > _MOST_BINDINGS:
+                return []
+            if isinstance(node, ast.Name):
+                found.add(node.id)
+                made = [(binding.site, binding.value) for binding in earlier_bindings(place, node.id) if binding.value]
+                pending += [step for step in made if step not in pending and node.id not in site.scope.parameters]
     return [name for name, parameter in site.scope.parameters.items() if name in found and not parameter.stars]

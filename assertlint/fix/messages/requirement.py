@@ -1,5 +1,6 @@
 """One thing that a condition asks of one subject."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,10 +22,13 @@ class Requirement(NamedTuple):
     @property
     def fact(self) -> str:
         """As it follows "when". It is empty for the few that cannot."""
-        if self.verb not in ("be", "have") or " and " in self.subject or " of " in self.subject:
+        if self.verb not in ("be", "have") or re.search(" and | of |implied| if | when ", str(self)):
             return ""
         verbs = ("is", "is not") if self.verb == "be" else ("has", "does not have")
         return f"{self.subject} {verbs[self.negative]} {listed(self.options, 'or')}"
+
+    def followed_by(self, words: str) -> "Requirement":
+        return self._replace(options=(f"{listed(self.options, 'or')} {words}",))
 
     def negated(self) -> "Requirement":
         return self._replace(negative=not self.negative)

@@ -35,8 +35,8 @@ def requirement(terms: Terms, test: ast.expr, *, holds: bool = True) -> Requirem
         case ast.Call(ast.Name("all"), [ast.GeneratorExp() | ast.ListComp() as items]):
             return _for_each(terms, items) if holds else None
         case ast.Compare(value, [ast.Is() | ast.IsNot() as operator], [ast.Constant(None)]):
-            found: Requirement | None = _presence(terms, value)
             holds = holds == isinstance(operator, ast.IsNot)
+            found: Requirement | None = _presence(terms, value, holds)
         case ast.Compare():
             found = comparison(terms, test) if holds or len(test.ops) == 1 else None
         case ast.Call(ast.Attribute(attr="get" | "getenv")) | ast.Name() | ast.Attribute() | ast.Subscript():
@@ -46,11 +46,12 @@ def requirement(terms: Terms, test: ast.expr, *, holds: bool = True) -> Requirem
     return found if holds or not found else found.negated()._replace(got="")
 
 
-def _presence(terms: Terms, value: ast.expr) -> Requirement:
+def _presence(terms: Terms, value: ast.expr, is_wanted: bool) -> Requirement:
     parameter = terms.scope.parameters.get(dotted(value))
     if parameter and isinstance(parameter.default, ast.Constant) and parameter.default.value is None:
-        is_filled_in = earlier_bindings(terms.site, dotted(value))
-        return Requirement(terms.name(value), "be", ("given or derivable" if is_filled_in else "given",))
+        is_filled_in = is_wanted and earlier_bindings(terms.site, dotted(value))
+        other_ways = ("implied by other arguments",) if is_filled_in else ()
+        return Requirement(terms.name(value), "be", ("given", *other_ways))
     if isinstance(value, ast.Name) or not dotted(value):
         return Requirement(terms.name(value), "be", ("None",), negative=True)
     return Requirement(terms.name(value), "be", ("set",))
@@ -75,8 +76,6 @@ def _predicate(terms: Terms, test: ast.expr) -> Requirement | None:
     match test:
         case ast.Call(ast.Name("isinstance"), [thing, classes]):
             return type_test(terms, thing, classes)
-        case ast.Call(ast.Name("issubclass"), [thing, ast.Name() | ast.Attribute() as base]):
-            return Requirement(terms.name(thing), "be", (f"a subclass of {terms.name(base)}",))
         case ast.Call(ast.Name("hasattr"), [thing, attribute]):
             return Requirement(terms.name(thing), "have", (f"the attribute {terms.name(attribute)}",))
         case ast.Call(ast.Name("len"), [thing]):
@@ -113,46 +112,46 @@ def _joined(terms: Terms, operands: list[ast.expr], is_or: bool, holds: bool) ->
     parts = [part for operand in operands if (part := requirement(terms, operand, holds=holds))]
     if len(parts) < len(operands) or any(map(_is_about_many, parts)):
         return None
-    return any_of(parts) if is_or == holds else _all_of(parts)
+    return _any_of(parts) if is_or == holds else _all_of(parts)
 
 
 def _is_about_many(part: Requirement) -> bool:
-    return bool(
-        re.search(r" and |one of |each item", part.subject) or re.search(r" must | when | unless ", part.demand)
-    )
+    return bool(re.search(r" and |one of |each item", part.subject) or re.search(r" must | when | if ", part.demand))
 
 
-def any_of(parts: list[Requirement]) -> Requirement | None:
-    first, last = parts[0], parts[-1]
-    subjects = list(dict.fromkeys(part.subject for part in parts))
+def _any_of(parts: list[Requirement]) -> Requirement | None:
+    first, subjects = parts[0], list(dict.fromkeys(part.subject for part in parts))
     if len(subjects) == 1:
-        # To leave a value out is no choice worth naming.
-        parts = [part for part in parts if not (part.negative and part.options in _PRESENT)] or parts
-        if len(parts) == 1:
-            return parts[0]
-        if len({part.verb for part in parts}) == 1 and not any(part.negative for part in parts):
-            options = dict.fromkeys(option for part in parts for option in part.options)
-            return parts[-1]._replace(options=tuple(options))
-    elif len({part.demand for part in parts}) == 1:
-        if first.negative and len(parts) == 2 and first.verb == "be":
-            return Requirement(listed(subjects, "and"), "both be", first.options, negative=True)
-        return first._replace(subject=f"at least one of {listed(subjects, 'and')}", got="")
-    return when(last, first.negated()) if len(parts) == 2 else None
+        absent = [part for part in parts if part.negative and part.options in _PRESENT]
+        others = [part for part in parts if part not in absent]
+        if len({part.verb for part in others}) != 1 or (len(others) > 1 and any(part.negative for part in others)):
+            return when(parts[1], first.negated()) if len(parts) == 2 else None
+        merged = _merged(others)
+        return merged.followed_by(f"if {absent[0].options[0]}") if absent else merged
+    if len({part.demand for part in parts}) > 1:
+        return when(parts[1], first.negated()) if len(parts) == 2 else None
+    if first.negative and len(parts) == 2 and first.verb == "be":
+        return Requirement(listed(subjects, "and"), "both be", first.options, negative=True)
+    return first._replace(subject=f"at least one of {listed(subjects, 'and')}", got="")
 
 
 def _all_of(parts: list[Requirement]) -> Requirement | None:
     first, subjects = parts[0], list(dict.fromkeys(part.subject for part in parts))
-    if len(subjects) == 1:
-        got = first.got if len({part.got for part in parts}) == 1 else ""
-        if all(part.verb == "be" and not part.negative and len(part.options) == 1 for part in parts):
-            return Requirement(first.subject, "be", (listed([part.options[0] for part in parts], "and"),), got)
-        rest = "".join(f" and must {part.demand}" for part in parts[1:])
-        return first._replace(options=(listed(first.options, "or") + rest,), got=got)
-    if len({part.demand for part in parts}) == 1:
-        return first._replace(subject=listed(subjects, "and"), got="")
-    return None
+    if len(subjects) > 1:
+        verb = "each be" if first.demand.startswith(("be a ", "be an ")) else first.verb
+        is_alike = len({part.demand for part in parts}) == 1
+        return first._replace(subject=listed(subjects, "and"), verb=verb, got="") if is_alike else None
+    got = first.got if len({part.got for part in parts}) == 1 else ""
+    if all(part.negative and part.verb == first.verb for part in parts):
+        return _merged(parts)._replace(got=got)
+    if all(part.verb == "be" and not part.negative and len(part.options) == 1 for part in parts):
+        return Requirement(first.subject, "be", (listed([part.options[0] for part in parts], "and"),), got)
+    return first.followed_by(" ".join(f"and must {part.demand}" for part in parts[1:]))._replace(got=got)
+
+
+def _merged(parts: list[Requirement]) -> Requirement:
+    return parts[-1]._replace(options=tuple(dict.fromkeys(option for part in parts for option in part.options)))
 
 
 def when(required: Requirement, circumstance: Requirement) -> Requirement | None:
-    fact = circumstance.fact
-    return required._replace(options=(f"{listed(required.options, 'or')} when {fact}",)) if fact else None
+    return required.followed_by(f"when {circumstance.fact}") if circumstance.fact else None

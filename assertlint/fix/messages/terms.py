@@ -3,7 +3,6 @@
 import ast
 import copy
 import re
-from functools import cached_property
 
 from assertlint.fix.messages.origins import earlier_bindings, meaning, unconverted
 from assertlint.fix.messages.secrets import names_a_secret
@@ -14,7 +13,6 @@ from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, last_name, root_name, walk
 
 FIELD = "\0"  # stands on both sides of a field's code, and `ast.unparse` never writes it
-_MOST_STEPS = 3  # from a variable to what it stands for
 _MOST_FILES = 30
 _READABLE = re.compile(
     r"(?:(len|type)\()?[\w.]+(?:\[(?:-?\w+|'[\w .-]+'|-?\d*:-?\d*)\]|\.(?:size|dim)\(-?\d*\)|\.\w+)*(?(1)\))"
@@ -34,38 +32,38 @@ class Terms:
         self.scope = site.scope
         self.plain = plain
         self.lazy = lazy
-        self.written = condition
         self._written: dict[ast.AST, ast.expr] = {}  # the node that each copy stands for
         self._is_read = _read_before_failing(condition)
-        self._given = {dotted(node) for node in walk(condition)}
-        self._stands_for: dict[str, str] = {}
-        self.condition = self._translated(condition, site, _MOST_STEPS)
+        self._meanings = self._meanings_in(condition)
+        self.condition = self._translated(condition)
 
-    def _translated(self, node: ast.expr, place: Site[ast.AST], steps: int) -> ast.expr:
-        name = dotted(node)
-        is_variable = name and name not in self.scope.parameters and steps and self.scope.kind == "function"
-        found = meaning(place, name) if is_variable else None
-        result = self._translated(*found, steps - 1) if found else None
-        # Two variables that went by one name would make the message a tautology.
-        if result is None or self.has_locals(result) or ast.unparse(result) in self._given - {name}:
-            result = copy.copy(node)
-            for field, value in ast.iter_fields(node):
-                if isinstance(value, ast.expr):
-                    setattr(result, field, self._translated(value, place, steps))
-                elif isinstance(value, list) and all(isinstance(item, ast.expr) for item in value):
-                    setattr(result, field, [self._translated(item, place, steps) for item in value])
-        elif place is self.site and self._stands_for.setdefault(ast.unparse(result), name) != name:
-            result = copy.copy(node)
+    def _meanings_in(self, condition: ast.expr) -> dict[str, ast.expr]:
+        codes = {dotted(node) for node in walk(condition)}
+        found = {name: meaning(self.site, name) for name in codes if name not in self.scope.parameters}
+        meanings = {name: value for name, value in found.items() if value and not self.has_locals(value)}
+        # Two values that went by one name would make the message a tautology.
+        said = [ast.unparse(value) for value in meanings.values()]
+        sides = {
+            ast.unparse(side)
+            for node in walk(condition)
+            if isinstance(node, ast.Compare)
+            for side in (node.left, *node.comparators)
+        }
+        return meanings if self.scope.function and len(set(said) - sides) == len(said) else {}
+
+    def _translated(self, node: ast.expr) -> ast.expr:
+        result = copy.copy(self._meanings.get(dotted(node), node))
+        for field, value in ast.iter_fields(node) if dotted(node) not in self._meanings else ():
+            if isinstance(value, ast.expr):
+                setattr(result, field, self._translated(value))
+            elif isinstance(value, list) and all(isinstance(item, ast.expr) for item in value):
+                setattr(result, field, list(map(self._translated, value)))
         self._written[result] = node
         return result
 
     def is_local(self, name: str) -> bool:
-        is_bound = name in self.scope.bindings and self.scope.bindings[name][0].how not in (
-            "import",
-            "define",
-            "global",
-        )
-        return is_bound and name not in self.scope.signature and self.scope.kind == "function"
+        bindings = self.scope.bindings.get(name) if self.scope.function and name not in self.scope.signature else None
+        return bool(bindings and bindings[0].how not in ("import", "define", "global"))
 
     def has_locals(self, code: ast.expr) -> bool:
         return any(isinstance(node, ast.Name) and self.is_local(node.id) for node in walk(code))
@@ -87,9 +85,8 @@ class Terms:
             case ast.Compare() | ast.BoolOp() | ast.IfExp():
                 return f"({ast.unparse(node)})"
         code = ast.unparse(node)
-        if field := re.fullmatch(rf"{self.scope.receiver}\._*([^\W_]\w*)((?:\.\w+)*)", code):
-            return code if field[1] in self.scope.parameters or field[1] in self._given else field[1] + field[2]
-        return code
+        field = re.fullmatch(rf"{self.scope.receiver}\._*([^\W_][\w.]*(?<!__))", code)
+        return field[1] if field and not self.is_given(self.condition) else code
 
     def _item(self, name: str) -> str:
         match earlier_bindings(self.site, name):
@@ -116,29 +113,27 @@ class Terms:
     def field(self, node: ast.expr, template: str = "{}") -> str:
         """A field for a value that can be read again without failing or doing anything. Empty for any other."""
         written = self._written.get(node, node)
-        code, text = ast.unparse(written), self.site.module.text
+        code = ast.unparse(written)
         is_bound = written in self._is_read or code in self.scope.parameters or self.constant(written) is not None
         if self.plain or not is_bound or not _READABLE.fullmatch(code) or self._may_be_secret(node, template):
             return ""
         if any(home_of(self.scope, name) for name in re.findall(r"^(len|type|list)\(", template.format(code))):
             return ""
         computed = set(re.findall(r"\.(\w+)", code)) - {"shape", "ndim", "size", "dim", "dtype"}
-        if any(_defines(self.site.module, name) for name in computed) or ("[" in code and "def __missing__" in text):
+        if any(_defines(self.site.module, name) for name in computed) or (
+            "[" in code and _defines(self.site.module, "__missing__")
+        ):
             return ""
         return f"{FIELD}{template.format(code)}{FIELD}"
 
     def value(self, node: ast.expr, template: str = "{}") -> str:
         """A field for a refused value, if the project's own messages show such values."""
-        is_private = _MAY_BE_PRIVATE.search(ast.unparse(node)) and template != "{}"
-        return self.field(node, template) if self.shows_values and not is_private else ""
+        is_private = template != "{}" and _MAY_BE_PRIVATE.search(ast.unparse(node))
+        return self.field(node, template) if not (self.plain or is_private) and shows_values(self.site.module) else ""
 
     def _may_be_secret(self, node: ast.expr, template: str) -> bool:
         made = (binding.value for binding in earlier_bindings(self.site, root_name(self._written.get(node, node))))
         return not template.startswith("type(") and any(value and names_a_secret(value) for value in (node, *made))
-
-    @cached_property
-    def shows_values(self) -> bool:
-        return _shows_values(self.site.module)
 
 
 def _read_before_failing(condition: ast.expr) -> set[ast.AST]:
@@ -163,7 +158,7 @@ def _defines(module: Module, name: str) -> bool:
 
 
 @cached
-def _shows_values(module: Module) -> bool:
+def shows_values(module: Module) -> bool:
     """The file's own messages decide, or its package's if it has too few."""
     messages = _OWN_MESSAGE.findall(module.text)
     for path in module.index.files_with("raise", module)[:_MOST_FILES] if len(messages) < 5 else ():

@@ -28,16 +28,22 @@ def holds_tests(path: str, data: bytes, settings: Settings) -> bool:
     text = _LONG_STRING.sub('""', data.decode("utf-8-sig", "replace").replace("\r", ""))
     definitions = [found for found in _DEFINITION.finditer(text) if not found[2].startswith("_")]
     tests = [found for found in definitions if _is_test(found, settings)]
-    if is_named and (tests or (re.search(r"(?m)^assert\b", text) and "argparse" not in text)):
+    is_script = re.search(r"(?m)^assert\b", text) and "argparse" not in text
+    if is_named and (tests or is_script):
         return True
     if _FRAMEWORK.search(text):
-        is_plugin = _FOR_OTHER_PROJECTS.search("/".join(path.split(os.sep)[-2:])) or "\ndef pytest_" in text
+        is_plugin = (
+            _FOR_OTHER_PROJECTS.search("/".join(path.removeprefix(settings.root).split(os.sep)[-3:]))
+            or "\ndef pytest_" in text
+        )
         fixtures = () if is_plugin else _FIXTURE.findall(text)
         tests += [found for found in definitions if found[2] in fixtures]
     elif not any(found[1] == "class" for found in tests) and sum("assert" in found[3] for found in tests) < 2:
         return False
-    # Some product modules end with a few tests of their own.
-    return bool(tests) and 2 * _size(tests) >= _size(definitions) and not _has_users(tests, text)
+    # Some product modules end with tests of their own, and the rest of those must still be checked.
+    others = list(set(definitions) - set(tests))
+    share = 0.8 if any(re.search(r"\n\s+assert ", found[3]) for found in others) else 0.5
+    return bool(tests) and _size(tests) >= share * _size(definitions) and not _are_called(tests, others)
 
 
 def is_named_like_tests(path: str, settings: Settings) -> bool:
@@ -62,8 +68,8 @@ def _is_test(definition: re.Match[str], settings: Settings) -> bool:
     methods = _METHOD.findall(rest)
     count = sum(_is_test_name(method, settings) for method in methods)
     header = name + rest.partition(":")[0]
-    if re.search(r"TestCase|Tests?\b|TestMixin", header):
-        return count > 0
+    if re.search(r"TestCase\b|Tests?\b|TestMixin", header):
+        return count > 0 and ("assert" in rest or 2 * count >= len(methods))
     return "assert" in rest and 2 * count >= len(methods) and count >= (1 if name.startswith("Test") else 2)
 
 
@@ -72,10 +78,9 @@ def _is_test_name(name: str, settings: Settings) -> bool:
     return bool(re.match(r"test(?!ing|ed|er|able)", name)) or any(fnmatchcase(name, f"{p}*") for p in patterns)
 
 
-def _has_users(tests: list[re.Match[str]], text: str) -> bool:
+def _are_called(tests: list[re.Match[str]], others: list[re.Match[str]]) -> bool:
     """Only a runner calls a test, so one that another function calls is product code with a like name."""
-    others = _DEFINITION.findall(text)
-    called = set(re.findall(r"(\w+)\(", "".join(rest for _, name, rest in others if not name.startswith("test"))))
+    called = set(re.findall(r"(\w+)\(", "".join(found[3] for found in others)))
     return all(found[1] == "def" and found[2] in called for found in tests)
 
 
