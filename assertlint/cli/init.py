@@ -8,7 +8,7 @@ from contextlib import suppress
 from assertlint.cli.console import display, say, warn
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError
-from assertlint.fix.plan.runtime import why_no_new_module
+from assertlint.fix.grounds.listings import folder_listing
 from assertlint.fix.runtime_copy import plan_runtime_copy
 from assertlint.paths.gitignore import git_would_ignore
 from assertlint.paths.layout import package_files, package_root
@@ -27,8 +27,9 @@ def run(arguments: argparse.Namespace) -> int:
     folder, pyproject = os.path.abspath(arguments.package), os.path.abspath(PYPROJECT)
     before = settings_for(pyproject)
     module, copy, configuration = plan_runtime_copy(folder, pyproject)
-    if copy.old is None and (reason := why_no_new_module(Workspace().tracked(copy.path).program, folder)):
-        raise FileError(folder, f"was not changed: {reason}; fixes there need no runtime, as they import nothing")
+    if copy.old is None and (listing := folder_listing(Workspace().index(copy.path).module_at(copy.path), folder)):
+        cause = f"was not changed: {listing.sentence}; fixes there need no runtime, as they import nothing"
+        raise FileError(folder, cause)
     # The copy comes first, so that the setting never names a file that is not there.
     if copy.changes:
         write_file(copy.path, copy.new, replacing=copy.old)

@@ -56,7 +56,7 @@ def _of_module(module: Module, origin: str) -> Evidence | None:
 @cached
 def imports_at_top(module: Module) -> frozenset[str]:
     """The modules that it imports without a condition."""
-    names = set()
+    names: set[str] = set()
     for site in module.top.sites:
         if isinstance(site.node, ast.Import) and not site.parent:
             names.update(alias.name for alias in site.node.names)

@@ -1,0 +1,187 @@
+"""Whether Python itself runs a function, or something that compiles it from its source."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from assertlint.fix.grounds.libraries import handings, outside_names, written
+from assertlint.index.callers import uses
+from assertlint.index.index import cached
+from assertlint.index.names import qualified, resolve
+from assertlint.index.scope import CONSTRUCTORS, Scope
+from assertlint.index.syntax import dotted, last_name, words
+
+
+class Compiler(NamedTuple):
+    name: str
+    takes_raise: bool  # of a built-in with a constant message; the others give `assert` a meaning of their own
+
+
+# Patterns for dotted names. The first that matches counts.
+_COMPILERS = {
+    r"numba\.cuda\.": Compiler("numba.cuda", False),
+    r"numba\.": Compiler("numba", True),
+    r"cython\.": Compiler("Cython", True),
+    r"torch\.jit\.(?:_?script|export)": Compiler("TorchScript", True),
+    r"torch\.(?:compile$|_dynamo\.optimize)": Compiler("torch.compile", False),
+    r"triton\.": Compiler("Triton", False),
+    r"taichi\.(?:kernel|\w*func)$": Compiler("Taichi", False),
+    r"warp\.(?:[kK]ernel|func)": Compiler("Warp", False),
+    r"tensorflow\.(?:.*\.)?function$": Compiler("AutoGraph", False),
+}
+# Their decorators call the function as it is. Tracing, as JAX does it, is a call too.
+_ORDINARY = sys.stdlib_module_names | words("""
+    typing_extensions mypy_extensions six future attr attrs pydantic pydantic_core msgspec marshmallow dataclasses_json
+    wrapt decorator deprecated deprecation toolz tlz cytoolz funcy more_itertools boltons cachetools async_lru
+    cached_property propcache joblib tenacity backoff retrying retry multipledispatch plum overrides zope pluggy pytest
+    click typer rich textual prompt_toolkit flask werkzeug jinja2 django rest_framework starlette fastapi aiohttp sanic
+    tornado twisted trio anyio asgiref celery sqlalchemy scrapy loguru structlog hydra gin absl
+    PyQt5 PyQt6 PySide2 PySide6 qtpy traitlets param IPython ipywidgets streamlit matplotlib
+    numpy scipy pandas pandas_flavor xarray dask sklearn networkx sympy pint astropy torch torchvision jax flax keras
+    einops gym gymnasium transformers huggingface_hub lightning lightning_utilities pytorch_lightning
+""")
+_SOUNDS_COMPILING = re.compile(r"(?:^|\.)(?:\w*jit|kernel|compile|script|\w*vectorize)$")
+_COMPILING_WORDS = words("jit njit kernel compile script vectorize guvectorize numba triton taichi warp tensorflow")
+_TENSOR_CODE = re.compile(r"\btorch\.|\bTensor\b|\.(?:shape|ndim|size\(|dim\()")
+_BEYOND_TORCHSCRIPT = re.compile(r"\b(?:try:|lambda\b|yield\b|import\b|global\b|np\.|os\.)|\*\*\w+\s*[,):]")
+# What a tensor tells without its values, and what reads them.
+_METADATA = words("shape size dim ndim numel dtype device len isinstance")
+_REDUCING = words("all any min max amin amax sum mean prod norm item equal allclose isfinite isnan isinf")
+_MOST_CALLERS = 2
+
+
+def compiler_of(scope: Scope) -> Compiler | None:
+    """A known one. What stands in a compiled function or class is compiled with it."""
+    return next(filter(None, map(_compiler_of, scope.outwards())), None)
+
+
+@cached
+def _compiler_of(definition: Scope) -> Compiler | None:
+    names = [name for _, name in _given_to(definition)]
+    found = (known for name in names for pattern, known in _COMPILERS.items() if re.match(pattern, name))
+    return min(found, key=lambda compiler: compiler.takes_raise, default=None)
+
+
+def unknown_decorator(scope: Scope, plain: tuple[str, ...]) -> str:
+    """One that is neither known to be ordinary nor a known compiler. `plain` holds the user's patterns."""
+    for outer in scope.outwards():
+        for spelled, name in () if _compiler_of(outer) else _given_to(outer):
+            is_vouched_for = any(fnmatchcase(one, pattern) for one in (spelled, name) for pattern in plain)
+            if name.partition(".")[0] not in _ORDINARY and not is_vouched_for:
+                return name
+    return ""
+
+
+@cached
+def _given_to(definition: Scope) -> list[tuple[str, str]]:
+    """What may compile a definition, each as it is written and by its full name."""
+    module, outer = definition.module, definition.parent
+    if not outer:
+        if re.search(r"(?m)^# *cython *:", module.text[:1000]):
+            return [("cython", "cython.compile")]
+        return [("jit_module", "numba.jit_module")] if "jit_module(" in module.text else []
+    found = []
+    for decorator in definition.decorator_list:
+        names = outside_names(outer, decorator) or _suspect(outer, decorator)
+        found += [(written(decorator), name) for name in names]
+    for scope, call in _applications(definition):
+        found += [(written(call), name) for name in outside_names(scope, call) if _is_compiling(name)]
+    return found
+
+
+def _suspect(scope: Scope, decorator: ast.expr) -> list[str]:
+    """For one that is not from outside: it may parse the function's source, or be unknown and sound like a compiler."""
+    own = resolve(scope, decorator.func if isinstance(decorator, ast.Call) else decorator)
+    if isinstance(own, Scope):
+        may_compile = "getsource" in own.text and re.search(r"\b(?:parse|compile|exec)\(", own.text)
+    else:
+        may_compile = _SOUNDS_COMPILING.search(written(decorator))
+    return [written(decorator)] if may_compile else []
+
+
+def _is_compiling(name: str) -> bool:
+    return bool(_SOUNDS_COMPILING.search(name)) or any(re.match(pattern, name) for pattern in _COMPILERS)
+
+
+def _applications(definition: Scope) -> Iterator[tuple[Scope, ast.Call]]:
+    """As in `fast = numba.njit(function)`."""
+    index, module = definition.index, definition.module
+    if not definition.owner and not _compiling_files(definition.module.top).isdisjoint(
+        index.files_with(definition.name, module)
+    ):
+        yield from ((given.mention.site.scope, given.call) for given in handings(definition))
+
+
+@cached
+def _compiling_files(top: Scope) -> set[str]:
+    return {path for word in _COMPILING_WORDS for path in top.index.files_with(word, top.module)}
+
+
+@cached
+def may_be_scripted(scope: Scope) -> bool:
+    """Whether `torch.jit.script` may reach this function, in the project's hands or in a user's."""
+    if not _may_run_in_a_graph(scope) or not scope.index.files_with("torch", scope.module):
+        return False
+    if any(name.endswith(("jit.ignore", "jit.unused")) for name in scope.decorators):
+        return False
+    if _BEYOND_TORCHSCRIPT.search(scope.module.masked, *_offsets(scope)) and scope.name != "forward":
+        return False
+    is_tensor_code = scope.module.holds("torch") and _TENSOR_CODE.search(scope.text)
+    return bool(is_tensor_code) or _is_in_a_graph(scope, _MOST_CALLERS)
+
+
+def _offsets(scope: Scope) -> tuple[int, int]:
+    span = scope.module.span_at(scope.row)
+    return (span.start, span.end) if span else (0, 0)
+
+
+def _may_run_in_a_graph(scope: Scope) -> bool:
+    return scope.kind == "function" and scope.name not in CONSTRUCTORS
+
+
+@cached
+def _is_in_a_graph(scope: Scope, callers: int) -> bool:
+    """Whether it is a `forward` or a compiled function, or one of those calls it."""
+    if compiler_of(scope) or (scope.name.lstrip("_").startswith("forward") and scope.module.holds("torch")):
+        return True
+    if not callers or not _may_run_in_a_graph(scope):
+        return False
+    index, module = scope.index, scope.module
+    paths = [path for path in index.files_with(scope.name, module) if path == module.path or b"torch" in index.texts.of(path)]
+    calls = (use.mention for use in uses(scope, paths) if use.is_certain and use.mention.call)
+    return any(_is_in_a_graph(call.site.scope, callers - 1) for call in calls)
+
+
+def may_break_the_graph(scope: Scope, condition: ast.expr) -> bool:
+    """`torch.compile` keeps an assert on a tensor's values in its graph, but cannot branch on them."""
+    return "torch" in scope.module.text and _reads_values(scope, condition) and _is_in_a_graph(scope, 1)
+
+
+def _reads_values(scope: Scope, condition: ast.expr) -> bool:
+    pending: list[ast.AST] = [condition]
+    seen = set()
+    for node in pending:
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
+            continue
+        named = node.func if isinstance(node, ast.Call) else node
+        if isinstance(node, ast.Call | ast.Attribute) and last_name(named) in _METADATA:
+            continue
+        is_reducing = isinstance(named, ast.Attribute) and named is not node and named.attr in _REDUCING
+        if is_reducing and qualified(scope, named).partition(".")[0] in ("", "torch"):
+            return True
+        if isinstance(node, ast.Name) and node.id not in seen:
+            seen.add(node.id)
+            if _is_tensor(scope, node.id):
+                return True
+            pending += [binding.value for binding in scope.bindings.get(node.id, ()) if binding.value]
+        pending += ast.iter_child_nodes(node)
+    return False
+
+
+def _is_tensor(scope: Scope, name: str) -> bool:
+    if (parameter := scope.parameters.get(name)) and parameter.annotation:
+        return dotted(parameter.annotation).endswith("Tensor")
+    return scope.name == "forward" and name == next(iter(scope.parameters), "")

@@ -1,0 +1,95 @@
+"""Where Python, a framework or a user's tests may depend on the class of an error."""
+
+import ast
+import re
+import sys
+
+from assertlint.findings import Evidence, Place
+from assertlint.fix.grounds.clauses import Lineage
+from assertlint.fix.grounds.libraries import Handing, handings, outside_names, written
+from assertlint.index.callers import named_by
+from assertlint.index.index import cached
+from assertlint.index.names import ancestry
+from assertlint.index.scope import Scope
+from assertlint.index.syntax import words
+
+# Python and libraries try these methods, and take such an error to mean that the object lacks the ability.
+_PROBED = words("""
+    __iter__ __next__ __len__ __length_hint__ __getitem__ __missing__ __contains__ __reversed__ __hash__ __getattr__
+    __getattribute__ __get__ __aiter__ __anext__
+""")
+_PROBING_ERRORS = words("TypeError LookupError AttributeError StopIteration StopAsyncIteration")
+_CONVERTING = words("__int__ __float__ __complex__ __index__ __array__")
+_PYDANTIC_HOOKS = words("model_post_init __post_init__ __post_init_post_parse__ validate")
+_HELPER_NAME = re.compile(r"assert(?:_|[A-Z]|$)")
+_HELPER_MODULE = re.compile(r"(?:^|\.)_?(?:testing|test_?utils?|utils_test|assertions)(?:\.|$)")
+
+
+def _ground(clause: str, place: Place) -> Evidence:
+    return Evidence("handler", clause, place)
+
+
+def helper_for_tests(scope: Scope) -> Evidence | None:
+    for outer in scope.outwards():
+        is_named_so = _HELPER_NAME.match(outer.name) or _HELPER_MODULE.search(scope.module.name)
+        if outer.kind == "function" and (is_named_so or "__tracebackhide__" in outer.text):
+            return _ground(f"`{outer.name}` ({outer.place.brief}) is a helper for tests", outer.place)
+    return None
+
+
+def framework_in_the_way(scope: Scope, new: Lineage) -> Evidence | None:
+    if scope.kind != "function":
+        return None
+    name, place = scope.name, scope.place
+    probing = new & _PROBING_ERRORS if name in _PROBED else new & {"AttributeError"} if scope.is_property else set()
+    if probing or (name in _CONVERTING and new & {"TypeError", "ValueError"}):
+        return _ground(f"code that probes `{name}` ({place.brief}) would swallow the new error", place)
+    if name in ("to_python", "to_url") and "ValueError" in new and scope.owner and "regex" in scope.owner.bindings:
+        return _ground(f"a ValueError in `{name}` ({place.brief}) would only make the route not match", place)
+    if new.isdisjoint({"ValueError", "AssertionError"}) and _is_run_by_pydantic(scope):
+        return _ground(f"pydantic runs `{name}` ({place.brief}), and would let the new error escape", place)
+    return None
+
+
+@cached
+def _is_run_by_pydantic(scope: Scope) -> bool:
+    target = named_by(scope)
+    holders = scope.index.files_with("pydantic", scope.module)
+    if not holders:
+        return False
+    libraries = [name for node in scope.decorator_list for name in outside_names(scope.parent or scope, node)]
+    if scope.owner and scope.name in _PYDANTIC_HOOKS:
+        libraries += [base for base in ancestry(scope.owner) if isinstance(base, str)]
+        if scope.name == "__post_init__":  # of a dataclass, which a model may have as a field
+            return not set(holders).isdisjoint(scope.index.files_with(target.name, scope.module))
+    libraries += [name for given in handings(scope) for name in outside_names(given.mention.site.scope, given.call)]
+    return any(name.startswith("pydantic") for name in libraries)
+
+
+@cached
+def handed_outside(scope: Scope) -> Evidence | None:
+    """The function itself, or its class, is given to code whose handlers cannot be read."""
+    for definition in filter(None, [scope if scope.kind == "function" else None, scope.owner]):
+        for given in handings(definition) if definition is not scope or named_by(scope) is scope else ():
+            if taker := _outside_taker(given):
+                place = given.mention.place
+                return _ground(f"{place.brief} gives `{definition.name}` to `{taker}`, which may catch errors", place)
+    return None
+
+
+def _outside_taker(given: Handing) -> str:
+    """Of the standard library, only the parsers of options catch the errors of what they are given."""
+    scope, call = given.mention.site.scope, given.call
+    if any(keyword.arg == "type" and keyword.value in given.mention.chain for keyword in call.keywords):
+        return written(call) if written(call).endswith(("add_argument", "add_option")) or _library(scope, call) else ""
+    if scope.kind == "class" and written(call) == "staticmethod":
+        return next((base for base in ancestry(scope) if isinstance(base, str) and _is_library(base)), "")
+    return _library(scope, call)
+
+
+def _library(scope: Scope, call: ast.Call) -> str:
+    return next(filter(_is_library, outside_names(scope, call)), "")
+
+
+def _is_library(name: str) -> bool:
+    return "." in name and name.partition(".")[0] not in (*sys.stdlib_module_names, "typing_extensions")

@@ -1,0 +1,335 @@
+"""A handler that would treat a new class differently, in the assert's function or up to three callers away."""
+
+import ast
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assertlint.findings import Evidence
+from assertlint.fix.grounds.clauses import ASSERTION, Lineage, around, catching_for_others, told_to_catch
+from assertlint.fix.grounds.contracts import framework_in_the_way
+from assertlint.index.callers import RowFilter, Use, named_by, uses
+from assertlint.index.index import cached
+from assertlint.index.mentions import Mention
+from assertlint.index.module import Module
+from assertlint.index.names import ancestry, resolve
+from assertlint.index.scope import Scope
+from assertlint.index.site import Site
+from assertlint.index.syntax import dotted, is_special, last_name, root_name, words
+
+_MOST_CALLERS = 3
+_MOST_STORES = 3  # from one variable or table to the next
+_MOST_NAMESAKES = 2  # files that define a method, for its name alone to mean it
+_STORING = words("append add insert extend setdefault update")
+_BUILTIN_METHODS = frozenset({*dir(str), *dir(list), *dir(dict), *dir(set), "read", "write", "close"})
+_WORD = re.compile(r"\w+")
+
+
+def handler_in_the_way(site: Site[ast.AST], new: Lineage) -> Evidence | None:
+    """Its sentence is a clause."""
+    obstacle, leaving = around(site, new)
+    if not leaving:
+        return obstacle
+    return _above(site.scope, leaving, _MOST_CALLERS, False) or _registered(_first_of(site.module), leaving)
+
+
+@cached
+def _above(scope: Scope, new: Lineage, callers: int, is_deferred: bool) -> Evidence | None:
+    """For an error that leaves a scope. With `is_deferred`, it comes when the scope's result is used."""
+    if obstacle := framework_in_the_way(scope, new) or _decorating(scope, new) or _by_computed_name(scope, new):
+        return obstacle
+    watched = _watched(_first_of(scope.module), new)
+    if not callers or not watched.rows:
+        return None
+    is_implicit = is_special(scope.name) and named_by(scope) is scope
+    is_deferred = is_deferred or is_implicit or (scope.kind == "function" and "yield" in scope.text)
+    for mention in _ways_in(scope, watched, callers):
+        if obstacle := _through(mention, new, callers - 1, is_deferred or not (mention.call or scope.is_property)):
+            return obstacle
+    return None
+
+
+def _through(first: Mention, new: Lineage, callers: int, is_value: bool) -> Evidence | None:
+    """A mention counts as a call. If it gives a value that may be called later, so do those of its holders."""
+    pending, seen = [(first, 0)], {first.site}
+    for mention, stores in pending:
+        site, scope = mention.site, mention.site.scope
+        if is_value and (obstacle := _taker_catches(mention, new)):
+            return obstacle
+        obstacle, leaving = around(site, new)
+        if obstacle:
+            return obstacle
+        if isinstance(site.node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            scope = scope.child_at(site)  # as a base, a decorator or a default
+        is_run = scope is not site.scope or scope.kind == "function" or mention.call
+        if leaving and is_run and (obstacle := _above(scope, leaving, callers, is_value and _returns(mention))):
+            return obstacle
+        for held in _holders(mention) if is_value and stores < _MOST_STORES else ():
+            if held.site not in seen:
+                seen.add(held.site)
+                pending.append((held, stores + 1))
+    return None
+
+
+def _returns(mention: Mention) -> bool:
+    return isinstance(mention.site.node, ast.Return) and not mention.call
+
+
+def _ways_in(scope: Scope, watched: "_Watched", callers: int) -> Iterator[Mention]:
+    if scope.kind == "module":
+        named = _mentions(scope.module.stem, scope.module, sorted(watched.rows))
+        yield from (mention for mention in named if isinstance(mention.node, ast.alias | ast.Constant))
+        return
+    targets = [scope.owner if scope.owner and is_special(scope.name) else scope]
+    for decorator, name in zip(scope.decorator_list, scope.decorators, strict=True):
+        if name.endswith(".validator") and scope.owner:
+            targets.append(scope.owner)
+        elif scope.parent and (taker := _called(scope.parent, decorator)):
+            yield from _kept_by(taker)
+        elif isinstance(dispatcher := resolve(scope.parent or scope, _before_register(decorator)), Scope):
+            targets.append(dispatcher)
+    for target in targets:
+        paths = scope.index.files_with(target.name, target.module)
+        paths = [path for path in paths if callers > 1 or path in watched.rows]
+        for use in uses(target, paths, watched.filter(callers)):
+            if _is_likely(use, target) and _may_call(use.mention):
+                yield use.mention
+
+
+def _before_register(decorator: ast.expr) -> ast.expr | None:
+    node = decorator.func if isinstance(decorator, ast.Call) else decorator
+    return node.value if isinstance(node, ast.Attribute) and node.attr == "register" else None
+
+
+def _is_likely(use: Use, target: Scope) -> bool:
+    """A method of an unknown object may be ours if the file knows our class, or hardly anything else has the name."""
+    module = use.mention.site.module
+    if use.is_certain or not target.owner:
+        return True
+    if target.name in _BUILTIN_METHODS:
+        return _knows(module, target.owner) and target.owner.name in use.mention.site.scope.text
+    return _knows(module, target.owner) or _is_rare(target)
+
+
+@cached
+def _knows(module: Module, cls: Scope) -> bool:
+    return any(isinstance(ancestor, Scope) and module.holds(ancestor.name) for ancestor in ancestry(cls))
+
+
+@cached
+def _is_rare(method: Scope) -> bool:
+    texts = map(method.index.texts.of, method.index.files_with(method.name, method.module))
+    return sum(f"def {method.name}(".encode() in text for text in texts) <= _MOST_NAMESAKES
+
+
+def _may_call(mention: Mention) -> bool:
+    """Not in an annotation, a test of a class, or the start of `Class.member`."""
+    chain = mention.chain
+    if isinstance(mention.parent, ast.Attribute | ast.Compare):
+        return False
+    for node, parent in zip(chain, chain[1:], strict=False):
+        if node is getattr(parent, "annotation", None) or node is getattr(parent, "returns", None):
+            return False
+        if isinstance(parent, ast.Call) and last_name(parent.func) in ("isinstance", "issubclass", "super", "cast"):
+            return bool(mention.call)
+    return True
+
+
+def _called(scope: Scope, call: ast.AST) -> Scope | None:
+    """The project's function or class that a call or a decorator runs."""
+    while isinstance(call, ast.Call):
+        call = call.func
+    found = resolve(scope, call)
+    if found is None and isinstance(call, ast.Attribute):  # as in `registry.add`, for a class of the same file
+        found = next((cls.definitions(call.attr)[0] for cls in _classes_with(scope.module, call.attr)), None)
+    return found if isinstance(found, Scope) else None
+
+
+@cached
+def _classes_with(module: Module, name: str) -> list[Scope]:
+    has_it = f"def {name}(" in module.text and name not in _BUILTIN_METHODS
+    return [cls for cls in module.top.children if cls.kind == "class" and cls.definitions(name)] if has_it else []
+
+
+def _takers(mention: Mention) -> Iterator[ast.Call]:
+    """The calls that have a mention among their arguments."""
+    for node, parent in zip(mention.chain, mention.chain[1:], strict=False):
+        if isinstance(parent, ast.Call) and node is not parent.func:
+            yield parent
+
+
+def _taker_catches(mention: Mention, new: Lineage) -> Evidence | None:
+    site = mention.site
+    takers = [site.scope.child_at(site)] if isinstance(site.node, ast.FunctionDef | ast.AsyncFunctionDef) else []
+    for call in _takers(mention):
+        if obstacle := told_to_catch(site.scope, call, new):
+            return obstacle
+        given = call.args[0] if last_name(call.func) == "partial" and call.args else call
+        if given is not mention.node and (taker := _called(site.scope, given)):
+            takers.append(taker)
+    return next(filter(None, (catching_for_others(taker, new) for taker in takers)), None)
+
+
+def _decorating(scope: Scope, new: Lineage) -> Evidence | None:
+    for definition in filter(None, [scope, scope.owner]):
+        for decorator in definition.decorator_list:
+            outer = definition.parent or definition
+            taker = _called(outer, decorator)
+            if obstacle := told_to_catch(outer, decorator, new) or (taker and catching_for_others(taker, new)):
+                return obstacle
+    return None
+
+
+def _holders(mention: Mention) -> Iterator[Mention]:
+    """The mentions of the variables, fields and tables that a statement puts a value in."""
+    site = mention.site
+    for target in _targets(site.node):
+        while isinstance(target, ast.Subscript | ast.Call):
+            target = target.value if isinstance(target, ast.Subscript) else getattr(target.func, "value", target.func)
+        yield from _reads(site.scope, dotted(target))
+    for call in _takers(mention):
+        if taker := _called(site.scope, call):
+            yield from _kept_by(taker)
+
+
+def _targets(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=table, attr=name))) if name in _STORING:
+            return [table]
+        case ast.With(items=items):
+            return [item.optional_vars for item in items if item.optional_vars]
+    targets = getattr(node, "targets", None) or filter(None, [getattr(node, "target", None)])
+    return [part for target in targets for part in getattr(target, "elts", [target])]
+
+
+@cached
+def _reads(scope: Scope, name: str) -> list[Mention]:
+    """A local variable is sought in its function, a field in its file, and a module's variable everywhere."""
+    module, word = scope.module, name.rpartition(".")[2]
+    if scope.kind == "function" and name in scope.bindings and "." not in name:
+        is_local = scope.bindings[name][0].how != "global"
+        found = module.mentions(word, module.rows_with(word, scope if is_local else None))
+    elif "." in name or scope.kind == "class":
+        found = (mention for mention in module.mentions(word) if isinstance(mention.node, ast.Attribute))
+    else:
+        paths = [path for path in scope.index.files_with(word, module) if scope.index.module_at(path).holds(module.stem)]
+        found = _mentions(word, module, [module.path, *paths])
+    return [mention for mention in found if isinstance(getattr(mention.node, "ctx", None), ast.Load)]
+
+
+@cached
+def _kept_by(taker: Scope) -> list[Mention]:
+    """The reads of the tables and fields in which a registry or a constructor keeps what it is given."""
+    pending = taker.definitions("__init__") if taker.kind == "class" else [taker]
+    found: list[Mention] = []
+    for scope in pending:
+        pending += scope.children
+        for site in scope.sites:
+            value = getattr(site.node, "value", None)
+            stored = value.args[-1:] if isinstance(site.node, ast.Expr) and isinstance(value, ast.Call) else [value]
+            if any(dotted(node) in scope.parameters for node in stored):
+                for target in _targets(site.node):
+                    table = target.value if isinstance(target, ast.Subscript) else target
+                    if root_name(table) not in scope.parameters:
+                        found += (read for read in _reads(scope, dotted(table)) if read.site.scope is not scope)
+    return found
+
+
+def _mentions(word: str, near: Module, paths: list[str]) -> Iterator[Mention]:
+    for path in dict.fromkeys(paths):
+        if (module := near.index.module_at(path)).holds(word):
+            yield from module.mentions(word)
+
+
+def _by_computed_name(scope: Scope, new: Lineage) -> Evidence | None:
+    word = "setattr" if scope.is_setter or scope.name == "__setattr__" else "getattr"
+    return _computed_in(scope.module, word, new) if scope.kind == "function" and named_by(scope) is scope else None
+
+
+@cached
+def _computed_in(module: Module, word: str, new: Lineage) -> Evidence | None:
+    """A `getattr` or `setattr` with a computed name, under a handler, may reach anything in its file."""
+    watched = _watched(_first_of(module), new).filter(1)
+    rows = [row for row in module.rows_with(word) if watched(module, row)] if module.holds(word) else []
+    for mention in module.mentions(word, rows):
+        is_computed = mention.call and not all(isinstance(node, ast.Constant) for node in mention.call.args[1:2])
+        for way in [mention, *_holders(mention)] if is_computed else ():
+            if obstacle := around(way.site, new).obstacle:
+                return obstacle
+    return None
+
+
+@cached
+def _registered(first: Module, new: Lineage) -> Evidence | None:
+    """As with `@app.errorhandler(AssertionError)`, which serves the whole package."""
+    paths = first.index.files_with("AssertionError", first) if "AssertionError" not in new else []
+    for mention in _mentions("AssertionError", first, paths):
+        if isinstance(mention.parent, ast.Call) and re.search("handler|on_error", last_name(mention.parent.func)):
+            return Evidence("handler", f"the handler in {mention.place.brief} would stop getting it", mention.place)
+    return None
+
+
+def _first_of(module: Module) -> Module:
+    """One module that stands for its package in what is remembered."""
+    return module.index.module_at(next(iter(module.package.files), module.path))
+
+
+class _Watched(NamedTuple):
+    """The functions that may tell the classes apart, by their text alone. No others need be parsed for a handler."""
+
+    rows: dict[str, set[int]]  # by path, those of their `def`s, and 0 for code outside functions
+    words: set[str]  # all that they hold
+
+    def filter(self, callers: int) -> RowFilter:
+        """The rows from which one of them may be reached, through so many more callers."""
+
+        def is_wanted(module: Module, row: int) -> bool:
+            span = module.span_at(row)
+            if not span:
+                return not module.lines[row].startswith(("from ", "import "))
+            if callers == _MOST_CALLERS or span.row in self.rows.get(module.path, ()):
+                return True
+            return callers > 1 and (span.name in self.words or is_special(span.name))
+
+        return is_wanted
+
+
+@cached
+def _watched(first: Module, new: Lineage) -> _Watched:
+    watched, index = _Watched({}, set()), first.index
+    pending = [*sorted(new ^ ASSERTION), "pydantic"]
+    for number, word in enumerate(pending):
+        is_class = number < len(new ^ ASSERTION)
+        pattern = re.compile(rf"{word}\b(?<!raise {word})" + (r"(?![(:`] ?\w)" if is_class else ""))
+        for module in map(index.module_at, index.files_with(word, first)):
+            for row in module.rows_with(word) if pattern.search(module.text) else ():
+                if pattern.search(module.lines[row]):
+                    helpers = _watch(watched, module, row, new) if word != "pydantic" else _watch_all(watched, module)
+                    pending += [name for name in helpers if is_class and name not in pending]
+    return watched
+
+
+def _watch(watched: _Watched, module: Module, row: int, new: Lineage) -> list[str]:
+    """Returns the names through which other functions may share in what this row does."""
+    line, span, rows = module.lines[row].lstrip(), module.span_at(row), watched.rows.setdefault(module.path, set())
+    if not span and line.startswith("@"):
+        span = next(iter(module.spans[bisect_right(module.spans, row, key=lambda span: span.row) :]), None)
+    if not span:
+        rows.add(0)
+        watched.words.update(_WORD.findall(module.text_between(max(row - 5, 1), row)))
+        return re.findall(r"^(\w+) *[:=]", line)
+    if span.row in rows:
+        return []
+    rows.add(span.row)
+    watched.words.update(_WORD.findall(module.masked, span.start, span.end))
+    function = module.scope_at(span.row)
+    if not catching_for_others(function, new):
+        return []
+    return [function.owner.name if function.owner and is_special(span.name) else span.name]
+
+
+def _watch_all(watched: _Watched, module: Module) -> list[str]:
+    watched.rows.setdefault(module.path, set()).update(span.row for span in module.spans)
+    watched.words.update(_WORD.findall(module.masked))
+    return []
