@@ -48,7 +48,9 @@ def wanted_checks(request: Request, site: Site[ast.Assert], settings: Settings) 
         message = typed_message(site, request.choice.message)
     may_split = request.purpose == "check" and message is None
     parts = requirements(site, request.exception) if may_split else [(site.node.test, request.exception)]
-    return Wanted([Draft(part, _failure(request, part, kind, stored, settings), message) for part, kind in parts], refused)
+    return Wanted(
+        [Draft(part, _failure(request, part, kind, stored, settings), message) for part, kind in parts], refused
+    )
 
 
 def _stored(
@@ -96,13 +98,19 @@ def style_of(request: Request, settings: Settings) -> str:
     return request.rule.fix if request.rule and request.rule.fix else settings.style
 
 
-def workable_ways(request: Request, condition: ast.expr, builtin: BuiltinError, settings: Settings) -> Iterator[Failure]:
+def workable_ways(
+    request: Request, condition: ast.expr, builtin: BuiltinError, settings: Settings
+) -> Iterator[Failure]:
     """The project's ways to fail that no compiler or import stands against, best first."""
     from assertlint.fix.habits.choose import ways_to_fail
 
     site, any_statement = request.site, style_of(request, settings) == "project"
     for way in ways_to_fail(site, condition, builtin, settings):
-        if (any_statement or way.plain_class) and _compiler_takes(site, way) and not why_out_of_reach(site, way, settings):
+        if (
+            (any_statement or way.plain_class)
+            and _compiler_takes(site, way)
+            and not why_out_of_reach(site, way, settings)
+        ):
             yield way
 
 

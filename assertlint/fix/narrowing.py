@@ -17,7 +17,9 @@ _PLAIN_TYPE = re.compile(r"(?i)(?:\w+\.)*(?:str|bytes|int|float|bool|list|tuple|
 def narrowing_relied_on(site: Site[ast.AST], condition: ast.expr) -> str:
     """What the condition narrows and later code reads. Empty if there is nothing."""
     narrowed = _narrowed(site.scope, condition) if _is_annotated(site.scope) else ()
-    return next((subject for subject in narrowed if _last_reads(site.scope).get(subject, (0, 0)) > end_of(condition)), "")
+    return next(
+        (subject for subject in narrowed if _last_reads(site.scope).get(subject, (0, 0)) > end_of(condition)), ""
+    )
 
 
 def narrowing_lost_in_lambda(site: Site[ast.AST], message: list[ast.AST]) -> str:

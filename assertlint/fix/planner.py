@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Sequence
 from itertools import islice
-from typing import cast
 
 from assertlint.findings import Evidence, Fix
 from assertlint.fix.failures import (
@@ -43,9 +42,9 @@ def plan_fix(request: Request, settings: Settings) -> Plan:
         settings = settings._replace(style="project", exceptions="project")
     try:
         if isinstance(site.node, ast.If):
-            plan = _shortening(cast(Site[ast.If], site), settings)
+            plan = _shortening(site, settings)
         else:
-            plan = _for_assert(request, cast(Site[ast.Assert], site), settings)
+            plan = _for_assert(request, site, settings)
     except UnfixableError as reason:
         return Plan(site.place.position, None, str(reason))
     if name := unknown_decorator(site.scope, settings.plain_decorators):

@@ -150,7 +150,9 @@ def _is_in_a_graph(scope: Scope, callers: int) -> bool:
     if not callers or not _may_run_in_a_graph(scope):
         return False
     index, module = scope.index, scope.module
-    paths = [path for path in index.files_with(scope.name, module) if path == module.path or b"torch" in index.texts.of(path)]
+    paths = [
+        path for path in index.files_with(scope.name, module) if path == module.path or b"torch" in index.texts.of(path)
+    ]
     calls = (use.mention for use in uses(scope, paths) if use.is_certain and use.mention.call)
     return any(_is_in_a_graph(call.site.scope, callers - 1) for call in calls)
 

@@ -4,6 +4,7 @@ import ast
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from assertlint.findings import Evidence
@@ -128,7 +129,7 @@ def _may_call(mention: Mention) -> bool:
     chain = mention.chain
     if isinstance(mention.parent, ast.Attribute | ast.Compare):
         return False
-    for node, parent in zip(chain, chain[1:], strict=False):
+    for node, parent in pairwise(chain):
         if node is getattr(parent, "annotation", None) or node is getattr(parent, "returns", None):
             return False
         if isinstance(parent, ast.Call) and last_name(parent.func) in ("isinstance", "issubclass", "super", "cast"):
@@ -154,7 +155,7 @@ def _classes_with(module: Module, name: str) -> list[Scope]:
 
 def _takers(mention: Mention) -> Iterator[ast.Call]:
     """The calls that have a mention among their arguments."""
-    for node, parent in zip(mention.chain, mention.chain[1:], strict=False):
+    for node, parent in pairwise(mention.chain):
         if isinstance(parent, ast.Call) and node is not parent.func:
             yield parent
 
@@ -213,7 +214,9 @@ def _reads(scope: Scope, name: str) -> list[Mention]:
     elif "." in name or scope.kind == "class":
         found = (mention for mention in module.mentions(word) if isinstance(mention.node, ast.Attribute))
     else:
-        paths = [path for path in scope.index.files_with(word, module) if scope.index.module_at(path).holds(module.stem)]
+        paths = [
+            path for path in scope.index.files_with(word, module) if scope.index.module_at(path).holds(module.stem)
+        ]
         found = _mentions(word, module, [module.path, *paths])
     return [mention for mention in found if isinstance(getattr(mention.node, "ctx", None), ast.Load)]
 

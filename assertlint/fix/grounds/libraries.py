@@ -1,6 +1,7 @@
 """Which code from outside the project a name stands for, and which of it is given a function."""
 
 import ast
+from itertools import pairwise
 from typing import NamedTuple
 
 from assertlint.index.callers import uses
@@ -77,7 +78,9 @@ def handings(definition: Scope) -> list[Handing]:
         line = module.lines[row]
         if line.startswith(("from ", "import ", "class ")) or "isinstance(" in line:
             return False
-        return is_callable_object or "lambda" in line or line.count(name) > line.count(f"{name}(") + line.count(f"{name}.")
+        return (
+            is_callable_object or "lambda" in line or line.count(name) > line.count(f"{name}(") + line.count(f"{name}.")
+        )
 
     found = []
     for mention, is_certain in uses(definition, None, is_wanted):
@@ -85,7 +88,7 @@ def handings(definition: Scope) -> list[Handing]:
         is_in_lambda = mention.call and isinstance(chain[2], ast.Lambda)
         if mention.call and (is_callable_object or is_in_lambda):
             chain = chain[1:]
-        for node, parent in zip(chain, chain[1:], strict=False) if is_certain else ():
+        for node, parent in pairwise(chain) if is_certain else ():
             if isinstance(parent, ast.Call) and node is not parent.func:
                 found.append(Handing(mention, parent))
                 if qualified(scope, parent.func) not in ("functools.partial", "staticmethod"):
