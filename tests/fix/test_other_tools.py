@@ -1,4 +1,4 @@
-"""A fix passes the project's formatter, linter and import sorter. For ruff's settings, ruff itself is the judge."""
+"""A fix follows the width and the quotes that other tools ask for. For ruff's settings, ruff itself is the judge."""
 
 import subprocess
 import sys
@@ -12,7 +12,6 @@ def area(side, mode):
     assert mode  # assertlint: input
 """
 IMPORTS = "import os\nfrom typing import Any\n\nimport numpy\n\nimport pkg.z\nfrom pkg.B import B, c\n"
-RUNTIME = "from pkg._checks import InvalidTypeError, throw_unless\n"
 ONE_LINE = '    throw_unless(side > 0, "a side must be a positive number of pixels")\n'
 
 
@@ -41,9 +40,6 @@ def ruff(*arguments):
         "line-length = 50\nlint.extend-select = ['E501']\nlint.per-file-ignores = {'a.py' = ['E5']}",
         "line-length = 50\nlint.extend-select = ['E501']\nlint.pycodestyle.max-line-length = 100",
         "lint.isort.force-single-line = true",
-        "lint.isort = {force-sort-within-sections = true, case-sensitive = true}",
-        "lint.isort = {length-sort = true, lines-between-types = 1}",
-        "lint.isort = {known-third-party = ['pkg'], from-first = true}",
     ],
 )
 def test_ruff_finds_nothing_to_change(fixed, settings):
@@ -72,46 +68,28 @@ def test_the_width_is_the_formatters_or_else_the_linters(fixed, files, is_wrappe
 
 
 @pytest.mark.parametrize(
-    ("files", "is_excused"),
+    "files",
     [
-        ({"ruff.toml": "lint = {select = ['E501'], ignore = ['E']}"}, True),
-        ({"ruff.toml": "lint = {select = ['E'], ignore = ['E5']}"}, False),
-        ({"ruff.toml": "extend = 'b.toml'", "b.toml": "lint.select = ['E']"}, True),
-        ({"ruff.toml": "lint = {select = ['E'], per-file-ignores = {'pkg/*' = ['E501']}}"}, False),
-        ({"ruff.toml": "lint = {select = ['E'], per-file-ignores = {'!pkg/*' = ['E501']}}"}, True),
-        ({".flake8": "[flake8]\nmax-line-length = 88\nper-file-ignores =\n  b.py: E501\n  pkg/a.py: W2, E5"}, False),
-        ({".flake8": "[flake8]\nmax-line-length = 88\nper-file-ignores = b.py: E501"}, True),
+        {
+            "ruff.toml": "extend = 'base.toml'\nformat.docstring-code-format = true",
+            "base.toml": "format.quote-style = 'single'",
+        },
+        {"pyproject.toml": "[tool.ruff.lint.flake8-quotes]\ninline-quotes = 'single'"},
+        {"setup.cfg": "[flake8]\ninline-quotes = single"},
     ],
 )
-def test_a_noqa_is_added_only_where_the_rule_is_on(fixed, files, is_excused):
-    text = (
-        f'def f(n):\n    if n:\n        assert n, (  # assertlint: input\n            "{"word " * 14}end"\n        )\n'
-    )
-    settings = {"pyproject.toml": "[tool.assertlint]\nstyle = 'raise'"}
-    assert ("noqa: E501" in fixed(files | settings, text)) == is_excused
+def test_a_file_without_strings_takes_the_configured_quotes(fixed, files):
+    text = fixed(files, "def f(n):\n    assert n > 0  # assertlint: input\n")
+    assert "'n must" in text
 
 
-# What isort 9 leaves as it is. The runtime's import goes at the mark.
 @pytest.mark.parametrize(
-    ("files", "marked", "added"),
+    "files",
     [
-        (
-            {"pyproject.toml": "[tool.isort]\nforce_single_line = true"},
-            "import os\n\n@from pkg.b import c\n",
-            "from pkg._checks import InvalidTypeError\nfrom pkg._checks import throw_unless\n",
-        ),
-        ({"setup.cfg": "[isort]\nforce_sort_within_sections = True"}, "import os\n\n@import pkg.z\n", RUNTIME),
-        ({"setup.cfg": "[isort]\nprofile = black"}, "import os\n\nimport pkg.z\n@", RUNTIME),
-        ({".isort.cfg": "[settings]\nlength_sort = 1"}, "from pkg.b import c\n@", RUNTIME),
-        ({"tox.ini": "[isort]\nknown_third_party = pkg"}, "import numpy\n@from yaml import load\n", RUNTIME),
-        (
-            {"pyproject.toml": "[tool.isort]\nline_length = 50"},
-            "import os\n\n@",
-            "from pkg._checks import (InvalidTypeError,\n                         throw_unless)\n",
-        ),
+        {"setup.cfg": "[flake8]\nbroken"},
+        {"ruff.toml": "line-length = ["},
+        {"ruff.toml": "extend = 'ruff.toml'\nformat = 1"},
     ],
 )
-def test_the_import_follows_isorts_settings(fixed, files, marked, added):
-    check = "\n\ndef f(n):\n    assert isinstance(n, int)  # assertlint: input\n"
-    text = fixed(files, marked.replace("@", "").rstrip() + "\n" + check)
-    assert text.partition("\n\ndef f")[0] == marked.replace("@", added)
+def test_another_tools_broken_settings_are_passed_over(fixed, files):
+    assert ONE_LINE in fixed(files, CHECKS.lstrip())

@@ -7,9 +7,6 @@ import sys
 
 import pytest
 
-from assertlint.fix.render.page import page_of
-from assertlint.settings.tools.formatters import Formatting
-
 BOTH = pytest.mark.parametrize("style", ["throw-unless", "raise"])
 
 
@@ -219,12 +216,6 @@ def test_a_file_takes_the_width_of_its_package(fix, project, wide_modules, is_on
     assert ("throw_unless(n > 0" in fix("def f(n):\n" + WIDE_CHECK, path="pkg/a.py")) == is_on_one_line
 
 
-@pytest.mark.parametrize("limit", [79, 80, 88, 100, 110, 120, 140])
-def test_the_width_is_where_the_lines_end(module, limit):
-    calls = [f"f(a, {'b' * (width - 6)})\n" for width in range(60, limit + 1)]
-    assert page_of(module("".join(calls * 3)), None, Formatting()).limit == limit
-
-
 def test_a_file_without_wide_lines_takes_the_width_of_its_package(fix, project):
     project({"pkg/__init__.py": "", **{f"pkg/m{n}.py": "if 1:\n" + WIDE_LINE for n in range(3)}})
     assert "throw_unless(n > 0" in fix("def f(n):\n" + WIDE_CHECK.replace("such a ", ""), path="pkg/a.py")
@@ -243,13 +234,6 @@ def test_converting_other_files_does_not_change_the_width(fix, project, style, c
     other = fix(other, style=style, line_length=120) if converted else other
     project({"pkg/__init__.py": "", **{f"pkg/m{n}.py": other for n in range(3)}})
     assert "throw_unless(\n" in fix("def f(n):\n" + WIDE_CHECK, path="pkg/a.py")
-
-
-@BOTH
-@pytest.mark.parametrize("prefix", ["", "f"])
-def test_an_authors_string_stays_whole(fix, style, prefix):
-    message = prefix + '"{n} ' + "word " * 14 + 'end"'
-    assert message in fix(f"def f(n):\n    assert n, (\n        {message}\n    )\n", style=style)
 
 
 @BOTH
@@ -302,27 +286,119 @@ def test_each_fix_alone_carries_its_import(project, cli):
         assert [edit["content"].split()[0][:4] for edit in finding["fix"]["edits"]] == ["from", "thro"]
 
 
-def test_planning_does_not_load_libcst(fix):
-    check = "api.check_source('def f(n):\\n    assert n  # assertlint: input\\n')[0].fix.preview"
-    code = f"import sys; from assertlint import api; print({check}, 'libcst' in sys.modules)"
+def test_planning_loads_neither_libcst_nor_black(fix):
+    check = "api.check_source('def f(n):\\n    assert n, \\'no\\'  # assertlint: input\\n')[0].fix.preview"
+    code = f"import sys; from assertlint import api; print({check}, {{'libcst', 'black'}} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stdout == 'throw_unless(n, "n must be set") False\n'
+    assert done.stdout == "throw_unless(n, 'no') set()\n"
+
+
+@pytest.mark.parametrize(("widest", "is_wrapped"), [(79, True), (88, False)])
+def test_a_file_that_keeps_to_79_columns_sets_that_width(fix, widest, is_wrapped):
+    calls = "".join(f"f(a, {'b' * (width - 6)})\n" for width in range(60, widest + 1)) * 3
+    check = f'def f(n):\n    assert n, "{"x" * 58}"\n'
+    assert ("throw_unless(\n" in fix(calls + check)) == is_wrapped
+
+
+SENTENCE = "every colour must have a name, and an empty string is no name, nor None"
+
+
+@BOTH
+@pytest.mark.parametrize(
+    "message",
+    [
+        f'"{SENTENCE} or 0"',
+        f"'{SENTENCE} {{0}}'",
+        f'f"{{n!r}} {SENTENCE}"',
+        f'f"{SENTENCE[:60]} {{{{n}}}} {{n + 1}}"',
+        f'"{SENTENCE}" % ()',
+        f'"{SENTENCE}\\tx. "\n        f"Got {{n}}."',
+    ],
+)
+def test_a_message_that_only_now_overflows_is_split(fix, style, message):
+    text = f"def f(n):\n    assert n, (\n        {message}\n    )\n"
+    fixed = fix.same(text, "f(0)", style=style, exceptions="compatible", line_length=max(map(len, text.split("\n"))))
+    assert max(map(len, fixed.split("\n"))) <= max(map(len, text.split("\n")))
+    assert "noqa" not in fixed
+
+
+def test_a_split_message_is_filled_anew_and_has_an_f_only_before_fields(fix):
+    text = 'def f(n):\n    assert n, (\n        "one two three four five six "\n        f"seven {n}"\n    )\n'
+    assert fix(text, style="raise", line_length=40).endswith(
+        'raise ValueError(\n            "one two three four five "\n            f"six seven {n}"\n        )\n'
+    )
+
+
+def test_strings_that_would_share_a_line_are_joined(fix):
+    text = 'def f(n):\n    assert n, "one " \\\n        "two"\n'
+    assert fix(text, style="raise").endswith('raise ValueError("one two")\n')
+
+
+@BOTH
+@pytest.mark.parametrize("comment", ["", "  # noqa: E501"])
+def test_a_string_that_overflowed_before_stays_whole(fix, style, comment):
+    message = f'"{SENTENCE} {SENTENCE}"'
+    fixed = fix(f"def f(n):\n    assert n, {message}{comment}\n", style=style)
+    assert [line.strip().replace('",', '"') for line in fixed.splitlines() if "colour" in line] == [message + comment]
+    assert fixed.count("noqa") == comment.count("noqa")
+
+
+def test_an_excuse_for_length_goes_when_the_lines_fit(fix):
+    assert "noqa" not in fix(f'def f(n):\n    assert n and n.real, "{SENTENCE}"  # noqa: E501\n', style="raise")
+
+
+@BOTH
+def test_black_leaves_the_authors_literals_alone(fix, style):
+    literals = ["0XFF", "1E5", "1.", ".5e-3", "1_0J", "U'a'", 'F"{n !r}"', r"R'\d'", r'"\xAB"', "''", "0xe+1"]
+    fixed = fix(f"def f(n):\n    assert n in ({', '.join(literals)}), 'no'\n", style=style, line_length=30)
+    assert all(f" {literal},\n" in fixed for literal in [*literals[:-1], "0xe + 1"])
 
 
 @pytest.mark.parametrize(
-    ("files", "is_excused"),
+    ("branch", "expected"),
     [
-        ({"pyproject.toml": "[tool.ruff.lint]\nselect = ['E']"}, True),
-        ({"setup.cfg": "[flake8]\nmax_line_length = 88"}, True),
-        ({"pyproject.toml": "[tool.ruff.lint]\nselect = ['ALL']\nignore = ['E501']"}, False),
-        ({"pyproject.toml": "[tool.ruff]"}, False),
-        ({"pyproject.toml": "", ".flake8": "[flake8]\nmax-line-length = 100"}, False),
-        ({"setup.cfg": "[flake8]\nextend-ignore = E203, E501"}, False),
-        ({"setup.cfg": "[flake8]\nbroken"}, False),
+        ("else:\n        assert b, 'no'", "elif not b:\n        raise ValueError('no')"),
+        ("else: assert b, 'no'  # why", "elif not b:  # why\n        raise ValueError('no')"),
+        (
+            "else:  # one\n        # two\n        assert b, 'no'",
+            "# one\n    # two\n    elif not b:\n        raise ValueError('no')",
+        ),
+        ("else:\n        assert False, 'no'", "else:\n        raise ValueError('no')"),
+        (
+            "else:\n        assert b, 'no'\n        pass",
+            "else:\n        if not b:\n            raise ValueError('no')\n        pass",
+        ),
     ],
 )
-def test_a_string_that_now_overflows_is_excused_where_a_linter_minds(project, cli, files, is_excused):
-    message = f'"{"word " * 15}end"'
-    root = project({**files, "a.py": f"def f(n):\n    assert n, (  # assertlint: input\n        {message}\n    )\n"})
-    assert cli("check", "--fix", "--style", "raise").code == 0
-    assert f"\n            {message}{'  # noqa: E501' * is_excused}\n" in (root / "a.py").read_text()
+def test_a_lone_assert_under_else_becomes_elif(fix, branch, expected):
+    start = "def f(a, b):\n    if a:\n        print(a)\n    "
+    assert fix(f"{start}{branch}\n", style="raise") == f"{start}{expected}\n"
+
+
+def test_the_else_of_a_loop_stays(fix):
+    assert "elif" not in fix("def f(a):\n    for _ in a:\n        break\n    else:\n        assert a\n", style="raise")
+
+
+NAMED = "def g(n):\n    msg = 'no'\n    raise KeyError(msg)\n" * 2
+
+
+@pytest.mark.parametrize(
+    ("above", "rest", "variable"),
+    [
+        (NAMED, "", "msg"),
+        (NAMED, "    msg = 'slow'\n    print(msg)\n", "msg"),
+        (NAMED, "    msg = n.read()\n    return msg\n", "message"),
+        (NAMED, "    return msg\n", "message"),
+        (NAMED + "def h():\n    raise KeyError('no')\n", "", ""),
+        ("", "", ""),
+    ],
+)
+def test_the_message_gets_a_name_where_the_file_gives_it_one(fix, above, rest, variable):
+    failure = f"{variable} = 'zero'\n        raise ValueError({variable})" if variable else "raise ValueError('zero')"
+    fixed = fix(f"{above}def f(n):\n    assert n, 'zero'\n{rest}", style="raise")
+    assert fixed == f"{above}def f(n):\n    if not n:\n        {failure}\n{rest}"
+
+
+def test_a_directive_above_the_assert_goes_with_it(fix):
+    text = "def f(n):\n    # why\n    # assertlint: input\n    assert n, 'no'\n"
+    assert fix(text, style="raise") == "def f(n):\n    # why\n    if not n:\n        raise ValueError('no')\n"

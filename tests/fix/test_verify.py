@@ -1,21 +1,39 @@
 """The verifier refuses each way in which a rewriter could go wrong."""
 
-import ast
-
 import pytest
 
+from assertlint.engine.workspace import Workspace
 from assertlint.findings import Edit, Position
-from assertlint.fix import apply, verify
+from assertlint.fix.model import Failure, Field, Guard, Import, Message, Plan
+from assertlint.fix.verify import change
+from assertlint.fix.writer import apply
+from assertlint.settings.template import MESSAGE
 from assertlint.sources.source import Source
 
-TEXT = "def g():\n    return 1\nasync def f(a, b):\n    assert {}\n    return 2\n"
+TEXT = "def g():\n    return 1\nasync def f(a, b, n: int):\n    assert {}\n    return 2\n"
+RAISE = Failure(f"raise E({MESSAGE})")
 
 
-def fault(check, new, *others):
-    source = Source("a.py", TEXT.format(check))
-    tree = ast.parse(source.text)
-    edit = Edit(Position(4, 5), Position(4, len(source.lines[3])), new)
-    return verify.fault(source, tree, [edit, *others], {tree.body[1].body[0]: verify.Intent()}, {"throw_unless"})
+@pytest.fixture
+def fault(tmp_path):
+    """The plan has the guards that `planned` shows."""
+
+    def run(check, new, *others, planned=None, message=None, failure=RAISE, **more):
+        source = Source(str(tmp_path / "a.py"), TEXT.format(check))
+        (tmp_path / "a.py").write_text(source.text)
+        module, planned = Workspace(None).module(source.path), planned or new
+        site = module.asserts[0]
+        failure = failure._replace(late_import=Import("e", "E", "E")) if planned.startswith("from") else failure
+        helper = "t" if planned.startswith("t(") else ""
+        guard = Guard(
+            site.node.test, message or site.node.msg or Message(("m",)), failure, helper, is_default_error=True
+        )
+        guards = (guard._replace(helper=""),) if "\n    if" in planned else (guard,) if "; t(" in planned else ()
+        plan = Plan(site.place.position, None, site=site, guards=(guard, *guards), **more)
+        edit = Edit(Position(4, 5), Position(4, len(source.lines[3])), new)
+        return change.fault(source, module, [edit, *others], [plan])
+
+    return run
 
 
 @pytest.mark.parametrize(
@@ -41,6 +59,17 @@ def fault(check, new, *others):
             "t(len := b, 'm')\n    if not len(a) > 1: raise E('m')",
             "t(len := b, 'm')\n    if len(a) <= 1: raise E('m')",
         ),
+        ("n > 0", "if n <= 0: raise E('m')", "if n < 0: raise E('m')"),
+        ("a.shape == (n, 2)", "if a.shape != (n, 2): raise E('m')", "if a.shape == (n, 2): raise E('m')"),
+        ("a.shape[0] > 1", "if not a.shape[0] > 1: raise E('m')", "if a.shape[0] <= 1: raise E('m')"),
+        ("a, 'x y'", "if not a: raise E('x ' 'y')", "if not a: raise E('x' 'y')"),
+        ("a, f'x {b}'", "t(a, lambda: 'x ' f'{b}')", "t(a, lambda: 'x ' '{b}')"),
+        ("a", "if not a: raise E('m')", "if not a: raise F('m')"),
+        ("a", "if not a: raise E('m')", "if not a: raise E('other')"),
+        ("a", "if not a: raise E('m')", "if not a: raise E('m'); g()"),
+        ("a", "if not a: msg = 'm'; raise E(msg)", "if not a: b = 'm'; raise E(b)"),
+        ("g(a)", "if not g(a): msg = 'm'; raise E(msg)", "if not g(a): g = 'm'; raise E(g)"),
+        ("a  # why", "t(a, 'm')  # why", "t(a, 'm')"),
         ("0", "from e import E; raise E('m')", "from e import E; pass"),
         ("a is b", "if a is not b: raise E('m')", "if a is b: raise E('m')"),
         ("a == 1", "t(a == 1, 'm')", "t(a == True, 'm')"),
@@ -56,9 +85,9 @@ def fault(check, new, *others):
         ("a", "if not a: raise E('m')", "raise E('m')"),
     ],
 )
-def test_a_guard_must_mean_what_the_assert_did(check, right, wrong):
+def test_a_guard_must_mean_what_the_assert_did(fault, check, right, wrong):
     assert fault(check, right) is None
-    assert fault(check, wrong)
+    assert fault(check, wrong, planned=right)
 
 
 @pytest.mark.parametrize(
@@ -71,24 +100,46 @@ def test_a_guard_must_mean_what_the_assert_did(check, right, wrong):
         ((4, 6), (4, 7), "x"),
     ],
 )
-def test_nothing_else_may_change(start, end, content):
+def test_nothing_else_may_change(fault, start, end, content):
     assert fault("a", "t(a, 'm')", Edit(Position(*start), Position(*end), content))
 
 
+def test_equality_is_flipped_only_as_planned(fault):
+    assert fault("a == 1", "if a != 1: raise E('m')", flips_equality=True) is None
+    assert fault("a == 1", "if a != 1: raise E('m')")
+
+
+def test_the_statement_and_its_fields_are_the_planned_ones(fault):
+    planned = {"failure": Failure(f"abort(400, {MESSAGE})"), "message": Message(("{got} ", Field("a", "!r")))}
+    assert fault("a", "if not a: abort(400, f'{{got}} {a!r}')", **planned) is None
+    assert fault("a", "if not a: abort(500, f'{{got}} {a!r}')", **planned)
+    assert fault("a", "if not a: abort(400, f'{{got}} {b!r}')", **planned)
+
+
+def test_a_planned_import_must_be_there(fault):
+    def with_line(line):
+        edit = Edit(Position(1, 1), Position(1, 1), line)
+        return fault("a", "t(a, 'm')", edit, imports=frozenset({Import("checks", "t", "t")}))
+
+    assert with_line("from checks import t\n") is None
+    assert with_line("from other import t\n")
+    assert with_line("")
+
+
 def test_a_lost_comment_is_noticed():
-    assert verify.lost_comment("assert (a  # one\n), '# no'  # two", "t(a)  # two") == "# one"
-    assert verify.lost_comment("assert a  # one", "t(a, '# one')") == "# one"
-    assert verify.lost_comment("assert (a  # one\n)  # one", "t(a)  # one") == "# one"
+    assert change.lost_comment("assert (a  # one\n), '# no'  # two", "t(a)  # two") == "# one"
+    assert change.lost_comment("assert a  # one", "t(a, '# one')") == "# one"
+    assert change.lost_comment("assert (a  # one\n)  # one", "t(a)  # one") == "# one"
 
 
 def test_quotes_inside_a_field_neither_hide_a_comment_nor_make_one():
     old = """assert a, f"{d["it's"]} {d["#"]}"  # it's kept"""
-    assert verify.lost_comment(old, """t(a, lambda: f"{d["it's"]} {d["#"]}")""") == "# it's kept"
-    assert verify.lost_comment(old, """t(a, lambda: f"{d["it's"]} {d["#"]}")  # it's kept""") is None
+    assert change.lost_comment(old, """t(a, lambda: f"{d["it's"]} {d["#"]}")""") == "# it's kept"
+    assert change.lost_comment(old, """t(a, lambda: f"{d["it's"]} {d["#"]}")  # it's kept""") is None
 
 
 def test_a_faulty_rewrite_leaves_the_file_alone_and_is_reported(project, cli, monkeypatch):
-    monkeypatch.setattr(apply, "replacement", lambda *_: ([], "throw_unless(not n, 'no')  # assertlint: input"))
+    monkeypatch.setattr(apply, "replacement", lambda *_, **__: "throw_unless(not n, 'no')")
     text = "def f(n):\n    assert n  # assertlint: input\n"
     folder = project({"a.py": text})
     result = cli("check", "--fix")

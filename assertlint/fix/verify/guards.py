@@ -129,6 +129,6 @@ def _as_f_string(node: ast.expr) -> ast.expr:
     for is_text, parts in groupby(getattr(node, "values", [node]), lambda part: isinstance(part, ast.Constant)):
         if not is_text:
             values += parts
-        elif text := "".join(part.value for part in parts):  # noqa: B031
+        elif text := "".join(part.value for part in parts):
             values.append(ast.Constant(text))
     return ast.JoinedStr(values)

@@ -55,7 +55,7 @@ class GuardTransformer(cst.CSTTransformer):
         )
 
 
-def _counterparts(tree: Any, statement: Any) -> Iterator[tuple[ast.expr, cst.BaseExpression]]:
+def _counterparts(tree: Any, statement: Any) -> Iterator[tuple[ast.expr | None, cst.BaseExpression]]:
     """Each node of `ast` that a gap may stand for, with libcst's node for it."""
     if isinstance(tree, ast.Assert):
         pending = [(tree.test, statement.body[0].test), (tree.msg, statement.body[0].msg)]
