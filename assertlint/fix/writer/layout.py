@@ -60,9 +60,9 @@ def with_message(hidden: str, message: str, indent: str, style: Style, literals:
     def refilled(run: re.Match[str]) -> str:
         strings = re.findall(STRING, run[0])
         holding = [next(line for line in lines if string in line) for string in strings]
-        overflows = any(overflows(line, style) for line in holding)
+        is_too_long = any(overflows(line, style) for line in holding)
         now_share_a_line = len(set(holding)) <= run[0].count("\n")
-        if not (overflows or now_share_a_line) or any(string in whole for string in strings):
+        if not (is_too_long or now_share_a_line) or any(string in whole for string in strings):
             return run[0]
         start = holding[0].partition(strings[0])[0]
         margin = start if start.isspace() else start.removesuffix(start.lstrip()) + style.unit
