@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -14,9 +15,11 @@ from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.syntax import last_name, walk
 
 _MOST_LEVELS = 4
-_MOST_FUNCTIONS = 60  # whose calls are followed
+_MOST_FUNCTIONS = 30  # whose calls are followed
 _MOST_NAMESAKES = 4  # with more, a method's name says nothing about which one is meant
+_MOST_OPENED = 12
 _OF_BUILT_INS = frozenset(name for kind in (dict, list, set, str) for name in dir(kind))
+_HEADERS = re.compile(rb"def (\w+)"), re.compile(rb"class (\w+)")
 _OPERATORS = {"mult": "mul", "div": "truediv", "matmult": "matmul", "bitor": "or", "bitand": "and", "bitxor": "xor"}
 
 
@@ -111,8 +114,7 @@ def _callees(near: Module, scope: Scope | None, nodes: list[ast.AST], *, is_test
                 namesakes = [*_namesakes(near, "__call__"), *_namesakes(near, "forward")]
             yield from (function for function in namesakes if node in called or function.is_property)
         elif is_attribute and node in called and name not in _OF_BUILT_INS:
-            places = _definitions(near, name)
-            yield from _namesakes(near, name) if len(places) <= _MOST_NAMESAKES else ()
+            yield from _namesakes(near, name) if len(_definitions(near).get(name, ())) <= _MOST_NAMESAKES else ()
 
 
 def _special_method(node: ast.AST) -> str:
@@ -126,13 +128,29 @@ def _special_method(node: ast.AST) -> str:
 
 @cached
 def _namesakes(near: Module, name: str) -> list[Scope]:
-    scopes = (near.index.module_at(path).scope_at(row) for path, row in _definitions(near, name))
+    """Of very many, only those that hold an assert."""
+    texts = near.index.texts
+    places = [(path, texts.of(path).count(b"\n", 0, offset) + 1) for path, offset in _definitions(near).get(name, ())]
+    if len(places) > _MOST_OPENED:
+        places = [(path, row) for path, row in places if _holds_assert(near, path, row)]
+    scopes = (near.index.module_at(path).scope_at(row) for path, row in places)
     return [function for scope in scopes if scope.name == name for function in functions_of(scope)]
 
 
+def _holds_assert(near: Module, path: str, row: int) -> bool:
+    if b"assert" not in near.index.texts.of(path):
+        return False
+    module = near.index.module_at(path)
+    span = module.span_at(row)
+    return not span or "assert" in module.masked[span.start : span.end]
+
+
 @cached
-def _definitions(near: Module, name: str) -> list[tuple[str, int]]:
-    """The files and rows, from the text alone."""
-    header = re.compile(rf"(?:def|class) {re.escape(name)}\b".encode())
-    texts = ((path, near.index.texts.of(path)) for path in near.index.files_with(name, near))
-    return [(path, data.count(b"\n", 0, found.start()) + 1) for path, data in texts for found in header.finditer(data)]
+def _definitions(near: Module) -> dict[str, list[tuple[str, int]]]:
+    """The files and offsets for each name, from the text alone."""
+    found = defaultdict(list)
+    for path in near.package.files or [near.path]:
+        for header in _HEADERS:
+            for match in header.finditer(near.index.texts.of(path)):
+                found[match[1].decode()].append((path, match.start()))
+    return found

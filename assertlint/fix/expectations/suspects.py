@@ -15,6 +15,7 @@ from assertlint.index.scope import Scope
 from assertlint.index.syntax import dotted, last_name, walk
 
 _PLANTS_AN_ERROR = re.compile(r"side_effect|patch\b|setattr\(")
+_NEAR = 2  # calls
 _DISPLAYS = {ast.List: list, ast.Tuple: tuple, ast.Dict: dict, ast.Set: set, ast.JoinedStr: str}
 
 
@@ -34,6 +35,8 @@ def suspects_of(near: Module, test: Expectation) -> Suspects:
         # What it calls was made elsewhere in the test, or by a fixture.
         levels, is_certain = reached(near, scope, [function.node for function in _setting_up(scope)]), False
         levels = {raiser: level for raiser, level in levels.items() if level}
+    if test.form == "editable" and 0 in levels.values():  # it is most likely about its own assertion
+        levels = {raiser: level for raiser, level in levels.items() if level <= _NEAR}
     if wording := test.wording:
         levels = {raiser: level for raiser, level in levels.items() if _fit(wording, raiser) is not None}
     return Suspects(_by_arguments(test, levels), is_certain)

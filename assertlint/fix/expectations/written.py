@@ -54,8 +54,10 @@ def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] 
         # Another handler may be meant for the new class.
         form: Form = "editable" if len(site.block) == 1 else "fixed"
         return _with_looks(form, getattr(site.parent.node, "body", []), site.scope, holder.name or "", holder.body)
+    if getattr(holder, "arg", "") == "raises":  # of `xfail`
+        return "editable", [test.node for test in _tests_around(site)], None
     if isinstance(site.node, Function):
-        return _in_decorator(site.scope.child_at(site), is_mark=getattr(holder, "arg", "") == "raises")
+        return _in_parametrize(site.scope.child_at(site))
     call = outer[0] if isinstance(holder, ast.keyword) else holder
     if not isinstance(call, ast.Call) or not re.search("raises|suppress", name := last_name(call.func).lower()):
         return None
@@ -72,14 +74,12 @@ def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] 
     return None
 
 
-def _in_decorator(test: Scope, *, is_mark: bool) -> tuple[Form, list[ast.AST], None] | None:
-    """For `xfail(raises=...)`, or else for a row of `parametrize` that the test takes to a `with` statement."""
+def _in_parametrize(test: Scope) -> tuple[Form, list[ast.AST], None] | None:
+    """For a class, or a `raises(...)`, that the test takes to a `with` statement."""
     if _READS_THE_CLASS.search(test.text) or re.search(r"side_effect|\bis (?!None|not None)", test.text):
         return None
     blocks = [site.node.body for site in test.sites if isinstance(site.node, ast.With)]
-    if is_mark or not blocks:
-        return "editable" if is_mark else "fixed", [test.node], None
-    return "editable", [node for block in blocks for node in block], None
+    return ("editable", [node for block in blocks for node in block], None) if blocks else None
 
 
 def _with_looks(
@@ -92,7 +92,7 @@ def _with_looks(
             break
         look = statement.test if isinstance(statement, ast.Assert) else statement
         if any(dotted(node) == bound for node in walk(look)):
-            if _READS_THE_CLASS.search(scope.module.segment(look)):
+            if re.search(rf"\b(?:type|repr)\({bound}\b|\b{bound}[\w.]*\.(?:type|exconly|__class__)", scope.module.segment(look)):
                 return "exact", code, None
             wording = wording or asked_in(scope, look)
     return form, code, wording
