@@ -27,8 +27,8 @@ def expansions(pattern: str) -> list[str]:
             raise ValueError(f"it stands for more than {_MOST_EXPANSIONS} patterns")
     if not pattern:
         raise ValueError("it is empty")
-    if stray := re.search(r"[\[{}]", _CHARACTER_CLASS.sub("", plain[0])):
-        raise ValueError(f"its `{stray[0]}` has no partner")
+    if lone := re.search(r"[\[{}]", _CHARACTER_CLASS.sub("", plain[0])):
+        raise ValueError(f"its `{lone[0]}` has no partner")
     return plain
 
 

@@ -58,7 +58,7 @@ def strings_and_comments(code: str) -> Iterator[tuple[int, int]]:
         # The quick pattern is wrong only where it stops inside a field.
         if code[start - 1] in "fFtTrR" and code[start] != "#" and _has_open_field(found[0]):
             openings = _OPENING.finditer(code, max(start - 2, 0), start + 3)
-            if opening := next((each for each in openings if each.start("quote") == start), None):
+            if opening := next((match for match in openings if match.start("quote") == start), None):
                 with suppress(Unterminated, RecursionError):
                     end = read_literal(code, opening).end
         yield start, end

@@ -46,7 +46,7 @@ def with_margins(edit: Edit, margins: Sequence[str]) -> Edit:
     nearest = at_start or next(filter(None, [*margins[start.row :], *reversed(margins)]))
     # The longest, because on an empty line a prompt may have lost its space.
     prompt = max(filter(_PROMPT.match, margins), key=len, default=nearest)
-    continuation = next((each for each in margins if _CONTINUATION.match(each) and each[-1] == " "), "")
+    continuation = next((text for text in margins if _CONTINUATION.match(text) and text[-1] == " "), "")
     continuation = continuation or prompt.replace(">>>", "...")
 
     def margined(line: str) -> str:

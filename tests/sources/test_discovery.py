@@ -121,8 +121,7 @@ def test_a_tracked_file_is_checked_though_a_pattern_matches_it(project, monkeypa
     tracked = ["pkg/_a.py", "pkg/data/deep/b.py"]
     files = {".gitignore": "_*.py\ndata/\n", **empty(*tracked, "pkg/_c.py", "pkg/data/d.py", "pkg/e.py")}
     project({f"{repository}/{name}": text for name, text in files.items()})
-    for folder in ".", repository:
-        subprocess.run(["git", "init", "-q", folder], check=True)
+    subprocess.run(["git", "init", "-q", repository], check=True)
     subprocess.run(["git", "-C", repository, "add", "--force", *tracked], check=True)
     expected = [os.path.relpath(f"{repository}/{name}") for name in [*tracked, "pkg/e.py"]]
     assert found() == found(f"{repository}/pkg") == expected
