@@ -32,7 +32,7 @@ def _text(node):
 
 def rows(table):
     return pytest.mark.parametrize(
-        ("code", "message"), [map(str.strip, row.split(" => ")) for row in table.strip().splitlines()]
+        ("code", "message"), [[side.strip() for side in row.split(" => ")] for row in table.strip().splitlines()]
     )
 
 
@@ -117,7 +117,7 @@ def test_it_speaks_of_what_the_caller_gave(written, code, message):
 @rows("""
 if a == "x": pass; else:;     assert a == "y"                        => a must be 'x' or 'y'
 if a == "x": raise KeyError("no"); else:;     assert a == "y"        => no / a must be 'y'
-if isinstance(a, str): a = [a]; assert isinstance(a, list)           => a must be a str or a list, got {type(a).__name__}
+if isinstance(a, str): a = [a]; assert isinstance(a, list) => a must be a str or a list, got {type(a).__name__}
 if a == 1: return; if a == 2: return; assert False                   => a must be 1 or 2
 if a == 1: pass; elif a == 2: pass; else:;     assert False          => a must be 1 or 2
 if low is None:;     assert False                                    => low must be given
