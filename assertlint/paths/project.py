@@ -210,8 +210,12 @@ class Project:
         return self._is_test[path]
 
     def _is_placed_as_test(self, path: str) -> bool:
-        folder = os.path.dirname(path)
-        return folder in self._test_folders or is_test_entry(path, False, self._settings_in(folder))
+        for entry in entries_below(self.root, path):
+            if entry in self.modules:
+                return entry in self._test_folders
+            if is_test_entry(entry, entry != path, self._settings_in(os.path.dirname(entry))):
+                return True
+        return False
 
     def leaves_out(self, path: str) -> bool:
         """Whether a run on the whole project passes a file over: as a test, excluded, ignored or other people's."""

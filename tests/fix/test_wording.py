@@ -181,4 +181,4 @@ def test_a_module_for_python_2_gets_no_f_string(fix):
 
 
 def test_a_huge_condition_names_its_parameters(written):
-    assert written(f"assert {' + '.join(['a'] * 150)} > b") == "invalid a or b"
+    assert written(f"assert max({', '.join(['a'] * 150)}) > b") == "invalid a or b"

@@ -1,3 +1,4 @@
+BUNDLED = ("--config", "runtime-module = 'assertlint.runtime'")
 NEWER = """\
 type Pair[T = int] = tuple[T, T]
 
@@ -32,7 +33,7 @@ def test_syntax_through_3_14_is_checked_and_fixed(project, cli):
     path = project({"grid.py": NEWER}) / "grid.py"
     found = cli("check", "--output-format", "json").json
     assert [(finding["location"]["row"], finding["confidence"]) for finding in found] == [(9, "medium"), (18, "medium")]
-    assert cli("check", "--fix").code == 0
+    assert cli("check", "--fix", *BUNDLED).code == 0
     assert path.read_text(encoding="utf-8") == FIXED
 
 
@@ -43,9 +44,9 @@ def test_a_handler_in_newer_syntax_in_another_module_is_seen(project, cli):
         def read[T](text: T):
             try:
                 return port(text)
-            except KeyError, ValueError:
+            except KeyError, AssertionError:
                 return 80
     """
     project({"pkg/__init__.py": "", "pkg/port.py": "def port(n):\n    assert n > 0\n", "pkg/use.py": caller})
-    [finding] = cli("check", "--output-format", "json").json
+    [finding] = cli("check", "--style", "raise", "--output-format", "json").json
     assert ("pkg/use.py", 6) in [(piece["filename"], piece["location"]["row"]) for piece in finding["evidence"]]

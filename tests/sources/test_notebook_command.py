@@ -8,6 +8,7 @@ FIXED = GUARD.replace(
     'assert radius > 0, "radius must be positive"', 'throw_unless(radius > 0, "radius must be positive")'
 )
 IMPORT = "from assertlint.runtime import throw_unless"
+BUNDLED = ("--config", "runtime-module = 'assertlint.runtime'")
 
 
 def notebook(*sources, language="python"):
@@ -38,7 +39,7 @@ def code_lines(data):
 )
 def test_a_notebook_is_fixed_with_its_import_above_the_first_use(project, cli, before, after):
     path = project({"n.ipynb": notebook(*before)}) / "n.ipynb"
-    assert cli("check", "--fix").code == 0
+    assert cli("check", "--fix", *BUNDLED).code == 0
     fixed = path.read_bytes()
     assert code_lines(fixed) == code_lines(notebook(*after))
     assert fixed == notebook(*("".join(cell["source"]) for cell in json.loads(fixed)["cells"]))
@@ -90,5 +91,5 @@ def test_a_pasted_cell_is_fixed_within_its_margin(project, cli, paste):
 @pytest.mark.parametrize("paste", PASTED.values(), ids=PASTED)
 def test_an_import_gets_the_margin_of_its_cell(project, cli, paste):
     path = project({"n.ipynb": notebook(paste(["import os"]), GUARD)}) / "n.ipynb"
-    assert cli("check", "--fix").code == 0
+    assert cli("check", "--fix", *BUNDLED).code == 0
     assert code_lines(path.read_bytes()) == code_lines(notebook(paste(["import os", IMPORT]), FIXED))

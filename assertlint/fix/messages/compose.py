@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from assertlint.classify.exception import suited_exception
 from assertlint.findings import BuiltinError
@@ -19,7 +20,7 @@ from assertlint.index.syntax import always_fails, conjuncts, dotted, last_name, 
 
 _MOST_NODES = 100  # of a condition that gets words, which also bounds the recursion
 _MOST_CHECKS = 4  # from one `and`
-_MOST_BRANCHES = 12
+_MOST_BRANCHES = 30  # more choices than this have too many nodes for words
 _LONGEST = 140  # characters
 _PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
 _HOLDS_TEXT = re.compile(r"(?i:msg|message|err|reason|hint|usage|help|explan|warn|fmt|template|^exc?$)|^[A-Z_\d]{2,}$")
@@ -92,11 +93,12 @@ def _what_would_do(site: Site[ast.AST], condition: ast.expr) -> ast.expr | None:
     """The condition with the choices that earlier branches took, without which a message would deny them."""
     if not always_fails(condition):
         subject = _chosen(condition)
-        earlier = [test for test in _branches_passed(site, subject) if _chosen(test) == subject] if subject else []
+        passed = islice(_branches_passed(site, subject), _MOST_BRANCHES if subject else 0)
+        earlier = [test for test in passed if _chosen(test) == subject]
         return ast.BoolOp(ast.Or(), [*earlier[::-1], condition]) if earlier else condition
     if site.parent and isinstance(branch := site.parent.node, ast.If) and site.block is branch.body:
         return ast.UnaryOp(ast.Not(), branch.test)
-    earlier = list(_branches_passed(site, ""))[::-1]
+    earlier = list(islice(_branches_passed(site, ""), _MOST_BRANCHES))[::-1]
     return ast.BoolOp(ast.Or(), earlier) if len(earlier) > 1 else next(iter(earlier), None)
 
 

@@ -15,7 +15,7 @@ from assertlint.index.syntax import dotted, last_name, root_name, walk
 FIELD = "\0"  # stands on both sides of a field's code, and `ast.unparse` never writes it
 _MOST_FILES = 30
 _READABLE = re.compile(
-    r"(?:(len|type)\()?[\w.]+(?:\[(?:-?\w+|'[\w .-]+'|-?\d*:-?\d*)\]|\.(?:size|dim)\(-?\d*\)|\.\w+)*(?(1)\))"
+    r"(?:(len|type)\()?(?!None\b)[^\W\d]\w*(?:\[(?:-?\w+|'[\w .-]+'|-?\d*:-?\d*)\]|\.(?:size|dim)\(-?\d*\)|\.\w+)*(?(1)\))"
 )
 _MAY_BE_PRIVATE = re.compile(r"(?i)environ|key\b|url|uri\b|header|seed|hash|digest|salt|nonce|code\b")
 _OWN_MESSAGE = re.compile(
@@ -38,6 +38,8 @@ class Terms:
         self.condition = self._translated(condition)
 
     def _meanings_in(self, condition: ast.expr) -> dict[str, ast.expr]:
+        if any(isinstance(node, ast.comprehension | ast.Lambda) for node in walk(condition)):
+            return {}  # their variables may hide the function's
         codes = {dotted(node) for node in walk(condition)}
         found = {name: meaning(self.site, name) for name in codes if name not in self.scope.parameters}
         meanings = {name: value for name, value in found.items() if value and not self.has_locals(value)}
@@ -115,7 +117,13 @@ class Terms:
         written = self._written.get(node, node)
         code = ast.unparse(written)
         is_bound = written in self._is_read or code in self.scope.parameters or self.constant(written) is not None
-        if self.plain or not is_bound or not _READABLE.fullmatch(code) or self._may_be_secret(node, template):
+        if (
+            self.plain
+            or not is_bound
+            or code == self.scope.receiver
+            or not _READABLE.fullmatch(code)
+            or self._may_be_secret(node, template)
+        ):
             return ""
         if any(home_of(self.scope, name) for name in re.findall(r"^(len|type|list)\(", template.format(code))):
             return ""
