@@ -1,73 +1,74 @@
-"""The habits that work at a check, best first."""
+"""The ways to fail that work at a check, best first."""
 
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
-from assertlint.fix.habits.endings import Callee
-from assertlint.fix.habits.place import belongs
+from assertlint.fix.habits.callees import Callee, Way, is_builtin
+from assertlint.fix.habits.clients import is_plain_refusal, tells_too_much, tests_the_request
+from assertlint.fix.habits.copying import copied
 from assertlint.fix.habits.precedents import Precedent, precedents_near
-from assertlint.fix.habits.statement import Check, like, plainly
-from assertlint.fix.habits.status import status_fit
-from assertlint.fix.habits.topic import Topic, topic_of
-from assertlint.fix.habits.vote import tally, weights
-from assertlint.fix.plan.model import Habit
-from assertlint.program.model import Scope, query
-from assertlint.program.resolve import Foreign
+from assertlint.fix.habits.roles import role_of
+from assertlint.fix.habits.statement import failure_of
+from assertlint.fix.habits.topic import topic_of
+from assertlint.fix.habits.vote import weights
+from assertlint.fix.model import Failure, UnfixableError
+from assertlint.fix.names import Names
+from assertlint.index.site import Site
 from assertlint.settings.model import Settings
+from assertlint.settings.template import MESSAGE
 
-_DECISIVE = 3  # how many times the votes of its neighbours' class another needs
-_MOST_NEIGHBOURS = 20
-_MOST_MODELS = 8  # of one class, whose statements are tried
-
-
-def habits(check: Check, suited: str, settings: Settings, *, only_classes: bool) -> Iterator[Habit]:
-    """`suited` is the built-in class that suits the check. It comes without a source if no check raises it."""
-    scope = check.site.scope
-    topic = topic_of(scope, check.condition, check.message)
-    topic = topic._replace(kind="type") if suited == "TypeError" else topic
-    precedents = [each for each in precedents_near(scope, settings) if belongs(each, scope)]
-    if suited == "RuntimeError":  # calls in the wrong order are no fault of a value
-        topic = topic._replace(kind="state")
-        precedents = [each for each in precedents if each.topic.kind == "state"]
-    if 2 * sum(bool(each.variable) for each in precedents) <= len(precedents):
-        precedents = [each._replace(variable="") for each in precedents]  # a long message got one, and no more
-    weighed = weights(scope, topic, precedents)
-    own = tally(weighed, suited)
-    # The asserts of one kind in a function vote together, so that they come out alike.
-    alike = [each.words for each in _topics(scope) if each.kind == topic.kind]
-    together = weights(scope, topic._replace(words=topic.words.union(*alike)), precedents) if alike[1:] else weighed
-    shared = tally(together, suited)
-    usual = max(shared, key=shared.__getitem__)
-    ranked = sorted(own, key=lambda each: -own[each] * (_DECISIVE if each == usual else 1))
-    # One function in another file that raises ValueError for types is no habit, however many checks it has.
-    lax = {each.site.scope for each in weighed if weighed[each] and each.ending.error == Foreign("ValueError")}
-    if suited == "TypeError" and len(lax) == 1 and lax.pop().module is not scope.module:
-        ranked.insert(ranked.index(Foreign("ValueError")), Foreign(suited))
-    if suited == "TypeError" and Foreign("Exception") in ranked:  # whatever catches that catches this too
-        ranked.insert(ranked.index(Foreign("Exception")), Foreign(suited))
-    for error in dict.fromkeys(ranked):
-        found = statements_for(error, together, check._replace(words=topic.words))
-        if only_classes:
-            found = iter(sorted((each for each in found if each.is_a_class), key=lambda each: not each.plain_class))
-        yield from found
+_SUITED = 0.2  # the vote for the built-in class that suits the condition
+_MOST_MODELS = 4  # of one class, whose statements are tried
 
 
-def statements_for(error: Callee, weighed: dict[Precedent, float], check: Check) -> Iterator[Habit]:
-    fit = {each: status_fit(each, check.words) for each in weighed if each.ending.error == error}
-    models = sorted(fit, key=lambda each: (-fit[each], -weighed[each]))
-    votes: dict[str, float] = defaultdict(float)
-    written: dict[str, Habit] = {}
-    for model in models[:_MOST_MODELS]:
-        if habit := like(model, check):
-            written.setdefault(habit.code, habit)
-            votes[habit.code] += weighed[model] * (fit[model] == fit[models[0]])
-    yield from sorted(written.values(), key=lambda habit: -votes[habit.code])
-    if (habit := plainly(error, check, next(iter(models), None))) and habit.code not in written:
-        yield habit
+def ways_to_fail(site: Site[ast.Assert], condition: ast.expr, builtin: str, settings: Settings) -> Iterator[Failure]:
+    """`builtin` is the class that suits the check. It is always among them, without a source if no check raises it."""
+    topic = topic_of(site.scope, condition, site.node.msg)
+    if builtin != "ValueError":
+        topic = topic._replace(kind="type" if builtin == "TypeError" else "state")
+    elif topic.kind == "state":
+        topic = topic._replace(kind="value")
+    voters = weights(site.scope, topic)
+    votes: dict[Callee, float] = defaultdict(float, {builtin: _SUITED})
+    for voter, weight in voters.items():
+        votes[voter.way.error] += weight
+    for error in _ranked(votes, voters, builtin, site):
+        models = sorted((voter for voter in voters if voter.way.error == error), key=lambda voter: -voters[voter])
+        found = {failure.code: failure for failure in reversed(list(statements_like(site, condition, models)))}
+        yield from reversed(found.values())
+        if error == builtin and not any(failure.plain_class for failure in found.values()):
+            names = Names(site)
+            yield failure_of(f"raise {names.builtin(builtin)}({MESSAGE})", names, Way(builtin, builtin))
 
 
-@query
-def _topics(scope: Scope) -> list[Topic]:
-    nodes = [step.node for step in scope.body.steps if isinstance(step.node, ast.Assert)]
-    return [topic_of(scope, node.test, node.msg) for node in nodes[:_MOST_NEIGHBOURS]]
+def _ranked(
+    votes: dict[Callee, float], voters: dict[Precedent, float], builtin: str, site: Site[ast.Assert]
+) -> list[Callee]:
+    ranked = sorted(votes, key=lambda error: -votes[error])
+    if builtin == "TypeError":
+        # One function in another file that raises ValueError for types is no habit, however many checks it has.
+        lax = {voter.site.scope for voter in voters if voter.way.error == "ValueError"}
+        if len(lax) == 1 and lax.pop().module is not site.module:
+            ranked.insert(ranked.index("ValueError"), builtin)
+        if "Exception" in ranked:  # whatever catches that catches this too
+            ranked.insert(ranked.index("Exception"), builtin)
+    return list(dict.fromkeys(ranked))
+
+
+def statements_like(site: Site[ast.Assert], condition: ast.expr, models: list[Precedent]) -> Iterator[Failure]:
+    for model in [model for model in models if model.role != "request" or is_plain_refusal(model)][:_MOST_MODELS]:
+        if _may_leak(site, condition, model):
+            continue
+        kin = [other for other in precedents_near(site.module) if other.way.callee == model.way.callee]
+        with suppress(UnfixableError):
+            yield copied(site, condition, model, kin)
+
+
+def _may_leak(site: Site[ast.Assert], condition: ast.expr, model: Precedent) -> bool:
+    """Where a request is answered, a handler may send the text of any class that is not built in."""
+    if model.role == "request" and not tests_the_request(site, condition):
+        return True
+    is_sent = model.role == "request" or (role_of(site.scope) == "request" and not is_builtin(model.way.error))
+    return is_sent and tells_too_much(site, condition, site.node.msg)

@@ -1,109 +1,143 @@
-"""The checks that a project already has."""
+"""The statements with which a project already fails."""
 
 import ast
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from assertlint.fix.habits.endings import Ending, callee_of, calling, raising, testing
+from assertlint.fix.habits.arguments import arguments_of
+from assertlint.fix.habits.callees import Way, call_in, callee_of, is_builtin, way_of, way_of_testing
+from assertlint.fix.habits.roles import Role, role_of, role_of_statement
 from assertlint.fix.habits.topic import Topic, topic_of
-from assertlint.program.model import Module, Scope, Site, query, sites
-from assertlint.settings.globs import matches
-from assertlint.settings.model import Settings
+from assertlint.index.index import Index, cached
+from assertlint.index.module import Module
+from assertlint.index.scope import Scope
+from assertlint.index.site import Site
+from assertlint.index.syntax import last_name, walk, words
+from assertlint.paths.project import Package
 from assertlint.sources.foreign import VENDOR_FOLDER, says_generated
-from assertlint.summary.steps import block_around, start_of
-from assertlint.summary.syntax import last_name, walk, words
 
 # A line that starts with a call, and soon has some text.
 _CALL_WITH_TEXT = re.compile(r"""\n[ \t]+(?:\w+\.)*(\w+)\((?=[^"']{0,200}["'][^"'\n]*\w \w)""")
-_OUTPUT = words("print echo debug info warn warning exception log write append add_argument")
+_OUTPUT = words("print echo debug info warn warning exception write append add_argument")
+_MAKES_TEXT = re.compile(r"^(?:_|str|repr|format|join|strip)$|dedent|gettext")
 _MESSAGE_NAMES = words("msg message err_msg errmsg error_msg error_message")
-# Further files are read only while there are fewer checks than this.
-_ENOUGH = 150
+_ENOUGH = 150  # further files are read only while there are fewer statements than this
 _MOST_FILES = 150
 
 
-class Precedent(NamedTuple):
-    site: Site[ast.stmt]  # the statement that fails
+@dataclass(frozen=True, eq=False, slots=True)
+class Precedent:
+    site: Site[ast.AST]
     call: ast.Call
-    message: ast.expr  # one of its arguments
-    variable: str  # that the message is first given to, if any
-    test: ast.expr  # for a helper that tests, its first argument
-    ending: Ending
+    way: Way
+    message: ast.expr  # one of the call's arguments
+    text: ast.expr  # the same, or the value of the variable that is passed
+    test: ast.expr | None  # None for a statement that does not end an `if`
     topic: Topic
+    role: Role  # of the code that may fail so
+    place_role: Role  # of the code that it stands in
 
     @property
-    def tests_itself(self) -> bool:
-        return self.test in self.call.args
+    def is_helper(self) -> bool:
+        return isinstance(self.site.node, ast.Expr)
+
+    @property
+    def variable(self) -> str:
+        """The name that the message is first given to, if that is a name for any message."""
+        return self.message.id if isinstance(self.message, ast.Name) and self.message.id in _MESSAGE_NAMES else ""
 
 
-def precedents_near(scope: Scope, settings: Settings) -> list[Precedent]:
-    """The nearest of its module, and those of the nearest other modules."""
-    module = scope.module
-    own = sorted(precedents_in(module), key=lambda each: abs(each.site.node.lineno - scope.row))[:_ENOUGH]
-    first = module.program.representative(module)
-    left_out = (*(settings.test_paths or ()), *(settings.exclude or ()), *settings.extend_exclude)
-    around = _around(first, os.path.dirname(module.path), settings.root, left_out)
-    return own + [each for each in around if each.site.module is not module][: 2 * _ENOUGH]
-
-
-@query
-def _around(first: Module, folder: str, root: str, left_out: tuple[str, ...]) -> list[Precedent]:
-    program = first.program
-    found: list[Precedent] = []
-    ways = {path: os.path.relpath(path, folder).split(os.sep) for path in program.modules_tied_to(first)}
-    paths = [path for path, way in ways.items() if not any(map(VENDOR_FOLDER.fullmatch, way[:-1]))]
-    for path in sorted(paths, key=lambda path: (ways[path].count(os.pardir), len(ways[path]), path))[:_MOST_FILES]:
-        if len(found) >= _ENOUGH:
+@cached
+def precedents_near(module: Module) -> list[Precedent]:
+    """Those of a file, and then those of the nearest others."""
+    around: list[Precedent] = []
+    for path in _files_around(module.index, module.package, os.path.dirname(module.path))[:_MOST_FILES]:
+        if len(around) >= _ENOUGH:
             break
-        if not (any(matches(glob, path, root) for glob in left_out) or program.project.is_test(path)):
-            module = program.module_at(path)
-            found += [] if says_generated(module.text.encode()) else precedents_in(module)
+        if path != module.path:
+            around += _lent_by(module.index.module_at(path))[:_ENOUGH]
+    return precedents_in(module) + around
+
+
+@cached
+def precedents_calling(module: Module, name: str) -> list[Precedent]:
+    """Those that call something by a name, however far away in the package."""
+    found = [own for own in precedents_in(module) if last_name(own.call.func) == name]
+    for path in _files_around(module.index, module.package, os.path.dirname(module.path)):
+        if len(found) < _ENOUGH and path != module.path and f"{name}(".encode() in module.index.texts.of(path):
+            found += [lent for lent in _lent_by(module.index.module_at(path)) if last_name(lent.call.func) == name]
     return found
 
 
-@query
+@cached
+def _files_around(index: Index, package: Package, folder: str) -> list[str]:
+    paths = index.project.modules.get(folder, []) if package.standalone else package.files
+    routes = {other: os.path.relpath(other, folder).split(os.sep) for other in set(map(os.path.dirname, paths))}
+    distances = {
+        other: (route.count(os.pardir), len(route), other != folder)
+        for other, route in routes.items()
+        if not any(map(VENDOR_FOLDER.fullmatch, route))
+    }
+    ranked = ((distances[other], path) for path in paths if (other := os.path.dirname(path)) in distances)
+    return [path for _, path in sorted(ranked)]
+
+
+@cached
+def _lent_by(module: Module) -> list[Precedent]:
+    is_left_out = says_generated(module.index.texts.of(module.path)) or module.index.project.leaves_out(module.path)
+    return [] if is_left_out else precedents_in(module)
+
+
+@cached
 def precedents_in(module: Module) -> list[Precedent]:
-    called = sorted(set(_CALL_WITH_TEXT.findall(module.text)) - _OUTPUT)
-    calls = {site.node: site for name in called for site in sites(module, name, ast.Expr)}
-    return [found for site in (*sites(module, "raise", ast.Raise), *calls.values()) for found in _precedent(site)]
+    rows, row, counted = set(module.rows_with("raise")), 0, 0
+    for found in _CALL_WITH_TEXT.finditer(module.text):
+        row, counted = row + module.text.count("\n", counted, found.end()), found.end()
+        if found[1] not in _OUTPUT and module.masked[counted - 1] == "(":
+            rows.add(row)
+    sites = dict.fromkeys(site for row in sorted(rows) for site in module.sites_at(row))
+    return [precedent for site in sites for precedent in _precedent(site)]
 
 
-def _precedent(site: Site[ast.stmt]) -> Iterator[Precedent]:
-    node, scope, branch = site.node, site.scope, site.step.ancestors[-1]
-    call = node.exc if isinstance(node, ast.Raise) else getattr(node, "value", None)
-    if not isinstance(call, ast.Call) or last_name(call.func) in _OUTPUT:
+def _precedent(site: Site[ast.AST]) -> Iterator[Precedent]:
+    if not (call := call_in(site.node)):
         return
-    arguments = [*call.args, *(each.value for each in call.keywords)]
-    said = {each: _said(scope, each) for each in arguments}
-    message = max(arguments, key=lambda each: _prose_in(said[each]), default=None)
-    if not message or not _prose_in(said[message]):
+    texts = {argument: _text_of(site, argument) for argument in arguments_of(call)}
+    message = max(texts, key=lambda argument: _spaces_in(texts[argument]), default=None)
+    if not message or not _spaces_in(texts[message]):
         return
-    is_failing = isinstance(branch, ast.If) and block_around(branch, start_of(node))[-1] is node
-    may_test = isinstance(node, ast.Expr) and call.args[1:2] == [message]
-    if not (is_failing or may_test) or not (callee := callee_of(scope, call.func)):
-        return
-    test, ending = getattr(branch, "test", None), None
-    if is_failing:
-        ending = raising(callee) if isinstance(node, ast.Raise) else calling(callee)
-    if may_test and not ending:
-        test, ending = call.args[0], testing(callee, scope, call)
-    if test and ending:
-        variable = last_name(message) if isinstance(message, ast.Name) and message.id in _MESSAGE_NAMES else ""
-        yield Precedent(site, call, message, variable, test, ending, topic_of(scope, test, said[message]))
+    branch = site.parent.node if site.parent else None
+    test = branch.test if isinstance(branch, ast.If) else None
+    way = way_of(site.scope, site.node) if site.block[-1] is site.node else None
+    if not way and call.args[1:2] == [message] and isinstance(helper := callee_of(site.scope, call.func), Scope):
+        test, way = call.args[0], way_of_testing(helper)
+    text = texts[message]
+    # What `abort(make_response("too big", 400))` is given is no message, though it holds one.
+    if way and (is_builtin(way.callee) or makes_text(text.body if isinstance(text, ast.Lambda) else text)):
+        topic, role = topic_of(site.scope, test, text), role_of_statement(site.scope, way.error, call)
+        yield Precedent(site, call, way, message, text, test, topic, role, role_of(site.scope))
 
 
-def _said(scope: Scope, argument: ast.expr) -> ast.expr:
-    """For a variable, what it was last given."""
-    bindings = scope.reaching(argument.id, start_of(argument)).bindings if isinstance(argument, ast.Name) else ()
-    return next((each.value for each in bindings if each.value and not each.selectors), argument)
+def makes_text(node: ast.expr | None) -> bool:
+    while isinstance(node, ast.IfExp) or (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Mod)):
+        node = node.body if isinstance(node, ast.IfExp) else node.left
+    if isinstance(node, ast.Call):
+        return bool(_MAKES_TEXT.search(last_name(node.func)))
+    return isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and isinstance(node.value, str))
 
 
-def _prose_in(node: ast.expr) -> int:
-    """How many spaces its strings have."""
+def _text_of(site: Site[ast.AST], argument: ast.expr) -> ast.expr:
+    """For a variable that the statement before has just set, its value."""
+    match argument, site.block[site.position - 1]:
+        case ast.Name(id=name), ast.Assign(targets=[ast.Name(id=target)], value=value) if name == target:
+            return value
+    return argument
+
+
+def _spaces_in(node: ast.expr) -> int:
     if isinstance(node, ast.Dict | ast.List | ast.Tuple | ast.Starred):
         return 0
-    return sum(
-        each.value.count(" ") for each in walk(node) if isinstance(each, ast.Constant) and type(each.value) is str
-    )
+    constants = (part.value for part in walk(node) if isinstance(part, ast.Constant))
+    return sum(value.count(" ") for value in constants if isinstance(value, str))

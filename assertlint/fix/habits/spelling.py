@@ -1,73 +1,97 @@
-"""How a site can name a class, helper or constant that another place names."""
+"""How a site can name a class, helper or value that another place names."""
 
 import ast
+from contextlib import suppress
 
-from assertlint.fix.habits.endings import Callee
-from assertlint.fix.plan.model import UnfixableError
-from assertlint.fix.plan.names import Names, closes_cycle, is_local
-from assertlint.fix.plan.runtime import why_not_import
-from assertlint.program.model import Module, Scope, Site
-from assertlint.program.resolve import Foreign, imported, lookup_in, starred_home
-from assertlint.summary.syntax import dotted, walk
-
-
-def at(site: Site[ast.stmt], code: str) -> ast.expr:
-    """An expression as if it stood at the site, for asking what it would mean there."""
-    node = ast.parse(code, mode="eval").body
-    for each in walk(node):
-        ast.copy_location(each, site.node)
-    return node
+from assertlint.fix.grounds.imports import why_not_import
+from assertlint.fix.habits.callees import Callee, callee_of, is_builtin, name_of
+from assertlint.fix.model import UnfixableError
+from assertlint.fix.names import Names, closes_cycle, is_bound
+from assertlint.index.names import ancestry, home_of, resolve
+from assertlint.index.scope import CONSTRUCTORS, Scope
+from assertlint.index.site import Site
+from assertlint.index.syntax import dotted
 
 
-def spelled(names: Names, thing: Callee | None, model: tuple[Scope, ast.expr] | None = None) -> str:
-    """As the file already can, else as `model` does, else from its definition. Raises UnfixableError.
+def is_at_hand(site: Site[ast.AST], name: str) -> bool:
+    """Whether a variable of any scope surely has a value by the time the site runs."""
+    home = home_of(site.scope, name)
+    if home is site.scope:
+        return is_bound(site, name)
+    if not home:
+        return bool(resolve(site.scope, ast.Name(name)))  # by a `*`
+    definition = next(scope.site for scope in site.scope.outwards() if scope.parent is home)
+    is_set_later = site.scope.function and not home.parent and any(not at.site.parent for at in home.bindings[name])
+    return bool(is_set_later or (definition and is_bound(definition, name)))
 
-    `thing` is None for a constant, which only its model tells from others.
-    """
-    if isinstance(thing, Foreign) and thing.library == "builtins":
-        return names.builtin(thing.name)
-    written = dotted(model[1]) if model else ""
+
+def is_variable(scope: Scope, node: ast.expr) -> bool:
+    """Whether a dotted name starts with a function's own variable, which no import can give."""
+    root = dotted(node).partition(".")[0]
+    home = home_of(scope, root)
+    if not (home and home.parent):
+        return False
+    return root in home.signature or any(binding.how != "import" for binding in home.bindings[root])
+
+
+def spelled(names: Names, theirs: Scope, node: ast.expr) -> str:
+    """What the dotted name `node` means in `theirs`, as the site can write it. Raises UnfixableError."""
+    site, written = names.site, dotted(node)
     root, dot, rest = written.partition(".")
-    if model and model[0].module is names.module and is_at_hand(names.site, root):
+    meant = callee_of(theirs, node)
+    if meant and is_builtin(meant):
+        return names.builtin(name_of(meant))
+    if callee_of(site.scope, node) == meant and _is_the_same(site, theirs, node, meant):
         return written
-    if thing and (found := _spelled_already(names.site, thing, written)):
-        return found
-    for binding in model[0].bindings(root) or model[0].module.top.bindings(root) if model else ():
-        statement, alias = binding.step.node, binding.node
-        if model and isinstance(alias, ast.alias) and not binding.step.blocks:
-            if not isinstance(statement, ast.ImportFrom):
-                if not isinstance(thing, Scope) and not why_not_import(names.module, alias.name):
-                    return names.whole_module(alias.name, root) + dot + rest
-            elif can_import(names.module, origin := model[0].module.absolute(statement), alias.name):
-                return names.imported(origin, alias.name) + dot + rest
-    if not isinstance(thing, Scope) or thing.parent is not thing.module.top or thing.name.startswith("_"):
-        raise UnfixableError
-    if not can_import(names.module, thing.module.name, thing.name):
-        raise UnfixableError
-    return names.imported(thing.module.name, thing.name)
+    home = home_of(theirs, root)
+    for binding in home.bindings.get(root, ()) if home and not is_variable(theirs, node) else ():
+        origin, _, name = binding.origin.rpartition(".")
+        is_optional = binding.site.parent and not isinstance(meant, Scope)  # as under `try`
+        with suppress(UnfixableError):
+            if isinstance(binding.site.node, ast.ImportFrom) and not is_optional:
+                return _imported(names, origin, name) + dot + rest
+            if isinstance(binding.site.node, ast.Import) and not is_optional and not isinstance(meant, Scope):
+                whole = next(alias.name for alias in binding.site.node.names if root in _bound_by(alias))
+                return _whole_module(names, whole, root) + dot + rest
+    if isinstance(meant, Scope) and meant.parent is meant.module.top and not meant.name.startswith("_"):
+        return _imported(names, meant.module.name, meant.name)
+    raise UnfixableError(f"`{written}` is not known here")
 
 
-def _spelled_already(site: Site[ast.stmt], thing: Callee, written: str) -> str | None:
-    name = thing.last_name if isinstance(thing, Foreign) else thing.qualname
-    top = site.module.top
-    roots = [root for root, every in top.body.bindings.items() if isinstance(every[0].node, ast.alias)]
-    for each in filter(None, (written, name, *(f"{root}.{name}" for root in roots if root.islower()))):
-        parts = tuple(each.split("."))
-        if is_at_hand(site, parts[0]) and lookup_in(top, parts) == (thing,):
-            return each
-    return None
+def _is_the_same(site: Site[ast.AST], theirs: Scope, node: ast.expr, meant: Callee | None) -> bool:
+    root = dotted(node).partition(".")[0]
+    if not is_at_hand(site, root):
+        return False
+    ours, other = site.scope.method, theirs.method
+    if not (other and root == other.receiver):
+        return bool(meant) or is_variable(site.scope, node)
+    if not (ours and ours.owner and root == ours.receiver and home_of(site.scope, root) is ours):
+        return False
+    field = ".".join(dotted(node).split(".")[:2])
+    is_set = ours.name not in CONSTRUCTORS or field == root or resolve(ours, node) or is_bound(site, field)
+    return bool(is_set) and (isinstance(meant, Scope) or other.owner in ancestry(ours.owner))
 
 
-def is_at_hand(site: Site[ast.stmt], name: str) -> bool:
-    """Whether the top of the module has surely bound it by the time the site runs."""
-    every = site.module.top.bindings(name)
-    is_in_time = [
-        not each.step.blocks and (site.scope.kind == "function" or each.point < site.step.point) for each in every
-    ]
-    return not is_local(site, name) and (any(is_in_time) if every else bool(starred_home(site.module, name)))
+def _bound_by(alias: ast.alias) -> tuple[str | None, str]:
+    return alias.asname, alias.name.partition(".")[0]
 
 
-def can_import(module: Module, origin: str, name: str) -> bool:
-    source = f"{origin}.{name}" if imported(module, f"{origin}.{name}") else origin
-    is_itself = imported(module, source) is module
-    return not (is_itself or why_not_import(module, origin) or closes_cycle(module, source))
+def _imported(names: Names, origin: str, name: str) -> str:
+    trial, module = Names(names.site), names.module
+    bound = trial.imported(origin, name)
+    source = f"{origin}.{name}" if module.index.module_named(f"{origin}.{name}", module) else origin
+    if trial.imports and (module.index.module_named(source, module) is module or closes_cycle(module, source)):
+        raise UnfixableError(f"importing {origin} here would close an import cycle")
+    return _allowed(names, trial, origin, bound)
+
+
+def _whole_module(names: Names, origin: str, root: str) -> str:
+    trial = Names(names.site)
+    return _allowed(names, trial, origin, trial.whole_module(origin, root))
+
+
+def _allowed(names: Names, trial: Names, origin: str, bound: str) -> str:
+    if trial.imports and (ground := why_not_import(names.site, origin)):
+        raise UnfixableError(f"{origin} cannot be imported here, as {ground.sentence}")
+    names.imports |= trial.imports
+    return bound

@@ -1,17 +1,21 @@
 """Which of the project's checks a new one is most like: the nearest, and those about the same kind of thing."""
 
-import ast
 import math
 import os
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from typing import NamedTuple
 
-from assertlint.fix.habits.endings import Callee
-from assertlint.fix.habits.precedents import Precedent
-from assertlint.fix.habits.topic import Topic, role_of, words_of
-from assertlint.program.model import Scope
-from assertlint.program.resolve import Foreign, enclosing_class
+from assertlint.fix.habits.callees import Callee, is_builtin, name_of
+from assertlint.fix.habits.precedents import Precedent, precedents_in, precedents_near
+from assertlint.fix.habits.roles import role_of
+from assertlint.fix.habits.topic import Topic, words_of
+from assertlint.index.index import cached
+from assertlint.index.module import Module
+from assertlint.index.names import lineage
+from assertlint.index.scope import Scope
+from assertlint.index.syntax import words
 
 # What the checks of the same function, class, file and folder weigh, and those further away.
 _NEARNESS = (8.0, 4.0, 2.0, 1.0, 0.7)
@@ -22,87 +26,160 @@ _OTHER_SUBJECT = 0.5  # one tests an argument, and the other does not
 _NAMESAKE = 4.0  # a function of the same name, such as another override
 _OTHER_ROLE = 0.3
 _LIKENESS = 50.0  # what the same words add
-_SUITED = 0.2  # the vote for the built-in class that suits the condition
-_BY_KIND = (Foreign("ValueError"), Foreign("TypeError"))
-
 _ALIKE = 0.15  # the likeness at which a check lends any class
+_MOST_OF_A_FILE = 100
+
+# These are no way to refuse input, or mean something else to whoever catches them.
+_NO_REFUSAL = words("AssertionError StopIteration StopAsyncIteration ImportError KeyboardInterrupt Warning")
 _GENERAL_BUILTINS = ("RuntimeError", "Exception", "SystemExit")
-_GENERAL_WORDS = words_of("invalid bad illegal value input validation argument parameter usage user fatal http request")
-_ONE_SITUATION = re.compile(r"Not[A-Z]|Unsupp|Unauth|Forbidden|Denied|Conflict|Timeout|Required|Already|40[1-9]")
+_GENERAL_WORDS = words_of(
+    "invalid bad illegal value input validation argument parameter usage user fatal http request general malformed"
+)
+_SITUATION = re.compile(
+    r"(?<!Configur)(?<!Malform)(?<!Fail)(?<!Unexpect)ed(?![a-z])|(?:No|Not|Too|OutOf)[A-Z]|40[1-9]|Forbidden|Conflict"
+    r"|Timeout|Already|Missing|Exists|Unavailable|Unknown|Duplicate|Insufficient|Empty|Full(?![a-z])|Busy|Overflow"
+)
 
 
-def weights(scope: Scope, topic: Topic, precedents: list[Precedent]) -> dict[Precedent, float]:
-    distances = {each: _distance(scope, each.site.scope) for each in precedents}
-    crowds = Counter(distances.values())
-    counts = Counter(word for each in precedents for word in each.topic.words)
-    rarity = {word: math.log(1 + len(precedents) / (1 + counts[word])) for word in counts.keys() | topic.words}
-    usual = _usual(distances, topic)
-    suiting = {error for error in {each.ending.error for each in precedents} if _suits(error, scope, topic, usual)}
+class _Voters(NamedTuple):
+    weights: dict[Precedent, float]  # by where each stands
+    usual: set[Callee]  # the classes that half of the functions with checks raise, within some distance
+    usual_for_types: set[Callee]
+
+
+def weights(scope: Scope, topic: Topic) -> dict[Precedent, float]:
+    """The checks that would lend their statement, each with its vote."""
+    voters, (rarity, sizes) = _voters(scope), _rarity(scope.module)
+    is_type = topic.kind == "type"
+    usual = voters.usual | voters.usual_for_types if is_type else voters.usual
+    suiting = {error for error in {voter.way.error for voter in voters.weights} if _suits(error, scope, topic, usual)}
+    unheard_of = math.log(1 + len(sizes))
+    size = math.fsum(rarity.get(word, unheard_of) for word in topic.words)
     found = {}
-    for each, distance in distances.items():
-        weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
-        is_apart = (each.topic.kind == "type") != (topic.kind == "type")
-        if is_apart:
-            # That a project raises ValueError for values says nothing against TypeError for types.
-            weight *= 0 if each.ending.error in _BY_KIND else _TYPE_AGAINST_VALUE
-        elif each.topic.kind != topic.kind:
-            weight *= _OTHER_KIND
-        if each.topic.is_of_argument != topic.is_of_argument:
-            weight *= _OTHER_SUBJECT
-        if distance and each.site.scope.name == scope.name:
-            weight *= _NAMESAKE
-        if role_of(each.site.scope) != role_of(scope):
-            weight *= _OTHER_ROLE
-        likeness = _likeness(topic.words, each.topic.words, rarity)
-        error, is_helper = each.ending.error, isinstance(each.site.node, ast.Expr)
-        may_lend = error in suiting or (is_helper and error in usual) or (likeness >= _ALIKE and not is_apart)
-        found[each] = may_lend * weight * (1 + _LIKENESS * likeness)
+    for voter, weight in voters.weights.items():
+        kind, said, is_of_argument = voter.topic
+        error, is_apart = voter.way.error, (kind == "type") != is_type
+        # That a project raises ValueError for values says nothing against TypeError for types.
+        if (is_apart and error in ("ValueError", "TypeError")) or (topic.kind == "state" and kind != "state"):
+            continue
+        # The sum is exact, as the order of a set differs from one process to the next.
+        shared = math.fsum(map(rarity.__getitem__, said & topic.words))
+        likeness = shared and shared**2 / size / sizes[voter]
+        if error in suiting or (likeness >= _ALIKE and not is_apart and _may_be_lent(error, scope, topic)):
+            weight *= _TYPE_AGAINST_VALUE if is_apart else 1 if kind == topic.kind else _OTHER_KIND
+            weight *= 1 if is_of_argument == topic.is_of_argument else _OTHER_SUBJECT
+            found[voter] = weight * (1 + _LIKENESS * likeness)
+        elif voter.is_helper and error in usual:
+            found[voter] = weight
     return found
 
 
-def _usual(distances: Mapping[Precedent, int], topic: Topic) -> set[Callee]:
-    """The classes that half of the functions with checks raise, within some distance."""
-    groups = [[each for each in distances if distances[each] <= limit] for limit in range(len(_NEARNESS))]
-    if topic.kind == "type":
-        groups += [[each for each in group if each.topic.kind == "type"] for group in groups]
-    found = set()
-    for group in groups:
-        raised = {(each.site.scope, each.ending.error) for each in group}
-        functions = len({scope for scope, _ in raised})
-        found |= {error for error, count in Counter(error for _, error in raised).items() if 2 * count >= functions}
+@cached
+def _rarity(module: Module) -> tuple[dict[str, float], dict[Precedent, float]]:
+    """What each word says, and what all the words of each check say."""
+    near = precedents_near(module)
+    counts = Counter(word for precedent in near for word in precedent.topic.words)
+    rarity = {word: math.log(1 + len(near) / (1 + count)) for word, count in counts.items()}
+    return rarity, {precedent: math.fsum(map(rarity.__getitem__, precedent.topic.words)) for precedent in near}
+
+
+@cached
+def _voters(scope: Scope) -> _Voters:
+    own, role = precedents_in(scope.module), role_of(scope)
+    middle = bisect_left(own, scope.row, key=lambda precedent: precedent.site.place.row)
+    first = max(min(middle - _MOST_OF_A_FILE // 2, len(own) - _MOST_OF_A_FILE), 0)
+    near = own[first : first + _MOST_OF_A_FILE] + precedents_near(scope.module)[len(own) :]
+    distances = {voter: _distance(scope, voter.site.scope) for voter in near if voter.test and _belongs(voter, scope)}
+    crowds = Counter(distances.values())
+    found = {}
+    for voter, distance in distances.items():
+        theirs = voter.site.scope
+        weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
+        weight *= _NAMESAKE if distance and theirs.name == scope.name else 1
+        found[voter] = weight if voter.place_role == role else weight * _OTHER_ROLE
+    of_types = {voter: distance for voter, distance in distances.items() if voter.topic.kind == "type"}
+    return _Voters(found, _usual(distances), _usual(of_types))
+
+
+def _belongs(precedent: Precedent, scope: Scope) -> bool:
+    theirs, callee = precedent.site.scope, precedent.way.callee
+    if theirs is scope or (theirs.module is scope.module and precedent.place_role == role_of(scope)):
+        return True
+    if precedent.role not in ("library", role_of(scope)):
+        return False
+    # What a module raises only for itself is no habit of the project's.
+    is_its_own = isinstance(callee, Scope) and callee.module is theirs.module and not callee.owner
+    return not is_its_own or _is_close(scope.module, theirs.module)
+
+
+@cached
+def _is_close(module: Module, other: Module) -> bool:
+    return _share_a_folder(module, other) or module.holds(other.stem)
+
+
+@cached
+def _share_a_folder(module: Module, other: Module) -> bool:
+    return os.path.dirname(module.path) == os.path.dirname(other.path)
+
+
+def _distance(scope: Scope, other: Scope) -> int:
+    if scope.module is not other.module:
+        return 3 if _share_a_folder(scope.module, other.module) else 4
+    return 0 if scope is other else 1 if scope.owner is other.owner else 2
+
+
+def _usual(distances: dict[Precedent, int]) -> set[Callee]:
+    found: set[Callee] = set()
+    raising: defaultdict[Callee, set[Scope]] = defaultdict(set)
+    for limit in sorted(set(distances.values())):
+        for voter, distance in distances.items():
+            if distance == limit:
+                raising[voter.way.error].add(voter.site.scope)
+        functions = len(set().union(*raising.values()))
+        found |= {error for error, scopes in raising.items() if 2 * len(scopes) >= functions}
     return found
 
 
 def _suits(error: Callee, scope: Scope, topic: Topic, usual: set[Callee]) -> bool:
     """Whether a class will do without a like check. `InvalidSql` is no habit for checks that are not about SQL."""
-    name = error.last_name if isinstance(error, Foreign) else error.name
-    if isinstance(error, Foreign) and error.library == "builtins":
+    name = name_of(error)
+    if is_builtin(error):
         is_for_the_kind = name in ("ValueError", {"type": "TypeError", "state": "RuntimeError"}.get(topic.kind))
         return is_for_the_kind or (error in usual and name in _GENERAL_BUILTINS)
-    package, _, inside = scope.module.name.partition(".")
-    about = {word for word in words_of(name) - _GENERAL_WORDS if word not in package.lower()}
-    if _ONE_SITUATION.search(name):
+    about, is_situation = _meaning(scope.module, error)
+    if not _may_be_lent(error, scope, topic):
+        return False
+    if is_situation:
         return about <= topic.words
-    is_on_topic = isinstance(error, Scope) and about <= topic.words | words_of(f"{inside} {scope.qualname}")
-    return error in usual or is_on_topic
+    return error in usual or (isinstance(error, Scope) and about <= topic.words | _words_around(scope))
 
 
-def tally(weighed: Mapping[Precedent, float], suited: str) -> dict[Callee, float]:
-    """Each class's share of the vote."""
-    votes: dict[Callee, float] = defaultdict(float, {Foreign(suited): _SUITED})
-    for each, weight in weighed.items():
-        votes[each.ending.error] += weight
-    total = sum(votes.values())
-    return {error: weight / total for error, weight in votes.items()}
+def _may_be_lent(error: Callee, scope: Scope, topic: Topic) -> bool:
+    """`LicenceExpired` is not for a licence that is short."""
+    if is_no_refusal(_lineage(scope.module, error), scope):
+        return False
+    about, is_situation = _meaning(scope.module, error)
+    return is_builtin(error) or not is_situation or bool(about & topic.words)
 
 
-def _distance(scope: Scope, other: Scope) -> int:
-    if scope.module is not other.module:
-        return 3 if os.path.dirname(scope.module.path) == os.path.dirname(other.module.path) else 4
-    return 0 if scope is other else 1 if enclosing_class(scope) is enclosing_class(other) else 2
+def is_no_refusal(names: frozenset[str], scope: Scope) -> bool:
+    """Whether a class of that lineage is taken for something else, as a property's AttributeError is by `hasattr`."""
+    return bool(names & _NO_REFUSAL) or ("AttributeError" in names and scope.is_property and not scope.is_setter)
 
 
-def _likeness(one: frozenset[str], other: frozenset[str], rarity: Mapping[str, float]) -> float:
-    """From 0 to 1. The sums are exact, as the order of a set differs from one process to the next."""
-    shared = math.fsum(rarity[word] for word in one & other)
-    return shared and shared**2 / math.fsum(map(rarity.__getitem__, one)) / math.fsum(map(rarity.__getitem__, other))
+@cached
+def _lineage(module: Module, error: Callee) -> frozenset[str]:
+    return lineage(error)
+
+
+@cached
+def _meaning(module: Module, error: Callee) -> tuple[frozenset[str], bool]:
+    """The words of its name that say what it is about, and whether they name one situation."""
+    name, package = name_of(error), module.package.name.lower()
+    about = frozenset(word for word in words_of(name) - _GENERAL_WORDS if word not in package)
+    return about | frozenset(re.findall(r"40\d", name)), bool(_SITUATION.search(name))
+
+
+@cached
+def _words_around(scope: Scope) -> frozenset[str]:
+    return words_of(f"{scope.module.name.partition('.')[2]} {scope.qualname}")

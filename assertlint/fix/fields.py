@@ -1,0 +1,172 @@
+"""The values that a message from a model or a person may show. Reading one must do nothing, and must not fail."""
+
+import ast
+import re
+from contextlib import suppress
+
+from assertlint.fix.habits.clients import is_from_client
+from assertlint.fix.habits.roles import role_of
+from assertlint.fix.habits.spelling import is_at_hand, is_variable
+from assertlint.fix.messages.secrets import names_a_secret
+from assertlint.fix.model import Field, Message
+from assertlint.fix.names import is_bound, is_rebound
+from assertlint.index.index import cached
+from assertlint.index.names import home_of
+from assertlint.index.scope import CONSTRUCTORS, Scope
+from assertlint.index.site import Site
+from assertlint.index.syntax import dotted, last_name, own_nodes, root_name, walk, words
+
+_LONGEST = 80  # characters of a field
+_CHAIN = re.compile(r"\w+(?:\.\w+|\[(?:[\w.:, -]+|'[\w .:/@-]*')\])*")
+_SUFFIX = re.compile(r"(?:![rsa])?(?::[<>^]?\+?#?\d{0,2}[,_]?(?:\.\d\d?)?[bdefgosxX%]?)?")
+_TYPED = re.compile(r"(?<!\{)\{([^{}!]+?)((?:![rsa])?(?::[^{}\]]*)?)\}(?!\})")
+_ABOUT = re.compile(r"(len|type)\((.+)\)(?:(?<=\))\.__(?:qual)?name__)?|(.+)\.__class__(?:\.__(?:qual)?name__)?")
+_HOLD_SECRETS = words("environ headers cookies META __dict__ __globals__ __builtins__")
+_ASK_FOR_A_TYPE = words("isinstance issubclass hasattr callable type")
+
+
+class RefusedError(Exception):
+    """Says why a proposed statement or field is not written."""
+
+
+def typed_message(site: Site[ast.Assert], text: str) -> Message:
+    """What stands in braces becomes a field where it can, and stays plain text otherwise."""
+    parts: list[str | Field] = []
+    done = 0
+    for found in _TYPED.finditer(text):
+        with suppress(RefusedError, SyntaxError, ValueError):
+            node = ast.parse(found[1].strip()[: _LONGEST + 1], mode="eval").body
+            field = checked_field(site, Field(ast.unparse(node), found[2]))
+            if len(found[1]) <= _LONGEST and (role_of(site.scope) != "request" or is_from_client(site.scope, node)):
+                parts += text[done : found.start()], field
+                done = found.end()
+    return Message(tuple(filter(None, [*parts, text[done:]])))
+
+
+def checked_field(site: Site[ast.Assert], field: Field) -> Field:
+    """Raises RefusedError unless it is a value that the function has at hand, or the length or type of one."""
+    about = _ABOUT.fullmatch(field.code)
+    function, code = (about[1] or "", about[2] or about[3]) if about else ("", field.code)
+    if len(code) > _LONGEST or not _CHAIN.fullmatch(code) or (function and is_rebound(site, function)):
+        raise RefusedError("a field may hold only a name, an attribute, a subscript, len() or type()")
+    if not _SUFFIX.fullmatch(field.suffix) or (function == "len" and field.code.endswith("__")):
+        raise RefusedError(f"the format of `{code}` is not a plain one")
+    node = ast.parse(code, mode="eval").body
+    if not about and _may_be_secret(site, node):
+        raise RefusedError(f"`{code}` may be a secret")
+    evaluated = _evaluated(site)
+    if code not in evaluated:
+        _check_readable(site, node, evaluated)
+    needs_its_type = function == "len" or (not about and ":" in field.suffix and "!" not in field.suffix)
+    if needs_its_type and field.code not in evaluated - {code} and code in _of_doubtful_type(site.node.test):
+        raise RefusedError(f"`{code}` may be of the wrong type there")
+    return field
+
+
+def _check_readable(site: Site[ast.Assert], node: ast.expr, evaluated: set[str]) -> None:
+    """For a value that the assert has not just read itself."""
+    scope, code, tested = site.scope, ast.unparse(node), _operands(site.node.test)
+    readers = _readers(scope).get(code, [])
+    if not (readers or (isinstance(node, ast.Name) and is_variable(scope, node)) or is_bound(site, code)):
+        raise RefusedError(f"the function does not read `{code}`")
+    for part in walk(node):
+        if isinstance(part, ast.Name) and part.id not in evaluated and not is_at_hand(site, part.id):
+            raise RefusedError(f"`{part.id}` is not bound on every path there")
+        if not isinstance(part, ast.Attribute | ast.Subscript) or (inner := ast.unparse(part)) in evaluated:
+            continue
+        if isinstance(part, ast.Attribute):
+            is_set_later = scope.name in CONSTRUCTORS and inner in scope.bindings and not is_bound(site, inner)
+            is_in_doubt = is_set_later or ast.unparse(part.value) in _of_doubtful_type(site.node.test)
+        else:
+            blocks = {id(outer.block) for outer in site.outwards()}
+            is_on_the_way = any(id(reader.block) in blocks for reader in _readers(scope).get(inner, ()))
+            is_in_doubt = not is_on_the_way or not tested.isdisjoint(map(ast.unparse, (part.value, part.slice)))
+        if is_in_doubt:
+            raise RefusedError(f"`{inner}` may not exist when the check fails")
+
+
+def _code_of(node: ast.AST) -> str:
+    """Empty for what is too long to be a field, which also bounds the recursion of `unparse`."""
+    if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call) or node.lineno != node.end_lineno:
+        return dotted(node)
+    return dotted(node) or (ast.unparse(node) if (node.end_col_offset or 0) - node.col_offset <= _LONGEST else "")
+
+
+@cached
+def _readers(scope: Scope) -> dict[str, list[Site[ast.AST]]]:
+    """The statements that read each value, one of each block. A method that is called is no value."""
+    found: dict[str, dict[int, Site[ast.AST]]] = {}
+    for site in scope.sites:
+        nodes = own_nodes(site.node)
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        for node in nodes:
+            if isinstance(getattr(node, "ctx", None), ast.Load) and node not in called:
+                found.setdefault(_code_of(node), {})[id(site.block)] = site
+    return {code: list(sites.values()) for code, sites in found.items()}
+
+
+def _evaluated(site: Site[ast.Assert]) -> set[str]:
+    """What the assert has surely worked out by the time it fails."""
+    test = site.node.test
+    pending: list[ast.AST] = [*test.values] if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
+    pending += filter(None, [site.node.msg])
+    for node in pending:
+        match node:
+            case ast.BoolOp(values=[first, *_]) | ast.IfExp(test=first):
+                pending.append(first)
+            case ast.Compare(left=left, comparators=[right, *_]):
+                pending += left, right
+            case ast.Call(func=ast.Attribute(value=receiver)):
+                pending += receiver, *node.args
+            case ast.Call():
+                pending += node.args
+            case _ if hasattr(node, "generators"):
+                pending.append(node.generators[0].iter)
+            case _ if not isinstance(node, ast.Lambda):
+                pending += ast.iter_child_nodes(node)
+    return set(map(_code_of, pending))
+
+
+def _operands(test: ast.expr) -> set[str]:
+    """The values that a condition asks about as a whole, and not only for one of their parts."""
+    nodes = walk(test)
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    holders = {node.value for node in nodes if isinstance(node, ast.Attribute | ast.Subscript) and node not in called}
+    return {_code_of(node) for node in nodes if node not in holders}
+
+
+def _of_doubtful_type(test: ast.expr) -> set[str]:
+    """The values that may be None, or of another class, when the condition is false."""
+    doubted = [test]
+    for node in walk(test):
+        if isinstance(node, ast.BoolOp):
+            doubted += node.values
+        elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.IsNot):
+            doubted.append(node.left)
+        elif isinstance(node, ast.Call) and last_name(node.func) in _ASK_FOR_A_TYPE:
+            doubted += node.args[:1]
+    return set(map(_code_of, doubted))
+
+
+def _may_be_secret(site: Site[ast.Assert], node: ast.expr) -> bool:
+    """By its name, by what it was made of, or by what it must equal."""
+    pending, seen = [node], set()
+    for test in walk(site.node.test):
+        is_equality = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Eq | ast.In)
+        sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) and is_equality else []
+        if isinstance(test, ast.Call) and last_name(test.func) == "compare_digest":
+            sides = test.args
+        if _code_of(node) in map(_code_of, sides):
+            pending += sides
+    for value in pending:
+        if isinstance(value, ast.Call):  # what `connect(password)` gives is no password
+            if last_name(value.func) in ("len", "type"):
+                continue
+            value = ast.Call(value.func, [key for key in value.args if isinstance(key, ast.Constant)], [])
+        if names_a_secret(value) or last_name(value) in _HOLD_SECRETS:
+            return True
+        home = home_of(site.scope, root_name(value))
+        if home and (name := dotted(value)) and name not in seen:
+            seen.add(name)
+            pending += [binding.value for binding in home.bindings.get(name, ()) if binding.value]
+    return False
