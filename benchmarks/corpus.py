@@ -38,6 +38,15 @@ def labelled(*folders, only=()):
             yield roots[package["package"]].resolve(), package.get("group", "development"), rows
 
 
+def for_fitting():
+    """As `labelled`, for the development packages, with their rows of more-labels.tsv too."""
+    added = [row for row in table("more-labels.tsv") if row["label"] != "state"]
+    for data in DATA, MORE, APPLICATIONS:
+        names = [row["package"] for row in table("packages.tsv", data) if row.get("group") != "set-aside"]
+        for name, (root, group, rows) in zip(names, labelled(data, only=names), strict=True):
+            yield root, group, rows + [row for row in added if row["package"] == name]
+
+
 def _fetch(row, folder):
     python_version, platform = row["wheel_for"].split()
     wanted = [f"--python-version={python_version}", f"--platform={platform}", f"{row['package']}=={row['version']}"]

@@ -1,20 +1,19 @@
 """The evidence that the classifier finds for each labelled assert, and for the other asserts of its file."""
 
-import gc
 import math
 from concurrent.futures import ProcessPoolExecutor
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from assertlint.classify import case
-from assertlint.classify.comments import Comments
+from assertlint.classify.case import Case
+from assertlint.classify.judge import Verdicts
 from assertlint.classify.neighbours import company, has_firm_check
-from assertlint.classify.scoring import THRESHOLDS, scored
+from assertlint.classify.scoring import assess
+from assertlint.classify.weights import Weight
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Standing
-from assertlint.program.model.site import asserts
-from assertlint.program.origins.route import Boundary
+from assertlint.settings.model import Settings
 
 
 class Seen(NamedTuple):
@@ -44,44 +43,41 @@ class Example(NamedTuple):
         return self.row["label"] == "input"
 
 
-def examples(labelled, *, traces=True):
-    """Without `traces`, no value is followed out of its function."""
-    with ProcessPoolExecutor(initializer=_prepare, initargs=(traces,)) as pool:
-        found = pool.map(_of_package, *zip(*((root, rows) for root, _, rows in labelled), strict=True))
-        return [example for each in found for example in each]
+def examples(labelled):
+    with ProcessPoolExecutor(2) as pool:
+        found = pool.map(of_package, *zip(*((root, rows) for root, _, rows in labelled), strict=True))
+        return [example for in_package in found for example in in_package]
 
 
-def _prepare(traces):
-    gc.disable()
-    if not traces:
-        case.FULL_EFFORT = case.LOCAL_EFFORT = case.LOCAL_EFFORT._replace(hops=0, searches=0, calls=0)
-
-
-def _of_package(root, rows):
-    gc.collect()
-    workspace, found = Workspace(), []
+def of_package(root, rows):
+    """An assert that gets no verdict, as under `if TYPE_CHECKING`, is left out."""
+    workspace, settings, found = Workspace(), Settings(str(root)), []
     for name, in_file in groupby(sorted(rows, key=itemgetter("path")), itemgetter("path")):
-        module = workspace.tracked(str(root / name)).program.module_at(str(root / name))
-        sites, comments = asserts(module), Comments(module)
-        file, lines = [_seen(site, comments) for site in sites], [site.node.lineno for site in sites]
-        found += [Example(row, file, lines.index(int(row["line"]))) for row in in_file]
+        verdicts = Verdicts(workspace.module(str(root / name)), settings)
+        file = [_seen(Case(site, settings, verdicts.comments.on(site.node))) for site in verdicts.sites]
+        numbers = {str(site.node.lineno): number for number, site in enumerate(verdicts.sites)}
+        found += [Example(row, file, numbers[row["line"]]) for row in in_file if row["line"] in numbers]
     return found
 
 
-def _seen(site, comments):
-    found = scored(site, Boundary(), comments.on(site.node))
-    amounts = {"base": 1.0} | {cue.name: cue.amount for cue in found.cues}
-    return Seen(amounts, found.is_on_call_order, site.scope.row, has_firm_check(site.scope))
+def _seen(case):
+    assessment = assess(case)
+    amounts = {"base": 1.0} | {cue.name: cue.amount for cue in assessment.cues}
+    return Seen(amounts, bool(assessment.order), case.scope.row, has_firm_check(case.scope))
 
 
-def with_neighbours(chosen, weights):
-    """The amounts of each example's evidence, where the weights decide what its neighbours are."""
+def with_neighbours(chosen, fitted):
+    """The amounts of each example's evidence, where the fitted weights decide what its neighbours are."""
 
     def standing(seen):
-        score = sum(weights.get(name, 0) * amount for name, amount in seen.amounts.items())
+        score = sum(fitted.get(name, 0) * amount for name, amount in seen.amounts.items())
         settled = math.inf if seen.is_state else -math.inf
         return Standing(seen.scope_row, score if seen.is_scored else settled, seen.has_firm_check)
 
+    weights = {name: Weight(value, "") for name, value in fitted.items()}
     files = {id(example.file): example.file for example in chosen}
-    beside = {key: company(list(map(standing, file)), weights, THRESHOLDS["low"]) for key, file in files.items()}
-    return [example.seen.amounts | beside[id(example.file)][example.number] for example in chosen]
+    beside = {key: company(list(map(standing, file)), weights) for key, file in files.items()}
+    return [
+        example.seen.amounts | {cue.name: cue.amount for cue in beside[id(example.file)][example.number]}
+        for example in chosen
+    ]

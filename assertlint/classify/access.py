@@ -7,7 +7,6 @@ from enum import IntEnum
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from assertlint.index.callers import named_by
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.scope import Scope
@@ -39,10 +38,12 @@ def access(scope: Scope, public_api: tuple[str, ...] | None) -> Access:
     if public_api is not None:
         is_listed = _is_listed(scope, tuple(map(scope.module.package.without_namespace, public_api)))
         return (
-            Access(Level.EXPORTED, "is listed in `public-api`") if is_listed else Access(Level.PRIVATE, "is not listed")
+            Access(Level.EXPORTED, "is listed in `public-api`")
+            if is_listed
+            else Access(Level.PRIVATE, "is not listed in `public-api`")
         )
     outer = scope.parent
-    if not outer or (_is_private(scope.name) and not (scope.owner and scope.name in _HOOKS_OF_FRAMEWORKS)):
+    if not outer or (is_private(scope.name) and not (scope.owner and scope.name in _HOOKS_OF_FRAMEWORKS)):
         return Access(Level.PRIVATE, "is private")
     if not outer.parent:
         return _at_top(scope)
@@ -63,7 +64,7 @@ def _at_top(scope: Scope) -> Access:
         return Access(Level.INTERNAL, "is in a private module and is not exported")
     if listed:
         return Access(Level.INTERNAL, "is left out of `__all__`")
-    if _is_application(top_of(module)):
+    if _is_application(_top_of(module)):
         return Access(Level.INTERNAL, "is part of an application")
     if module.is_init:
         return Access(Level.EXPORTED, f"is defined by `{module.name}` itself")
@@ -72,17 +73,17 @@ def _at_top(scope: Scope) -> Access:
 
 def _exporter(scope: Scope) -> Module | None:
     module, name = scope.module, scope.name
-    candidates = [above for above in _packages_above(module) if offers(above, scope)]
+    candidates = [above for above in _packages_above(module) if _offers(above, scope)]
     if name in _dunder_all(module):
         candidates.append(module)
     if _is_hidden(module) and all(map(_is_hidden, candidates)):
-        paths = [path for path in module.index.files_with(name, module) if not _is_private(os.path.basename(path)[:-3])]
+        paths = [path for path in module.index.files_with(name, module) if not is_private(os.path.basename(path)[:-3])]
         others = (other for other in map(module.index.module_at, paths[:_MOST_FACADES]) if not _is_hidden(other))
-        candidates += [other for other in others if other.package is module.package and offers(other, scope)]
+        candidates += [other for other in others if other.package is module.package and _offers(other, scope)]
     return next((candidate for candidate in candidates if not _is_hidden(candidate)), None)
 
 
-def offers(facade: Module, scope: Scope) -> bool:
+def _offers(facade: Module, scope: Scope) -> bool:
     """Whether a module passes on a top-level function or class of another."""
     if facade.holds(scope.name) and _passes_on(facade, scope.name):
         return True
@@ -107,7 +108,7 @@ def _dunder_all(module: Module) -> frozenset[str]:
     return frozenset(node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
 
 
-def _is_private(name: str) -> bool:
+def is_private(name: str) -> bool:
     return name.startswith("_") and not is_special(name)
 
 
@@ -116,7 +117,7 @@ def _is_hidden(module: Module) -> bool:
     """A module inside a private one is public again if a public package passes it on."""
     if module.name == module.package.name:
         return False
-    if _is_private(module.stem) or module.stem in _INTERNAL_FOLDERS:
+    if is_private(module.stem) or module.stem in _INTERNAL_FOLDERS:
         return True
     packages = _packages_above(module)
     if not (packages and _is_hidden(packages[-1])):
@@ -132,19 +133,22 @@ def _packages_above(module: Module) -> list[Module]:
     return [module.index.module_at(paths[name]) for name in names if name in paths]
 
 
-def top_of(module: Module) -> Module:
+def _top_of(module: Module) -> Module:
     """The `__init__.py` at the top of its package, or the module itself."""
     return (_packages_above(module) or [module])[0]
 
 
 @cached
-def is_program(top: Module) -> bool:
-    """Whether its package has a command, or is a script."""
+def is_hidden_in_a_program(scope: Scope) -> bool:
+    """Whether its package has a command or is a script, and the top of the package does not offer it."""
+    top = _top_of(scope.module)
     if not top.is_init:
         return top.holds("__main__")
-    return _has_entry_point(top) or any(f"{top.name}.{name}" in top.package.paths for name in _COMMAND_MODULES)
+    is_program = _has_entry_point(top) or any(f"{top.name}.{name}" in top.package.paths for name in _COMMAND_MODULES)
+    return is_program and top is not scope.module and not _offers(top, list(scope.outwards())[-2])
 
 
+@cached
 def _has_entry_point(top: Module) -> bool:
     declared = re.compile(rf"""=\s*["']?{re.escape(top.name)}(?:\.\w+)*:\w""")
     texts = map(top.index.text_of, top.index.project.packaging)
@@ -165,24 +169,23 @@ def _is_listed(scope: Scope, patterns: tuple[str, ...]) -> bool:
     chain = list(scope.outwards())
     if len(chain) < 2 or any(outer.kind == "function" for outer in chain[1:]):
         return False
-    homes = [scope.module, *(above for above in _packages_above(scope.module) if offers(above, chain[-2]))]
+    homes = [scope.module, *(above for above in _packages_above(scope.module) if _offers(above, chain[-2]))]
     for outer in chain:
         names = [f"{home.name}.{outer.qualname}".rstrip(".") for home in (homes if outer.parent else homes[:1])]
         if not set(names).isdisjoint(patterns):
             return True
-        if outer.parent and _is_private(outer.name):
+        if outer.parent and is_private(outer.name):
             return False
     names = [f"{home.name}.{outer.qualname}".rstrip(".") for home in homes for outer in chain]
     return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
 
 @cached
-def calling_files(function: Scope) -> int:
-    """How many modules of its package hold a call of its name, up to ten. It goes by the text alone."""
-    name, module = named_by(function).name, function.module
-    call, count = re.compile(rb"%b(?<!def %b)(?<!class %b)\(" % ((re.escape(name.encode()),) * 3)), 0
-    for path in module.index.files_with(name, module):
-        text = module.masked.encode() if path == module.path else module.index.texts.of(path)
-        if path.startswith(module.package.root) and call.search(text) and (count := count + 1) == 10:
-            break
-    return count
+def is_called(definition: Scope) -> bool:
+    """Whether the text of its package holds a call of its name."""
+    module, name = definition.module, re.escape(definition.name.encode())
+    call = re.compile(rb"%b(?<!def %b)(?<!class %b)\(" % (name, name, name))
+    paths = (path for path in module.index.files_with(definition.name, module) if path.startswith(module.package.root))
+    return any(
+        call.search(module.masked.encode() if path == module.path else module.index.texts.of(path)) for path in paths
+    )

@@ -1,10 +1,12 @@
 """One assert under judgement, with the facts that several kinds of evidence share."""
 
 import ast
+import re
 
 from assertlint.classify.access import Access, access
 from assertlint.classify.comments import Remarks
 from assertlint.classify.origins import Origin, OriginKind, Trace, is_fixed, is_text
+from assertlint.classify.weights import Cue
 from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import always_fails, conjuncts, last_name, walk, words
@@ -37,8 +39,9 @@ class Case:
     def origins(self, kind: OriginKind) -> list[Origin]:
         return self._origins.get(kind, [])
 
-    def nearest(self, kind: OriginKind) -> Origin | None:
-        return max(self.origins(kind), key=share, default=None)
+    def nearest(self, kind: OriginKind, named: re.Pattern[str] | None = None) -> Origin | None:
+        fitting = (origin for origin in self.origins(kind) if not named or named.search(origin.name))
+        return max(fitting, key=share, default=None)
 
     def access(self, scope: Scope) -> Access:
         return access(scope, self.settings.public_api)
@@ -47,6 +50,12 @@ class Case:
 def share(origin: Origin) -> float:
     """How much of a weight it earns. The square keeps a distant origin from deciding a verdict."""
     return origin.value.closeness**2 * (1.0 if origin.value.leads else 0.6) * 0.9 ** len(origin.value.hops)
+
+
+def traced(name: str, origin: Origin) -> Cue:
+    """A cue that shows the route from an origin to the assert."""
+    route = tuple((hop.sentence, hop.place) for hop in origin.value.hops)
+    return Cue(name, origin.name, origin.value.site.module.place(origin.value.node), share(origin), route)
 
 
 def is_only_for_type_checkers(site: Site[ast.Assert]) -> bool:

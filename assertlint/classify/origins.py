@@ -18,14 +18,15 @@ from assertlint.index.syntax import dotted, last_name, words
 from assertlint.settings.model import Settings
 
 OriginKind = Literal[
-    "outside", "parameter", "plugin", "field", "inherited", "unset", "key", "await", "total", "result", "global", "name"
+    "outside", "parameter", "plugin", "field", "piece", "unset", "key", "total", "result", "global", "name"
 ]
 
 _MEASURES = words("shape ndim dtype size")
-_CONVERSIONS = words("""
+_CUTTING = words("split rsplit splitlines partition rpartition decode group groups strip")
+_CONVERSIONS = _CUTTING | words("""
     len type all any set list tuple dict sorted int float str bool abs min max sum getattr range enumerate zip iter next
-    cast array asarray as_tensor tensor keys values items copy size dim get pop lower upper strip bytes frozenset Path
-    reversed split rsplit splitlines partition rpartition decode group groups
+    cast array asarray as_tensor tensor keys values items copy size dim get pop lower upper bytes frozenset Path
+    reversed
 """)
 _TYPE_TESTS = words("isinstance issubclass hasattr")
 # How much of a value is left in a part of it, in a sum or product, and in the result of a call.
@@ -90,20 +91,16 @@ class Trace:
         elif isinstance(node, ast.Subscript):
             if is_text(node.slice):
                 self._found("key", "", value)
+            elif isinstance(node.slice, ast.Slice) and value.site is not self._start:
+                self._found("piece", "", value)
             pending.append(value.via(node.value))
         elif isinstance(node, ast.Compare):
             sides = [side for side in (node.left, *node.comparators) if not is_fixed(side)]
-            pending += [value.via(side)._replace(leads=value.leads and side is sides[0]) for side in sides]
-            pending += [
-                value.via(side)._replace(leads=not sides)
-                for side in (node.left, *node.comparators)
-                if dotted(side) and side not in sides
-            ]
+            for side in node.left, *node.comparators:
+                pending.append(value.via(side)._replace(leads=value.leads and (not sides or side is sides[0])))
         elif isinstance(node, ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp):
             pending.append(value.via(node.generators[0].iter))
         elif not isinstance(node, ast.Constant | ast.Lambda):
-            if isinstance(node, ast.Await | ast.Yield | ast.YieldFrom):
-                self._found("await", "", value)
             share = _IN_ARITHMETIC if isinstance(node, ast.BinOp) and value.site is not self._start else 1.0
             pending += [value.via(child, share) for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
 
@@ -159,12 +156,9 @@ class Trace:
         if value.was("stored", "passed"):
             return
         self._found("field", name, value)
-        declared = cls.bindings.get(name)
         if name in _record_fields(cls):
             hop = Hop("stored", f"The constructor stores `{name}`.", cls.place)
             self._found("parameter", name, value._replace(hops=(hop, *value.hops)), cls)
-        elif not declared and not stores_of(cls, name):
-            self._found("inherited", name, value)
         for binding in stores_of(cls, name):
             if binding.value and binding.site.scope is not value.site.scope:
                 hop = Hop("stored", f"`{binding.site.scope.qualname}` stores it in `{name}`.", binding.site.place)
@@ -188,6 +182,8 @@ class Trace:
             return
         if name in ("get", "pop") and call.args and is_text(call.args[0]):
             self._found("key", "", value)
+        elif name in _CUTTING:
+            self._found("piece", "", value)
         operands = call.args[:1] if name in _TYPE_TESTS else [*call.args, *(word.value for word in call.keywords)]
         is_predicate = value.site is self._start and not _callee(scope, call)
         share = 1.0 if name in _CONVERSIONS or is_predicate else _IN_A_RESULT

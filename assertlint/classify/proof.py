@@ -85,7 +85,8 @@ def _sites_by_node(scope: Scope) -> dict[ast.AST, Site[ast.AST]]:
 
 @cached
 def _facts_after(site: Site[ast.AST]) -> list[_Fact]:
-    found, node = [], site.node
+    found: list[_Fact] = []
+    node = site.node
     while isinstance(node, ast.If):
         if not (surely_leaves(last := node.body[-1]) or fails(last)):
             ends_in_else = node.orelse and surely_leaves(node.orelse[-1])

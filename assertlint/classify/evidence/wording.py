@@ -17,11 +17,14 @@ _SPEAKS_OF_BUG = re.compile(
     r"\b(?:internal (?:error|state|use|check|inconsistency|assertion|bug)|bug"
     r"|unreachable|impossible(?! to)|invariant|sanity|mypy|pyright|type.?(?:check(?:er|ing)|narrowing)"
     r"|(?:should|can|must)(?: never| not|n't|'t|not) (?:happen|get here|reach|be reached|occur)"
-    r"|never (?:happens?|go|get)|please report|guaranteed|post.?condition|for typing"
+    r"|never (?:happens?|go|get)|please report|guaranteed|post.?condition|for typing|narrow(?:ing| (?:the )?type)"
     r"|already (?:been )?(?:checked|validated|verified)"
     r"|(?:checked|validated|verified|handled|caught|excluded|ruled out) (?:earlier|above|already|previously|upstream)"
     r"|should (?:catch|have (?:been )?caught)|by now|at this point)\b",
     re.IGNORECASE,
+)
+_GIVES_ADVICE = re.compile(
+    r"\b(?:please|your?|implemented|(?:install|specif|provide|(?:un)?support)\w*)\b", re.IGNORECASE
 )
 _BLAMES_A_RESULT = re.compile(r"\b(?:returned|(?:must|should|not|to) return)\b", re.IGNORECASE)
 _AT_A_DEAD_END = 2.0  # `assert False` has no condition, so its message is all that its author said
@@ -33,7 +36,8 @@ def cues(case: Case) -> Iterator[Cue]:
     message = case.node.msg
     if case.remarks.marked_invariant:
         yield Cue("marked-invariant")
-    if _SPEAKS_OF_BUG.search(_comment(case)):
+    # Comments call checks of arguments sanity checks too.
+    if _SPEAKS_OF_BUG.search(_comment(case).lower().replace("sanity", "")):
         yield Cue("comment-of-bug")
     if _SPEAKS_OF_BUG.search(case.message):
         yield Cue("speaks-of-bug", amount=_AT_A_DEAD_END if case.always_fails else 1.0)
@@ -47,12 +51,8 @@ def cues(case: Case) -> Iterator[Cue]:
             yield Cue("long-message")
         if not isinstance(message, ast.Constant):
             yield Cue("tailored-message")
-        if re.search(
-            r"(?i)\b(?:please|your?|install\w*|specif\w+|provide\w*|(?:un)?support\w*|implemented)\b", case.message
-        ):
+        if _GIVES_ADVICE.search(case.message):
             yield Cue("addresses-user")
-    elif message:
-        yield Cue("value-message")
 
 
 def _comment(case: Case) -> str:
