@@ -153,7 +153,7 @@ class Trace:
             self._pending.append(earlier.via(binding.value, _IN_ARITHMETIC if binding.how == "augment" else 1.0))
 
     def _follow_field(self, value: Value, name: str, cls: Scope) -> None:
-        if value.was("stored", "passed"):
+        if value.was("stored"):
             return
         self._found("field", name, value)
         if name in _record_fields(cls):
@@ -185,7 +185,7 @@ class Trace:
         elif name in _CUTTING:
             self._found("piece", "", value)
         operands = call.args[:1] if name in _TYPE_TESTS else [*call.args, *(word.value for word in call.keywords)]
-        is_predicate = value.site is self._start and not _callee(scope, call)
+        is_predicate = value.site is self._start and (call is self._start.node.test or not _callee(scope, call))
         share = 1.0 if name in _CONVERSIONS or is_predicate else _IN_A_RESULT
         if name not in _CONVERSIONS and name not in _TYPE_TESTS:
             self._follow_result(value, call)

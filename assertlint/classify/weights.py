@@ -58,6 +58,7 @@ WEIGHTS = {
     "internal-parameter": Weight(-0.65, "{}."),
     "private-parameter": Weight(-0.43, "{}."),
     "plugin-result": Weight(0.94, "The value is what `{}` returns, which other people's code may supply."),
+    "computed-result": Weight(-0.5, "It checks a value that the code made, and only compares that with `{}`."),
     "passed-value": Weight(-0.11, "It gets here through the package's own calls."),
     "outside-public-api": Weight(-3.0, "No value was found to get here from what `public-api` lists."),
     "private-state": Weight(-0.29, "It reads `{}` back from the object, and checks no value as it arrives."),

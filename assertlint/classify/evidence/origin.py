@@ -61,6 +61,8 @@ def _own_values(case: Case) -> Iterator[Cue]:
 
 def _made_for_users(case: Case, origin: Origin) -> Iterator[Cue]:
     entry, amount = origin.scope, share(origin)
+    if not origin.value.leads:
+        yield Cue("computed-result", origin.name, amount=amount)
     if origin.value.was("passed"):
         yield Cue("passed-value", amount=amount)
     if imports_any(case.module, _ARRAY_LIBRARIES):
