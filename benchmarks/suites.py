@@ -2,7 +2,7 @@
 
     python benchmarks/suites.py [--mode fix|convert|verify] [--style raise|project] [--keep DIR] [NAME ...]
 
-The mode `fix` is `init` on each package and then `check --fix`; `convert` is that command alone; `verify` is
+The mode `fix` is `check --fix`; `convert` is that command alone; `verify` is
 `convert --verify` with the release's tests, among which two releases get planted ones that the conversion breaks.
 
 These count as regressions: a test that newly fails or no longer runs, a program that prints something else, a new
@@ -100,7 +100,7 @@ def main():
     if unknown := [name for name in arguments.names if name not in table]:
         parser.error(f"no release is called {', '.join(unknown)}; choose from {', '.join(table)}")
 
-    columns = COLUMNS + VERIFY_COLUMNS * (arguments.mode == "verify")
+    columns = COLUMNS + VERIFY_COLUMNS if arguments.mode == "verify" else COLUMNS
     print_row(columns, columns)
     print("|---" * len(columns) + "|")
     regressions = {}

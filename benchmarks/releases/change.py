@@ -24,22 +24,18 @@ def convert(release, folder, mode, style, test_command):
     _git(folder, "init")
     original = _snapshot(folder)
     flags = ["--no-cache", *(["--style", style] if style else [])]
-    if mode == "fix":
-        commands = [*(["init", package] for package in release.packages), ["check", "--fix", "--exit-zero", *flags]]
-    else:
-        commands = [["convert", *flags]]
+    command = ["check", "--fix", "--exit-zero", *flags] if mode == "fix" else ["convert", *flags]
     if mode == "verify":
-        runs = [_verified(release, folder, [*commands[0], "--verify", test_command])]
+        done = _verified(release, folder, [*command, "--verify", test_command])
     else:
-        runs = [_assertlint(folder, command) for command in commands]
+        done = _assertlint(folder, command)
     result = _snapshot(folder)
-    log = "".join(done.stdout + done.stderr for done in runs)
-    faults = [f"exit {done.returncode}: {done.stderr.strip()[-300:]}" for done in runs if done.returncode]
+    log = done.stdout + done.stderr
+    faults = [f"exit {done.returncode}: {done.stderr.strip()[-300:]}"] if done.returncode else []
 
     converted = 0
-    for name in _git(folder, "diff", "-z", "--name-only", "--diff-filter=M", original, result, "*.py").split(b"\0")[
-        :-1
-    ]:
+    names = _git(folder, "diff", "-z", "--name-only", "--diff-filter=M", original, result, "*.py")
+    for name in names.split(b"\0")[:-1]:
         old, new = (_git(folder, "show", f"{tree}:{os.fsdecode(name)}") for tree in (original, result))
         converted += _asserts(old) - _asserts(new)
     if not faults and converted <= 0:
@@ -50,7 +46,7 @@ def convert(release, folder, mode, style, test_command):
     if mode == "verify" and release.planted and not steps_back:
         faults.append("the planted faults caused no step back")
     # A second run would convert an assert that had to stay.
-    if not faults and not steps_back and (_assertlint(folder, commands[-1]).returncode or _snapshot(folder) != result):
+    if not faults and not steps_back and (_assertlint(folder, command).returncode or _snapshot(folder) != result):
         faults.append("a second run failed or changed something")
     return Change(_git(folder, "diff", original, result), log, converted, faults, test_runs, steps_back)
 

@@ -1,4 +1,4 @@
-"""The doctests and stored output that name the class, in docstrings and in text files."""
+"""The doctests, and the `testoutput` blocks of Sphinx, that name the class, in docstrings and in text files."""
 
 import ast
 import re
@@ -19,8 +19,8 @@ _TESTCODE = re.compile(r"(?s).*testcode(?:::|\}).*?\n(.*?)^\W*testoutput(?!.*>>>
 _MOST_ROWS = 60  # above an example's output
 
 
-def examples_in(path: str, text: str, home: Module | None, *, is_stored: bool) -> Iterator[Expectation]:
-    """`home` is the module whose docstrings these are. With `is_stored`, a test compares its output with the text."""
+def examples_in(path: str, text: str, home: Module | None) -> Iterator[Expectation]:
+    """`home` is the module whose docstrings these are."""
     lines = ["", *re.split(r"\r\n?|\n", text)]
     for row, line in enumerate(lines):
         if ASSERTION not in line or f"raise {ASSERTION}" in line:
@@ -28,15 +28,12 @@ def examples_in(path: str, text: str, home: Module | None, *, is_stored: bool) -
         place = Place(path, row, line.index(ASSERTION) + 1)
         above = lines[max(row - _MOST_ROWS, 0) : row + 1]
         paragraph = list(takewhile(str.strip, reversed(above)))[::-1]
-        quoted = quoted_after(line.partition(ASSERTION)[2])
         if any(line.lstrip(" \tr\"'").startswith(">>>") for line in paragraph):
             if "+SKIP" not in _last_example(paragraph) and (not home or row not in home.rows_with(ASSERTION)):
                 yield _doctest(place, paragraph, home)
         elif not home and _ERROR_LINE.fullmatch(line) and (block := _TESTCODE.match("\n".join(above))):
             calls = "\n".join(f"{name}()" for name in re.findall(r"([A-Za-z_]\w*)\(", block[1]))
-            yield Expectation(place, "exact", None, _parsed(calls), quoted)
-        elif is_stored and quoted:
-            yield Expectation(place, "exact", None, (), quoted)
+            yield Expectation(place, "exact", None, _parsed(calls), quoted_after(line.partition(ASSERTION)[2]))
 
 
 def _doctest(place: Place, paragraph: list[str], home: Module | None) -> Expectation:
@@ -51,7 +48,8 @@ def _doctest(place: Place, paragraph: list[str], home: Module | None) -> Expecta
     form: Form = "fixed" if re.search(r"except |[rR]aises\w*\(", paragraph[-1]) else "exact"
     code = "\n".join(line[prompt.end() :] for line in paragraph if (prompt := _PROMPT.match(line)))
     calls = "\n".join(f"{name}()" for name in re.findall(r"(?<![\w.])([A-Za-z_][\w.]*)\(", code))
-    return Expectation(place, form, scope, _parsed(calls), None, name)
+    wording = quoted_after(paragraph[-1].partition(ASSERTION)[2]) if form == "exact" else None
+    return Expectation(place, form, scope, _parsed(calls), wording, name)
 
 
 def _last_example(paragraph: list[str]) -> str:

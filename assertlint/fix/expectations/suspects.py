@@ -8,13 +8,15 @@ from typing import NamedTuple
 from assertlint.fix.expectations.model import Expectation, Wording
 from assertlint.fix.expectations.reach import Raiser, functions_of, reached
 from assertlint.fix.expectations.wording import TELLING, fit
+from assertlint.fix.expectations.written import tests_around
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.names import resolve
 from assertlint.index.scope import Scope
 from assertlint.index.syntax import dotted, last_name, walk
 
-_PLANTS_AN_ERROR = re.compile(r"side_effect|patch\b|setattr\(")
+_PLANTED = re.compile(r"side_effect\W+AssertionError")
+_PATCHES = re.compile(r"side_effect|patch\b|setattr\(")
 _NEAR = 2  # calls
 _DISPLAYS = {ast.List: list, ast.Tuple: tuple, ast.Dict: dict, ast.Set: set, ast.JoinedStr: str}
 
@@ -28,13 +30,15 @@ class Suspects(NamedTuple):
 def suspects_of(near: Module, test: Expectation) -> Suspects:
     scope = test.scope
     levels = reached(near, scope, test.code)
-    is_certain = not scope or scope.kind != "function" or not _may_plant_an_error(scope)
+    is_certain = not (scope and _PLANTED.search(scope.module.text))
     if test.wording and (quoted := _quoted(near, test.wording, levels)):
         return Suspects(quoted, is_certain)
+    if scope and scope.kind == "function" and _PATCHES.search(scope.text + " ".join(scope.decorators)):
+        is_certain = False  # the error may come from a fake
     if not levels and scope and scope.kind == "function":
-        # What it calls was made elsewhere in the test, or by a fixture.
-        levels, is_certain = reached(near, scope, [function.node for function in _setting_up(scope)]), False
-        levels = {raiser: level for raiser, level in levels.items() if level}
+        # What it calls was made elsewhere in the test, by a fixture, or by the test that uses this helper.
+        walks = (reached(near, function, [function.node]) for function in _setting_up(scope))
+        levels, is_certain = {raiser: level for found in walks for raiser, level in found.items() if level}, False
     if test.form == "editable" and 0 in levels.values():  # it is most likely about its own assertion
         levels = {raiser: level for raiser, level in levels.items() if level <= _NEAR}
     if wording := test.wording:
@@ -42,14 +46,11 @@ def suspects_of(near: Module, test: Expectation) -> Suspects:
     return Suspects(_by_arguments(test, levels), is_certain)
 
 
-def _may_plant_an_error(test: Scope) -> bool:
-    return "side_effect" in test.module.text or bool(_PLANTS_AN_ERROR.search(test.text + " ".join(test.decorators)))
-
-
 def _setting_up(test: Scope) -> list[Scope]:
-    names = [*test.parameters, "setUp", "setup_method"]
-    fixtures = (function for outer in test.outwards() for name in names for function in outer.definitions(name))
-    return [*(outer for outer in test.outwards() if outer.kind == "function"), *fixtures]
+    index, names = test.index, [*test.parameters, "setUp", "setup_method"]
+    shared = {path for name in test.parameters for path in index.tests_with(name) if path.endswith("conftest.py")}
+    homes = [*test.outwards(), *(index.module_at(path).top for path in sorted(shared))]
+    return [*tests_around(test), *(fixture for home in homes for name in names for fixture in home.definitions(name))]
 
 
 def _fit(wording: Wording, raiser: Raiser) -> int | None:

@@ -2,13 +2,14 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from assertlint.fix.expectations.model import ASSERTION, Expectation, Wording
+from assertlint.fix.expectations.model import ASSERTION, NO_MESSAGE, Expectation, Wording
 from assertlint.fix.expectations.wording import asked_by, asked_in, quoted_after
 from assertlint.fix.records import Form
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
+from assertlint.index.names import resolve
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import Function, dotted, end_of, last_name, own_nodes, start_of, walk
@@ -22,10 +23,25 @@ _AS_OUTPUT = re.compile(rf"(?<!raise )(?<!except )(?<!raises\(){ASSERTION}(?! \w
 def written_in(module: Module) -> Iterator[Expectation]:
     for mention in (*module.mentions(ASSERTION), *module.mentions(SYNONYM)):
         if isinstance(mention.node, ast.Name | ast.Attribute) and not _expects_nothing(mention):
-            yield _expectation(mention)
+            yield from _expectations(mention)
     rows = (row for row, line in enumerate(module.lines) if ASSERTION in line)
     for site in dict.fromkeys(site for row in rows for site in module.sites_at(row)):
         yield from _in_strings(site)
+
+
+def tests_around(scope: Scope, variables: Sequence[str] = ()) -> list[Scope]:
+    """The function that a scope stands in. For a helper, or for variables outside any, the functions that use it."""
+    home, own = _outermost_function(scope), scope.module
+    if home and home.name.startswith("test"):
+        return [home]
+    found = []
+    for name in [home.name] if home else variables:
+        for module in map(scope.index.module_at, scope.index.tests_with(name)):
+            if module is own or own.stem == "conftest" or module.holds(own.stem):
+                # A decorator stands above its function.
+                spans = (module.span_at(row) or module.span_at(row + 1) for row in module.rows_with(name))
+                found += [module.scope_at(span.row) for span in spans if span]
+    return list(dict.fromkeys(found))
 
 
 def _expects_nothing(mention: Mention) -> bool:
@@ -37,14 +53,18 @@ def _expects_nothing(mention: Mention) -> bool:
     return is_planted or bool(mention.call) or isinstance(holder, ast.Raise | ast.ClassDef | ast.arg)
 
 
-def _expectation(mention: Mention) -> Expectation:
-    site = mention.site
-    form, code, wording = _understood(mention) or _not_understood(mention)
-    if form == "editable" and dotted(mention.node) != ASSERTION:
-        form = "fixed"
-    scope = site.scope.child_at(site) if isinstance(site.node, Function) else site.scope
-    rows = range(start_of(site.node)[0], end_of(site.node)[0] + 1)
-    return Expectation(mention.place, form, scope, tuple(code), wording, _test_name(scope), rows)
+def _expectations(mention: Mention) -> Iterator[Expectation]:
+    site, scope = mention.site, _scope_of(mention.site)
+    if understood := _understood(mention):
+        form, code, wording = understood
+        form = "fixed" if form == "editable" and dotted(mention.node) != ASSERTION else form
+        rows = range(start_of(site.node)[0], (scope.last_row if scope is not site.scope else end_of(site.node)[0]) + 1)
+        yield Expectation(mention.place, form, scope, tuple(code), wording, _test_name(scope), rows)
+        return
+    is_compared = any(isinstance(node, ast.Compare | ast.Dict) for node in mention.chain[1:3])
+    for test in _users(site):
+        is_exact = is_compared or _READS_THE_CLASS.search(test.text) or _goes_to_a_closer_look(mention)
+        yield Expectation(mention.place, "exact" if is_exact else "fixed", test, (test.node,), None, _test_name(test))
 
 
 def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] | None:
@@ -55,9 +75,12 @@ def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] 
         form: Form = "editable" if len(site.block) == 1 else "fixed"
         return _with_looks(form, getattr(site.parent.node, "body", []), site.scope, holder.name or "", holder.body)
     if getattr(holder, "arg", "") == "raises":  # of `xfail`
-        return "editable", [test.node for test in _tests_around(site)], None
-    if isinstance(site.node, Function):
-        return _in_parametrize(site.scope.child_at(site))
+        return "editable", [test.node for test in _users(site) if test.module is site.module], None
+    is_in_table = site.scope.kind != "function" and isinstance(site.node, ast.Assign) and len(outer) > 0
+    if isinstance(site.node, Function) or is_in_table:
+        return _in_parametrize(site)
+    if _goes_to_a_closer_look(mention):
+        return None
     call = outer[0] if isinstance(holder, ast.keyword) else holder
     if not isinstance(call, ast.Call) or not re.search("raises|suppress", name := last_name(call.func).lower()):
         return None
@@ -74,12 +97,21 @@ def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] 
     return None
 
 
-def _in_parametrize(test: Scope) -> tuple[Form, list[ast.AST], None] | None:
-    """For a class, or a `raises(...)`, that the test takes to a `with` statement."""
-    if _READS_THE_CLASS.search(test.text) or re.search(r"side_effect|\bis (?!None|not None)", test.text):
+def _in_parametrize(site: Site[ast.AST]) -> tuple[Form, list[ast.AST], None] | None:
+    """For a class, or a `raises(...)`, in a table whose one test takes it to a `with` statement."""
+    tests = _users(site)
+    if len(tests) != 1 or tests[0].module is not site.module:
         return None
-    blocks = [site.node.body for site in test.sites if isinstance(site.node, ast.With)]
+    if _READS_THE_CLASS.search(text := tests[0].text) or re.search(r"side_effect|\bis (?!None|not None)", text):
+        return None
+    blocks = [inner.node.body for inner in tests[0].sites if isinstance(inner.node, ast.With)]
     return ("editable", [node for block in blocks for node in block], None) if blocks else None
+
+
+def _goes_to_a_closer_look(mention: Mention) -> bool:
+    """Whether it is given to a helper of the project's that asks for the very class."""
+    helper = resolve(mention.site.scope, mention.parent.func) if isinstance(mention.parent, ast.Call) else None
+    return isinstance(helper, Scope) and bool(re.search(r"(?:\.type|type\(\w+\)) (?:is|==|!=) ", helper.text))
 
 
 def _with_looks(
@@ -92,44 +124,35 @@ def _with_looks(
             break
         look = statement.test if isinstance(statement, ast.Assert) else statement
         if any(dotted(node) == bound for node in walk(look)):
-            if re.search(rf"\b(?:type|repr)\({bound}\b|\b{bound}[\w.]*\.(?:type|exconly|__class__)", scope.module.segment(look)):
+            if re.search(
+                rf"\b(?:type|repr)\({bound}\b|\b{bound}[\w.]*\.(?:type|exconly|__class__)", scope.module.segment(look)
+            ):
                 return "exact", code, None
             wording = wording or asked_in(scope, look)
     return form, code, wording
 
 
-def _not_understood(mention: Mention) -> tuple[Form, list[ast.AST], None]:
-    tests = _tests_around(mention.site)
-    is_compared = any(isinstance(node, ast.Compare | ast.Dict) for node in mention.chain[1:3])
-    is_exact = is_compared or any(_READS_THE_CLASS.search(test.text) for test in tests)
-    return "exact" if is_exact else "fixed", [test.node for test in tests], None
-
-
 def _in_strings(site: Site[ast.AST]) -> Iterator[Expectation]:
     """The name as text, which a subclass does not match."""
-    statement = site.scope.child_at(site).node if isinstance(site.node, Function) else site.node
-    remarks = (
-        getattr(statement, "msg", None),
-        getattr(statement, "value", None) if type(statement) is ast.Expr else None,
-    )
+    statement = _scope_of(site).node if isinstance(site.node, Function) else site.node
+    remarks = [statement.value] if isinstance(statement, ast.Expr) else [getattr(statement, "msg", None)]
     for node in own_nodes(statement):
         if isinstance(node, ast.Constant) and node not in remarks and isinstance(node.value, str | bytes):
             text = node.value.decode("latin-1") if isinstance(node.value, bytes) else node.value
             if found := _AS_OUTPUT.search(text):
-                code = tuple(test.node for test in _tests_around(site))
-                wording = quoted_after(text[found.end() :])
-                yield Expectation(site.module.place(node), "exact", site.scope, code, wording, _test_name(site.scope))
+                is_whole_output = text == ASSERTION and "exconly() ==" in site.module.lines[node.lineno]
+                wording = NO_MESSAGE if is_whole_output else quoted_after(text[found.end() :])
+                for test in _users(site):
+                    yield Expectation(site.module.place(node), "exact", test, (test.node,), wording, _test_name(test))
 
 
-def _tests_around(site: Site[ast.AST]) -> list[Scope]:
-    """The function that it stands in, and for a helper or a variable those of its file that use it."""
-    home = _outermost_function(site.scope.child_at(site) if isinstance(site.node, Function) else site.scope)
-    if home and home.name.startswith("test"):
-        return [home]
-    names = [home.name] if home else list(map(last_name, getattr(site.node, "targets", ())))
-    rows = (row for name in names for row in site.module.rows_with(name))
-    spans = (site.module.span_at(row) or site.module.span_at(row + 1) for row in rows)  # a decorator is above
-    return list(dict.fromkeys(site.module.scope_at(span.row) for span in spans if span))
+def _users(site: Site[ast.AST]) -> list[Scope]:
+    return tests_around(_scope_of(site), list(filter(None, map(last_name, getattr(site.node, "targets", ())))))
+
+
+def _scope_of(site: Site[ast.AST]) -> Scope:
+    """A decorator counts for its function."""
+    return site.scope.child_at(site) if isinstance(site.node, Function) else site.scope
 
 
 def _outermost_function(scope: Scope) -> Scope | None:

@@ -109,10 +109,9 @@ def _expectations(near: Module) -> list[Expectation]:
     for path in (*tests, *index.files_with(ASSERTION, near)):
         if b">>>" in index.texts.of(path):
             module = index.module_at(path)
-            found += examples_in(path, module.text[1:], module, is_stored=False)
+            found += examples_in(path, module.text[1:], module)
     for path in index.documents_with(ASSERTION):
-        is_stored = not path.endswith((".md", ".rst", ".txt"))
-        found += examples_in(path, index.text_of(path), None, is_stored=is_stored)
+        found += examples_in(path, index.text_of(path), None)
     return sorted(found, key=lambda test: test.place)
 
 
