@@ -224,7 +224,7 @@ def _refuse_conflicts(arguments: argparse.Namespace) -> None:
         raise UsageError("--verify has to change the files to test them, so it does not go with --diff")
     if arguments.interactive and not _has_terminal(arguments):
         raise UsageError("--interactive needs a terminal; in a script, --diff shows the hunks")
-    if (arguments.interactive or arguments.ask) and arguments.isolated and not arguments.answers:
+    if arguments.interactive and arguments.isolated and not arguments.answers:
         raise UsageError("with --isolated, name the file for the answers with --answers")
     if arguments.summary and not os.path.isdir(os.path.dirname(arguments.summary) or "."):
         raise UsageError(f"--summary names {arguments.summary}, whose folder does not exist")

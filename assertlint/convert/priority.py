@@ -3,8 +3,8 @@
 from assertlint.classify.traits import words
 from assertlint.findings import Judgement
 
-_OUTSIDE_DATA = frozenset({"outside-data", "document"})
-_ARGUMENTS = frozenset({"exported-parameter", "public-parameter"})
+_OUTSIDE_DATA = frozenset({"outside-data", "derived-data"})
+_ARGUMENTS = frozenset({"listed-parameter", "exported-parameter", "public-parameter"})
 _PERMISSION = frozenset(
     """admin allowed auth authenticated authorised authorized credential credentials denied forbidden logged login owner
     paid password permission permissions permitted privilege privileges secret superuser unauthorised unauthorized

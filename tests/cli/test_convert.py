@@ -38,7 +38,7 @@ def test_only_the_packages_that_need_it_get_the_runtime(project, cli):
     invariant = CHECK.replace("input", "invariant")
     names = {"one": CHECK, "two": CHECK, "calm": invariant}
     root = project({"pyproject.toml": "", "tool.py": script, **{f"src/{k}/__init__.py": v for k, v in names.items()}})
-    assert "`tool.py::grow`" in cli("convert").out
+    assert "1 check still raises `AssertionError`" in cli("convert").out
     assert sorted(path.parent.name for path in root.rglob("_checks.py")) == ["one", "two"]
     assert last_error("tool.py") == "AssertionError: n must be positive"
     assert last_error("-c", "import sys; sys.path += ['src']; import two; two.grow(0)").startswith("two._checks.")
@@ -59,7 +59,8 @@ def test_a_configured_runtime_is_made_where_it_is_named(project, cli):
 
 def test_a_module_with_the_runtimes_name_is_left_alone(project, cli):
     root = project({**PACKAGE, "pkg/_checks.py": "MINE = 1\n"})
-    assert "cannot take a" in cli("convert").out
+    cli("convert", "--summary", "report.md")
+    assert "_checks" in (root / "report.md").read_text()
     assert (root / "pkg/_checks.py").read_text() == "MINE = 1\n"
     assert last_error("-c", "import pkg.a; pkg.a.grow(0)") == "AssertionError: n must be positive"
 
@@ -109,7 +110,7 @@ def test_the_baseline_loses_what_is_converted_and_gains_nothing(project, cli):
     root = project({**PACKAGE, "pkg/b.py": CHECK})
     cli("check", "--write-baseline", "known.json")
     project({"pyproject.toml": "[tool.assertlint]\nbaseline = 'known.json'\n", "pkg/c.py": CHECK})
-    assert "`known.json` loses 1 entry" in cli("convert", "pkg/a.py").out
+    assert "`known.json`, which loses 1 entry" in cli("convert", "pkg/a.py").out
     assert [entry["path"] for entry in json.loads((root / "known.json").read_text())["entries"]] == ["pkg/b.py"]
     checked = cli("check", "--output-format", "concise")
     assert checked.out.startswith("pkg/c.py:")
@@ -121,7 +122,7 @@ def test_the_report_lists_what_is_not_done(project, cli):
     stuck = "".join(f"def f{n}(n):\n    if __debug__:\n        assert n  # assertlint: input\n" for n in range(8))
     root = project({**PACKAGE, "pkg/b.py": caught, "pkg/c.py": stuck})
     said = cli("convert", "--summary", "report.md").out
-    assert "8 asserts stay: 8 with a finding." in said
-    assert "Still raising `AssertionError`, now under `-O` too:\n- `pkg/a.py::grow`: at `pkg/b.py:4`, " in said
-    assert "known to be safe:\n- `pkg/c.py:3` and 7 other places: " in said
+    assert "8 asserts stay, 8 with a finding." in said
+    assert "now under `-O` too:\n- `pkg/a.py::grow`: at `pkg/b.py:4`, " in (root / "report.md").read_text()
+    assert "no safe fix:\n- `pkg/c.py:3` and 7 other places: " in said
     assert (root / "report.md").read_text().count("`pkg/c.py:") == 8

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from assertlint.classify.scoring import Scored
-from assertlint.cli import convert, habit_offer, stepping
+from assertlint.cli import convert, habit_offer, saved_style, stepping
 from assertlint.cli.keyboard import END
 from assertlint.engine import schedule
+from tests.convert.scores import DOUBTFUL, FINDING, fix_scores
+from tests.convert.test_asking import MODEL
 from tests.terminal import Terminal, termios
 
 ANSWERS = Path(".assertlint-answers.json")
@@ -55,7 +56,7 @@ def package(project):
 @pytest.fixture
 def press(cli, monkeypatch):
     """Runs `convert` in this process. A list among the keys is a typed line, and a function is called."""
-    monkeypatch.setattr(Scored, "score", property(lambda self: -0.4 if "quiet" in str(self.cues) else 3))
+    fix_scores(monkeypatch, lambda condition: DOUBTFUL if "quiet" in condition else FINDING)
     monkeypatch.setattr(convert, "_has_terminal", lambda _: True)
     monkeypatch.setattr("os.get_terminal_size", lambda *_: os.terminal_size((200, 24)))
 
@@ -67,7 +68,7 @@ def press(cli, monkeypatch):
                 pending.pop(0)()
             return pending.pop(0) if pending else END
 
-        for module in stepping, habit_offer:
+        for module in stepping, habit_offer, saved_style:
             monkeypatch.setattr(module, "keyboard", lambda: nullcontext(read))
         monkeypatch.setattr(stepping, "read_line", lambda: read()[0])
         result = cli("convert", "-n", *["-i"] * interactive, *flags)
@@ -125,13 +126,19 @@ def test_a_hunk_says_why_it_has_its_form(package, press, code, shown):
     assert re.search(shown, press("q").out)
 
 
-def test_no_is_stored_and_keeps_check_quiet_and_a_skip_is_not(package, press, cli):
+def test_yes_and_no_are_stored_and_a_skip_is_not(package, press, cli):
     package(a=SHAPES)
     result = press("ysn")
     assert text().count("assert ") == 2
-    assert stored() == {'pkg/a.py::paint::colour!="mauve"': "invariant"}
+    assert stored() == {"pkg/a.py::resize::width>0": "input", 'pkg/a.py::paint::colour!="mauve"': "invariant"}
     assert [each["message"].count("height") for each in cli("check", "-n", "--output-format", "json").json] == [1]
-    assert re.findall(r"not taken.*\n- `pkg/a.py:\d+` `(.*)`\n\n?$", result.out) == ["height < 10"]
+    assert "2 asserts stay, 1 with a finding." in result.out
+
+
+def test_taking_a_fix_that_is_not_about_input_stores_nothing(package, press):
+    package(a="def f(n):\n    assert n.pop()  # assertlint: invariant\n")
+    press("y", "--unsafe-fixes")
+    assert not ANSWERS.exists()
 
 
 def test_no_holds_when_a_twin_is_converted(package, press, cli):
@@ -171,7 +178,7 @@ def test_the_rest_of_a_file_is_its_findings(package, press, key, left):
     package(a=SHAPES + "\n\n    def hush(quiet):\n        assert quiet\n", b=GUARD)
     said = press(key + "ys").out
     assert [name for name, _ in asked(said)] == ["a", "b", "a"]
-    assert (text().count("assert "), text("b").count("assert "), ANSWERS.exists()) == (left, 0, False)
+    assert (text().count("assert "), text("b").count("assert "), len(stored())) == (left, 0, 5 - left)
 
 
 def test_undo_takes_back_each_kind_of_step(package, press):
@@ -186,7 +193,7 @@ def test_undo_takes_back_each_kind_of_step(package, press):
 @pytest.mark.parametrize("style", ["throw-unless", "raise", "project"])
 def test_an_edited_message_stays_text(package, press, style):
     package(a=GUARD, own=OWN)
-    message = """{side} %s "'\\n''' + __import__('os') # é\\"""
+    message = """{side.__class__.mro()} %s "'\\n''' + __import__('os') # é\\"""
     press(["e", [message], "y"], "--style", style)
     program = "from pkg.a import area\ntry:\n    area(0)\nexcept Exception as error:\n    print(ascii(str(error)))"
     assert subprocess.check_output([sys.executable, "-OSc", program], text=True) == ascii(message) + "\n"
@@ -204,7 +211,7 @@ def test_a_test_that_quotes_an_edited_message_is_named(package, press, message, 
     package({"tests/test_a.py": TEST}, a=SHAPES)
     said = press(["e", [message], "y", "q"], "--style", "raise").out
     assert ("test: tests/test_a.py::test_width expects the old message" in said) == is_named
-    assert ("could not be updated:\n- `tests/test_a.py::test_width`" in said) == is_named
+    assert ("- `tests/test_a.py::test_width` could not be updated" in said) == is_named
     assert ("Updated to match: 1 test" in said) != is_named
 
 
@@ -270,18 +277,8 @@ def test_a_plain_habit_is_shown_both_ways_before_anything_is_written(package, pr
     assert written in text()
 
 
-def test_the_report_gives_each_habit_once_with_the_lines_that_it_comes_from(package, cli, monkeypatch):
-    monkeypatch.setattr(Scored, "score", 3)
-    package(a=OWN + GUARD, b="from pkg.a import ShapeError\n" + OWN.partition("pass\n")[2] + GUARD)
-    said = cli("convert", "-n", "--diff", "--style", "project").err
-    assert re.findall(r"- (.*): `raise ShapeError.*as at `pkg/a.py:\d+` and `pkg/b.py:\d+`", said) == [
-        "`pkg/a.py::area` and `pkg/b.py::area`"
-    ]
-    assert "another form" not in said
-
-
 def test_elsewhere_the_style_is_named_unless_one_is_set(package, cli, monkeypatch):
-    monkeypatch.setattr(Scored, "score", 3)
+    fix_scores(monkeypatch, lambda _: FINDING)
     package(a=GUARD, own=OWN)
     assert "`raise ShapeError(...)`. With `--style project`" in cli("convert", "-n", "--diff").err
     assert "--style project" not in cli("convert", "-n", "--diff", "--style", "throw-unless").err
@@ -289,8 +286,8 @@ def test_elsewhere_the_style_is_named_unless_one_is_set(package, cli, monkeypatc
 
 @pytest.mark.parametrize(("key", "code"), [("q", 0), ("\x03", 130), (None, -signal.SIGTERM)])
 def test_in_a_real_terminal_only_stopping_writes_code_and_every_way_out_keeps_the_answers(package, key, code):
-    package(a=SHAPES)
-    with Terminal("convert", "-i") as terminal:
+    root = package(a=SHAPES)
+    with Terminal("convert", "-i", environment={"NO_COLOR": "1", "TMPDIR": str(root)}) as terminal:
         terminal.press("e")
         assert '"zu groß")' in terminal.press("zu kl\x7f\x7fgroß\r")
         terminal.press("y")
@@ -299,8 +296,10 @@ def test_in_a_real_terminal_only_stopping_writes_code_and_every_way_out_keeps_th
         if key is None:
             terminal.process.terminate()
         last = terminal.press(key or "")
-        assert (terminal.process.returncode, len(stored()), "zu groß" in text()) == (code, 1, key == "q")
-        assert "Saved 1 answer in" in last
+        assert (terminal.process.returncode, len(stored()), "zu groß" in text()) == (code, 2, key == "q")
+        assert "Saved 2 answers in" in last
+        patches = [Path(name).read_text("utf-8") for name in re.findall(r"saved in (.*), for `git apply`", last)]
+        assert ["zu groß" in patch for patch in patches] == ([] if key == "q" else [True])
         assert termios.tcgetattr(terminal.slave) == terminal.modes
 
 
@@ -310,3 +309,77 @@ def test_in_a_narrow_terminal_the_patch_goes_to_a_file_and_the_hunks_fit(package
         assert all(len(line) <= 40 and line.isprintable() for line in terminal.screen.split("\n"))
         assert "Would convert 1 assert" in terminal.press("y")
     assert (Path("patch").read_text().startswith("--- a/pkg/a.py\n"), "assert side" in text()) == (True, True)
+
+
+def test_a_pasted_message_is_joined_and_presses_no_keys(package):
+    package(a=SHAPES)
+    with Terminal("convert", "-i", "--style", "raise") as terminal:
+        terminal.press("e")
+        assert 'ValueError("too narrow, and any key stays text")' in terminal.press(
+            "too narrow,\rand any\rkey stays text"
+        )
+        assert not ANSWERS.exists()
+
+
+def test_an_edited_message_can_show_a_value(package, press):
+    package(a=GUARD)
+    press(["e", ["a side of {side} is too small"], "y"], "--style", "raise")
+    assert 'raise ValueError(f"a side of {side} is too small")' in text()
+
+
+def test_a_syntax_error_elsewhere_costs_no_choice(package, press):
+    package(a=GUARD, b=GUARD)
+    result = press(["y", lambda: package(b="assert (\n"), "s"])
+    assert (result.code, "assert " in text()) == (0, False)
+
+
+def test_the_hunks_that_were_taken_outlive_ctrl_c_during_the_tests(package, press, monkeypatch, tmp_path_factory):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path_factory.mktemp("patches")))
+    package(a=GUARD)
+    command = "test ! -e pkg/_checks.py || { kill -INT $PPID; exec sleep 600; }"
+    result = press(["e", ["my own words"], "y"], "--verify", command)
+    assert (result.code, text()) == (130, GUARD)
+    assert "my own words" in Path(re.search(r"saved in (.*), for `git apply`", result.err)[1]).read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"", b'[tool.assertlint]\nstyle = "raise"\n'),
+        (b"[tool.a]\r\nb = 1", b'[tool.a]\r\nb = 1\r\n\r\n[tool.assertlint]\r\nstyle = "raise"\r\n'),
+        (b"[tool.assertlint]  # ours\n[tool.a]\n", b'[tool.assertlint]  # ours\nstyle = "raise"\n[tool.a]\n'),
+        (b"[tool]\nassertlint = {}\n", b"[tool]\nassertlint = {}\n"),
+    ],
+)
+def test_the_style_can_be_saved(package, press, old, new):
+    root = package({"pyproject.toml": old}, a=GUARD)
+    result = press("y", "--style", "raise", interactive=False)
+    assert (result.code, (root / "pyproject.toml").read_bytes()) == (0, new)
+    assert ("the style is not saved" in result.err) == (old == new)
+
+
+def test_the_style_is_not_saved_unasked(package, press):
+    root = package(a=GUARD)
+    press("n", "--style", "raise", interactive=False)
+    assert (root / "pyproject.toml").read_text() == ""
+
+
+def test_the_offer_of_the_projects_style_analyses_only_a_sample(package, cli, monkeypatch):
+    fix_scores(monkeypatch, lambda _: FINDING)
+    package(own=OWN, **{f"m{n}": GUARD for n in range(40)})
+    styles, analyse = [], schedule.analyse
+    monkeypatch.setattr(
+        schedule, "analyse", lambda job, *rest: styles.append(job.settings.style) or analyse(job, *rest)
+    )
+    assert "--style project" in cli("convert", "-n", "-j1", "--diff").err
+    assert 0 < styles.count("project") < 10
+
+
+def test_a_models_hunk_is_shown_and_keeps_its_statement_when_taken(package, press):
+    plan = {"area": 'input 95 from users\nraise ShapeError(f"no shape has a side of {side}")'}
+    package({"plan.json": json.dumps(plan)}, a=OWN + "def area(side):\n    assert side > 0\n")
+    said = press("y", "--ask", MODEL).out
+    assert 'raise ShapeError(f"no shape has a side of {side}")' in said
+    assert 'raise ShapeError(f"no shape has a side of {side}")' in text()
+    answer = json.loads(ANSWERS.read_text())["pkg/a.py::area::side>0"]
+    assert ("by" in answer, "no shape has" in answer["failure"]) == (False, True)

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from assertlint.classify.scoring import Scored
-from assertlint.fix.plan import planner
-from assertlint.fix.plan.handlers import Handlers
+from tests.convert.scores import DOUBTFUL, fix_scores
 
 CHECK = "def grow(n):\n    assert n > 0, 'n must be positive'  # assertlint: input\n    return n\n"
 CAUGHT = CHECK + "\n\ndef safely(n):\n    try:\n        return grow(n)\n    except ValueError:\n        return 0\n"
+HANDLER = "def other(f):\n    try:\n        f()\n    except AssertionError:\n        pass\n"
 
 
 @pytest.fixture
@@ -22,22 +21,22 @@ def package(project):
 
 
 def test_outside_data_and_permissions_come_first_and_then_arguments(package, cli, monkeypatch):
-    monkeypatch.setattr(Scored, "score", -0.4)
+    fix_scores(monkeypatch, lambda _: DOUBTFUL)
     package(
         a="def _tidy():\n    total = sum(_table())\n    assert total % 2\n",
         b="def scale(factor):\n    assert factor > 0\n",
         c="def _ship():\n    invoice = _latest()\n    assert invoice.is_paid\n",
         d="import os\n\ndef _mode():\n    assert os.environ['MODE'] != 'x'\n",
     )
-    listed = cli("convert", "-n").out.partition("though they may guard input")[2]
+    listed = cli("convert", "-n").out.partition("as they may guard input")[2]
     assert re.findall(r"pkg/(\w)\.py", listed) == ["c", "d", "b", "a"]
 
 
 @pytest.mark.parametrize("flags", [[], ["--diff"]])
 def test_a_handler_is_named_by_its_line_in_the_file_on_disk(package, cli, flags):
     root = package(a=CAUGHT)
-    result = cli("convert", "-n", *flags)
-    row = re.search(r"- `pkg/a.py::grow`: at `pkg/a.py:(\d+)`, `except ValueError`", result.out + result.err)[1]
+    cli("convert", "-n", "--summary", "report.md", *flags)
+    row = re.search(r"- `pkg/a.py::grow`: at `pkg/a.py:(\d+)`, `except ValueError`", Path("report.md").read_text())[1]
     assert (root / "pkg/a.py").read_text().splitlines()[int(row) - 1] == "    except ValueError:"
 
 
@@ -46,38 +45,83 @@ def test_an_assert_that_steers_a_handler_is_listed_as_keeping_its_class(package,
     package(
         a=check + "def _safely():\n    try:\n        return _grow()\n    except AssertionError:\n        return 0\n"
     )
-    assert "`-O` too:\n- `pkg/a.py::_grow`: it only has to outlast `-O`" in cli("convert", "-n").out
-
-
-def test_code_that_is_named_like_tests_is_pointed_out(package, cli):
-    package(**dict.fromkeys(["testsuite/a", "testsuite/b", "plugin/test", "latest", "testing"], CHECK))
-    said = cli("convert", "-n", "--style", "raise").out
-    assert said.partition("`test-paths`):\n")[2].splitlines() == ["- `pkg/plugin/test.py`", "- `pkg/testsuite`"]
+    assert "1 check still raises `AssertionError`" in cli("convert", "-n", "--summary", "report.md").out
+    assert "`-O` too:\n- `pkg/a.py::_grow`: " in Path("report.md").read_text()
 
 
 def test_unsafe_fixes_change_the_class_despite_a_handler(package, cli):
     root = package(a=CAUGHT)
-    assert "Still raising" not in cli("convert", "-n", "--unsafe-fixes", "--style", "raise").out
+    assert "still raises" not in cli("convert", "-n", "--unsafe-fixes", "--style", "raise").out
     assert "raise ValueError('n must be positive')" in (root / "pkg/a.py").read_text()
 
 
-def test_a_form_that_differs_is_explained(package, cli):
-    package(a="def f(keys):\n    for key in keys:\n        assert key, f'bad {key}'  # assertlint: input\n")
-    assert "their neighbours:\n- `pkg/a.py::f`: it becomes a plain `raise`: " in cli("convert", "-n").out
-
-
 def test_a_list_that_is_cut_short_says_so(package, cli, monkeypatch):
-    monkeypatch.setattr(Scored, "score", -0.4)
-    package(a="".join(f"def f{n}(n):\n    assert n != {n}\n" for n in range(6)))
-    assert "cut short" not in cli("convert", "-n").out
+    fix_scores(monkeypatch, lambda _: DOUBTFUL)
+    package(a="".join(f"def f{n}(n):\n    assert n != {n}\n" for n in range(5)))
+    assert "--summary" not in cli("convert", "-n").out
     package(b="def f(n):\n    assert n != 9\n")
     said = cli("convert", "-n", "--summary", "report.md").out
-    assert "- and 2 more\n\nLong lists are cut short" in said
-    assert (said.count("!="), Path("report.md").read_text().count("!=")) == (5, 7)
+    assert "may guard input (5 of 6):" in said
+    assert said.endswith("`--summary FILE` writes this report in full.\n")
+    assert (said.count("!="), Path("report.md").read_text().count("!=")) == (5, 6)
+
+
+def test_many_long_lists_fit_one_screen(package, project, cli, monkeypatch):
+    fix_scores(monkeypatch, lambda _: DOUBTFUL)
+    module = CHECK + HANDLER + "def doubtful(n):\n    assert n\n"
+    module += "def stuck(n):\n    if __debug__:\n        assert n  # assertlint: input\n"
+    package(**{f"m{n}": module for n in range(20)})
+    project({"setup.cfg": "[flake8]\nmax-complexity = 1\n"})
+    said = cli("convert", "-n", "--style", "raise").out
+    assert (said.count(" of 20):"), said.count("\n") <= 24) == (3, True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--diff"]])
+def test_a_condition_that_is_only_false_is_shown_with_its_message(package, cli, monkeypatch, flags):
+    fix_scores(monkeypatch, lambda _: DOUBTFUL)
+    package(a=CHECK + "def pick(kind):\n    if kind:\n        assert False, (\n            'no such kind')  # sic\n")
+    result = cli("convert", "-n", *flags)
+    assert re.search(r"`False, \( ?'no such kind'\)`\n", result.out + result.err)
+
+
+@pytest.mark.parametrize(("style", "is_listed"), [("raise", True), ("throw-unless", False)])
+def test_the_handlers_are_listed_when_classes_change(package, cli, style, is_listed):
+    root = package(a=CHECK + HANDLER)
+    rows = re.findall(r"no longer catch the new classes:\n- `pkg/a.py:(\d+)`", cli("convert", "--style", style).out)
+    lines = (root / "pkg/a.py").read_text().splitlines()
+    assert [lines[int(row) - 1] for row in rows] == (["    except AssertionError:"] if is_listed else [])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("pyproject.toml", "[tool.ruff.lint]\nselect = [\n  'E',\n  'C90',\n]\n", "14, and `max-complexity` is 10"),
+        ("ruff.toml", "[lint]\nextend-select = ['PL']\n", "13, and `max-branches` is 12"),
+        (".flake8", "[flake8]\nmax_complexity = 13\n", "14, and `max-complexity` is 13"),
+        (".flake8", "[flake8]\nmax-complexity = 14\n", None),
+        ("ruff.toml", "[lint]\nselect = ['ALL']\nignore = ['C901', 'PLR']\n", None),
+        ("ruff.toml", "[lint]\nselect = ['E']  # max-complexity = 1\n", None),
+    ],
+)
+def test_a_function_that_grew_beyond_the_linters_limit_is_named(package, project, cli, name, text, said):
+    checks = "".join(f"        assert n != {n}  # assertlint: input\n" for n in range(13))
+    package(a=CHECK + "class Big:\n    def grow(self, n):\n" + checks)
+    project({name: text})
+    named = re.findall(r"- `pkg/a.py::([\w.]+)`: (.*)", cli("convert", "-n", "--style", "raise").out)
+    assert named == ([("Big.grow", said)] if said else [])
+
+
+@pytest.mark.parametrize(("setting", "is_named"), [("", True), ("[tool.assertlint]\nstyle = 'raise'\n", False)])
+def test_the_line_that_saves_the_style_is_named_unless_it_is_there(package, project, cli, setting, is_named):
+    package(a=CHECK)
+    root = project({"pyproject.toml": setting})
+    said = cli("convert", "-n", "--style", "raise").out
+    assert ('set `style = "raise"` under `[tool.assertlint]` in `pyproject.toml`' in said) == is_named
+    assert (root / "pyproject.toml").read_text() == setting
 
 
 def test_a_finding_that_an_answer_removed_is_listed_once_with_its_reason(package, cli, monkeypatch):
-    monkeypatch.setattr(Scored, "score", 1.5)
+    fix_scores(monkeypatch, lambda _: 1.5)
     package(a="def f(n):\n    assert n > 0\n")
     cli("review", "--record", "-", stdin=json.dumps([{"filename": "pkg/a.py", "row": 2, "kind": "invariant"}]))
     answers = Path(".assertlint-answers.json")
@@ -85,7 +129,7 @@ def test_a_finding_that_an_answer_removed_is_listed_once_with_its_reason(package
     answer = {"kind": "invariant", "by": "model", "chance": 0.3, "reason": "<b>only we</b> call it"}
     answers.write_text(json.dumps({"version": 2, key: answer}))
     said = cli("convert", "-n").out
-    assert re.search(r"took their finding away:\n- `pkg/a.py:2` `n > 0`: `+[^`]*.*<b>only we</b> call it.*`\n", said)
+    assert re.search(r"may guard input:\n- `pkg/a.py:2` `n > 0`: `+[^`]*.*<b>only we</b> call it.*`\n", said)
     assert said.count("pkg/a.py") == 1
 
 
@@ -94,30 +138,8 @@ def test_the_diff_has_the_projects_own_hunks_before_the_runtime(package, cli):
     assert re.findall(r"\+\+\+ b/(.*)", cli("convert", "-n", "--diff").out) == ["pkg/z.py", "pkg/_checks.py"]
 
 
-@pytest.mark.parametrize("flags", [["--output-format", "concise"], ["--output-format", "gitlab"], ["--statistics"]])
-def test_check_does_not_search_for_handlers_that_it_does_not_show(package, cli, monkeypatch, flags):
-    package(a=CAUGHT, b="from elsewhere import jit\n\n@jit\n" + CHECK)
-    summary = cli("check", "-n").out.splitlines()[-3:]
-    monkeypatch.setattr(planner, "handlers_in_the_way", None)
-    result = cli("check", "-n", *flags)
-    assert (result.code, (result.out + result.err).splitlines()[-3:]) == (1, summary)
-    assert summary[1:] == [
-        "1 can be fixed with --fix.",
-        "1 can be fixed with --fix --unsafe-fixes, which may change behaviour.",
-    ]
-
-
-def test_the_searches_that_gave_up_are_counted(package, cli, monkeypatch):
-    package(a=CHECK, b=CHECK)
-    assert "gave up" not in cli("convert", "-n", "--diff").err
-    monkeypatch.setattr(planner, "handlers_in_the_way", lambda *_, **__: Handlers(complete=False))
-    said = cli("convert", "-n").out
-    assert "gave up for 2 checks, as some callers cannot be followed." in said
-    assert "searched for handlers:\n- `pkg/a.py::grow`\n- `pkg/b.py::grow`\n" in said
-
-
-def test_an_assert_that_was_answered_to_check_the_order_of_calls_is_listed(package, cli):
+def test_an_assert_that_was_answered_to_check_the_order_of_calls_is_counted(package, cli):
     package(a="class Door:\n    def enter(self):\n        assert self.is_open\n")
     cli("review", "--record", "-", stdin='[{"filename": "pkg/a.py", "row": 3, "kind": "state"}]')
-    assert "ASL002` converts them):\n- `pkg/a.py:3` `self.is_open`" in cli("convert", "-n").out
-    assert "converts them" not in cli("convert", "-n", "--extend-select", "ASL002").out
+    assert "1 assert checks the order of calls. `--extend-select ASL002` converts" in cli("convert", "-n").out
+    assert "order of calls" not in cli("convert", "-n", "--extend-select", "ASL002").out
