@@ -16,8 +16,8 @@ fcntl = pytest.importorskip("fcntl")
 START = """
 import fcntl, termios
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-from assertlint.classify.scoring import Scored
-Scored.score = 0.3
+from assertlint.classify import judge, scoring
+judge.assess = lambda case: scoring.assess(case)._replace(score=0.3)
 from assertlint.cli.main import program
 raise SystemExit(program())
 """
