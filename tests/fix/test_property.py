@@ -125,7 +125,9 @@ def test_behaviour_is_kept(fix, settings):
                 assert old == new, f"seed {seed}\n{after}"
                 if isinstance(old_error, AssertionError):
                     assert isinstance(new_error, AssertionError | ValueError | TypeError)
-                    assert not old_error.args or repr(old_error.args) == repr(new_error.args), f"seed {seed}\n{after}"
+                    # A message that is only a value gets a sentence in front.
+                    shown = [str(argument) for argument in old_error.args] + list(map(repr, old_error.args))
+                    assert not shown or str(new_error).endswith(tuple(shown)), f"seed {seed}\n{after}"
                 else:
                     assert repr(old_error) == repr(new_error), f"seed {seed}\n{after}"
     assert compared > 100

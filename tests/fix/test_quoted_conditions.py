@@ -2,7 +2,7 @@
 
 import pytest
 
-from assertlint.rules.subject import on_one_line
+from assertlint.classify.subject import on_one_line
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 BOTH = pytest.mark.parametrize("style", ["throw-unless", "raise"])
+NAMES_THE_RUNTIME = "[tool.assertlint]\nruntime-module = 'assertlint.runtime'\n"
 
 
 @BOTH
@@ -153,6 +154,7 @@ def test_a_notebook_is_fixed(project, cli):
     folder = project(
         {"a.ipynb": '{"cells": [' + ", ".join(cells) + '], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'}
     )
+    project({"pyproject.toml": NAMES_THE_RUNTIME})
     assert cli("check", "--fix").code == 0
     first, second = ("".join(each["source"]) for each in json.loads((folder / "a.ipynb").read_text())["cells"])
     assert first == "%time 1\nimport os\n\nfrom assertlint.runtime import throw_unless"
@@ -281,6 +283,7 @@ def test_a_message_of_ours_that_would_overflow_is_cut_at_a_space(fix):
 
 
 def test_each_fix_alone_carries_its_import(project, cli):
+    project({"pyproject.toml": NAMES_THE_RUNTIME})
     project({"a.py": "def f(n):\n    assert n  # assertlint: input\n    assert n > 1  # assertlint: input\n"})
     for finding in cli("check", "--output-format", "json").json:
         assert [edit["content"].split()[0][:4] for edit in finding["fix"]["edits"]] == ["from", "thro"]

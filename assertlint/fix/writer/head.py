@@ -105,7 +105,9 @@ class Head:
             text += self._gap(above, key) + statement + "\n"
         if before and before.last + 1 == row:
             text = (self._gap(self.imports[before], new[0][0]) if before in self.imports else "\n") + text
-        if after.key:
+        if before in self.imports and before.last + 1 == after.first and not text.startswith("\n"):
+            wanted = ""  # the author has these two in one section
+        elif after.key:
             wanted = "\n" if self.module.lines[row].startswith("#") else self._gap(new[-1][0], after.key)
         else:
             wanted = "" if before in self.imports else "\n\n" if isinstance(after.node, DEFINITIONS) else "\n"

@@ -80,7 +80,7 @@ def _needs_brackets(message: str, lines: list[str], style: Style) -> bool:
         overflows(line, style) for line in lines if set(re.findall(STRING, line)) & set(re.findall(STRING, message))
     ):
         return True
-    is_a_call = re.fullmatch(rf"(?s)(?:{STRING}|\w+)(?:\.\w+)*\(.*\)", message)
+    is_a_call = re.fullmatch(rf"(?s)(?:{STRING}|\w+|\([^()]*\))(?:\.\w+)*\(.*\)", message)
     return not is_a_call and not any(on_one_line(message).replace(" ", "") in line.replace(" ", "") for line in lines)
 
 

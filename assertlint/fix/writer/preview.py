@@ -18,6 +18,21 @@ def preview(plan: Plan) -> str:
 
     def filled(gap: re.Match[str]) -> str:
         text = drafts.site.module.segment(drafts.gaps[gap[0]])
-        return on_one_line(literals.hide(text)) if "\n" in text else literals.hide(text)
+        return _without_last_commas(on_one_line(literals.hide(text))) if "\n" in text else literals.hide(text)
 
     return literals.restore(GAP.sub(filled, literals.hide("\n".join(lines))))
+
+
+def _without_last_commas(hidden: str) -> str:
+    """A lone one stays, since it may be what makes a tuple."""
+    kept: list[str] = []
+    commas = [0]  # in each open bracket
+    for char in hidden:
+        if char in "([{":
+            commas.append(0)
+        elif char == ",":
+            commas[-1] += 1
+        elif char in ")]}" and commas.pop() > 1 and kept[-1] == ",":
+            kept.pop()
+        kept.append(char)
+    return "".join(kept)
