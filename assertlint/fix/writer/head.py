@@ -82,10 +82,11 @@ class Head:
             return max(self.floor or self._top_of(self.lines[0]), self.after_stars)
         peers = [line for line, other in self.imports.items() if other.section == key.section]
         own = (run for run in self.runs for line in run if min(self.imports[line].section, key.section) >= _OWN)
-        among = peers or next(own, self.runs[0])
+        alike = [line for line in peers if self.imports[line].is_from == key.is_from]
+        among = alike or peers or next(own, self.runs[0])
         if earlier := list(takewhile(lambda line: self.imports[line] <= key, among)):
             return max(earlier[-1].last + 1, self.after_stars)
-        has_heading = peers and _HEADING.fullmatch(self.module.lines[peers[0].first - 1])
+        has_heading = peers and _HEADING.fullmatch(self.module.lines[among[0].first - 1])
         return max(among[0].first if has_heading else self._top_of(among[0]), self.after_stars)
 
     def _top_of(self, line: _Line) -> int:
@@ -103,11 +104,11 @@ class Head:
         text = new[0][1] + "\n"
         for (above, _), (key, statement) in pairwise(new):
             text += self._gap(above, key) + statement + "\n"
+        if before and before.key and after.key and before.last + 1 == after.first:
+            return Edit(Position(row, 1), Position(row, 1), text)  # the author has these two in one section
         if before and before.last + 1 == row:
             text = (self._gap(self.imports[before], new[0][0]) if before in self.imports else "\n") + text
-        if before in self.imports and before.last + 1 == after.first and not text.startswith("\n"):
-            wanted = ""  # the author has these two in one section
-        elif after.key:
+        if after.key:
             wanted = "\n" if self.module.lines[row].startswith("#") else self._gap(new[-1][0], after.key)
         else:
             wanted = "" if before in self.imports else "\n\n" if isinstance(after.node, DEFINITIONS) else "\n"

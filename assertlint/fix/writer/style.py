@@ -21,7 +21,8 @@ _ENOUGH = 3  # lines, or modules, to show a custom and not a slip
 _SAMPLED_MODULES, _SAMPLED_STRINGS = 24, 200
 _INDENT = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\b[^\n]*:\n+([ \t]+)\S")
 # What a fix removes or writes is left out, so that fixing one file does not change the width for the next.
-_SPLITTABLE = re.compile(r"(?m)^(?=.{72})(?!\s*(?:assert|raise|if|elif|_?throw_unless|from)\b)(.*[(\[{].*, .*\S) *$")
+_MAY_BE_FIXED = re.compile(r"(?m)^( *)(?:assert|raise|if|elif|_?throw_unless|from)\b.*(?:(?<=[(\[])(?:\n\1 .*)+)?")
+_SPLITTABLE = re.compile(r'(?m)^(?=.{72})(?=.*, )(?!.*"  )(.{71,}\S)')  # a masked line with a list and no docstring
 _RAISED = re.compile(r"""raise [\w.]+\(\s*(?:f?["']|(\w*(?:msg|message))\s*\))""")
 
 
@@ -47,7 +48,8 @@ def _width_of(index: Index, package: Package) -> int:
 
 def _width_in(sample: list[Module]) -> int:
     """The default, unless enough lines are wider, in enough modules that they are not one table or generated file."""
-    widths = [[len(line) for line in _SPLITTABLE.findall(module.masked) if '"  ' not in line] for module in sample]
+    texts = (_MAY_BE_FIXED.sub("", module.masked) for module in sample)
+    widths = [[len(line) for line in _SPLITTABLE.findall(text)] for text in texts]
 
     def is_kept(limit: int) -> bool:
         beyond = [sum(width > limit for width in module) for module in widths]
