@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from assertlint.findings import Place
-from assertlint.fix.records import Conversion, Noticed
+from assertlint.fix.records import Conversion, Form, Noticed
 
 ASSERTION = "AssertionError"
 WIDENED = "widened"  # `AssertionError`, and every class that the test may get
@@ -28,18 +28,19 @@ class Update(NamedTuple):
 
 
 def updates(conversions: Iterable[Conversion], expected: Expected) -> Iterator[Update]:
-    tests: dict[Place, Noticed] = {}
-    reaching: defaultdict[Place, list[Conversion]] = defaultdict(list)
+    tests: dict[tuple[Place, Form], Noticed] = {}
+    reaching: defaultdict[tuple[Place, Form], list[Conversion]] = defaultdict(list)
     for conversion in conversions:
         for test in conversion.tests:
+            key = test.place, test.form
             # Each package that a test calls has its own view of what the test waits for.
-            known = tests.setdefault(test.place, test)
+            known = tests.setdefault(key, test)
             if conversion.place not in known.waits_for:
-                tests[test.place] = known._replace(waits_for=known.waits_for + test.waits_for)
-            reaching[test.place].append(conversion)
-    for place in sorted(tests):
-        update = _update(tests[place], reaching[place], expected.get(place))
-        if update.errors != (ASSERTION,) or update.test.form == "doctest":
+                tests[key] = known._replace(waits_for=known.waits_for + test.waits_for)
+            reaching[key].append(conversion)
+    for key, test in sorted(tests.items()):
+        update = _update(test, reaching[key], expected.get(test.place))
+        if update.errors != (ASSERTION,) or test.form == "doctest":
             yield update
 
 

@@ -41,8 +41,8 @@ def convert(release, folder, mode, style, test_command):
     if not faults and converted <= 0:
         faults.append("no assert was converted")
     test_runs = len(re.findall(r"^Run \d+, ", log, re.MULTILINE))
-    steps_back = len(re.findall(r"^- `.* (?:is written .*|stays as it was)\.$", log, re.MULTILINE))
-    steps_back += sum(map(int, re.findall(r"^- (\d+) more in .* took the same step", log, re.MULTILINE)))
+    steps_back = len(re.findall(r"^- `.* (?:is written |stays as it was)", log, re.MULTILINE))
+    steps_back += sum(map(int, re.findall(r"like (\d+) more that followed", log)))
     if mode == "verify" and release.planted and not steps_back:
         faults.append("the planted faults caused no step back")
     # A second run would convert an assert that had to stay.

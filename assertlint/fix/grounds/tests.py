@@ -44,12 +44,15 @@ def tests_in_the_way(site: Site[ast.stmt], lineage: frozenset[str], *, edits_tes
     return InTheWay(tuple(_evidence(test) for test in tests if holds(test)), tuple(map(_evidence, tests)))
 
 
-def tests_noticing(site: Site[ast.stmt], lineage: frozenset[str]) -> tuple[Noticed, ...]:
-    """Those that mind the new class, and the doctests that will see a message where there was none."""
-    tests = list(_minding(site, lineage))
+def tests_noticing(site: Site[ast.stmt], lineage: frozenset[str], reworded: str = "") -> tuple[Noticed, ...]:
+    """Those that mind the new class or message. `reworded` is the text that replaces the assert's own, if any does."""
+    near, tests = package_of(site.module), list(_minding(site, lineage))
+    quoting = [test for test in _waiting_for(site, strict=True) if test.wording]
     if _is_bare(site):
-        tests += [test for test in _waiting_for(site, strict=True) if test.form == "doctest" and _wants_silence(test)]
-    return tuple(_noticed(package_of(site.module), test) for test in dict.fromkeys(tests))
+        tests += [test for test in quoting if test.form == "doctest" and _wants_silence(test)]
+    refusing = (test for test in quoting if reworded and test.wording and not accepts(test.wording, reworded))
+    unedited = (_noticed(near, test)._replace(form="exact") for test in refusing)
+    return (*(_noticed(near, test) for test in dict.fromkeys(tests)), *unedited)
 
 
 def quoting_test(site: Site[ast.stmt], *, edits_tests: bool) -> Quote | None:
