@@ -16,7 +16,8 @@ _IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\.*)(\w*)(?:\.(\w+))?", re.MULTI
 
 def is_import_root(folder: str, project: str | None) -> bool:
     """The project's imports decide: does it write `folder.shop`, or `shop`? With neither, the folder's name does."""
-    is_likely = folder == project or os.path.basename(folder) in CONTAINERS or _has_module(folder, "manage")
+    holds_project = _has_module(folder, "manage") or _has_module(folder, "src")
+    is_likely = holds_project or folder == project or os.path.basename(folder) in CONTAINERS
     init = os.path.join(folder, "__init__.py")
     has_code = re.search(r"(?m)^(?:def|class) " if is_likely else r"(?m)^(?:def|class|from|import) ", _text(init))
     if has_code or not (is_likely or os.path.isfile(init)):

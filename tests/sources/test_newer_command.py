@@ -48,5 +48,5 @@ def test_a_handler_in_newer_syntax_in_another_module_is_seen(project, cli):
                 return 80
     """
     project({"pkg/__init__.py": "", "pkg/port.py": "def port(n):\n    assert n > 0\n", "pkg/use.py": caller})
-    [finding] = cli("check", "pkg/port.py", "--style", "raise", "--output-format", "json").json
+    [finding] = cli("check", "--select", "ASL001", "--style", "raise", "--output-format", "json").json
     assert ("pkg/use.py", 6) in [(piece["filename"], piece["location"]["row"]) for piece in finding["evidence"]]

@@ -194,6 +194,7 @@ def test_a_project_knows_what_a_run_leaves_out(project):
     [
         ({"src/__init__.py": "", "src/app/__init__.py": ""}, "src/app/a.py", "app.a"),
         ({"src/__init__.py": "", "src/app/__init__.py": "", "run.py": "import src.app"}, "src/app/a.py", "src.app.a"),
+        ({"web/__init__.py": "", "web/src/__init__.py": "", "web/src/ui/__init__.py": ""}, "web/src/ui/a.py", "ui.a"),
         ({"web/__init__.py": "", "web/manage.py": "", "web/app/__init__.py": ""}, "web/app/a.py", "app.a"),
         ({"web/__init__.py": "", "web/app/__init__.py": "", "web/b.py": "import app.a"}, "web/app/a.py", "app.a"),
         ({"web/__init__.py": "", "web/redis.py": "import redis", "web/b.py": "import redis"}, "web/a.py", "web.a"),

@@ -70,7 +70,7 @@ def _limit(terms: Terms, node: ast.expr) -> str:
         sizes = [terms.field(item) or terms.name(item) for item in node.elts]
         return f"({sizes[0]},)" if len(sizes) == 1 else f"({', '.join(sizes)})"
     constant = terms.constant(node)
-    is_own = constant or terms.has_locals(node) or terms.scope.receiver in map(dotted, walk(node))
+    is_own = constant or terms.has_locals(node) or terms.scope.receiver in [dotted(part) for part in walk(node)]
     shown = terms.field(node) if is_own and not terms.is_given(node) else ""
     is_number = type(getattr(constant, "value", None)) in (int, float) and not names_a_secret(node)
     return shown or terms.name(constant if constant and is_number else node)

@@ -14,9 +14,8 @@ from assertlint.index.syntax import dotted, last_name, root_name, walk
 
 FIELD = "\0"  # stands on both sides of a field's code, and `ast.unparse` never writes it
 _MOST_FILES = 30
-_READABLE = re.compile(
-    r"(?:(len|type)\()?(?!None\b)[^\W\d]\w*(?:\[(?:-?\w+|'[\w .-]+'|-?\d*:-?\d*)\]|\.(?:size|dim)\(-?\d*\)|\.\w+)*(?(1)\))"
-)
+_ACCESS = r"""\[(?:-?\w+|'[\w .-]+'|-?\d*:-?\d*)\]|\.(?:size|dim)\(-?\d*\)|\.\w+"""
+_READABLE = re.compile(rf"(?:(len|type)\()?(?!None\b)[^\W\d]\w*(?:{_ACCESS})*(?(1)\))")
 _MAY_BE_PRIVATE = re.compile(r"(?i)environ|key\b|url|uri\b|header|seed|hash|digest|salt|nonce|code\b")
 _OWN_MESSAGE = re.compile(
     r"""(?:raise [\w.]+\(|assert [^\n]*, \(?|msg = \(?)\s*(f?["'].*(?:\n\s*(?:f?["'%]|\.format).*)*)"""
