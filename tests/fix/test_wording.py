@@ -155,6 +155,7 @@ assert flag, name                               => flag must be True: {name}
 assert flag, HELP                               => <HELP>
 text = "not like that"; assert flag, text       => <text>
 assert flag, describe(a)                        => <describe(a)>
+assert flag, 'x' if a else 'y'                  => <'x' if a else 'y'>
 assert flag, a.error                            => <a.error>
 """)
 def test_a_message_that_is_only_a_value_gets_a_sentence(written, code, message):

@@ -25,6 +25,7 @@ _LONGEST = 140  # characters
 _PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
 _HOLDS_TEXT = re.compile(r"(?i:msg|message|err|reason|hint|usage|help|explan|warn|fmt|template|^exc?$)|^[A-Z_\d]{2,}$")
 _VALUE = re.compile(r"(?:[\w.()\[\], :-]|'\w+')+")
+_VALUES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple, ast.List)
 
 
 def message_for(site: Site[ast.AST], condition: ast.expr, *, lazy: bool, plain: bool = False) -> Message:
@@ -158,10 +159,10 @@ def _variables(code: ast.expr) -> set[str]:
 
 def _is_only_a_value(site: Site[ast.Assert], value: ast.expr) -> bool:
     nodes = walk(value)
-    if len(nodes) > _MOST_NODES or not _VALUE.fullmatch(ast.unparse(value)) or isinstance(value, ast.Constant):
+    if len(nodes) > _MOST_NODES or not _VALUE.fullmatch(ast.unparse(value)) or not isinstance(value, _VALUES):
         return False
     calls = {last_name(node.func) for node in nodes if isinstance(node, ast.Call)}
-    if not calls <= {"type", "len", "repr", "str", "size", "dim", "keys"} or isinstance(value, ast.BinOp):
+    if not calls <= {"type", "len", "repr", "str", "size", "dim", "keys"}:
         return False
     if any(_HOLDS_TEXT.search(last_name(node) or str(getattr(node, "value", ""))) for node in nodes):
         return False
