@@ -94,7 +94,7 @@ def _notes(hunk: Hunk, more: int, context: Context) -> Iterator[str]:
     if reasons.refused:
         yield f"model: its statement was refused: {printable(reasons.refused)}"
     for test in hunk.conversion.tests:
-        if test.form == "quoting":
+        if test.form == "exact" and hunk.choice.message is not None:
             yield f"test: {printable(name_of_test(test, display))} expects the old message, and is not updated"
 
 

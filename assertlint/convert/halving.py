@@ -51,6 +51,7 @@ class Search:
         self.passing |= self._pending
 
     def _files(self, choices: Choices) -> list[PlannedFile]:
+        self._trials.write([])  # or a runtime that is on trial would be taken for the project's own module
         return self._converter.files_for(choices, self._tests)
 
     def _failure(self, more: Choices, title: str = "") -> Failure | None:

@@ -107,6 +107,9 @@ class Journal:
             _replace(path, held[path], new[path])
         self._applied = {file.path: file for file in files}
 
+    def has_written(self, files: Sequence[PlannedFile]) -> bool:
+        return set(files) == set(self._applied.values())
+
     def adopt(self, files: Sequence[PlannedFile]) -> None:
         """Takes what a formatter has made of written files for our own writing."""
         self._applied |= {file.path: file for file in files}

@@ -70,7 +70,8 @@ class Trials:
     def write(self, files: Sequence[PlannedFile]) -> list[PlannedFile]:
         """Returns them as they are on disk, where they have the layout that the command gave them."""
         written = self._as_formatted(files)
-        self._journal.write(written)
+        if not self._journal.has_written(written):  # an edit during the last run is no obstacle to keeping it
+            self._journal.write(written)
         return written
 
     def has_imported(self, files: Sequence[PlannedFile]) -> bool:
@@ -91,7 +92,8 @@ class Trials:
         if self.runs >= MOST_RUNS:
             last = [failure for failure in self._seen.values() if failure][-1]
             raise UnverifiedError(f"the command still fails after {MOST_RUNS} runs, which is the limit", last)
-        written = self.write(files)
+        written = self._as_formatted(files)
+        self._journal.write(written)
         self.runs += 1
         self._show(f"Run {self.runs}, {title}: ")
         outcome, started = "stopped", time.monotonic()

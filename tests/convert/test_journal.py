@@ -74,7 +74,7 @@ def test_after_a_kill_the_next_run_puts_the_files_back(project, cli, cli_process
 
 def test_a_kill_during_verification_is_recovered_from(project, cli, cli_process):
     before = snapshot(root := project(PACKAGE))
-    assert cli_process("convert", "--verify", "test ! -e pkg/_checks.py || kill -9 $PPID").code == -signal.SIGKILL
+    assert cli_process("convert", "-n", "--verify", "test ! -e pkg/_checks.py || kill -9 $PPID").code == -signal.SIGKILL
     assert (cli(*ONLY_RECOVER).code, snapshot(root)) == (2, before)
 
 

@@ -36,7 +36,7 @@ def test_outside_data_and_permissions_come_first_and_then_arguments(package, cli
 def test_a_handler_is_named_by_its_line_in_the_file_on_disk(package, cli, flags):
     root = package(a=CAUGHT)
     cli("convert", "-n", "--summary", "report.md", *flags)
-    row = re.search(r"- `pkg/a.py::grow`: at `pkg/a.py:(\d+)`, `except ValueError`", Path("report.md").read_text())[1]
+    row = re.search(r"- `pkg/a.py::grow`: at `pkg/a.py:(\d+)`, the handler", Path("report.md").read_text())[1]
     assert (root / "pkg/a.py").read_text().splitlines()[int(row) - 1] == "    except ValueError:"
 
 
@@ -126,7 +126,7 @@ def test_a_finding_that_an_answer_removed_is_listed_once_with_its_reason(package
     cli("review", "--record", "-", stdin=json.dumps([{"filename": "pkg/a.py", "row": 2, "kind": "invariant"}]))
     answers = Path(".assertlint-answers.json")
     (key,) = json.loads(answers.read_text()).keys() - {"version"}
-    answer = {"kind": "invariant", "by": "model", "chance": 0.3, "reason": "<b>only we</b> call it"}
+    answer = {"kind": "invariant", "by": "model", "chance": 0.1, "reason": "<b>only we</b> call it"}
     answers.write_text(json.dumps({"version": 2, key: answer}))
     said = cli("convert", "-n").out
     assert re.search(r"may guard input:\n- `pkg/a.py:2` `n > 0`: `+[^`]*.*<b>only we</b> call it.*`\n", said)

@@ -130,7 +130,7 @@ def test_tests_and_docstrings_step_back_with_their_check(project, verify):
     root = project(
         {"pyproject.toml": "", "pkg/__init__.py": "", "pkg/m0.py": documented, "pkg/m1.py": checks([1])} | tests
     )
-    result, _, code = verify("grep -q AssertionError tests/test_0.py", "--style", "raise")
+    result, _, code = verify("! grep -q ValueError tests/test_0.py", "--style", "raise")
     assert result.code == 0
     assert (root / "tests/test_0.py").read_text() == test.format(0)
     assert "AssertionError: If 0." in code
