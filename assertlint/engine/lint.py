@@ -12,13 +12,14 @@ from assertlint.engine.surroundings import surroundings
 from assertlint.findings import CONFIDENCES, BuiltinError, Edit, Finding, Fix, Judgement, Place, Position
 from assertlint.fix.model import Plan, Request
 from assertlint.fix.records import Choice
+from assertlint.fix.runtime_module import is_runtime
 from assertlint.index.module import Module
 from assertlint.index.site import Site
 from assertlint.rules import asl008_unused_suppression as unused_suppression
 from assertlint.rules.assertion import Assertion
 from assertlint.rules.catalog import ASSERT_CHECKS, IF_CHECKS
 from assertlint.rules.rule import Problem
-from assertlint.settings.model import COPY_NAME, Settings
+from assertlint.settings.model import Settings
 
 _CHOSEN = Problem("Assert was chosen for conversion", "high", (), "check")
 
@@ -33,7 +34,7 @@ class Linted(NamedTuple):
 def lint(module: Module, job: Job) -> Linted:
     settings, verdicts = job.settings, Verdicts(module, job.settings)
     assertions = [Assertion(site, verdicts, settings) for site in verdicts.sites]
-    is_reported = not _is_runtime(module, settings)
+    is_reported = not is_runtime(module, settings)
     has_doubts = is_reported and (job.detail == "verdicts" or "ASL001" in settings.codes)
     open_ones = (assertion for assertion in assertions if has_doubts and not assertion.remarks.suppress("ASL001"))
     doubtful = sum(is_doubtful(assertion.verdict) for assertion in open_ones)
@@ -45,11 +46,6 @@ def lint(module: Module, job: Job) -> Linted:
     findings = sorted(linter.findings, key=lambda finding: (finding.start, finding.code))
     judged = _with_reasons(assertions, findings, is_reported=is_reported) if job.detail == "reasons" else []
     return Linted(findings, linter.plans, judged, doubtful)
-
-
-def _is_runtime(module: Module, settings: Settings) -> bool:
-    is_copy = module.stem == COPY_NAME and all(map(module.top.definitions, ("throw_unless", "InvalidValueError")))
-    return is_copy or module.name == module.package.without_namespace(settings.runtime_module)
 
 
 def _with_reasons(assertions: list[Assertion], findings: list[Finding], *, is_reported: bool) -> list[Judgement]:

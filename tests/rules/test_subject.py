@@ -2,7 +2,7 @@
 
 import pytest
 
-from assertlint.rules.subject import subject
+from assertlint.classify.subject import subject
 
 SPELLINGS = {
     "a>0 and b is not None": ["(a > 0) and (b is not None)", "(\n  a > 0  # why\n  and b is \\\n not None\n)"],
