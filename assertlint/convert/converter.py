@@ -67,7 +67,7 @@ class Converter:
             choices |= dict.fromkeys(more, Choice())
 
     def changes_for(self, choices: Choices) -> list[Change]:
-        """The fixes alone."""
+        """The fixes alone. A runtime that is on trial must be off the disk, or it is taken for the project's own."""
         by_path: defaultdict[str, dict[Position, Choice]] = defaultdict(dict)
         for place, choice in sorted(choices.items()):
             by_path[place.path][place.position] = choice

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from assertlint.convert.outdated import ASSERTION, Update
+from assertlint.convert.tests import with_module
 from assertlint.findings import Edit, Position
 from assertlint.index.module import Module
-from assertlint.index.names import full_name, lookup
-from assertlint.index.scope import Scope
 from assertlint.sources.source import Source
 
 _DIRECTIVE = re.compile(r"#\s*doctest:[^'\"]*$")
@@ -19,7 +18,7 @@ def edits_of_doctest(source: Source, update: Update, checked: Module) -> Iterato
     (conversion,) = update.conversions
     _, row, column = update.test.place
     end = Position(row, column + len(ASSERTION))
-    text, rest = _as_printed(checked, conversion.errors[0]), source.lines[row - 1][end.column - 1 :]
+    text, rest = with_module(checked, conversion.errors[0]), source.lines[row - 1][end.column - 1 :]
     if conversion.new_message and not rest.startswith(":"):
         message = conversion.new_message
         shown = next(_PLAIN.finditer(message))[0].partition('"""')[0].partition("'''")[0]
@@ -29,15 +28,6 @@ def edits_of_doctest(source: Source, update: Update, checked: Module) -> Iterato
             text += "..."
             yield from _with_ellipsis(source, row)
     yield Edit(Position(row, column), end, text)
-
-
-def _as_printed(checked: Module, error: str) -> str:
-    """A traceback names a class by the module that defines it."""
-    cls = lookup(checked, error) if "." in error else None
-    if not isinstance(cls, Scope):
-        return error
-    namespace = error.removesuffix(cls.module.package.without_namespace(error))
-    return namespace + full_name(cls)
 
 
 def _with_ellipsis(source: Source, error_row: int) -> Iterator[Edit]:

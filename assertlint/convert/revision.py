@@ -13,6 +13,7 @@ from assertlint.engine.job import Change
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Edit, Place
 from assertlint.fix.records import PlannedFile
+from assertlint.fix.writer.imports import with_line_ends
 from assertlint.fix.writer.style import style_of
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import Found
@@ -81,16 +82,13 @@ class Revision:
                 edits, classes = edits + reworded.edits, classes | reworded.classes
             if is_documented:
                 entries = list(edits_of_docstrings(source, module, self._converted, style.width))
-                edits, self.docstrings = edits + entries, self.docstrings + len(entries)
+                edits, self.docstrings = (
+                    edits + [with_line_ends(source, edit) for edit in entries],
+                    self.docstrings + len(entries),
+                )
         if not edits:
             return PlannedFile(path, old, fixed)
-        new = source.edited_bytes([*(change.edits if change else ()), *_with_line_ends(source, edits)])
+        new = source.edited_bytes([*(change.edits if change else ()), *edits])
         if is_code:
             refuse_if_altered(path, fixed, new, classes)
         return PlannedFile(path, old, new)
-
-
-def _with_line_ends(source: Source, edits: Sequence[Edit]) -> list[Edit]:
-    first = source.lines[0]
-    ending = first[len(first.rstrip("\r\n")) :] or "\n"
-    return [edit._replace(content=edit.content.replace(ending, "\n").replace("\n", ending)) for edit in edits]

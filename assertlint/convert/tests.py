@@ -9,14 +9,17 @@ from assertlint.convert.outdated import ASSERTION, Update
 from assertlint.findings import Edit, FileError, Position
 from assertlint.fix.model import Import, UnfixableError
 from assertlint.fix.names import Names
-from assertlint.fix.writer.imports import import_edits
+from assertlint.fix.writer.imports import import_edits, with_line_ends
 from assertlint.fix.writer.layout import reformatted
 from assertlint.fix.writer.literals import width
 from assertlint.fix.writer.style import Style
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
+from assertlint.index.names import full_name, lookup
+from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import SIMPLE_STATEMENTS, dotted, end_of, start_of
+from assertlint.sources.importname import import_name
 from assertlint.sources.source import Source
 
 
@@ -41,11 +44,21 @@ def edits_of_tests(source: Source, module: Module, updates: list[Update], style:
         added = import_edits(source, module, imports, updates[0].test.place.row, style) if imports else []
     except UnfixableError as reason:
         raise FileError(source.path, f"the tests in it cannot be updated: {reason}") from None
-    return Rewording(added + [edit for site in by_site for edit in _laid_out(site, by_site[site], style)], classes)
+    edits = (edit for site in by_site for edit in _laid_out(site, by_site[site], style))
+    return Rewording(added + [with_line_ends(source, edit) for edit in edits], classes)
+
+
+def with_module(near: Module, error: str) -> str:
+    """A class of the project as a traceback names it: by the module that defines it, with any namespace."""
+    cls = lookup(near, error) if "." in error else None
+    if not isinstance(cls, Scope):
+        return error
+    namespaces = import_name(cls.module.package.root, "")[:-1]
+    return ".".join([*namespaces, full_name(cls)])
 
 
 def _spelled(names: Names, error: str) -> str:
-    origin, _, name = error.rpartition(".")
+    origin, _, name = with_module(names.module, error).rpartition(".")
     return names.imported(origin, name) if origin else names.builtin(name)
 
 

@@ -1,11 +1,13 @@
 """The change can be worked out again for any set of choices, and only what differs is analysed."""
 
 import os
+from pathlib import Path
 
 import pytest
 
-from assertlint.classify.scoring import Scored
+from assertlint.classify.weights import WEIGHTS
 from assertlint.convert.converter import Converter
+from assertlint.convert.outdated import ASSERTION, WIDENED
 from assertlint.engine import schedule
 from assertlint.engine.run import Options
 from assertlint.findings import Place
@@ -24,13 +26,13 @@ TEST = "import pytest\n\nfrom pkg.a import grow\n\nwith pytest.raises(AssertionE
 
 @pytest.fixture
 def converter(project):
-    def make(code=CODE, **settings):
+    def make(code=CODE, held_back=(), **settings):
         project(
             {"pyproject.toml": "", "pkg/__init__.py": "", "pkg/a.py": code, "pkg/b.py": CODE, "tests/test_a.py": TEST}
         )
         resolver = Resolver({"converts": True, **settings})
         options = Options(fixes="safe", cache_folder=os.path.abspath(".assertlint_cache"), workers=1)
-        return Converter(discover(["."], resolver, force_exclude=False), resolver, options, {})
+        return Converter(discover(["."], resolver, force_exclude=False), resolver, options, {}, held_back)
 
     return make
 
@@ -40,7 +42,7 @@ def at(row, name="a"):
 
 
 def texts(files):
-    return {os.path.basename(each.path): each.new.decode() for each in files}
+    return {os.path.basename(file.path): file.new.decode() for file in files}
 
 
 @pytest.mark.parametrize("style", ["throw-unless", "raise"])
@@ -54,7 +56,7 @@ def test_the_usual_choices_give_the_usual_change(converter, style):
 
 def test_exactly_the_chosen_asserts_are_converted_whatever_their_verdicts(converter, cli):
     whole = converter().whole_for({at(3): Choice("no-import", "say {more}"), at(4): Choice("assertion-error")})
-    assert texts(whole.files).keys() == {"a.py"}
+    assert "b.py" not in texts(whole.files)
     assert [
         line.strip() for line in texts(whole.files)["a.py"].splitlines() if "assert n" in line or "raise" in line
     ] == [
@@ -62,7 +64,7 @@ def test_exactly_the_chosen_asserts_are_converted_whatever_their_verdicts(conver
         "raise ValueError('say {more}')",
         "raise AssertionError('n must not equal m')",
     ]
-    assert [each.place for each in whole.conversions] == [at(3), at(4)]
+    assert [conversion.place for conversion in whole.conversions] == [at(3), at(4)]
     assert cli("check") == cli("check", "-n")
 
 
@@ -77,14 +79,44 @@ def test_a_file_is_analysed_again_only_for_new_choices(converter, monkeypatch):
     assert analysed == [at(2, "b").path]
 
 
-def test_an_assert_that_a_later_pass_converts_keeps_its_first_place(converter, monkeypatch):
-    is_beside = property(lambda self: 5 if any(cue.name == "beside-input-check" for cue in self.cues) else -5)
-    monkeypatch.setattr(Scored, "score", is_beside)
-    made = converter(
-        "def other(n, m):\n    assert n, KeyError(n)  # assertlint: invariant\n    assert m > 0\n",
-        select=("ASL001", "ASL006"),
-    )
-    assert [change.fixed for change in made.usual.changes] == [1, 2, 1]
-    assert {each.place for each in made.usual.conversions} == {at(2), at(3), at(2, "b"), at(3, "b")}
-    assert "assert n, KeyError(n)" in (alone := texts(made.files_for({at(3): Choice()}))["a.py"])
-    assert "assert m" not in alone
+def test_the_project_is_analysed_once_and_then_only_what_has_changed(converter, project, monkeypatch):
+    project({"pkg/c.py": "def same(n):\n    assert n == n + 0  # assertlint: invariant\n"})
+    analysed, analyse = [], schedule.analyse
+    monkeypatch.setattr(schedule, "analyse", lambda job, *rest: analysed.append(job.path) or analyse(job, *rest))
+    assert len(converter().usual.conversions) == 4
+    assert sorted(map(os.path.basename, analysed)) == ["a.py", "a.py", "b.py", "b.py", "c.py"]
+
+
+def test_asserts_that_are_held_back_stay(converter):
+    whole = converter(style="raise", held_back={at(3)}).usual
+    assert [conversion.place for conversion in whole.conversions] == [at(2), at(2, "b"), at(3, "b")]
+    assert whole.held_back == {at(4)}  # the check above it now takes two lines
+
+
+@pytest.mark.parametrize("style", ["throw-unless", "raise"])
+def test_a_version_on_trial_is_not_taken_for_the_original(converter, style):
+    choices = {at(2): Choice(), at(3, "b"): Choice()}
+    expected = converter(style=style).files_for(choices)
+    made = converter(style=style)
+    for file in made.usual.files:
+        if file.old:
+            Path(file.path).write_bytes(file.new)
+    assert made.files_for(choices) == expected
+
+
+@pytest.mark.parametrize(
+    ("wanted", "written"), [("ValueError", "ValueError"), (WIDENED, "(AssertionError, ValueError)"), (ASSERTION, None)]
+)
+def test_a_test_can_be_made_exact_widened_or_left(converter, wanted, written):
+    made = converter(style="raise")
+    (update,) = made.usual.updates
+    assert update.candidates == ("ValueError", ASSERTION)
+    files = made.files_for(dict.fromkeys(made.usual.needs_import, Choice()), {update.test.place: wanted})
+    assert texts(files).get("test_a.py") == (written and TEST.replace(ASSERTION, written))
+
+
+def test_an_assert_that_a_new_check_makes_a_finding_is_converted_too(converter, monkeypatch):
+    monkeypatch.setitem(WEIGHTS, "beside-input-check", WEIGHTS["beside-input-check"]._replace(value=20))
+    code = "def _other(n, m):\n    assert n, KeyError(n)  # assertlint: invariant\n    assert m > 0\n"
+    assert at(3) not in converter(code, select=("ASL001",)).usual.needs_import
+    assert {at(2), at(3)} <= converter(code, select=("ASL001", "ASL006")).usual.needs_import.keys()

@@ -1,4 +1,4 @@
-"""The runtime's import goes where the project's own sorter would put it."""
+"""The runtime's import goes among the package's own, and is spelled as they are."""
 
 import pytest
 
@@ -20,10 +20,9 @@ NAMES = "InvalidTypeError, InvalidValueError, throw_unless"
             f"from webframework._checks import {NAMES}\n",
             "from webframework.b import x\n",
         ),
-        ("", f"from webframework._checks import (\n    {NAMES}\n)\n", "from webframework.b import (\n    x, y\n)\n"),
         ("", f"from .._checks import {NAMES}\n", "from .c import x\n"),
     ],
-    ids=["a built module among its own", "a grid", "parents are relative elsewhere"],
+    ids=["a built module among its own", "parents are relative elsewhere"],
 )
 def test_the_import_follows_the_file(project, cli, above, new, below):
     others = {

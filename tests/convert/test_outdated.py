@@ -1,5 +1,7 @@
 """`convert` updates the tests, doctests and docstrings that its fixes outdate."""
 
+import re
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -13,8 +15,12 @@ SHAPES = """\
 def area(side):
     assert isinstance(side, int), "side must be a whole number"  # assertlint: input
     assert side > 0, "side must be positive"  # assertlint: input
-    assert side != 13, "thirteen cannot happen"  # assertlint: invariant
     return side * side
+
+
+def lucky(side):
+    assert side > 0, "no luck below one"  # assertlint: input
+    assert side != 13, "thirteen cannot happen"  # assertlint: invariant
 
 
 def pair(items):
@@ -47,8 +53,6 @@ TESTS = """
         with pytest.raises(<TypeError>):
             area("2")
         with pytest.raises(<AssertionError>):
-            area(13)
-        with pytest.raises(<AssertionError>):
             settle(1)
         with pytest.raises(<ValueError>):
             Box(width=0)
@@ -60,50 +64,57 @@ TESTS = """
         pytest.raises(<ValueError>, area, 0)
 
     def test_unclear():
-        with pytest.raises(<(AssertionError, TypeError, ValueError)>):
-            area(int("0"))
-
-    def test_unresolved():
-        with pytest.raises(<(AssertionError, TypeError, ValueError)>):
-            globals()["AREA".lower()](0)
+        with pytest.raises(<(AssertionError, ValueError)>):
+            lucky(int("13"))
 
     def test_messages():
         with pytest.raises(<ValueError>, match="must be pos"):
             area(int("0"))
+        with pytest.raises(<TypeError>, match="a whole number$"):
+            globals()["AREA".lower()]("0")
         with pytest.raises(<AssertionError>) as caught:
-            area(int("13"))
+            lucky(int("13"))
         assert str(caught.value) == "thirteen cannot happen"
+        with pytest.raises(<ValueError>) as caught:
+            lucky(int("0"))
+        expected = "no luck"
+        assert expected in str(caught.value)
+
+    @pytest.mark.parametrize("side, words", [(0, "side must be positive")])
+    def test_listed_messages(side, words):
+        with pytest.raises(<(AssertionError, ValueError)>, match=words):
+            globals()["AREA".lower()](side)
 
     @pytest.mark.parametrize("side", [0, "2"])
     def test_both(side):
         with pytest.raises(<(TypeError, ValueError)>):
             area(side)
 
-    @pytest.mark.parametrize("side, error", [(0, <ValueError>), (13, <AssertionError>)])
+    @pytest.mark.parametrize("side, error", [(0, <ValueError>), (None, TypeError)])
     def test_rows(side, error):
         with pytest.raises(error):
-            area(side)
+            halve(side)
 
     ROWS = [
-        (1, nullcontext()),
-        ("2", pytest.raises(<TypeError>)),
+        (2, nullcontext()),
+        (0, pytest.raises(<ValueError>)),
     ]
 
     @pytest.mark.parametrize(("side", "outcome"), ROWS)
     def test_outcomes(side, outcome):
         with outcome:
-            area(side)
+            halve(side)
 
     @pytest.fixture
     def halving():
         return halve
 
     def test_fixture(halving):
-        with pytest.raises(<ValueError>):
+        with pytest.raises(<(AssertionError, ValueError)>):
             halving(0)
 
     def refused(function):
-        with pytest.raises(<ValueError>):
+        with pytest.raises(<(AssertionError, ValueError)>):
             function(0)
 
     def test_helper():
@@ -111,11 +122,11 @@ TESTS = """
 
     @pytest.mark.xfail(raises=<ValueError>, strict=True)
     def test_marked():
-        assert area(0) == 0
+        halve(0)
 
     @pytest.mark.xfail(raises=<AssertionError>, strict=True)
     def test_marked_for_its_own_assert():
-        assert area(2) == 5
+        assert abs(2) == 5
 
     def test_handler():
         try:
@@ -124,14 +135,17 @@ TESTS = """
             return
         pytest.fail("no error")
 
-    class TestCase(unittest.TestCase):
-        error = <ValueError>
+    def test_a_handler_that_only_adds_a_remark():
+        try:
+            assert area(1) == 1
+        except <AssertionError>:
+            print("the unit square")
+            raise
 
+    class TestCase(unittest.TestCase):
         def test_forms(self):
             self.assertRaises(<TypeError>, area, None)
             self.assertRaisesRegex(<ValueError>, "positive", lambda: area(-1))
-            with self.assertRaises(self.error):
-                halve(0)
 """
 
 
@@ -154,16 +168,61 @@ def test_tests_expect_what_they_now_get(project, cli):
     said = cli("convert", "--style", "raise").out
     assert (root / "tests/test_a.py").read_text() == HEADER + new
     assert outcome() == "passed"
-    assert "they reach:\n- `tests/test_a.py::test_unclear`\n- `tests/test_a.py::test_unresolved`\n" in said
+    assert re.findall(r"::(\w+)` accepts the old class too", said) == [
+        "test_unclear",
+        "test_listed_messages",
+        "test_fixture",
+        "refused",
+    ]
 
 
-@pytest.mark.parametrize("path", ["test.py", "pkg/tests.py", "testing/shapes.py"])
-def test_tests_under_other_names_keep_the_class(project, cli, path):
-    root = project(
-        {**PACKAGE, path: HEADER + "def test():\n    with pytest.raises(AssertionError):\n        area(0)\n"}
-    )
+@pytest.mark.parametrize("path", ["test.py", "pkg/tests.py"])
+def test_tests_under_other_names_are_updated_too(project, cli, path):
+    old, new = versions("def test():\n    with pytest.raises(<ValueError>):\n        area(0)\n")
+    root = project({**PACKAGE, path: HEADER + old})
     assert cli("convert", "--style", "raise").code == 0
-    assert 'raise AssertionError("side must be positive")' in (root / "pkg/shapes.py").read_text()
+    assert (root / path).read_text() == HEADER + new
+
+
+def test_with_verify_each_test_gets_the_one_class_that_it_meets(project, cli):
+    old, new = versions("""
+        def test_one_of_two():
+            with pytest.raises(<TypeError>):
+                area(str(2))
+            with pytest.raises(<ValueError>):
+                area(int("0"))
+
+        def test_beside_an_invariant():
+            with pytest.raises(<ValueError>):
+                lucky(int("0"))
+            with pytest.raises(<AssertionError>):
+                lucky(int("13"))
+
+        @pytest.mark.parametrize("side", [0, 13])
+        def test_really_both(side):
+            with pytest.raises(<(AssertionError, ValueError)>):
+                lucky(side)
+        """)
+    root = project({**PACKAGE, "tests/test_a.py": HEADER + old})
+    command = f"{shlex.quote(sys.executable)} -B -m pytest -q -p no:cacheprovider"
+    assert cli("convert", "--style", "raise", "--verify", command).code == 0
+    assert (root / "tests/test_a.py").read_text() == HEADER + new
+
+
+def test_a_test_imports_the_projects_class(project, cli):
+    test = "import pytest\n\n{}from pkg.shapes import halve\n\n\ndef test():\n    pytest.raises({}, halve, 0)\n"
+    rule = "[[tool.assertlint.rules]]\npath = 'pkg'\nexception = 'pkg.errors.SizeError'\n"
+    errors = "class SizeError(Exception): ...\n"
+    files = {"pyproject.toml": rule, "pkg/errors.py": errors, "tests/test_a.py": test.format("", "AssertionError")}
+    root = project({**PACKAGE, **files})
+    assert cli("convert").code == 0
+    assert (root / "tests/test_a.py").read_text() == test.format("from pkg.errors import SizeError\n", "SizeError")
+
+
+def test_handlers_are_listed_only_when_a_class_escapes_them(project, cli):
+    project({**PACKAGE, "pkg/b.py": "try:\n    import fast\nexcept (ImportError, AssertionError):\n    pass\n"})
+    assert "pkg/b.py:3" in cli("convert", "--diff", "--style", "raise").err
+    assert "pkg/b.py" not in cli("convert", "--diff").err
 
 
 def test_compatible_errors_outdate_no_test(project, cli):
@@ -181,19 +240,20 @@ def test_a_test_that_cannot_be_edited_keeps_the_class(project, cli):
                 halve(0)
             assert caught.type is error
         """
-    project({**PACKAGE, "tests/test_a.py": HEADER + textwrap.dedent(test)})
-    reason = "- `pkg/shapes.py::halve`: at `tests/test_a.py:9`, this test expects an AssertionError\n"
-    assert reason in cli("convert", "--style", "raise").out
+    root = project({**PACKAGE, "tests/test_a.py": HEADER + textwrap.dedent(test)})
+    assert cli("convert", "--style", "raise", "--summary", "report.md").code == 0
+    assert "at `tests/test_a.py:9`, this test expects an AssertionError" in (root / "report.md").read_text()
     assert outcome() == "passed"
 
 
 def test_a_line_that_grows_is_split_and_keeps_its_line_ends(project, cli):
     call = 'pytest.raises({}, match="{}")'
-    text = HEADER + "def test(f):\n    with {}:\n        f()\n"
-    wide = call.format("AssertionError", ".?" * 19)
-    root = project({**PACKAGE, "tests/test_a.py": text.format(wide).replace("\n", "\r\n").encode()})
+    text = HEADER + "def test(f):\n    with {}:\n        area(f)\n"
+    wide = call.format("AssertionError", ".?" * 21)
+    crlf = text.format(wide).replace("\n", "\r\n").encode()
+    root = project({**PACKAGE, "pyproject.toml": "[tool.black]\nline-length = 92\n", "tests/test_a.py": crlf})
     assert cli("convert", "--style", "raise").code == 0
-    split = f'pytest.raises(\n        (AssertionError, TypeError, ValueError),\n        match="{".?" * 19}",\n    )'
+    split = f'pytest.raises(\n        (AssertionError, TypeError, ValueError),\n        match="{".?" * 21}",\n    )'
     assert (root / "tests/test_a.py").read_bytes() == text.format(split).replace("\n", "\r\n").encode()
 
 
@@ -203,7 +263,7 @@ EXAMPLES = """\
 Traceback (most recent call last):
   ...
 AssertionError: side must be positive
->>> area(13)
+>>> lucky(13)
 Traceback (most recent call last):
 AssertionError: thirteen cannot happen
 >>> halve(0)
@@ -229,24 +289,24 @@ def test_doctests_show_the_new_error(project, cli, style, name):
 
 def test_a_doctest_names_the_projects_class_where_it_is_defined(project, cli):
     rule = "[[tool.assertlint.rules]]\npath = 'src'\nexception = 'acme.pkg.SizeError'\n"
-    example = EXAMPLES.partition(">>> area(13)")[0].replace("pkg", "acme.pkg")
+    example = EXAMPLES.partition(">>> lucky(13)")[0].replace("pkg", "acme.pkg")
     files = {
         "__init__": "from .errors import SizeError\n",
         "errors": "class SizeError(Exception): ...\n",
         "shapes": SHAPES,
     }
-    root = project(
-        {"pyproject.toml": rule, "use.rst": example, **{f"src/acme/pkg/{k}.py": v for k, v in files.items()}}
-    )
+    test = "import pytest\n\nfrom acme.pkg.shapes import halve\n\npytest.raises(AssertionError, halve, 0)\n"
+    root = project({f"src/acme/pkg/{name}.py": text for name, text in files.items()})
+    project({"pyproject.toml": rule, "use.rst": example, "tests/test_a.py": test})
     assert cli("convert").code == 0
     assert (root / "use.rst").read_text() == example.replace("AssertionError", "acme.pkg.errors.SizeError")
+    assert "\nfrom acme.pkg.errors import SizeError\n" in (root / "tests/test_a.py").read_text()
 
 
 DOCSTRINGS = [
     "Raises:\n    <ValueError>: If side is not positive.\n    KeyError: Never an AssertionError.",
     "Raises:\n    <TypeError>: If side is no whole number.\n\nNotes:\n    AssertionError: is a word.",
     "Raises:\n    <TypeError or ValueError>: On bad input.",
-    "Raises:\n    <AssertionError>: If thirteen happens.",
     "Raises\n------\n<ValueError>\n    If it is not positive.\n\nSee Also\n--------\nAssertionError",
     ":raises <ValueError>: if side is not positive",
     "Raises:\n    :exc:`<ValueError>`: unless positive",
@@ -276,11 +336,15 @@ def test_an_edit_of_anything_else_is_refused(new):
         refuse_if_altered("a.py", old, new, classes)
 
 
-@pytest.mark.parametrize(("style", "error"), [("raise", "AssertionError"), ("project", "ValueError")])
-def test_a_doctest_that_leads_to_no_assert_holds_nothing_back_in_the_projects_style(project, cli, style, error):
-    doctest = '"""\n>>> tool.run()\nTraceback (most recent call last):\nAssertionError\n"""\n'
-    check = "def grow(n):\n    assert n > 0  # assertlint: input\n"
-    root = project({"pkg/__init__.py": doctest, "pkg/a.py": check})
-    said = cli("convert", "--style", style).out
-    assert f"raise {error}(" in (root / "pkg/a.py").read_text()
-    assert "pkg/__init__.py" in said
+def test_an_entry_about_an_assert_that_stays_is_kept(project, cli):
+    old, new = versions("""
+        def lucky(side):
+            '''Raises:
+                <ValueError>: If there is no luck.
+                <AssertionError>: If thirteen happens.
+            '''
+        """)
+    body = SHAPES.partition("def lucky(side):\n")[2]
+    root = project({**PACKAGE, "pkg/shapes.py": old + body})
+    assert cli("convert").code == 0
+    assert new.strip() in (root / "pkg/shapes.py").read_text()

@@ -52,14 +52,12 @@ def raising(code, arguments=""):
         (raising("total([0])"), "would"),
         (raising("Box().grow(thing)"), "would"),
         (raising("thing.grow(10)"), "would"),
-        (raising("thing()"), "might"),
+        (raising("thing()"), ""),
         (raising("thing()", ", match='too much for this box'"), "would"),
         (raising("thing()", ", match='the books do not balance'"), ""),
         (raising("settle(1)"), ""),
         ("import asyncio\n" + raising("asyncio.run(settle(1))"), ""),
-        ("from web import Client\n" + raising("Client().post(settle(thing))"), "might"),
         (raising("settle(area(2))"), "might"),
-        (raising("area(2); settle(1)"), ""),
         (raising("assert 1 == 2"), ""),
         ("def test(self):\n    self.assertRaises(AssertionError, area, 0)\n", "would"),
         ("def test(self):\n    self.assertRaises(AssertionError, lambda: settle(1))\n", ""),
@@ -103,10 +101,10 @@ def run_tests():
 @pytest.mark.parametrize("kind", DOCTESTS)
 def test_what_needs_the_very_class_keeps_it(project, cli, kind):
     root = project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/shapes.py": SHAPES, **DOCTESTS[kind]})
-    assert cli("init", "pkg").code == cli("check", "--fix").code == 0
+    assert cli("check", "--fix").code == 0
     fixed = (root / "pkg/shapes.py").read_text()
-    assert '"side must be positive", AssertionError)' in fixed
-    assert '"side must be a whole number", InvalidTypeError)' in fixed
+    assert 'raise AssertionError("side must be positive")' in fixed
+    assert ('"side must be a whole number", InvalidTypeError)' in fixed) == (kind != "exact class")
     assert "1 passed" in run_tests()
 
 

@@ -5,9 +5,9 @@ import builtins
 import re
 from typing import NamedTuple
 
-from assertlint.fix.expectations.model import Expectation, Wording
+from assertlint.fix.expectations.model import NO_MESSAGE, Expectation, Wording
 from assertlint.fix.expectations.reach import Raiser, functions_of, reached
-from assertlint.fix.expectations.wording import TELLING, fit
+from assertlint.fix.expectations.wording import TELLING, fit, pieces_of
 from assertlint.fix.expectations.written import tests_around
 from assertlint.index.index import cached
 from assertlint.index.module import Module
@@ -33,6 +33,11 @@ def suspects_of(near: Module, test: Expectation) -> Suspects:
     is_certain = not (scope and _PLANTED.search(scope.module.text))
     if test.wording and (quoted := _quoted(near, test.wording, levels)):
         return Suspects(quoted, is_certain)
+    if scope and test.wording and not test.wording.text and test.wording != NO_MESSAGE:
+        # The messages may stand in a table of parameters.
+        texts = {piece for node in scope.decorator_list for piece in pieces_of(scope, node) if len(piece) >= TELLING}
+        quoted = [raiser for text in sorted(texts) for raiser in _quoted(near, Wording(re.escape(text), text), {})]
+        levels, is_certain = dict.fromkeys(quoted, 1) | levels, False
     if scope and scope.kind == "function" and _PATCHES.search(scope.text + " ".join(scope.decorators)):
         is_certain = False  # the error may come from a fake
     if not levels and scope and scope.kind == "function":

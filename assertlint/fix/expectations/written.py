@@ -137,7 +137,9 @@ def _in_strings(site: Site[ast.AST]) -> Iterator[Expectation]:
     statement = _scope_of(site).node if isinstance(site.node, Function) else site.node
     remarks = [statement.value] if isinstance(statement, ast.Expr) else [getattr(statement, "msg", None)]
     for node in own_nodes(statement):
-        if isinstance(node, ast.Constant) and node not in remarks and isinstance(node.value, str | bytes):
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.NotIn):
+            remarks.append(node.left)
+        elif isinstance(node, ast.Constant) and node not in remarks and isinstance(node.value, str | bytes):
             text = node.value.decode("latin-1") if isinstance(node.value, bytes) else node.value
             if found := _AS_OUTPUT.search(text):
                 is_whole_output = text == ASSERTION and "exconly() ==" in site.module.lines[node.lineno]
