@@ -119,7 +119,8 @@ class Excerpts:
         for use in sorted(found, key=lambda use: (not use.mention.call, not use.is_certain)):
             by_caller.setdefault(use.mention.site.scope, use)
         by_caller.pop(function, None)
-        passages, size = [], 0
+        passages: list[tuple[str, tuple[Line, ...]]] = []
+        size = 0
         for caller, (mention, is_certain) in islice(by_caller.items(), _MOST_USES_SHOWN):
             if size > _ROOM_FOR_USES or (passages and not mention.call):
                 break
