@@ -1,9 +1,9 @@
-"""Counts the findings of the corpus that have a safe fix, and those that keep AssertionError or import nothing.
+"""Counts the findings of the corpus that have a safe fix, and those that keep AssertionError.
 
-    python benchmarks/caution.py [--reasons] [PACKAGE ...]
+    python benchmarks/caution.py [--reasons] [--each] [--style STYLE] [PACKAGE ...]
 
-Settings are the defaults. Each package is given its runtime as an unsaved file, as if after `init`, and nothing is
-rewritten. `--reasons` counts the notes of the other findings, leaving out the packages that are set aside.
+Settings are the defaults, and nothing is rewritten. `--reasons` counts the notes of the cautious findings, and `--each`
+lists them. Both leave out the packages that are set aside.
 """
 
 import argparse
@@ -16,27 +16,17 @@ from corpus import packages, table
 from assertlint.engine.analysis import analyse, collector_paused
 from assertlint.engine.job import Job
 from assertlint.engine.workspace import Workspace
-from assertlint.fix.plan.runtime import why_no_new_module
-from assertlint.fix.runtime_upgrade import current_runtime
 from assertlint.settings.load import Resolver
-from assertlint.settings.model import COPY_NAME
 from assertlint.sources.discovery import discover
 
-LEAST_SAFE, MOST_KEPT = 0.98, 0.15
+LEAST_SAFE, MOST_KEPT = 0.98, 0.08
 
 
-def findings_in(folder):
-    resolver, workspace = Resolver({}, isolated=True), Workspace()
-    paths = [path for path in discover([str(folder)], resolver, force_exclude=False).files if has_an_assert(path)]
-    homes = {workspace.tracked(path).project.package_of(path): path for path in paths}
-    for package, path in homes.items():
-        if not package.standalone and not why_no_new_module(workspace.tracked(path).program, package.root):
-            workspace.set_buffer(f"{package.root}/{COPY_NAME}.py", current_runtime())
-    for path in paths:
-        # What has no copy of its own is left with that of another package.
-        settings = resolver.for_file(path)._replace(runtime_module=f"other.{COPY_NAME}", runtime_is_chosen=True)
+def findings_in(folder, style):
+    resolver, workspace = Resolver({"style": style}, isolated=True), Workspace()
+    for path in filter(has_an_assert, discover([str(folder)], resolver, force_exclude=False).files):
         with collector_paused():
-            outcome = analyse(Job(path, settings, {}, "none", "fixes"), workspace)
+            outcome = analyse(Job(path, resolver.for_file(path), {}, "none", "fixes"), workspace)
         if outcome.error:
             raise SystemExit(f"{path}: {outcome.error}")
         yield from outcome.findings
@@ -51,19 +41,11 @@ def keeps_the_class(finding):
     return finding.is_fixable and "keeps raising AssertionError" in finding.fix_note
 
 
-def reason(finding):
-    """Its note, or its handler's sentence, without the names in it."""
-    sentences = [each.sentence for each in finding.evidence if each.name == "handler" and keeps_the_class(finding)]
-    return re.sub(r"`[^`]*`|\S+\.py(:\d+)?", "…", sentences[-1] if sentences else finding.fix_note)
-
-
 def row(name, findings):
-    safe, kept = sum(each.is_fixable for each in findings), sum(map(keeps_the_class, findings))
+    safe, kept = sum(finding.is_fixable for finding in findings), sum(map(keeps_the_class, findings))
     shares = safe / max(len(findings), 1), kept / max(safe, 1)
-    alone = sum(each.is_fixable and "imports nothing" in each.fix_note for each in findings)
-    gave_up = sum(keeps_the_class(each) and "not all callers" in each.fix_note for each in findings)
-    counts = f"{len(findings):,} | {safe:,} ({shares[0]:.1%}) | {kept:,} ({shares[1]:.1%}) | {alone:,} | {gave_up:,}"
-    print(f"| {name} | {counts} |", flush=True)
+    alone = sum(finding.is_fixable and "imports nothing" in finding.fix_note for finding in findings)
+    print(f"| {name} | {len(findings):,} | {safe:,} ({shares[0]:.1%}) | {kept:,} ({shares[1]:.1%}) | {alone:,} |")
     return shares
 
 
@@ -71,22 +53,28 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="PACKAGE")
     parser.add_argument("--reasons", action="store_true")
+    parser.add_argument("--each", action="store_true")
+    parser.add_argument("--style", default="throw-unless", choices=["throw-unless", "raise", "project"])
     arguments = parser.parse_args()
-    set_aside = {each["package"] for each in table("packages.tsv") if each["group"] == "set-aside"}
-    print("| Package | Findings | With a safe fix | Keep `AssertionError` | For want of an import | Search gave up |")
-    print("|---" * 6 + "|")
+    set_aside = {package["package"] for package in table("packages.tsv") if package["group"] == "set-aside"}
+    print("| Package | Findings | With a safe fix | Keep `AssertionError` | For want of an import |")
+    print("|---" * 5 + "|")
     shown, hidden = [], []
     for name, folder in packages(*arguments.names).items():
-        findings = list(findings_in(folder))
+        findings = list(findings_in(folder, arguments.style))
         (hidden if name in set_aside else shown).extend(findings)
         if name not in set_aside:
             row(name, findings)
     if hidden:
         row("those set aside", hidden)
     safe, kept = row("all", shown + hidden)
-    cautious = (each for each in shown if arguments.reasons and (keeps_the_class(each) or not each.is_fixable))
-    for text, count in Counter(map(reason, cautious)).most_common():
-        print(count, text)
+    cautious = [finding for finding in shown if keeps_the_class(finding) or not finding.is_fixable]
+    if arguments.reasons:
+        notes = (re.sub(r"`[^`]*`|\S+\.py(:\d+)?", "…", finding.fix_note) for finding in cautious)
+        for note, count in Counter(notes).most_common():
+            print(count, note)
+    for finding in cautious if arguments.each else ():
+        print(f"{finding.path}:{finding.start.row}: {finding.fix_note}")
     return safe < LEAST_SAFE or kept > MOST_KEPT
 
 
