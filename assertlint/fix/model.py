@@ -97,6 +97,7 @@ class Plan(NamedTuple):
     created: tuple[PlannedFile, ...] = ()  # the copy of the runtime, if it is imported and missing
     comment_edit: Edit | None = None  # in place of guards, for an unused suppression
     quote: str = '"'  # as configured, for a message of ours in a file that shows no preference
+    flips_equality: bool = False  # whether `not a == b` becomes `a != b` whatever the operands are
     unsafe_plan: "Plan | None" = None  # to use with --unsafe-fixes: it changes the class despite a handler
     conversion: Conversion | None = None  # for an assert
 

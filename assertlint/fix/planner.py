@@ -172,21 +172,24 @@ def _importing(plan: Plan, site: Site[ast.AST], checks: Sequence[Written], setti
     imports = frozenset().union(*(check.imports for check in checks))
     runtime = runtime_of(site.module, settings) if imports else None
     created = runtime.created if runtime and any(needed.module == runtime.module for needed in imports) else ()
-    return plan._replace(imports=imports, created=created, quote=settings.formatting.quote)
+    quote, flips = settings.formatting.quote, settings.style == "project"
+    return plan._replace(imports=imports, created=created, quote=quote, flips_equality=flips)
 
 
 def _conversion(site: Site[ast.Assert], guards: tuple[Guard, ...], reasons: Reasons) -> Conversion:
     errors = {guard.failure.error: _lineage(guard.failure) for guard in guards if guard.failure.error}
     lineages = list(errors.values()) or [frozenset()]
     message = guards[0].message
-    parts = message.parts if isinstance(message, Message) and not site.node.msg else ()
+    parts = message.parts if isinstance(message, Message) else ()
+    text = "".join(part if isinstance(part, str) else "\0" for part in parts)
+    tests = (test for lineage in lineages for test in tests_noticing(site, lineage, text if site.node.msg else ""))
     return Conversion(
         place=site.place,
         scope=site.scope.qualname,
         errors=tuple(errors),
         is_assertion_error=all("AssertionError" in lineage for lineage in lineages),
-        new_message="".join(part if isinstance(part, str) else "\0" for part in parts),
-        tests=tuple(dict.fromkeys(test for lineage in lineages for test in tests_noticing(site, lineage))),
+        new_message="" if site.node.msg else text,
+        tests=tuple(dict.fromkeys(tests)),
         reasons=reasons,
     )
 

@@ -68,5 +68,5 @@ def clean(text):
 @pytest.fixture
 def fix(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "pyproject.toml").write_text("[tool.assertlint]\n")
+    (tmp_path / "pyproject.toml").write_text('[project]\ndependencies = ["assertlint"]\n[tool.assertlint]\n')
     return Fixer(tmp_path)

@@ -15,8 +15,8 @@ from assertlint.index.syntax import words
 
 # Python and libraries try these methods, and take such an error to mean that the object lacks the ability.
 _PROBED = words("""
-    __iter__ __next__ __len__ __length_hint__ __getitem__ __missing__ __contains__ __reversed__ __hash__ __getattr__
-    __getattribute__ __get__ __aiter__ __anext__
+    __iter__ __next__ __len__ __length_hint__ __getitem__ __missing__ __reversed__ __hash__ __getattr__
+    __getattribute__ __aiter__ __anext__
 """)
 _PROBING_ERRORS = words("TypeError LookupError AttributeError StopIteration StopAsyncIteration")
 _CONVERTING = words("__int__ __float__ __complex__ __index__ __array__")
@@ -37,13 +37,16 @@ def helper_for_tests(scope: Scope) -> Evidence | None:
     return None
 
 
-def framework_in_the_way(scope: Scope, new: Lineage) -> Evidence | None:
-    if scope.kind != "function":
-        return None
+def probed(scope: Scope, new: Lineage) -> Evidence | None:
     name, place = scope.name, scope.place
     probing = new & _PROBING_ERRORS if name in _PROBED else new & {"AttributeError"} if scope.is_property else set()
     if probing or (name in _CONVERTING and new & {"TypeError", "ValueError"}):
         return _ground(f"code that probes `{name}` ({place.brief}) would swallow the new error", place)
+    return None
+
+
+def framework_in_the_way(scope: Scope, new: Lineage) -> Evidence | None:
+    name, place = scope.name, scope.place
     if name in ("to_python", "to_url") and "ValueError" in new and scope.owner and "regex" in scope.owner.bindings:
         return _ground(f"a ValueError in `{name}` ({place.brief}) would only make the route not match", place)
     if new.isdisjoint({"ValueError", "AssertionError"}) and _is_run_by_pydantic(scope):
@@ -55,7 +58,7 @@ def framework_in_the_way(scope: Scope, new: Lineage) -> Evidence | None:
 def _is_run_by_pydantic(scope: Scope) -> bool:
     target = named_by(scope)
     holders = scope.index.files_with("pydantic", scope.module)
-    if not holders:
+    if not holders or scope.kind != "function":
         return False
     libraries = [name for node in scope.decorator_list for name in outside_names(scope.parent or scope, node)]
     if scope.owner and scope.name in _PYDANTIC_HOOKS:
@@ -84,7 +87,8 @@ def _outside_taker(given: Handing) -> str:
         return written(call) if written(call).endswith(("add_argument", "add_option")) or _library(scope, call) else ""
     if scope.kind == "class" and written(call) == "staticmethod":
         return next((base for base in ancestry(scope) if isinstance(base, str) and _is_library(base)), "")
-    return _library(scope, call)
+    is_field_type = scope.kind == "class" and given.mention.node in call.args and given.is_class
+    return "" if is_field_type else _library(scope, call)
 
 
 def _library(scope: Scope, call: ast.Call) -> str:

@@ -2,19 +2,19 @@
 
 import ast
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 from assertlint.findings import Evidence
-from assertlint.fix.grounds.clauses import ASSERTION, Lineage, around, catching_for_others, told_to_catch
-from assertlint.fix.grounds.contracts import framework_in_the_way
-from assertlint.index.callers import RowFilter, Use, named_by, uses
+from assertlint.fix.grounds.clauses import Lineage, around, catching_for_others, told_to_catch
+from assertlint.fix.grounds.contracts import framework_in_the_way, probed
+from assertlint.fix.grounds.watching import Watchers, watchers_of
+from assertlint.index.callers import Use, named_by, uses
 from assertlint.index.index import cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
-from assertlint.index.names import ancestry, resolve
+from assertlint.index.names import resolve
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, is_special, last_name, root_name, words
@@ -22,9 +22,9 @@ from assertlint.index.syntax import dotted, is_special, last_name, root_name, wo
 _MOST_CALLERS = 3
 _MOST_STORES = 3  # from one variable or table to the next
 _MOST_NAMESAKES = 2  # files that define a method, for its name alone to mean it
+_REGISTERING = re.compile(rb"(?:handler|on_error)\w*\(\s*AssertionError")
 _STORING = words("append add insert extend setdefault update")
 _BUILTIN_METHODS = frozenset({*dir(str), *dir(list), *dir(dict), *dir(set), "read", "write", "close"})
-_WORD = re.compile(r"\w+")
 
 
 def handler_in_the_way(site: Site[ast.AST], new: Lineage) -> Evidence | None:
@@ -32,7 +32,8 @@ def handler_in_the_way(site: Site[ast.AST], new: Lineage) -> Evidence | None:
     obstacle, leaving = around(site, new)
     if not leaving:
         return obstacle
-    return _above(site.scope, leaving, _MOST_CALLERS, False) or _registered(_first_of(site.module), leaving)
+    found = probed(site.scope, leaving) or _above(site.scope, leaving, _MOST_CALLERS, False)
+    return found or _registered(site.module, leaving)
 
 
 @cached
@@ -40,12 +41,12 @@ def _above(scope: Scope, new: Lineage, callers: int, is_deferred: bool) -> Evide
     """For an error that leaves a scope. With `is_deferred`, it comes when the scope's result is used."""
     if obstacle := framework_in_the_way(scope, new) or _decorating(scope, new) or _by_computed_name(scope, new):
         return obstacle
-    watched = _watched(_first_of(scope.module), new)
-    if not callers or not watched.rows:
+    watchers = watchers_of(scope.module, new)
+    if not callers or not watchers.rows:
         return None
     is_implicit = is_special(scope.name) and named_by(scope) is scope
     is_deferred = is_deferred or is_implicit or (scope.kind == "function" and "yield" in scope.text)
-    for mention in _ways_in(scope, watched, callers):
+    for mention in _ways_in(scope, watchers, callers):
         if obstacle := _through(mention, new, callers - 1, is_deferred or not (mention.call or scope.is_property)):
             return obstacle
     return None
@@ -77,10 +78,12 @@ def _returns(mention: Mention) -> bool:
     return isinstance(mention.site.node, ast.Return) and not mention.call
 
 
-def _ways_in(scope: Scope, watched: "_Watched", callers: int) -> Iterator[Mention]:
+def _ways_in(scope: Scope, watchers: Watchers, callers: int) -> Iterator[Mention]:
     if scope.kind == "module":
-        named = _mentions(scope.module.stem, scope.module, sorted(watched.rows))
+        named = _mentions(scope.module.stem, scope.module, sorted(watchers.rows))
         yield from (mention for mention in named if isinstance(mention.node, ast.alias | ast.Constant))
+        return
+    if is_special(scope.name) and named_by(scope) is scope and callers < _MOST_CALLERS:
         return
     targets = [scope.owner if scope.owner and is_special(scope.name) else scope]
     for decorator, name in zip(scope.decorator_list, scope.decorators, strict=True):
@@ -91,11 +94,22 @@ def _ways_in(scope: Scope, watched: "_Watched", callers: int) -> Iterator[Mentio
         elif isinstance(dispatcher := resolve(scope.parent or scope, _before_register(decorator)), Scope):
             targets.append(dispatcher)
     for target in targets:
-        paths = scope.index.files_with(target.name, target.module)
-        paths = [path for path in paths if callers > 1 or path in watched.rows]
-        for use in uses(target, paths, watched.filter(callers)):
+        is_local = target.parent and target.parent.kind == "function"
+        paths = [target.module.path] if is_local else scope.index.files_with(target.name, target.module)
+        paths = [path for path in paths if callers > 1 or path in watchers.rows]
+        for use in uses(target, paths, partial(_may_lead_to, watchers, callers)):
             if _is_likely(use, target) and _may_call(use.mention):
                 yield use.mention
+
+
+def _may_lead_to(watchers: Watchers, callers: int, module: Module, row: int) -> bool:
+    """Whether the text allows that a row has a handler within so many callers, counting its own function."""
+    span = module.span_at(row)
+    if not span:
+        return not module.lines[row].startswith(("from ", "import "))
+    if callers == _MOST_CALLERS or span.row in watchers.rows.get(module.path, ()):
+        return True
+    return callers > 1 and (span.name in watchers.words or is_special(span.name))
 
 
 def _before_register(decorator: ast.expr) -> ast.expr | None:
@@ -104,18 +118,11 @@ def _before_register(decorator: ast.expr) -> ast.expr | None:
 
 
 def _is_likely(use: Use, target: Scope) -> bool:
-    """A method of an unknown object may be ours if the file knows our class, or hardly anything else has the name."""
-    module = use.mention.site.module
+    """A method of an unknown object may be ours if the function names our class, or hardly any other has it."""
     if use.is_certain or not target.owner:
         return True
-    if target.name in _BUILTIN_METHODS:
-        return _knows(module, target.owner) and target.owner.name in use.mention.site.scope.text
-    return _knows(module, target.owner) or _is_rare(target)
-
-
-@cached
-def _knows(module: Module, cls: Scope) -> bool:
-    return any(isinstance(ancestor, Scope) and module.holds(ancestor.name) for ancestor in ancestry(cls))
+    is_near = target.owner.name in use.mention.site.scope.text
+    return is_near or (target.name not in _BUILTIN_METHODS and _is_rare(target))
 
 
 @cached
@@ -253,8 +260,7 @@ def _by_computed_name(scope: Scope, new: Lineage) -> Evidence | None:
 @cached
 def _computed_in(module: Module, word: str, new: Lineage) -> Evidence | None:
     """A `getattr` or `setattr` with a computed name, under a handler, may reach anything in its file."""
-    watched = _watched(_first_of(module), new).filter(1)
-    rows = [row for row in module.rows_with(word) if watched(module, row)] if module.holds(word) else []
+    rows = [row for row in module.rows_with(word) if _may_lead_to(watchers_of(module, new), 1, module, row)]
     for mention in module.mentions(word, rows):
         is_computed = mention.call and not all(isinstance(node, ast.Constant) for node in mention.call.args[1:2])
         for way in [mention, *_holders(mention)] if is_computed else ():
@@ -264,75 +270,11 @@ def _computed_in(module: Module, word: str, new: Lineage) -> Evidence | None:
 
 
 @cached
-def _registered(first: Module, new: Lineage) -> Evidence | None:
+def _registered(module: Module, new: Lineage) -> Evidence | None:
     """As with `@app.errorhandler(AssertionError)`, which serves the whole package."""
-    paths = first.index.files_with("AssertionError", first) if "AssertionError" not in new else []
-    for mention in _mentions("AssertionError", first, paths):
+    paths = module.index.files_with("AssertionError", module) if "AssertionError" not in new else []
+    paths = [path for path in paths if _REGISTERING.search(module.index.texts.of(path))]
+    for mention in _mentions("AssertionError", module, paths):
         if isinstance(mention.parent, ast.Call) and re.search("handler|on_error", last_name(mention.parent.func)):
             return Evidence("handler", f"the handler in {mention.place.brief} would stop getting it", mention.place)
     return None
-
-
-def _first_of(module: Module) -> Module:
-    """One module that stands for its package in what is remembered."""
-    return module.index.module_at(next(iter(module.package.files), module.path))
-
-
-class _Watched(NamedTuple):
-    """The functions that may tell the classes apart, by their text alone. No others need be parsed for a handler."""
-
-    rows: dict[str, set[int]]  # by path, those of their `def`s, and 0 for code outside functions
-    words: set[str]  # all that they hold
-
-    def filter(self, callers: int) -> RowFilter:
-        """The rows from which one of them may be reached, through so many more callers."""
-
-        def is_wanted(module: Module, row: int) -> bool:
-            span = module.span_at(row)
-            if not span:
-                return not module.lines[row].startswith(("from ", "import "))
-            if callers == _MOST_CALLERS or span.row in self.rows.get(module.path, ()):
-                return True
-            return callers > 1 and (span.name in self.words or is_special(span.name))
-
-        return is_wanted
-
-
-@cached
-def _watched(first: Module, new: Lineage) -> _Watched:
-    watched, index = _Watched({}, set()), first.index
-    pending = [*sorted(new ^ ASSERTION), "pydantic"]
-    for number, word in enumerate(pending):
-        is_class = number < len(new ^ ASSERTION)
-        pattern = re.compile(rf"{word}\b(?<!raise {word})" + (r"(?![(:`] ?\w)" if is_class else ""))
-        for module in map(index.module_at, index.files_with(word, first)):
-            for row in module.rows_with(word) if pattern.search(module.text) else ():
-                if pattern.search(module.lines[row]):
-                    helpers = _watch(watched, module, row, new) if word != "pydantic" else _watch_all(watched, module)
-                    pending += [name for name in helpers if is_class and name not in pending]
-    return watched
-
-
-def _watch(watched: _Watched, module: Module, row: int, new: Lineage) -> list[str]:
-    """Returns the names through which other functions may share in what this row does."""
-    line, span, rows = module.lines[row].lstrip(), module.span_at(row), watched.rows.setdefault(module.path, set())
-    if not span and line.startswith("@"):
-        span = next(iter(module.spans[bisect_right(module.spans, row, key=lambda span: span.row) :]), None)
-    if not span:
-        rows.add(0)
-        watched.words.update(_WORD.findall(module.text_between(max(row - 5, 1), row)))
-        return re.findall(r"^(\w+) *[:=]", line)
-    if span.row in rows:
-        return []
-    rows.add(span.row)
-    watched.words.update(_WORD.findall(module.masked, span.start, span.end))
-    function = module.scope_at(span.row)
-    if not catching_for_others(function, new):
-        return []
-    return [function.owner.name if function.owner and is_special(span.name) else span.name]
-
-
-def _watch_all(watched: _Watched, module: Module) -> list[str]:
-    watched.rows.setdefault(module.path, set()).update(span.row for span in module.spans)
-    watched.words.update(_WORD.findall(module.masked))
-    return []

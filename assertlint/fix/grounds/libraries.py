@@ -67,6 +67,7 @@ def _passed_on(function: Scope, hops: int) -> list[str]:
 class Handing(NamedTuple):
     mention: Mention
     call: ast.Call  # that has it among its arguments
+    is_class: bool
 
 
 @cached
@@ -90,7 +91,7 @@ def handings(definition: Scope) -> list[Handing]:
             chain = chain[1:]
         for node, parent in pairwise(chain) if is_certain else ():
             if isinstance(parent, ast.Call) and node is not parent.func:
-                found.append(Handing(mention, parent))
+                found.append(Handing(mention, parent, definition.kind == "class"))
                 if qualified(scope, parent.func) not in ("functools.partial", "staticmethod"):
                     break
             elif not isinstance(parent, _CARRYING):

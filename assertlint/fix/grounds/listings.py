@@ -11,7 +11,7 @@ from assertlint.index.index import Index, cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
 from assertlint.index.names import home_of, resolve
-from assertlint.index.syntax import dotted, last_name, walk
+from assertlint.index.syntax import dotted, end_of, last_name, walk
 
 _TOML_LIST = re.compile(r"(?m)^[\w.]*\b(?:includes?|py-modules|packages) *= *\[[^\]]*\]")
 _TOML_TABLE = re.compile(r"(?m)^\[+([\w.-]+)")
@@ -19,6 +19,7 @@ _BUILD_TABLE = re.compile(r"build|tool\.(?:hatch\.build|setuptools|pdm\.build)")
 _FOLDER_LISTERS = ("iter_modules", "walk_packages", "listdir", "scandir", "iterdir", "glob", "rglob", "walk")
 _NAME_LISTERS = ("dir", "vars", "getmembers", "globals", "__dict__")
 _SKIPS_PRIVATE = re.compile(r"""startswith\(\(?["']_["']|\[0\] *[!=]= *["']_["']|\.ispkg\b""")
+_PICKS = re.compile(r"""__module__|issubclass|startswith\(["'][a-zA-Z]|hasattr\(.*, ["'][a-zA-Z]""")
 _MOST_NODES = 200
 
 
@@ -98,9 +99,10 @@ def _made_from(mention: Mention, values: list[ast.expr]) -> Iterator[ast.AST]:
 
 
 def _text_around(mention: Mention) -> str:
-    """Of its statement, with the block of a loop."""
-    node = mention.site.node
-    return mention.site.module.segment(node) if isinstance(node, ast.stmt) else ""
+    """Of its statement, and in a function also of what follows."""
+    site = mention.site
+    last_row = site.scope.last_row if site.scope.kind == "function" else end_of(site.node)[0]
+    return site.module.text_between(site.place.row, last_row)
 
 
 @cached
@@ -127,7 +129,7 @@ def _listed_by(module: Module) -> dict[Module, Place]:
 
 
 def _is_gone_through(mention: Mention) -> bool:
-    """A lookup of one name is no listing, nor is one that picks by a prefix, by a base or by `__module__`."""
+    """A lookup of one name is no listing, nor is one that picks by a prefix, a base or a mark."""
     user = mention.chain[2] if mention.call else mention.parent
     if isinstance(user, ast.Attribute):
         is_listing = user.attr in ("items", "keys", "values", "copy")
@@ -135,7 +137,7 @@ def _is_gone_through(mention: Mention) -> bool:
         is_listing = last_name(user.func) not in ("eval", "exec", "__import__", "get_type_hints", "len")
     else:
         is_listing = isinstance(user, ast.For | ast.comprehension | ast.Assign | ast.Return | ast.Starred)
-    return is_listing and not re.search(r"""__module__|issubclass|startswith\(["'][a-zA-Z]""", _text_around(mention))
+    return is_listing and not _PICKS.search(_text_around(mention))
 
 
 def _modules_listed(mention: Mention) -> list[Module]:
