@@ -26,7 +26,7 @@ FIXED = {
     *("debug-only", "error-translated", "documented-error", "only-constants", "listed-parameter", "outside-public-api"),
     *("credential", "outside-data", "disk-state"),
 }
-PULL_TO_ZERO = 1.0
+PULL_TO_ZERO = 2.5
 SMALLEST = 0.05
 SOURCE_WEIGHTS = {"model": 1.0, "maintainer": 0.2}  # the maintainers' rows are all input, and from few packages
 NEWTON_STEPS = 12

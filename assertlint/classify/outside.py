@@ -48,6 +48,7 @@ _METHODS = (
     | _table(PARSED, "json unpack unpack_from")
 )
 _PARTS_OF_REPLIES = words("status_code returncode text content headers status stdout stderr body")
+_PARTS_OF_REQUESTS = words("cookies args form files GET POST META params query_params match_info json json_body")
 _REPLY_NAMES = ("response", "resp", "reply", "proc", "process")
 _LOADERS = words("load loads safe_load full_load load_all loadtxt loadmat genfromtxt fromfile imread")
 _XML_LIBRARIES = words("xml lxml defusedxml")
@@ -69,7 +70,7 @@ def outside_value(scope: Scope, node: ast.Name | ast.Attribute) -> str | None:
     name = last_name(node)
     if isinstance(node, ast.Attribute):
         holder = last_name(node.value).lower()
-        if dotted(node.value) == "self.request":
+        if dotted(node.value) == "self.request" or (holder == "request" and name in _PARTS_OF_REQUESTS):
             return REQUEST
         if name in ("status_code", "returncode") or (name in _PARTS_OF_REPLIES and holder.endswith(_REPLY_NAMES)):
             return REMOTE

@@ -19,7 +19,8 @@ def cues(case: Case) -> Iterator[Cue]:
     elif case.narrows:
         yield from _narrowing(case)
     called = {node.func for node in case.nodes if isinstance(node, ast.Call)}
-    yield from map(Cue, dict.fromkeys(filter(None, (_kind_of(node) for node in case.nodes if node not in called))))
+    kinds = dict.fromkeys(_kind_of(node) for node in case.nodes if node not in called)
+    yield from (Cue(kind) for kind in kinds if kind and not (case.narrows and kind == "several-requirements"))
 
 
 def _kind_of(node: ast.AST) -> str | None:

@@ -42,7 +42,7 @@ def _parameter(case: Case, origin: Origin) -> Cue:
     level, reason = case.access(origin.scope)
     is_listed = case.settings.public_api is not None and level is Level.EXPORTED
     name = "listed-parameter" if is_listed else f"{level.name.lower()}-parameter"
-    about = f"`{origin.name}` is a parameter of `{named_by(origin.scope).qualname}`, which {reason}"
+    about = f"`{origin.name}` is a parameter of `{origin.scope.qualname}`, which {reason}"
     return traced(name, origin)._replace(about=about, place=origin.scope.place)
 
 
@@ -83,11 +83,13 @@ def _made_for_users(case: Case, origin: Origin) -> Iterator[Cue]:
 def _own_callers(case: Case, entry: Scope, amount: float) -> Iterator[Cue]:
     called = named_by(entry)
     if is_hidden_in_a_program(entry):
-        yield Cue("part-of-a-program", place=entry.place, amount=amount)
+        # A program's modules export names for each other, so this takes back more of what an export earned.
+        is_exported = case.access(entry).level is Level.EXPORTED
+        yield Cue("part-of-a-program", place=entry.place, amount=amount if is_exported else amount / 2)
     if called.owner and not is_called(called.owner):
         yield Cue("users-class", called.owner.name, called.owner.place, amount)
     if not is_special(called.name) and not is_called(called):
-        yield Cue("only-users-call", called.qualname, entry.place, amount)
+        yield Cue("only-users-call" if called.function else "users-constructor", called.qualname, entry.place, amount)
     given = case.origins("parameter") + case.origins("outside")
     if entry.function and not any(found.value.was("passed") for found in given) and (calls := calls_of(entry, False)):
         yield Cue("own-arguments", called.qualname, calls[0][0].place, amount)

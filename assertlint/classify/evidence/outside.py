@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from assertlint.classify.case import Case, traced
 from assertlint.classify.origins import Origin, is_text
-from assertlint.classify.outside import DISK, PARSED, REMOTE, STREAM, imports_any
+from assertlint.classify.outside import CONFIGURED, DISK, ENVIRONMENT, INSTALLED, PARSED, REMOTE, STREAM, imports_any
 from assertlint.classify.weights import Cue
 from assertlint.index.index import cached
 from assertlint.index.scope import Scope
@@ -41,7 +41,7 @@ def cues(case: Case) -> Iterator[Cue]:
         yield Cue("document")
     if named := case.nearest("name", _DATA_NAME):
         yield traced("data-name", named)
-    if _reads_data(case.scope):
+    if reads_data(case.scope):
         yield Cue("reads-data")
     if not case.narrows:
         yield from _on_content(case)
@@ -64,7 +64,7 @@ def _is_as_it_came(case: Case, origin: Origin) -> bool:
     if not value.leads or value.closeness < 0.5:
         return False
     if case.narrows and not (case.message or case.origins("key")):
-        return value.closeness == 1 and not is_stream
+        return value.closeness == 1 and origin.name in (ENVIRONMENT, INSTALLED, CONFIGURED)
     return case.inspects_content or (value.closeness > 0.6 and not (is_stream and value.hops))
 
 
@@ -73,7 +73,7 @@ def _asks_for_key(node: ast.AST) -> bool:
 
 
 @cached
-def _reads_data(scope: Scope) -> bool:
+def reads_data(scope: Scope) -> bool:
     values = (binding.value for bindings in scope.bindings.values() for binding in bindings)
     calls = (value.value if isinstance(value, ast.Await) else value for value in values)
     return any(isinstance(call, ast.Call) and _READING.search(last_name(call.func)) for call in calls)

@@ -1,7 +1,6 @@
 """Evidence from where the assert stands."""
 
 import ast
-import math
 import os
 import re
 from bisect import bisect_left
@@ -10,6 +9,7 @@ from collections.abc import Iterator
 from assertlint.classify.access import is_private
 from assertlint.classify.case import Case
 from assertlint.classify.checks import fails
+from assertlint.classify.evidence.outside import reads_data
 from assertlint.classify.outside import imports_any
 from assertlint.classify.weights import Cue
 from assertlint.index.index import cached
@@ -24,7 +24,7 @@ _PURPOSES = {
 _DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|paranoid)_*$", re.IGNORECASE)
 _LOGGING = re.compile(r"_*(?:debug|dbg|log|trace|d?print)(?:_\w+)?")
 _CONCURRENCY_LIBRARIES = words("asyncio anyio trio threading")
-_MUCH_WORK = 20  # assignments
+_MUCH_WORK = 5  # assignments
 
 
 def cues(case: Case) -> Iterator[Cue]:
@@ -32,8 +32,9 @@ def cues(case: Case) -> Iterator[Cue]:
     names = [outer.name for outer in scope.outwards() if outer.parent]
     if purpose := next((cue for cue, pattern in _PURPOSES.items() if any(map(pattern.search, names))), None):
         yield Cue(purpose, scope.qualname, scope.place)
-    if (work := bisect_left(_assignments(scope), case.site.number)) and not case.origins("outside"):
-        yield Cue("mid-work", amount=min(math.log1p(work) / math.log1p(_MUCH_WORK), 1))
+    work = bisect_left(_assignments(scope), case.site.number)
+    if work > 1 and not (case.origins("outside") or reads_data(scope)):
+        yield Cue("mid-work", amount=min(work / _MUCH_WORK, 1))
     if handler := _translating_handler(case):
         yield Cue("error-translated", place=module.place(handler))
     is_given = case.origins("parameter") or case.origins("outside")
