@@ -54,27 +54,31 @@ def run(options, group):
 
 
 def outcomes(labels, resolver):
-    """For each label, whether its assert would be converted, and whether it should be."""
+    """For each label: whether its assert is reported, whether a model hesitated over it, and whether it is input."""
     judged = judge_files([path for path, _ in labels], resolver, Workspace(None, resolver))
     if judged.errors:
         raise judged.errors[0]
-    found = {
-        judgement.place[:2]
-        for judgement in judged.judgements
-        if is_reported(judgement, "medium") and not (judgement.is_suppressed or judgement.is_undecided)
-    }
-    return [(key in found, label == "input") for key, label in labels.items()]
+    judgements = [judgement for judgement in judged.judgements if not judgement.is_suppressed]
+    found = {judgement.place[:2] for judgement in judgements if is_reported(judgement, "medium")}
+    undecided = {judgement.place[:2] for judgement in judgements if judgement.is_undecided}
+    return [(key in found, key in undecided, label == "input") for key, label in labels.items()]
 
 
 def print_scores(results):
     """A package where the model is not trusted counts with its inferred verdicts."""
-    print("An assert where the model hesitates counts as not found. The labels are a model's too, so these flatter.\n")
-    print("| Packages | Labels | Precision, recall | With the answers |\n|---|---|---|---|")
+    print("Precision and recall. Where the model hesitates, the verdict stays inferred and nothing is converted.")
+    print("The labels are a model's too, so these figures flatter.\n")
+    print("| Packages | Labels | Hesitant | Offline | Verdicts with the answers | Converted |\n" + "|---" * 6 + "|")
     for title in *SETS, "all":
         if rows := [row for name, *row in results if title in (name, "all")]:
-            before, after = ([pair for pairs in side for pair in pairs] for side in zip(*rows, strict=True))
-            figures = " | ".join("{:.3f}, {:.3f}".format(*precision_and_recall(pairs)) for pairs in (before, after))
-            print(f"| {len(rows)} {title} | {len(before)} | {figures} |")
+            before, after = ([outcome for part in side for outcome in part] for side in zip(*rows, strict=True))
+            columns = (
+                [(is_found, is_input) for is_found, _, is_input in before],
+                [(is_found, is_input) for is_found, _, is_input in after],
+                [(is_found and not is_undecided, is_input) for is_found, is_undecided, is_input in after],
+            )
+            figures = " | ".join("{:.3f}, {:.3f}".format(*precision_and_recall(pairs)) for pairs in columns)
+            print(f"| {len(rows)} {title} | {len(before)} | {sum(outcome[1] for outcome in after)} | {figures} |")
 
 
 def precision_and_recall(pairs):

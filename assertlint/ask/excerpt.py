@@ -29,6 +29,7 @@ from assertlint.settings.load import Resolver
 _MOST_ROWS = 16  # of an assert
 _MOST_USES_COUNTED, _MOST_USES_SHOWN = 10, 3
 _ROOM_FOR_USES = 300  # characters, after which no further one is shown
+_METHODS_OF_BUILT_INS = frozenset(name for kind in (dict, list, set, str) for name in dir(kind))
 
 
 class Line(NamedTuple):
@@ -107,7 +108,7 @@ class Excerpts:
         if key not in self._use_notes:
             own = function.module
             every = uses(function, wanted=lambda module, _: _may_quote(module.path, own))
-            found = list(islice(every, _MOST_USES_COUNTED))
+            found = list(islice((use for use in every if _is_telling(use, function)), _MOST_USES_COUNTED))
             count = f"{len(found)} or more" if len(found) == _MOST_USES_COUNTED else len(found) or "none"
             sentence = f"Uses of `{named_by(function).name}` in the project, without its tests: {count}."
             self._use_notes[key] = Note(sentence, self._passages(found, function))
@@ -126,7 +127,7 @@ class Excerpts:
                 break
             node = mention.call or mention.node
             shown = [caller.row, *rows.blocks(mention.site, 1), *rows.bindings(mention.site, node, 2)]
-            lines = self._lines(caller.module, [*shown, *rows.rows_of(node, 4)])
+            lines = self._lines(caller.module, [*shown, *rows.rows_of(node, 5)])
             opening = "In" if is_certain else "Perhaps in"
             passages.append((f"{opening} {self._title(caller, mention.place.row)}", lines))
             size += sum(len(line.text) for line in lines)
@@ -139,7 +140,7 @@ class Excerpts:
                 facts = [f"{offer.uses}x, as in {self._context.display(offer.place.path)}"]
                 facts += [f"raises {offer.raises}"] if offer.raises else []
                 facts += [f"derives from {', '.join(offer.bases)}"] if offer.bases else []
-                facts += [clipped(offer.doc)] if offer.doc else []
+                facts += [clipped(offer.doc.strip())] if offer.doc else []
                 ways.append(Way(masked(offer.statement), "; ".join(facts)))
         return tuple(ways)
 
@@ -157,6 +158,12 @@ class Excerpts:
 
 def _may_quote(path: str, asked: Module) -> bool:
     return path == asked.path or not _is_left_out(asked.index, path)
+
+
+def _is_telling(use: Use, function: Scope) -> bool:
+    """Not `options.get(...)` for a method `get`, nor the decorator of its own setter."""
+    is_own = use.mention.site is function.site
+    return not is_own and (use.is_certain or function.name not in _METHODS_OF_BUILT_INS)
 
 
 def _is_called_by_name(scope: Scope) -> bool:

@@ -5,14 +5,17 @@ Judge the Python asserts below. For each, say who can make it fail.
 
 input: someone outside the package can make it fail while the package's own code is right: by an argument to its \
 public API, a command line, setting or environment, a file, a request, a peer's or server's reply, another program's \
-output, or what their subclass or callback returns. It still counts if the value was parsed, stored or passed \
-unchecked to a private helper, and if only corrupt or unusual data would do it.
+output, or what their subclass, plugin or callback returns. It still counts if the value was parsed, stored or passed \
+unchecked to a private helper, if only corrupt or unusual data would do it, and if the assert merely tests the type or \
+presence of outside data that nothing has validated.
 state: a user can make it fail only by calling things in the wrong order, such as send() before connect().
 invariant: only a bug in the package can make it fail. It checks the package's own results or private state, or \
-arguments that only the package makes, or narrows a type, or repeats what earlier code guarantees.
+arguments that only the package makes, or narrows the type of its own value, or repeats what earlier code \
+guarantees.
 
-Think of real use. Users of a library call its public classes and functions. Users of an application do not, so there \
-follow the value to where it came from. Calling internals or overwriting private attributes does not count.
+Think of real use. Users call the public classes and functions of a library, or of an application's documented API. \
+They do not call the rest of an application, so there follow the value to where it came from. Calling internals or \
+overwriting private attributes does not count.
 """
 
 STATEMENT = """\
@@ -48,9 +51,8 @@ COPIES = "Your answer must also be true of its copies ({}), as in {}."
 SETTLED = "This one is known to be input."
 
 _VERDICT_LINE = """\
-KIND is input, state or invariant. PERCENT, from 0 to 100, is the chance that the kind is input: over 75 if you are \
-fairly sure that it is, under 25 if you are fairly sure that it is not, and between them to leave it to the \
-maintainer. REASON is a few words."""
+KIND is input, state or invariant. PERCENT, from 0 to 100, is the chance that the kind is input. An answer from 25 to \
+75 is ignored, so give one only where you cannot tell. REASON is a few words."""
 
 REPLY = f"""\
 Reply with one line for each ID, and nothing else:

@@ -13,6 +13,7 @@ from assertlint.report.terminal import printable
 
 _MOST_COPIES_NAMED = 4
 _MOST_WAYS = 16
+_MESSAGE, _QUALIFIER = re.compile(r"f?[\"']"), re.compile(r"(?<=raise )[\w.]+\.")
 _BEFORE_A_FILE_NAME = re.compile(r"@(?=\S)")  # Gemini CLI would attach that file, unless a backslash is in front
 
 
@@ -78,7 +79,7 @@ def _ways(excerpts: Iterable[Excerpt]) -> str:
     ranked = sorted(((rank, way) for ways in lists for rank, way in enumerate(ways)), key=lambda pair: pair[0])
     unlike: dict[str, Way] = {}
     for _, way in ranked:
-        unlike.setdefault(re.split("f?[\"']", way.statement)[0], way)  # by what comes before the message
+        unlike.setdefault(_QUALIFIER.sub("", _MESSAGE.split(way.statement)[0]), way)
     lines = [printable(f"- {statement}  # {note}") for statement, note in unlike.values()][:_MOST_WAYS]
     return "\n".join([instructions.WAYS, *lines, ""]) if lines else instructions.NO_WAYS
 
@@ -88,17 +89,16 @@ def _bodies(questions: Sequence[Question]) -> Iterator[str]:
     seen: set[Line | Note] = set()
     for _, group in groupby(questions, key=lambda question: question.excerpt.title):
         of_function = list(group)
+        lines = sorted({line for question in of_function for line in question.excerpt.lines}, reverse=True)
         notes = dict.fromkeys(note for question in of_function for note in question.excerpt.notes if note not in seen)
         for question, following in zip(of_function, [*of_function[1:], None], strict=True):
             excerpt = question.excerpt
-            lines = [
-                line
-                for line in excerpt.lines
-                if line.row in excerpt.marked
-                or (line not in seen and not (following and line.row >= following.excerpt.marked.start))
-            ]
-            seen.update(lines, notes)
-            yield _text(excerpt, lines, () if following else notes) + _remarks(question) + "\n"
+            shown = {line for line in excerpt.lines if line.row in excerpt.marked}
+            while lines and not (following and lines[-1].row >= following.excerpt.marked.start):
+                if (line := lines.pop()) not in seen:
+                    shown.add(line)
+            seen.update(shown, notes)
+            yield _text(excerpt, sorted(shown), () if following else notes) + _remarks(question) + "\n"
 
 
 def _text(excerpt: Excerpt, lines: Iterable[Line], notes: Iterable[Note]) -> str:

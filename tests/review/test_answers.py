@@ -139,7 +139,7 @@ def test_a_damaged_file_stops_the_run_and_is_left_as_it_is(project, cli, text, c
 
 
 def test_only_a_direct_answer_overrules_a_proof_and_it_teaches_nothing(project, verdicts):
-    proved = "def area():\n    width = 3\n    assert width is not None\n"
+    proved = "def area(width):\n    if width is None: return\n    assert width is not None\n"
     project({"a.py": proved, "b.py": proved, "c.py": GUARD})
     before = verdicts()
     answer("a.py:3", "input")

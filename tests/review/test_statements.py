@@ -156,7 +156,7 @@ def test_the_list_offers_statements_and_a_recorded_one_is_written(convert, cli, 
     ("fields", "error"),
     [
         ({"failure": "raise Unknown('no')"}, "pkg/a.py: the `failure` for line 2 is refused: "),
-        ({"failure": "raise ValueError(f'{nowhere}')"}, "nowhere"),
+        ({"failure": "raise ValueError(f'{nowhere}')"}, "`nowhere`"),
         ({"failure": "raise ValueError("}, "is refused"),
         ({"failure": 3}, "entry 1 needs a string as its `failure`"),
         ({"failure": WORDED, "kind": "invariant"}, "an invariant stays an assert"),

@@ -42,7 +42,7 @@ def place(screen):
 
 
 def test_a_question_has_the_code_the_evidence_and_the_fix_and_one_key_answers_it(project, review, cli):
-    project({"a.py": GUARD})
+    project({"a.py": GUARD, "pyproject.toml": "[tool.assertlint]\nruntime-module = 'assertlint.runtime'"})
     terminal = review()
     shown = "1 verdict is doubtful", "a.py:2:5 in area", "1 | def area(", "2 >     assert w", "for: ", "+ throw_unless("
     assert [words for words in shown if words not in terminal.screen] == []
