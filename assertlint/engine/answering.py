@@ -18,6 +18,8 @@ from assertlint.settings.answers import Answer, Identity, answers_bytes, read_an
 from assertlint.settings.model import Settings
 from assertlint.sources.read import read_source
 
+_CHANGED = "has changed since the review began"
+
 
 def answer_for(judgement: Judgement, kind: Kind) -> Answer:
     return Answer(identity_of(judgement), kind, judgement.traits)
@@ -44,13 +46,15 @@ def site_of(judgement: Judgement, workspace: Workspace) -> Site[ast.Assert]:
     for site in module.sites_at(judgement.start.row):
         if isinstance(site.node, ast.Assert) and site.place == judgement.place:
             return cast(Site[ast.Assert], site)
-    raise FileError(path, "has changed since the review began")
+    raise FileError(path, _CHANGED)
 
 
 def fix_if_input(judgement: Judgement, settings: Settings, workspace: Workspace) -> tuple[Fix | None, str]:
     """The fix and its note, were the assert to guard input."""
     try:
         site = site_of(judgement, workspace)
+        if read_source(judgement.path, sys.maxsize).code != site.module.text[1:]:
+            raise FileError(judgement.path, _CHANGED)
         exception = "ValueError" if judgement.kind == "state" else judgement.exception
         request = Request(site, "check", exception, matching_rule(site, settings), failure=judgement.failure)
         plan = plan_fix(request, settings)

@@ -156,7 +156,7 @@ def test_the_list_offers_statements_and_a_recorded_one_is_written(convert, cli, 
     ("fields", "error"),
     [
         ({"failure": "raise Unknown('no')"}, "pkg/a.py: the `failure` for line 2 is refused: "),
-        ({"failure": "raise ValueError(f'{nowhere}')"}, "`nowhere`"),
+        ({"failure": "raise ValueError(f'It is {nowhere}.')"}, "`nowhere`"),
         ({"failure": "raise ValueError("}, "is refused"),
         ({"failure": 3}, "entry 1 needs a string as its `failure`"),
         ({"failure": WORDED, "kind": "invariant"}, "an invariant stays an assert"),
@@ -170,7 +170,7 @@ def test_a_bad_statement_is_not_recorded(convert, record, fields, error):
 def test_the_skill_s_example_has_the_fields_that_record_takes(project, cli):
     skill = Path(__file__).parents[2] / "assertlint/.agents/skills/assertlint/SKILL.md"
     entries = skill.read_text().split("<<'JSON'\n")[1].split("\nJSON")[0]
-    feed = ERRORS.ljust(len(ERRORS) + 31, "\n") + "def read(path):\n    assert path\n" + "\n" * 36 + "assert read\n"
+    feed = ERRORS + "\n" * 31 + "def read(path):\n    assert path\n" + "\n" * 36 + "assert read\n"
     cart = "\n" * 10 + "def add(count):\n    assert count > 0, 'the count is too low'\n"
     project({"shop/__init__.py": "", "shop/cart.py": cart, "shop/feed.py": feed})
     assert cli("review", "--record", "-", stdin=entries).out == f"Saved 3 answers in {ANSWERS}.\n"
