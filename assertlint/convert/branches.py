@@ -23,6 +23,7 @@ _CONFIGURATIONS = (
     "pylintrc",
 )
 _DECISIONS = ast.If, ast.For, ast.AsyncFor, ast.While, ast.ExceptHandler, ast.match_case
+_SUPPRESSION = re.compile(rb"#.*(?:noqa|pylint: *disable)")
 _FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
 
 
@@ -47,9 +48,12 @@ def grown_functions(file: PlannedFile, root: str) -> Iterator[Grown]:
     """The counts are near to those of ruff, flake8 and pylint, which differ among themselves."""
     if not (limits := _limits(root)):
         return
+    lines = file.new.splitlines()
     for (name, old), (_, new) in zip(_functions(file.old or b""), _functions(file.new), strict=False):
+        is_excused = _SUPPRESSION.search(lines[new.lineno - 1])
         for rule, limit in limits.items():
-            if (size := _size(new, rule)) > max(limit, _size(old, rule)):
+            before, size = _size(old, rule), _size(new, rule)
+            if size > max(limit, before) and not (is_excused and before > limit):
                 yield Grown(name, size, rule.setting, limit)
                 break
 
@@ -73,7 +77,7 @@ def _limits(root: str) -> dict[_Rule, int]:
     return limits
 
 
-def _functions(data: bytes) -> Iterator[tuple[str, ast.AST]]:
+def _functions(data: bytes) -> Iterator[tuple[str, ast.stmt]]:
     try:
         pending: list[tuple[str, ast.AST]] = [("", ast.parse(data))]
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -232,7 +232,7 @@ def test_a_chosen_class_is_offered_for_the_like_hunks(package, press, key, count
 
 def test_the_first_form_can_be_chosen_again(package, press):
     package(a=GUARD)
-    said = press("c2c3y", "--style", "raise").out
+    said = press("c1c2y", "--style", "raise").out
     assert re.findall(r"\+ +raise (\w+)", said) == ["ValueError", "AssertionError", "ValueError"]
 
 

@@ -105,7 +105,8 @@ def test_the_handlers_are_listed_when_classes_change(package, cli, style, is_lis
 )
 def test_a_function_that_grew_beyond_the_linters_limit_is_named(package, project, cli, name, text, said):
     checks = "".join(f"        assert n != {n}  # assertlint: input\n" for n in range(13))
-    package(a=CHECK + "class Big:\n    def grow(self, n):\n" + checks)
+    excused = "    def excused(self, n):  # noqa\n" + "        if n: pass\n" * 20 + checks
+    package(a=CHECK + "class Big:\n    def grow(self, n):\n" + checks + excused)
     project({name: text})
     named = re.findall(r"- `pkg/a.py::([\w.]+)`: (.*)", cli("convert", "-n", "--style", "raise").out)
     assert named == ([("Big.grow", said)] if said else [])
