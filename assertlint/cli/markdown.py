@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
+from assertlint.fix.messages.requirement import listed
 from assertlint.report.terminal import printable
 
 _UNFOLDED = 6  # items of a list in a file
@@ -19,10 +20,6 @@ def code(text: str) -> str:
 def prose(text: str) -> str:
     """A note of ours, which may name the user's files outside its code spans."""
     return _SPAN_OR_MARKUP.sub(lambda found: code(found[1]) if found[1] else found[0], printable(text))
-
-
-def listed(items: Sequence[str], conjunction: str) -> str:
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if items[1:] else "".join(items)
 
 
 def by_reason(reasons_and_places: Iterable[tuple[str, str]], *, in_full: bool) -> list[str]:

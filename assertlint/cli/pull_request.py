@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from assertlint.classify.judge import is_doubtful
 from assertlint.cli.console import counted, display
-from assertlint.cli.markdown import by_reason, code, folded_list, listed, prose, short_list
+from assertlint.cli.markdown import by_reason, code, folded_list, prose, short_list
 from assertlint.convert.branches import grown_functions
 from assertlint.convert.halving import FORMS, StepBack
 from assertlint.convert.journal import content_of
@@ -14,6 +14,7 @@ from assertlint.convert.priority import priority
 from assertlint.convert.verified import Verified
 from assertlint.convert.whole import WholeChange
 from assertlint.findings import Judgement, Place
+from assertlint.fix.messages.requirement import listed
 from assertlint.fix.records import RUNTIME_BASES, Conversion
 from assertlint.report.changes import moved_row
 from assertlint.report.tests import name_of_test

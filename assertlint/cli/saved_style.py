@@ -6,9 +6,10 @@ from typing import TextIO
 
 from assertlint.cli.console import display, emit, warn
 from assertlint.cli.keyboard import keyboard
-from assertlint.cli.markdown import code, listed
+from assertlint.cli.markdown import code
 from assertlint.cli.screen import ask
 from assertlint.findings import FileError
+from assertlint.fix.messages.requirement import listed
 from assertlint.paths.read import read_bytes
 from assertlint.paths.write import write_file
 from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, lookup, parse_toml

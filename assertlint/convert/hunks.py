@@ -34,6 +34,8 @@ class Hunk(NamedTuple):
             return f"it keeps raising `AssertionError`: {kept.sentence}"
         if self.has_chosen_class:
             return "as you chose, like a check of the project's own" if conversion.reasons.habit else "as you chose"
+        if self.verdict.failure and not conversion.reasons.refused:
+            return "worded as in the stored answer"
         if conversion.reasons.form:
             return conversion.reasons.form
         if any(finding.code == "ASL006" for finding in self.findings):

@@ -379,6 +379,7 @@ def test_a_models_hunk_is_shown_and_keeps_its_statement_when_taken(package, pres
     plan = {"area": 'input 95 from users\nraise ShapeError(f"no shape has a side of {side}")'}
     package({"plan.json": json.dumps(plan)}, a=OWN + "def area(side):\n    assert side > 0\n")
     said = press("y", "--ask", MODEL).out
+    assert "form: worded as in the stored answer" in said
     assert 'raise ShapeError(f"no shape has a side of {side}")' in said
     assert 'raise ShapeError(f"no shape has a side of {side}")' in text()
     answer = json.loads(ANSWERS.read_text())["pkg/a.py::area::side>0"]
