@@ -3,12 +3,13 @@
 import argparse
 import os
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from importlib.util import find_spec
 
 from assertlint.cli.console import UsageError
 from assertlint.cli.flags import add_shared_arguments, resolver_for
+from assertlint.findings import FileError
 from assertlint.settings.load import Resolver
 
 
@@ -29,6 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
     from assertlint.server.garbage import collect_seldom
     from assertlint.server.session import Session
 
+    with suppress(FileError):  # the editor shows it, and the user can mend the file with the server running
+        _resolver(arguments)  # refuses a bad flag
     session = Session(Checker(partial(_resolver, arguments)))
     collect_seldom()
     with open(os.dup(sys.stdout.fileno()), "wb") as protocol, redirect_stdout(sys.stderr):

@@ -50,7 +50,9 @@ def _without_analysis(job: Job) -> Outcome | None:
         refuse_if_too_large(job.path, len(data), limit)
     except FileError as error:
         return Outcome(error=error.cause)
-    return None if is_worth_parsing(data, job) and not holds_tests(job.path, data, job.settings) else Outcome()
+    if not is_worth_parsing(data, job):
+        return Outcome()
+    return Outcome() if not job.includes_tests and holds_tests(job.path, data, job.settings) else None
 
 
 def _analysed(jobs: Sequence[Job], workspace: Workspace, workers: int | None) -> Iterator[tuple[str, Outcome]]:

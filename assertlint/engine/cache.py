@@ -62,7 +62,7 @@ class Cache:
 
     def recall(self, job: Job) -> Outcome | None:
         own = "" if job.path in self._listed else _digest_of_files([job.path])
-        self._keys[job.path] = _settings_digest(job.settings) + own
+        self._keys[job.path] = f"{_settings_digest(job.settings)} {job.includes_tests} {own}"
         record = self._records.get(unit_of(self._project.package_of(job.path)))
         key, stored = record["outcomes"].get(f"{job.detail} {job.path}", ("", None)) if record else ("", None)
         return outcome_from(stored) if key == self._keys[job.path] else None

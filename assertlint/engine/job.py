@@ -32,6 +32,7 @@ class Job(NamedTuple):
     detail: Detail
     data: bytes | None = None  # stands in for the file on disk
     choices: Mapping[Position, Choice] | None = None  # fix exactly these, also an assert that is no finding
+    includes_tests: bool = False  # judge it even if its contents show it to be test code
 
     def to_fix(self, findings: Sequence[Finding]) -> list[Finding]:
         if self.fixes == "none":

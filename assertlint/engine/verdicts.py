@@ -24,8 +24,10 @@ def judge_files(
     *,
     detail: Detail = "verdicts",
     progress: bool = False,
+    includes_tests: bool = False,
 ) -> Judged:
     jobs = [Job(path, resolver.for_file(path), {}, "none", detail) for path in sorted(set(paths))]
+    jobs = [job._replace(includes_tests=includes_tests) for job in jobs]
     outcomes = sorted(run_batch(jobs, workspace, workers, progress=progress).items())
     return Judged(
         [judgement for _, outcome in outcomes for judgement in outcome.judgements],

@@ -21,6 +21,7 @@ from assertlint.settings.model import Settings
 from assertlint.sources.discovery import Found, is_passed_over
 from assertlint.sources.read import decode, encode
 from assertlint.sources.syntax import parse
+from assertlint.sources.testcode.contents import holds_tests
 
 
 class _Buffer(NamedTuple):
@@ -114,6 +115,9 @@ class Checker:
         return folder if folder and not is_within(root, folder) else root
 
     def is_left_out(self, document: Document) -> bool:
+        buffer = self._buffers.get(document.path)
+        if buffer and holds_tests(document.path, buffer.data, self.settings(document)):
+            return True
         return is_passed_over(document.path, self._resolver, force_exclude=True, top=self.top_folder(document))
 
     def findings(self, document: Document) -> list[Finding]:
@@ -150,7 +154,8 @@ class Checker:
         run = Run(found, self._resolver, options, self._buffers[path].data, self._workspace)
         job = run.jobs[path]
         settings = job.settings._replace(adds_files=self.editor.creates_files and document.is_file)
-        run.jobs[path] = job._replace(settings=settings, choices={only: Choice()} if only else None)
+        choices = {only: Choice()} if only else None
+        run.jobs[path] = job._replace(settings=settings, choices=choices, includes_tests=detail == "reasons")
         run.execute()
         if run.errors:
             raise run.errors[0]

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -112,11 +113,11 @@ def test_fix_reports_what_is_left_at_its_new_lines(project, cli):
 
 def test_unsafe_fixes_wait_for_their_flag(project, cli):
     rule = '[[tool.assertlint.rules]]\nkind = "input"\nfix = "return-failure"'
-    root = project({"pyproject.toml": rule, "a.py": GUARD})
+    root = project({"pyproject.toml": rule, "pkg/__init__.py": "", "pkg/a.py": GUARD})
     assert "--unsafe-fixes" in cli("check", "--fix").out
-    assert (root / "a.py").read_text() == GUARD
+    assert (root / "pkg/a.py").read_text() == GUARD
     assert cli("check", "--fix", "--unsafe-fixes").code == 0
-    assert "return Failure(" in (root / "a.py").read_text()
+    assert "return Failure(" in (root / "pkg/a.py").read_text()
 
 
 def test_unsafe_fixes_change_the_class_that_a_handler_would_catch(project, cli):
@@ -128,19 +129,25 @@ def test_unsafe_fixes_change_the_class_that_a_handler_would_catch(project, cli):
     assert unsafe == safe.replace("raise AssertionError(", "raise ValueError(")
 
 
-def test_the_bundled_runtime_is_mentioned_once_and_only_until_one_is_chosen(project, cli):
-    project({"src/pkg/__init__.py": "", "src/pkg/a.py": GUARD, "src/pkg/b.py": GUARD})
-    assert cli("check", "--diff").err.count("`assertlint init src/pkg`") == 1
-    assert "init" not in cli("check", "--diff", "--style", "raise").err
-    assert "init" not in cli("check", "--diff", "--config", "runtime-module = 'assertlint.runtime'").err
-    cli("init", "src/pkg")
-    assert cli("check", "--fix").err == ""
+@pytest.mark.parametrize("settings", ["", 'runtime-module = "pkg._checks"'])
+def test_a_fixed_package_runs_without_assertlint(project, cli, settings):
+    files = {"src/pkg/__init__.py": "", "src/pkg/a.py": GUARD, "src/pkg/b.py": GUARD}
+    root = project({"pyproject.toml": f"[tool.assertlint]\n{settings}", **files})
+    assert cli("check", "--diff").out.count("+++ b/src/pkg/_checks.py") == 1
+    assert "Added src/pkg/_checks.py" in cli("check", "--fix").out
+    command = [sys.executable, "-I", "-S", "-O", "-c", "import sys; sys.path.append('.'); import pkg.a; pkg.a.area(0)"]
+    failed = subprocess.run(command, cwd=root / "src", capture_output=True, text=True)
+    assert failed.stderr.endswith("InvalidValueError: width must be positive\n")
 
 
-def test_a_runtime_module_that_is_missing_is_mentioned(project, cli):
-    config = '[tool.assertlint]\nruntime-module = "pkg._checks"'
-    project({"pyproject.toml": config, "pkg/__init__.py": "", "pkg/a.py": GUARD})
-    assert "pkg/_checks.py does not exist" in cli("check", "--diff").err
+def test_a_fix_that_can_add_no_file_imports_nothing(project, cli):
+    project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/a.py": GUARD})
+    piped = cli("check", "--fix", "--stdin-filename", "pkg/a.py", stdin=GUARD).out
+    (finding,) = as_json(cli).json
+    for fixed in piped, "".join(edit["content"] for edit in finding["fix"]["edits"]):
+        assert "raise AssertionError(" in fixed
+        assert "import" not in fixed
+    assert not os.path.exists("pkg/_checks.py")
 
 
 def test_diff_is_what_fix_does_and_git_applies_it(project, cli):

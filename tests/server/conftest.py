@@ -13,11 +13,14 @@ from lsprotocol.converters import get_converter
 from pygls.lsp.client import LanguageClient
 
 REPOSITORY = Path(__file__).parents[2]
-PATIENCE = 120  # seconds, after which a test fails in place of hanging
+PATIENCE = 60  # seconds, after which a test fails in place of hanging
 CONVERTER = get_converter()
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 MODERN = {
-    "workspace": {"workspaceEdit": {"documentChanges": True}, "didChangeWatchedFiles": {"dynamicRegistration": True}},
+    "workspace": {
+        "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create"]},
+        "didChangeWatchedFiles": {"dynamicRegistration": True},
+    },
     "textDocument": {
         "hover": {"contentFormat": ["markdown"]},
         "codeAction": {"resolveSupport": {"properties": ["edit"]}},
@@ -46,7 +49,7 @@ class Editor:
 
     def __init__(self, flags, folders, capabilities, encoding, start_in):
         self.loop, self.client, self.encoding = asyncio.new_event_loop(), Client(), encoding or "utf-16"
-        self.texts, self.versions = {}, {}
+        self.texts, self.versions, self.created = {}, {}, {}
         self.messages = self.client.messages
         command = sys.executable, "-m", "assertlint", "server", *flags
         self.wait(
@@ -161,8 +164,12 @@ class Editor:
             return self.wait(lambda: self.client.workspace_execute_command_async(params))
         edit = action.edit or self.wait(lambda: self.client.code_action_resolve_async(action)).edit
         if edit.document_changes:
-            assert edit.document_changes[0].text_document.version == self.versions[name]
-        edits = edit.changes[self.uri(name)] if edit.changes else edit.document_changes[0].edits
+            *others, own = edit.document_changes
+            assert own.text_document.version == self.versions[name]
+            for creation, content in zip(others[::2], others[1::2], strict=True):
+                assert creation.uri == content.text_document.uri
+                self.created[creation.uri] = content.edits[0].new_text
+        edits = edit.changes[self.uri(name)] if edit.changes else own.edits
         old, done, pieces = self.texts[name], 0, []
         for each in edits:
             assert done <= self._offset(old, each.range.start)

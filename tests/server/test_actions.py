@@ -22,6 +22,7 @@ UNSAFE_IN_THIRD = "--config", "rules = [{function = 'third', fix = 'return-failu
 
 @pytest.mark.parametrize("plain", [False, True], ids=["edits on demand", "edits at once"])
 def test_fixes_are_those_of_check(shop, start, cli, plain):
+    cli("init", "shop")
     editor = start(*UNSAFE_IN_THIRD, plain=plain)
     editor.open(CART, THREE)
     actions = editor.actions(CART, "a > 0")
@@ -31,7 +32,7 @@ def test_fixes_are_those_of_check(shop, start, cli, plain):
     assert actions[CONVERT].is_preferred
     assert list(actions[CONVERT].diagnostics) == editor.diagnostics(CART)[:1]
     one = editor.choose(CART, actions[CONVERT])
-    assert one.startswith("from assertlint.runtime import throw_unless\n")
+    assert one.startswith("from shop._checks import throw_unless\n")
     assert one.endswith('    throw_unless(a > 0, "a must be positive")\n\n\n' + THREE[THREE.index("def second") :])
     assert len(editor.diagnostics(CART)) == 2
     for title, only, flags in [
@@ -48,6 +49,21 @@ def test_fixes_are_those_of_check(shop, start, cli, plain):
     assert editor.actions(CART, "c > 0", ["refactor"]) == {}
     assert editor.actions(CART, "def first") == {}
     assert "assert count" in Path(CART).read_text()
+
+
+def test_an_edit_adds_the_runtime_that_it_imports(shop, start, cli):
+    editor = start()
+    editor.open(CART)
+    assert editor.choose(CART, editor.actions(CART, "count > 0")[CONVERT]).startswith("from shop._checks import")
+    cli("init", "shop")
+    assert editor.created == {editor.uri("shop/_checks.py"): Path("shop/_checks.py").read_text()}
+
+
+def test_an_editor_that_cannot_add_a_file_gets_a_fix_that_imports_nothing(shop, start):
+    editor = start(plain=True)
+    editor.open(CART)
+    fixed = editor.choose(CART, editor.actions(CART, "count > 0")["Raise `AssertionError`"])
+    assert fixed.startswith("def add(count):\n    if not count > 0:\n")
 
 
 def test_an_unsafe_fix_says_so(shop, start):
@@ -68,6 +84,7 @@ def test_the_fixes_in_a_selection_can_be_told_apart(shop, start):
 
 @pytest.mark.parametrize("encoding", [None, "utf-8", "utf-16", "utf-32"])
 def test_positions_in_each_encoding(shop, start, cli, encoding):
+    cli("init", "shop")
     editor = start(encoding=encoding)
     assert editor.capabilities.position_encoding == (encoding or "utf-16")
     check = 'assert size > 0, "😀 must be positive"'
@@ -113,6 +130,7 @@ def test_an_action_is_refused_once_the_text_has_changed(shop, start):
 
 
 def test_an_answer_about_an_unsaved_assert_holds_for_check(shop, start, cli):
+    cli("init", "shop")
     editor = start(plain=True)
     editor.open(CART)
     editor.replace(CART, "count > 0", "count > 1")

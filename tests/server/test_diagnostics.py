@@ -58,6 +58,7 @@ def test_evidence_follows_another_buffer_and_then_its_file(shop, project, start)
 
 @pytest.mark.parametrize("plain", [False, True], ids=["watching", "not watching"])
 def test_changes_on_disk_are_followed(shop, project, start, cli, plain):
+    cli("init", "shop")
     editor = start(plain=plain)
     editor.open(CART)
     assert editor.rows(CART) == [2]
@@ -173,7 +174,7 @@ def test_each_folder_has_its_own_settings_wherever_the_server_starts(project, st
     for folder in settings:
         editor.open(f"{folder}/a.py")
     assert [editor.rows(f"{folder}/a.py") for folder in settings] == [[2], [2], []]
-    for name, word in ("build/one/a.py", "raise ValueError("), ("vendor/two/a.py", "throw_unless("):
+    for name, word in ("build/one/a.py", "raise ValueError("), ("vendor/two/a.py", "raise AssertionError("):
         assert word in editor.choose(name, next(iter(editor.actions(name, "assert").values())))
 
 
