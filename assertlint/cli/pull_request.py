@@ -208,9 +208,9 @@ def _noticed_by_callers(conversions: list[Conversion]) -> Iterator[str]:
         raised = Counter(error.rpartition(".")[2] for conversion in group for error in conversion.errors)
         del raised[ASSERTION]
         named = [f"{code(name)} ({count})" if len(raised) > 1 else code(name) for name, count in raised.most_common()]
-        bases = listed([f"`{RUNTIME_BASES[name]}`" for name, _ in raised.most_common() if name in RUNTIME_BASES], "or")
+        bases = [f"`{RUNTIME_BASES[name]}`" for name, _ in raised.most_common() if name in RUNTIME_BASES]
         if raised and is_compatible:
-            also = f", and now so does a handler for {bases}" if bases else ""
+            also = f", and now so does a handler for {listed(bases, 'or')}" if bases else ""
             yield f"Callers get {listed(named, 'or')}. `except AssertionError` still catches it{also}."
         elif raised:
             yield f"Callers get {listed(named, 'or')}. `except AssertionError` no longer catches it."
