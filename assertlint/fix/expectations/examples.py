@@ -22,14 +22,15 @@ _MOST_ROWS = 60  # above an example's output
 def examples_in(path: str, text: str, home: Module | None) -> Iterator[Expectation]:
     """`home` is the module whose docstrings these are."""
     lines = ["", *re.split(r"\r\n?|\n", text)]
+    code_rows = set(home.rows_with(ASSERTION) if home else ())
     for row, line in enumerate(lines):
-        if ASSERTION not in line or f"raise {ASSERTION}" in line:
+        if ASSERTION not in line or f"raise {ASSERTION}" in line or row in code_rows:
             continue
         place = Place(path, row, line.index(ASSERTION) + 1)
         above = lines[max(row - _MOST_ROWS, 0) : row + 1]
         paragraph = list(takewhile(str.strip, reversed(above)))[::-1]
         if any(line.lstrip(" \tr\"'").startswith(">>>") for line in paragraph):
-            if "+SKIP" not in _last_example(paragraph) and (not home or row not in home.rows_with(ASSERTION)):
+            if "+SKIP" not in _last_example(paragraph):
                 yield _doctest(place, paragraph, home)
         elif not home and _ERROR_LINE.fullmatch(line) and (block := _TESTCODE.match("\n".join(above))):
             calls = "\n".join(f"{name}()" for name in re.findall(r"([A-Za-z_]\w*)\(", block[1]))
