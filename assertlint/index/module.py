@@ -101,7 +101,9 @@ class Module:
 
     @cached_property
     def top(self) -> Scope:
-        skeleton = self._parsed(skeleton_of(self.text, self.spans)) if self._tree is None else None
+        # A broken file must look the same to its neighbours whether or not it was checked first.
+        is_parsed = self._tree is not None and not self.syntax_error
+        skeleton = None if is_parsed else self._parsed(skeleton_of(self.text, self.spans))
         self.has_stubs = skeleton is not None
         return Scope(self, skeleton or self.tree, None)
 
