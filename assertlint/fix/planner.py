@@ -165,7 +165,7 @@ def _plan(site: Site[ast.Assert], checks: Sequence[Written], reasons: Reasons, s
     if reasons.refused:
         note = "; ".join(filter(None, [f"the stored statement was refused: {reasons.refused}", note]))
     plan = Plan(site.place.position, Fix(True, title, ""), note, evidence, site, guards)
-    return _importing(plan, site, checks, settings)._replace(conversion=_conversion(site, guards, reasons))
+    return _importing(plan, site, checks, settings)._replace(conversion=_conversion(site, guards, reasons, settings))
 
 
 def _importing(plan: Plan, site: Site[ast.AST], checks: Sequence[Written], settings: Settings) -> Plan:
@@ -176,7 +176,7 @@ def _importing(plan: Plan, site: Site[ast.AST], checks: Sequence[Written], setti
     return plan._replace(imports=imports, created=created, quote=quote, flips_equality=flips)
 
 
-def _conversion(site: Site[ast.Assert], guards: tuple[Guard, ...], reasons: Reasons) -> Conversion:
+def _conversion(site: Site[ast.Assert], guards: tuple[Guard, ...], reasons: Reasons, settings: Settings) -> Conversion:
     errors = {guard.failure.error: _lineage(guard.failure) for guard in guards if guard.failure.error}
     lineages = list(errors.values()) or [frozenset()]
     message = guards[0].message
@@ -189,7 +189,7 @@ def _conversion(site: Site[ast.Assert], guards: tuple[Guard, ...], reasons: Reas
         errors=tuple(errors),
         is_assertion_error=all("AssertionError" in lineage for lineage in lineages),
         new_message="" if site.node.msg else text,
-        tests=tuple(dict.fromkeys(tests)),
+        tests=tuple(dict.fromkeys(tests)) if settings.converts else (),
         reasons=reasons,
     )
 

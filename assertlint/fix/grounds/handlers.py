@@ -42,10 +42,12 @@ def _above(scope: Scope, new: Lineage, callers: int, is_deferred: bool) -> Evide
     if obstacle := framework_in_the_way(scope, new) or _decorating(scope, new) or _by_computed_name(scope, new):
         return obstacle
     watchers = watchers_of(scope.module, new)
-    if not callers or not watchers.rows:
+    if not callers or not watchers.spans:
         return None
     is_implicit = is_special(scope.name) and named_by(scope) is scope
-    is_deferred = is_deferred or is_implicit or (scope.kind == "function" and "yield" in scope.text)
+    is_deferred = (
+        is_deferred or is_implicit or (scope.kind == "function" and bool(scope.module.rows_with("yield", scope)))
+    )
     for mention in _ways_in(scope, watchers, callers):
         if obstacle := _through(mention, new, callers - 1, is_deferred or not (mention.call or scope.is_property)):
             return obstacle
@@ -80,7 +82,7 @@ def _returns(mention: Mention) -> bool:
 
 def _ways_in(scope: Scope, watchers: Watchers, callers: int) -> Iterator[Mention]:
     if scope.kind == "module":
-        named = _mentions(scope.module.stem, scope.module, sorted(watchers.rows))
+        named = _mentions(scope.module.stem, scope.module, sorted(watchers.spans))
         yield from (mention for mention in named if isinstance(mention.node, ast.alias | ast.Constant))
         return
     if is_special(scope.name) and named_by(scope) is scope and callers < _MOST_CALLERS:
@@ -96,20 +98,11 @@ def _ways_in(scope: Scope, watchers: Watchers, callers: int) -> Iterator[Mention
     for target in targets:
         is_local = target.parent and target.parent.kind == "function"
         paths = [target.module.path] if is_local else scope.index.files_with(target.name, target.module)
-        paths = [path for path in paths if callers > 1 or path in watchers.rows]
-        for use in uses(target, paths, partial(_may_lead_to, watchers, callers)):
+        if callers == 1:
+            paths = [path for path in paths if path in watchers.spans]
+        for use in uses(target, paths, partial(watchers.may_follow, target.name, callers)):
             if _is_likely(use, target) and _may_call(use.mention):
                 yield use.mention
-
-
-def _may_lead_to(watchers: Watchers, callers: int, module: Module, row: int) -> bool:
-    """Whether the text allows that a row has a handler within so many callers, counting its own function."""
-    span = module.span_at(row)
-    if not span:
-        return not module.lines[row].startswith(("from ", "import "))
-    if callers == _MOST_CALLERS or span.row in watchers.rows.get(module.path, ()):
-        return True
-    return callers > 1 and (span.name in watchers.words or is_special(span.name))
 
 
 def _before_register(decorator: ast.expr) -> ast.expr | None:
@@ -119,9 +112,14 @@ def _before_register(decorator: ast.expr) -> ast.expr | None:
 
 def _is_likely(use: Use, target: Scope) -> bool:
     """A method of an unknown object may be ours if the function names our class, or hardly any other has it."""
+    mention = use.mention
+    if isinstance(mention.node, ast.Constant):
+        return last_name(getattr(mention.parent, "func", None)) in ("getattr", "setattr", "methodcaller")
     if use.is_certain or not target.owner:
         return True
-    is_near = target.owner.name in use.mention.site.scope.text
+    if not (mention.call or target.is_property or _is_rare(target)):
+        return False
+    is_near = target.owner.name in mention.site.scope.text
     return is_near or (target.name not in _BUILTIN_METHODS and _is_rare(target))
 
 
@@ -260,7 +258,7 @@ def _by_computed_name(scope: Scope, new: Lineage) -> Evidence | None:
 @cached
 def _computed_in(module: Module, word: str, new: Lineage) -> Evidence | None:
     """A `getattr` or `setattr` with a computed name, under a handler, may reach anything in its file."""
-    rows = [row for row in module.rows_with(word) if _may_lead_to(watchers_of(module, new), 1, module, row)]
+    rows = [row for row in module.rows_with(word) if watchers_of(module, new).may_follow(word, 1, module, row)]
     for mention in module.mentions(word, rows):
         is_computed = mention.call and not all(isinstance(node, ast.Constant) for node in mention.call.args[1:2])
         for way in [mention, *_holders(mention)] if is_computed else ():

@@ -71,7 +71,7 @@ class Handing(NamedTuple):
 
 
 @cached
-def handings(definition: Scope) -> list[Handing]:
+def handings(definition: Scope, paths: tuple[str, ...] | None = None) -> list[Handing]:
     """Where a function or class itself is an argument, also inside a table, a lambda or `partial`."""
     name, is_callable_object = definition.name, definition.kind == "class" and "def __call__(" in definition.text
 
@@ -84,7 +84,7 @@ def handings(definition: Scope) -> list[Handing]:
         )
 
     found = []
-    for mention, is_certain in uses(definition, None, is_wanted):
+    for mention, is_certain in uses(definition, paths, is_wanted):
         chain, scope = mention.chain, mention.site.scope
         is_in_lambda = mention.call and isinstance(chain[2], ast.Lambda)
         if mention.call and (is_callable_object or is_in_lambda):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 
 from assertlint.findings import Evidence, Place
+from assertlint.fix.expectations.reach import package_of
 from assertlint.index.index import Index, cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
@@ -17,7 +18,10 @@ _TOML_LIST = re.compile(r"(?m)^[\w.]*\b(?:includes?|py-modules|packages) *= *\[[
 _TOML_TABLE = re.compile(r"(?m)^\[+([\w.-]+)")
 _BUILD_TABLE = re.compile(r"build|tool\.(?:hatch\.build|setuptools|pdm\.build)")
 _FOLDER_LISTERS = ("iter_modules", "walk_packages", "listdir", "scandir", "iterdir", "glob", "rglob", "walk")
-_NAME_LISTERS = ("dir", "vars", "getmembers", "globals", "__dict__")
+_NAME_LISTERS = {
+    **{word: re.compile(rf"{word}\((?<!\w{word}\()(?!self|\)\[)") for word in ("dir", "vars", "getmembers", "globals")},
+    "__dict__": re.compile(r"\.__dict__(?<!self\.__dict__)(?!\[|\.get)"),
+}
 _SKIPS_PRIVATE = re.compile(r"""startswith\(\(?["']_["']|\[0\] *[!=]= *["']_["']|\.ispkg\b""")
 _PICKS = re.compile(r"""__module__|issubclass|startswith\(["'][a-zA-Z]|hasattr\(.*, ["'][a-zA-Z]""")
 _MOST_NODES = 200
@@ -109,18 +113,22 @@ def _text_around(mention: Mention) -> str:
 def name_listing(module: Module) -> Evidence | None:
     """Code that goes through the names of this very module."""
     index = module.index
-    listers = {path for word in _NAME_LISTERS for path in index.files_with(word, module)}
-    for path in sorted(listers & {module.path, *index.files_with(module.stem, module)}):
+    listers = _name_listers(package_of(module))
+    for path in sorted(listers & {module.path, *index.files_with(module.stem, module)}) if listers else ():
         if place := _listed_by(index.module_at(path)).get(module):
             return Evidence("import", f"{place.brief} goes through its names, and would meet a new one", place)
     return None
 
 
 @cached
+def _name_listers(near: Module) -> set[str]:
+    return {path for word in _NAME_LISTERS for path in near.index.files_with(word, near)}
+
+
+@cached
 def _listed_by(module: Module) -> dict[Module, Place]:
     found: dict[Module, Place] = {}
-    for word in _NAME_LISTERS:
-        pattern = re.compile(r"(?<!self)\.__dict__(?![\[\w]|\.get)" if "_" in word else rf"\b{word}\((?!self|\)\[)")
+    for word, pattern in _NAME_LISTERS.items():
         rows = module.rows_with(word) if pattern.search(module.text) else []
         for mention in module.mentions(word, [row for row in rows if pattern.search(module.lines[row])]):
             if _is_gone_through(mention):

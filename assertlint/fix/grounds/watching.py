@@ -5,41 +5,78 @@ It only chooses what the search for handlers has to parse.
 
 import re
 from bisect import bisect_right
-from typing import NamedTuple
 
+from assertlint.fix.expectations.reach import package_of
 from assertlint.fix.grounds.clauses import ASSERTION, Lineage, catching_for_others
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.outline import Span
+from assertlint.index.scope import CONSTRUCTORS
 
 _WORD = re.compile(r"\w+")
 
 
-class Watchers(NamedTuple):
-    rows: dict[str, set[int]]  # by path, those of their `def`s
-    words: set[str]  # all that they hold
+class Watchers:
+    def __init__(self) -> None:
+        self.spans: dict[str, set[int]] = {}  # by path, the rows of their `def`s
+        self._words: set[str] = set()  # all that they hold
+        self._is_two_away: dict[str, bool] = {}
 
     def add(self, module: Module, row: int) -> Span | None:
         """Returns the function that a row belongs to or decorates, if that is new."""
-        span, rows = module.span_at(row), self.rows.setdefault(module.path, set())
+        span, rows = module.span_at(row), self.spans.setdefault(module.path, set())
         if not span and module.lines[row].lstrip().startswith("@"):
             span = next(iter(module.spans[bisect_right(module.spans, row, key=lambda span: span.row) :]), None)
         if not span:
-            self.words.update(_WORD.findall(module.text_between(max(row - 5, 1), row)))
+            self._words.update(_WORD.findall(module.text_between(max(row - 5, 1), row)))
         elif span.row not in rows:
             rows.add(span.row)
-            self.words.update(_WORD.findall(module.masked, span.start, span.end))
+            self._words.update(_WORD.findall(module.masked, span.start, span.end))
             return span
         return None
 
+    def may_follow(self, name: str, callers: int, module: Module, row: int) -> bool:
+        """Whether one of them may be within so many callers of a row that has a name, counting its own function."""
+        span, line = module.span_at(row), module.lines[row]
+        if not span:
+            return not line.startswith(("from ", "import "))
+        if span.row in self.spans.get(module.path, ()):
+            return True
+        if callers == 1:
+            return False
+        caller = _called_as(module, span)
+        is_stored = f"{name}(" not in line and not self._words.isdisjoint(_WORD.findall(line.partition("=")[0]))
+        return caller in self._words or is_stored or (callers > 2 and self._two_away(caller, module))
+
+    def _two_away(self, name: str, near: Module) -> bool:
+        if name not in self._is_two_away:
+            holders = map(near.index.module_at, near.index.files_with(name, near))
+            rows = ((module, row) for module in holders for row in module.rows_with(name))
+            uses = ((module, row) for module, row in rows if not _is_no_use(module.lines[row].strip(), name))
+            self._is_two_away[name] = any(self.may_follow(name, 2, module, row) for module, row in uses)
+        return self._is_two_away[name]
+
+
+def _is_no_use(line: str, name: str) -> bool:
+    """Whether a line only defines, imports or exports a name."""
+    is_listed = line.strip(",'\"") == name
+    return is_listed or line.startswith(("from ", "import ", "__all__", f"def {name}(", f"class {name}"))
+
+
+def _called_as(module: Module, span: Span) -> str:
+    """A function's name, or for a constructor that of its class."""
+    start = module.masked.rfind("class ", 0, span.start) if span.name in CONSTRUCTORS else -1
+    found = _WORD.match(module.masked, start + len("class ")) if start >= 0 else None
+    return found[0] if found else span.name
+
 
 def watchers_of(module: Module, new: Lineage) -> Watchers:
-    return _watchers(module.index.module_at(next(iter(module.package.files), module.path)), new)
+    return _watchers(package_of(module), new)
 
 
 @cached
 def _watchers(first: Module, new: Lineage) -> Watchers:
-    found, index = Watchers({}, set()), first.index
+    found, index = Watchers(), first.index
     shared = set()  # the names of aliases, decorators and the like, through which other functions catch
     for word in new ^ ASSERTION:
         pattern = re.compile(rf"{word}(?<!raise {word})(?![\w(]|: \w|`)")
