@@ -116,7 +116,7 @@ def test_taking_every_hunk_gives_the_usual_change_and_each_line_was_shown(packag
         ("assert n, KeyError(n)", "form: it raises the error that was its message"),
         (
             "assert n\ndef g():\n    try:\n        f(0)\n    except ValueError:\n        pass",
-            r"form: it keeps raising `AssertionError`: the handler.* \(line 6\)",
+            r"form: it keeps raising `AssertionError`: `except ValueError`.* \(line 6\)",
         ),
         ("if n: assert n > 1; n += 1", r"\n2 - +if n: assert.*\n  \+ +if n: throw_unless\(n > 1, .*\); n \+= 1\n"),
     ],

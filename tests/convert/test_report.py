@@ -36,7 +36,7 @@ def test_outside_data_and_permissions_come_first_and_then_arguments(package, cli
 def test_a_handler_is_named_by_its_line_in_the_file_on_disk(package, cli, flags):
     root = package(a=CAUGHT)
     cli("convert", "-n", "--summary", "report.md", *flags)
-    row = re.search(r"- `pkg/a.py::grow`: at `pkg/a.py:(\d+)`, the handler", Path("report.md").read_text())[1]
+    row = re.search(r"- `pkg/a.py::grow`: at `pkg/a.py:(\d+)`, `except ValueError`", Path("report.md").read_text())[1]
     assert (root / "pkg/a.py").read_text().splitlines()[int(row) - 1] == "    except ValueError:"
 
 
