@@ -332,9 +332,10 @@ def test_a_split_message_is_filled_anew_and_has_an_f_only_before_fields(fix):
     )
 
 
-def test_strings_that_would_share_a_line_are_joined(fix):
-    text = 'def f(n):\n    assert n, "one " \\\n        "two"\n'
-    assert fix(text, style="raise").endswith('raise ValueError("one two")\n')
+@pytest.mark.parametrize("gap", [" ", "\\n"])
+def test_strings_that_would_share_a_line_are_joined(fix, gap):
+    text = f'def f(n):\n    assert n, "one{gap}" \\\n        "two"\n'
+    assert fix(text, style="raise").endswith(f'raise ValueError("one{gap}two")\n')
 
 
 @BOTH

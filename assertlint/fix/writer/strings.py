@@ -16,10 +16,12 @@ def rewrapped(strings: Sequence[str], room: int, tail: int) -> list[str]:
     if not all(words):
         return list(strings)
     flat = [word for string in words for word in string]
+    if width(whole := _literal("".join(flat), quote)) + tail <= room:
+        return [whole]
     pieces = [""]
     for number, word in enumerate(flat, 1):
         needed = width(_literal(pieces[-1] + word, quote)) + (tail if number == len(flat) else 0)
-        if pieces[-1] and word and (needed > room or (len(strings) > 1 and pieces[-1].endswith("\\n"))):
+        if pieces[-1] and word and (needed > room or pieces[-1].endswith("\\n")):
             pieces.append("")
         pieces[-1] += word
     return [_literal(piece, quote) for piece in pieces]
