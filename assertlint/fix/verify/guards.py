@@ -82,7 +82,7 @@ class Replacement:
     def _negates(self, left: ast.expr, operator: ast.AST, flipped: ast.AST, right: ast.expr) -> bool:
         operators, row = {type(operator), type(flipped)}, self.plan.start.row
         if operators == _EQUALITY:
-            return getattr(self.plan, "flips_equality", False) or all(
+            return self.plan.flips_equality or all(
                 self.operands.has_plain_equality(side, row) for side in (left, right)
             )
         match left, operator, flipped, right:

@@ -98,7 +98,7 @@ class Drafts:
     def _turns(self, test: ast.expr, depth: int = 0) -> bool:
         """Whether it has an exact negation that reads better than a `not` in front."""
         if isinstance(test, ast.Compare):
-            return has_opposite(self.site, test, trusts_equality=getattr(self.plan, "flips_equality", False))
+            return has_opposite(self.site, test, trusts_equality=self.plan.flips_equality)
         if isinstance(test, ast.BoolOp) and depth < 2:
             has_comments = "#" in Literals().hide(self.site.module.segment(test))  # which speak of it as it is
             turning = [self._turns(operand, depth + 1) for operand in test.values]
