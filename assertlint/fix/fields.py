@@ -5,9 +5,9 @@ import re
 from contextlib import suppress
 
 from assertlint.fix.habits.clients import is_from_client
-from assertlint.fix.habits.roles import role_of
+from assertlint.fix.habits.roles import is_in_view
 from assertlint.fix.habits.spelling import is_at_hand, is_variable
-from assertlint.fix.messages.secrets import names_a_secret
+from assertlint.fix.messages.secrets import names_a_secret, spells_a_secret
 from assertlint.fix.model import Field, Message
 from assertlint.fix.names import is_bound, is_rebound
 from assertlint.index.index import cached
@@ -15,6 +15,7 @@ from assertlint.index.names import home_of
 from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, last_name, own_nodes, root_name, walk, words
+from assertlint.settings.template import CONDITION, MESSAGE
 
 _LONGEST = 80  # characters of a field
 _CHAIN = re.compile(r"\w+(?:\.\w+|\[(?:[\w.:, -]+|'[\w .:/@-]*')\])*")
@@ -37,10 +38,40 @@ def typed_message(site: Site[ast.Assert], text: str) -> Message:
         with suppress(RefusedError, SyntaxError, ValueError):
             node = ast.parse(found[1].strip()[: _LONGEST + 1], mode="eval").body
             field = checked_field(site, Field(ast.unparse(node), found[2]))
-            if len(found[1]) <= _LONGEST and (role_of(site.scope) != "request" or is_from_client(site.scope, node)):
+            if len(found[1]) <= _LONGEST and (not is_in_view(site.scope) or is_from_client(site.scope, node)):
                 parts += text[done : found.start()], field
                 done = found.end()
     return Message(tuple(filter(None, [*parts, text[done:]])))
+
+
+def read_message(node: ast.expr) -> Message | None:
+    """None unless it is a string, or an f-string with some text. Nothing in it is checked."""
+    parts: list[str | Field] = []
+    for part in node.values if isinstance(node, ast.JoinedStr) else [node]:
+        if isinstance(part, ast.FormattedValue):
+            conversion = f"!{chr(part.conversion)}" if part.conversion > 0 else ""
+            spec = f":{ast.unparse(part.format_spec)[2:-1]}" if part.format_spec else ""
+            parts.append(Field(ast.unparse(part.value), conversion + spec))
+        elif isinstance(part, ast.Constant) and isinstance(part.value, str) and part.value:
+            parts.append(part.value)
+    return Message(tuple(parts)) if any(isinstance(part, str) and part.strip() for part in parts) else None
+
+
+def checked_message(site: Site[ast.Assert], node: ast.expr) -> Message:
+    if not (read := read_message(node)):
+        raise RefusedError("its message is neither a string nor an f-string with some text")
+    parts = (checked_field(site, part) if isinstance(part, Field) else checked_text(site, part) for part in read.parts)
+    return Message(tuple(parts))
+
+
+def checked_text(site: Site[ast.Assert], text: str) -> str:
+    if not text.replace("\n", "").replace("\t", "").isprintable() or MESSAGE in text or CONDITION in text:
+        raise RefusedError("it holds characters that are not plain text")
+    keys = {node.slice for node in walk(site.node.test) if isinstance(node, ast.Subscript)}
+    literals = (str(node.value) for node in walk(site.node.test) if isinstance(node, ast.Constant) and node not in keys)
+    if any(len(literal) > 2 and literal in text for literal in literals) and spells_a_secret(site.node.test):
+        raise RefusedError("it repeats a secret from the condition")
+    return text
 
 
 def checked_field(site: Site[ast.Assert], field: Field) -> Field:

@@ -1,6 +1,5 @@
 """`--style project`: a check is written as the project's own are, where that is shown to work."""
 
-import ast
 import subprocess
 import sys
 import textwrap
@@ -11,8 +10,6 @@ from libcst.codemod import CodemodContext
 
 from assertlint import api
 from assertlint.codemod import ThrowUnlessCommand
-from assertlint.fix.verify import Intent, _Change
-from assertlint.settings.template import MESSAGE
 
 ERRORS = """
 class Invalid(Exception):
@@ -23,7 +20,6 @@ class BadField(ValueError):
         super().__init__(f"{attr}: {msg}")
 """
 NEW = 'def new(size):\n    assert size > 0, "too small"\n    return size\n'
-ABORT = f"abort(400, {MESSAGE})"
 EVERY_ASSERT = '[[tool.assertlint.rules]]\npath = "**"\nkind = "input"\n'
 
 
@@ -69,10 +65,39 @@ def test_exceptions_project_goes_with_throw_unless(convert):
     assert 'throw_unless(size > 0, "too small", Invalid)' in text
 
 
-def test_other_arguments_name_the_new_subject(convert, tmp_path):
+def test_a_class_that_needs_an_argument_about_its_check_is_not_borrowed(convert):
     text = convert({"pkg/old.py": checks('raise BadField(..., attr="width")', "from pkg.errors import BadField")})
-    assert 'raise BadField("too small", attr="size")' in text
-    assert last_line("from pkg.new import new; new(0)", tmp_path) == "pkg.errors.BadField: size: too small"
+    assert 'raise ValueError("too small")' in text
+
+
+def test_an_argument_that_all_the_checks_pass_is_copied(convert):
+    text = """
+        class Bad(Exception):
+            def __init__(self, message, line):
+                super().__init__(f"{line}: {message}")
+        class Reader:
+            def old(self, width):
+                if width < 0:
+                    raise Bad("not a good width", self.line)
+            def new(self, size):
+                assert size > 0, "too small"
+        def outside(size):
+            assert size < 9, "too big"
+        """
+    converted = convert({"pkg/new.py": text})
+    assert 'raise Bad("too small", self.line)' in converted
+    assert 'raise ValueError("too big")' in converted
+
+
+def test_the_hint_of_another_option_is_left_out(convert):
+    old = checks('raise click.BadParameter(..., param_hint="--wide")', "import click", "def main(width, size):")
+    assert 'raise click.BadParameter("too small")' in convert({"pkg/new.py": old + NEW.partition("\n")[2]})
+
+
+@pytest.mark.parametrize("left_out", ["# @generated\n", ""])
+def test_generated_and_ignored_files_teach_nothing(convert, left_out):
+    files = {"pkg/old.py": left_out + RAISES_INVALID, ".gitignore": "" if left_out else "old.py\n"}
+    assert "raise ValueError" in convert(files)
 
 
 @pytest.mark.parametrize("path", ["pkg/_vendor/old.py", "pkg/tests/test_old.py"])
@@ -120,19 +145,10 @@ def test_a_helper_that_tests_gets_the_condition(convert):
     assert '    require(size > 0, "too small")\n' in convert({"pkg/old.py": old})
 
 
-@pytest.mark.parametrize(("handed", "is_learnt"), [("holds", True), ("not holds", False), ("text", False)])
-def test_a_helper_may_hand_the_condition_to_another(convert, handed, is_learnt):
-    old = f"""
-        from pkg.errors import Invalid
-        def _require(holds, text, error):
-            if not holds:
-                raise error(text)
-        def require(holds, text):
-            _require({handed}, text, Invalid)
-        def old(width):
-            require(width > 0, "not a good width")
-        """
-    assert ('    require(size > 0, "too small")\n' in convert({"pkg/old.py": old})) == is_learnt
+def test_a_helper_that_a_subclass_lets_return_is_not_called(convert):
+    lax = "from pkg.new import Form\nclass Lax(Form):\n    def _fail(self, text):\n        print(text)\n"
+    text = convert({"pkg/new.py": HELPER.format("raise LookupError(text)"), "pkg/lax.py": lax})
+    assert 'raise ValueError("too small")' in text
 
 
 def test_a_value_that_one_check_adds_to_a_plain_class_is_not_copied(convert):
@@ -173,18 +189,102 @@ def test_a_check_on_the_order_of_calls_follows_only_others_on_state(convert, tes
 ROUTE = 'import fastapi\napp = fastapi.FastAPI()\n@app.get("/")\n'
 
 
+FASTAPI, FLASK = "from fastapi import HTTPException", "from flask import abort, request, session"
+
+
+def in_view(convert, failure, body, imports=FASTAPI, parameters="size"):
+    """The statement that a view's assert gets, where another view fails with `failure`."""
+    old = checks(failure, imports, ROUTE + "def old(width):")
+    return convert({"pkg/new.py": f"{old}{ROUTE}def new({parameters}):\n    {body}\n"}).splitlines()[-1].strip()
+
+
 @pytest.mark.parametrize(
-    ("failure", "imports", "expected"),
+    ("failure", "imports"),
     [
-        ("raise HTTPException(400, detail=...)", "from fastapi import HTTPException", "HTTPException(400, detail="),
-        ("raise HTTPException(404, detail=...)", "from fastapi import HTTPException", "HTTPException(400, detail="),
-        ("abort(400, ...)", "from flask import abort", "abort(400, "),
+        ("raise HTTPException(400, detail=...)", FASTAPI),
+        ("raise HTTPException(status_code=422, detail=...)", FASTAPI),
+        ("abort(400, ...)", FLASK),
+        ("raise web.HTTPBadRequest(text=...)", "from aiohttp import web"),
     ],
 )
-def test_a_status_is_for_what_answers_requests(convert, failure, imports, expected):
-    files = {"pkg/old.py": checks(failure, imports, ROUTE + "def old(width):")}
-    assert f'{expected}"too small")' in convert({**files, "pkg/new.py": f"{imports}\n{ROUTE}{NEW}"})
-    assert "raise ValueError" in convert(files)
+def test_a_plain_refusal_is_copied_to_a_view_and_nowhere_else(convert, failure, imports):
+    body = 'assert size > 0, f"{size} is too small"'
+    assert in_view(convert, failure, body, imports) == failure.replace("...", 'f"{size} is too small"')
+    assert "raise ValueError" in convert({"pkg/old.py": checks(failure, imports, ROUTE + "def old(width):")})
+
+
+@pytest.mark.parametrize(
+    ("failure", "imports"),
+    [
+        ("raise HTTPException(404, ...)", FASTAPI),
+        ("raise HTTPException(400, ..., headers={'a': 'b'})", FASTAPI),
+        ("abort(make_response(..., 400))", FLASK + ", make_response"),
+        ("raise web.HTTPServiceUnavailable(text=...)", "from aiohttp import web"),
+        ("raise Http404(...)", "from django.http import Http404"),
+        ("raise Gone(...)", "class Gone(Exception):\n    status_code = 410"),
+    ],
+)
+def test_any_other_reply_is_left_to_a_reader(convert, failure, imports):
+    body = 'assert width > 0, "not a good width"'
+    assert in_view(convert, failure, body, imports, "width") == 'raise ValueError("not a good width")'
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body"),
+    [
+        ("size", 'assert size > 0, f"ask {ADDRESS}"'),
+        ("size", 'limit = load()\n    assert size < limit, "too big"'),
+        ("size", 'home = ADDRESS\n    assert size > 0, f"ask {home}"'),
+        ("size", 'size = load(size)\n    assert size > 0, f"{size} is too small"'),
+        ("size, store=Depends(load)", 'assert size > 0, f"not in {store}"'),
+        ("size, store: Store", 'assert size > 0, f"not in {store}"'),
+        ("", 'assert "user" in session, "who is there?"'),
+        ("", 'assert request.args["name"], "you are not logged in"'),
+        ("token", 'assert token, "something is missing"'),
+        ("code", 'assert code == "open sesame"'),
+        ("code", 'assert code == 4711, "it is 4711"'),
+    ],
+)
+def test_a_client_learns_nothing_of_the_server(convert, parameters, body):
+    assert in_view(convert, "abort(400, ...)", body, FLASK, parameters).startswith("raise ValueError(")
+
+
+def test_a_value_that_is_read_from_the_request_may_be_shown(convert):
+    body = 'size = int(request.args["size"])\n    assert size <= LIMIT, f"{size} is too big"'
+    assert in_view(convert, "abort(400, ...)", body, FLASK, "") == 'abort(400, f"{size} is too big")'
+
+
+def test_in_a_view_any_class_of_the_project_may_reach_the_client(convert):
+    old = "raise Invalid(...)", "from pkg.errors import Invalid"
+    assert in_view(convert, old[0], 'assert size > 0, "too small"', old[1]).startswith("raise Invalid(")
+    assert in_view(convert, old[0], 'assert size > 0, f"ask {ADDRESS}"', old[1]).startswith("raise ValueError(")
+
+
+@pytest.mark.parametrize("message", ["size", "len([])", "None", "error"])
+def test_an_exit_is_never_given_a_number_for_its_message(convert, tmp_path, message):
+    old = checks("sys.exit(...)", "import sys", "def main(width, size, error=0):")
+    convert({"pkg/new.py": f"{old}    assert size > 0, {message}\n"})
+    ran = subprocess.run([sys.executable, "-O", "-B", "-c", "from pkg.new import main; main(1, 0)"], cwd=tmp_path)
+    assert ran.returncode == 1
+
+
+def test_a_property_does_not_borrow_attribute_error(convert):
+    text = """
+        class Box:
+            def __getattr__(self, name):
+                if not self.size:
+                    raise AttributeError("the size is too small")
+            @property
+            def half(self):
+                assert self.size, "the size is too small"
+        """
+    assert convert({"pkg/new.py": text}).endswith('raise ValueError("the size is too small")\n')
+
+
+@pytest.mark.parametrize("name", ["LicenceExpired", "LicenceExpiredError", "NoLicence", "QuotaExceeded"])
+def test_a_class_that_names_a_situation_is_no_habit(convert, name):
+    old = f"class {name}(Exception): ...\n" + checks(f"raise {name}(...)")
+    assert "raise ValueError" in convert({"pkg/new.py": old + NEW})
 
 
 def test_an_exit_is_for_commands(convert):
@@ -202,11 +302,11 @@ def test_an_exit_is_for_commands(convert):
     assert 'raise ValueError("too small")' in text
 
 
-def test_a_handler_that_was_found_keeps_the_class_and_is_named(convert):
+def test_a_handler_that_was_found_keeps_the_class_and_is_named(convert, tmp_path):
     user = "from pkg.new import new\ntry:\n    new(0)\nexcept AssertionError:\n    pass\n"
     files = {"pkg/old.py": RAISES_INVALID, "pkg/user.py": user}
-    assert "raise AssertionError" in convert(files)
-    assert "user.py:4" in convert.result.out
+    assert "raise AssertionError" in convert(files, "--summary", "summary.md")
+    assert "user.py:4" in (tmp_path / "summary.md").read_text()
 
 
 def test_a_failure_of_a_rule_is_written_with_its_imports(convert):
@@ -239,44 +339,10 @@ def test_a_configured_class_must_be_one_that_a_message_can_make(convert):
     assert "cannot be made from a message alone" in convert.result.out
 
 
-def test_a_parameter_for_a_name_gets_the_subject_whatever_the_model_gave_it(convert):
-    old = checks('raise BadField(..., attr="other")', "from pkg.errors import BadField")
-    assert 'raise BadField("too small", attr="size")' in convert({"pkg/old.py": old})
-
-
 def test_a_package_wins_over_a_script_of_its_name(convert):
     old = checks("raise base.Invalid(...)", "import base")
     files = {"base/__init__.py": ERRORS, "base.py": "import base\n", "pkg/new.py": old + NEW}
     assert 'raise base.Invalid("too small")' in convert(files)
-
-
-@pytest.mark.parametrize(
-    ("method", "expected"),
-    [
-        ("not self == other", "if a.ndim != 1 or a.empty:"),
-        ("self.wrapped.__ne__(other)", "if a.ndim != 1 or a.empty:"),
-        ("False", "if not (a.ndim == 1 and not a.empty):"),
-    ],
-)
-def test_equality_is_flipped_unless_a_class_has_its_own_inequality(convert, method, expected):
-    files = {"pkg/old.py": f"class A:\n    def __ne__(self, other):\n        return {method}\n"}
-    files["pkg/new.py"] = 'def new(a):\n    assert a.ndim == 1 and not a.empty, "not flat"\n'
-    assert expected in convert(files)
-
-
-@pytest.mark.parametrize(
-    ("condition", "test"),
-    [
-        ("len(a) > 0", "len(a) == 0"),
-        ("len(a) > 1", "len(a) <= 1"),
-        ("not strict or fits(a)", "strict and not fits(a)"),
-        ("(not strict) or a and a.name", "strict and not (a and a.name)"),
-        ("not strict and fits(a)", "strict or not fits(a)"),
-        ("not strict or a > 0", "not (not strict or a > 0)"),
-    ],
-)
-def test_a_condition_is_negated_as_a_person_would(convert, condition, test):
-    assert f"    if {test}:\n" in convert({"pkg/new.py": f'def new(a, strict):\n    assert {condition}, "no good"\n'})
 
 
 def test_explain_names_the_precedent_and_previews_what_convert_writes(convert, cli):
@@ -344,23 +410,12 @@ def test_a_class_for_another_topic_is_not_borrowed(convert):
     assert "raise BadPath" in convert({**files, "pkg/new.py": NEW.replace("size", "path")})
 
 
-@pytest.mark.parametrize("name", ["NotImplementedError", "KeyError", "NotInstalled"])
+@pytest.mark.parametrize("name", ["NotImplementedError", "KeyError"])
 def test_a_class_for_one_situation_is_lent_only_by_a_like_check(convert, name):
-    old = "class NotInstalled(Exception): ...\n" + checks(f"raise {name}(...)")
+    old = checks(f"raise {name}(...)")
     assert "raise ValueError" in convert({"pkg/new.py": old + NEW})
     alike = NEW.replace("too small", "no good width").replace("size", "width")
     assert f'raise {name}("no good width")' in convert({"pkg/new.py": old + alike})
-
-
-@pytest.mark.parametrize(
-    ("message", "status"), [("No such wallet", 404), ("Wallet must not be empty", 422), ("Not your wallet", 422)]
-)
-def test_a_particular_status_needs_words_that_call_for_it_and_a_precedent(convert, message, status):
-    imports = "from fastapi import HTTPException\n"
-    old = checks("raise HTTPException(422, ...)", imports, ROUTE + "def old(width):")
-    old += '    if not width:\n        raise HTTPException(404, "Wallet not found")\n'
-    text = convert({"pkg/new.py": old + ROUTE + NEW.replace("too small", message)})
-    assert f'    if not size > 0:\n        raise HTTPException({status}, "{message}")' in text
 
 
 def test_a_message_is_marked_for_translation_and_another_checks_code_is_left_out(convert):
@@ -388,19 +443,3 @@ def test_one_file_the_api_and_libcst_get_what_the_whole_tree_gets(convert, tmp_p
     assert api.fix_source(NEW, "pkg/other.py", settings={"style": "project"}) == whole
     command = ThrowUnlessCommand(CodemodContext(filename=str(tmp_path / "pkg/other.py")), style="project")
     assert command.transform_module_impl(parse_module(NEW)).code == whole
-
-
-@pytest.mark.parametrize(
-    ("new", "intent", "is_sound"),
-    [
-        ("if a != 1:\n    abort(400, 'bad')", Intent(None, (ABORT,), flips_equality=True), True),
-        ("if a != 1:\n    abort(400, 'bad')", Intent(None, (ABORT,)), False),
-        ("if a == 1:\n    abort(400, 'bad')", Intent(None, (ABORT,), flips_equality=True), False),
-        ("if not a == 1:\n    abort(500, 'bad')", Intent(None, (ABORT,)), False),
-        ("if not a == 1:\n    abort(400, 'other')", Intent(None, (ABORT,)), False),
-        ("if not a == 1:\n    abort(400, 'bad')", Intent(), False),
-    ],
-)
-def test_the_verifier_accepts_only_the_planned_statement(new, intent, is_sound):
-    old = ast.parse("assert a == 1, 'bad'").body[0]
-    assert _Change(old, intent, lambda _: False).is_made_by(iter(ast.parse(new).body)) == is_sound

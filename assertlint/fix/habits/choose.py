@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from assertlint.fix.habits.callees import Callee, Way, is_builtin
-from assertlint.fix.habits.clients import is_plain_refusal, tells_too_much, tests_the_request
+from assertlint.fix.habits.callees import Callee, Way
+from assertlint.fix.habits.clients import is_plain_refusal, is_sent_on, tells_too_much, tests_the_request
 from assertlint.fix.habits.copying import copied
 from assertlint.fix.habits.precedents import Precedent, precedents_near
-from assertlint.fix.habits.roles import role_of
 from assertlint.fix.habits.statement import failure_of
 from assertlint.fix.habits.topic import topic_of
 from assertlint.fix.habits.vote import weights
@@ -67,8 +66,6 @@ def statements_like(site: Site[ast.Assert], condition: ast.expr, models: list[Pr
 
 
 def _may_leak(site: Site[ast.Assert], condition: ast.expr, model: Precedent) -> bool:
-    """Where a request is answered, a handler may send the text of any class that is not built in."""
     if model.role == "request" and not tests_the_request(site, condition):
         return True
-    is_sent = model.role == "request" or (role_of(site.scope) == "request" and not is_builtin(model.way.error))
-    return is_sent and tells_too_much(site, condition, site.node.msg)
+    return is_sent_on(site.scope, model) and tells_too_much(site, condition, site.node.msg)

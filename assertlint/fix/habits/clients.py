@@ -3,11 +3,13 @@
 import ast
 import re
 
-from assertlint.fix.habits.callees import foreign_bases
+from assertlint.fix.habits.arguments import arguments_of
+from assertlint.fix.habits.callees import foreign_bases, is_builtin
 from assertlint.fix.habits.precedents import Precedent
-from assertlint.fix.habits.roles import is_view, status_in, status_of, status_of_class
+from assertlint.fix.habits.roles import is_in_view, is_view, status_in, status_of, status_of_class
+from assertlint.fix.habits.spelling import names_in
 from assertlint.fix.habits.topic import topic_of
-from assertlint.fix.messages import message_for
+from assertlint.fix.messages import introduced, message_for
 from assertlint.fix.messages.secrets import names_a_secret
 from assertlint.fix.model import Field, Message
 from assertlint.index.names import home_of, lineage_of
@@ -34,10 +36,15 @@ _OTHER_CASES = words(
 )
 
 
+def is_sent_on(scope: Scope, precedent: Precedent) -> bool:
+    """Whether a client may get its message. The handlers of an application may send that of any class of its own."""
+    return precedent.role == "request" or (is_in_view(scope) and not is_builtin(precedent.way.error))
+
+
 def is_plain_refusal(precedent: Precedent) -> bool:
     """Whether it sends status 400 or 422 and a message, and nothing else."""
     call, error = precedent.call, precedent.way.error
-    others = [node for node in (*call.args, *(named.value for named in call.keywords)) if node is not precedent.message]
+    others = [node for node in arguments_of(call) if node is not precedent.message]
     if not all(map(status_of, others)):
         return False
     status = status_in(call) or status_of_class(error)
@@ -55,6 +62,7 @@ def tests_the_request(site: Site[ast.Assert], condition: ast.expr) -> bool:
 
 def tells_too_much(site: Site[ast.Assert], condition: ast.expr, message: ast.expr | Message | None) -> bool:
     """Whether a message shows what the client has not sent, or the very value that the check asks for."""
+    message = (introduced(site) if message is site.node.msg else None) or message
     message = message or message_for(site, condition, lazy=False)
     if isinstance(message, Message):
         shown = [ast.parse(part.code, mode="eval").body for part in message.parts if isinstance(part, Field)]
@@ -84,10 +92,7 @@ def is_from_client(scope: Scope, node: ast.expr) -> bool:
 
 def _read_in(code: ast.AST) -> list[ast.expr]:
     """Its whole dotted names, without those of functions that only convert."""
-    nodes = walk(code)
-    inner = {node.value for node in nodes if isinstance(node, ast.Attribute)}
-    named = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute) and node not in inner)
-    return [node for node in named if dotted(node) and dotted(node) not in _PURE]
+    return [node for node in names_in(code) if dotted(node) not in _PURE]
 
 
 def _not_from_client(scope: Scope, code: ast.expr) -> list[str]:

@@ -3,20 +3,22 @@
 import ast
 from contextlib import suppress
 
+from assertlint.fix.form import why_not_a_call
 from assertlint.fix.habits.arguments import arguments_of, slot_of, slots_of, surely_fits
 from assertlint.fix.habits.callees import is_builtin
 from assertlint.fix.habits.precedents import Precedent
 from assertlint.fix.habits.roles import status_of
-from assertlint.fix.habits.spelling import is_at_hand, is_variable, spelled
+from assertlint.fix.habits.spelling import is_at_hand, is_variable, names_in, spelled
 from assertlint.fix.habits.statement import failure_of, hides_from_type_checkers, own_message
 from assertlint.fix.habits.topic import topic_of
-from assertlint.fix.model import Failure, UnfixableError, is_literal
+from assertlint.fix.model import Failure, Message, UnfixableError, is_literal
 from assertlint.fix.names import Names
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, root_name, walk
 from assertlint.settings.template import CONDITION, MESSAGE
 
 TRANSLATORS = ("_", "gettext")
+_LONGEST_NAME = 100
 
 
 def copied(site: Site[ast.Assert], condition: ast.expr, model: Precedent, kin: list[Precedent]) -> Failure:
@@ -46,22 +48,28 @@ def written(model: Precedent, callee: str, call: ast.Call, texts: dict[ast.expr,
     return f"{'raise ' if isinstance(model.site.node, ast.Raise) else ''}{callee}({', '.join(arguments)})"
 
 
-def check_helper(site: Site[ast.Assert], condition: ast.expr, model: Precedent, message: ast.expr | None) -> None:
+def check_helper(
+    site: Site[ast.Assert], condition: ast.expr, model: Precedent, message: ast.expr | Message | None
+) -> None:
     if hides_from_type_checkers(model.way, site, condition):
         raise UnfixableError("type checkers would go on after it, as its return type is not `NoReturn`")
-    # A helper that tests gets its message even when all is well.
-    if model.way.takes_condition and message and not (is_literal(message) or isinstance(model.message, ast.Lambda)):
+    if not model.way.takes_condition:
+        return
+    is_free = not message or (not message.has_fields if isinstance(message, Message) else is_literal(message))
+    if not (is_free or isinstance(model.message, ast.Lambda)):
         raise UnfixableError("its message would be worked out even when the check passes")
+    if reason := why_not_a_call(site, condition, None if isinstance(message, Message) else message):
+        raise UnfixableError(reason)
 
 
 def argument_like(names: Names, model: Precedent, argument: ast.expr) -> str:
-    """A literal or a dotted name of the model's, as the site can write it."""
+    """One of the model's arguments, as the site can write it."""
+    if dotted(argument):
+        return spelled(names, model.site.scope, argument)
     text = model.site.module.segment(argument)
-    if isinstance(argument, ast.Constant) and "\n" not in text:
-        return text
-    if not dotted(argument):
-        raise UnfixableError("an argument is neither a literal nor a name")
-    return spelled(names, model.site.scope, argument)
+    if "\n" in text or any(spelled(names, model.site.scope, node) != dotted(node) for node in names_in(argument)):
+        raise UnfixableError("an argument would mean something else here")
+    return text
 
 
 def _message(site: Site[ast.Assert], model: Precedent) -> str:
@@ -76,22 +84,21 @@ def _is_habitual(argument: ast.expr, model: Precedent, kin: list[Precedent], con
     """Whether it says nothing about its own check alone: a plain status, or what all such checks pass."""
     if status_of(argument):
         return True
-    if is_builtin(model.way.callee) or not (dotted(argument) or isinstance(argument, ast.Constant)):
+    if is_builtin(model.way.callee) or not _is_simple(argument):
         return False
-    if is_variable(model.site.scope, argument):
-        tested = {dotted(node) for test in (model.test, condition) if test for node in walk(test)}
-        is_receiver = root_name(argument) == model.site.scope.receiver
-        if dotted(argument) in tested - {model.site.scope.receiver} or (
-            root_name(argument) in tested and not is_receiver
-        ):
-            return False
-    elif topic_of(model.site.scope, None, argument).words & model.topic.words:
-        return False
+    scope = model.site.scope
+    if is_variable(scope, argument):
+        tested = {dotted(node) for test in (model.test, condition) if test for node in walk(test)} - {scope.receiver}
+        is_neutral = tested.isdisjoint([dotted(argument), root_name(argument)])
+    else:
+        is_neutral = not topic_of(scope, None, argument).words & model.topic.words
     dumped = ast.dump(argument)
-    passing = [
-        other
-        for other in kin
-        if any(ast.dump(node) == dumped for node in arguments_of(other.call) if node is not other.message)
-    ]
-    is_neutral = is_variable(model.site.scope, argument) or isinstance(getattr(argument, "value", None), int)
-    return 4 * len(passing) > 3 * len(kin) and (is_neutral or len({other.site.scope for other in passing}) > 1)
+    passing = [other for other in kin if dumped in map(ast.dump, filter(_is_simple, arguments_of(other.call)))]
+    # A string or a constant's name, unlike a number, says something, so one function does not make it a habit.
+    may_say_something = not is_variable(scope, argument) and not isinstance(getattr(argument, "value", None), int)
+    is_spread = not may_say_something or len({other.site.scope for other in passing}) > 1
+    return is_neutral and is_spread and 4 * len(passing) > 3 * len(kin)
+
+
+def _is_simple(argument: ast.expr) -> bool:
+    return isinstance(argument, ast.Constant) or 0 < len(dotted(argument)) < _LONGEST_NAME

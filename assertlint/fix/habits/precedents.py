@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from assertlint.fix.form import _makes_text as makes_text
 from assertlint.fix.habits.arguments import arguments_of
 from assertlint.fix.habits.callees import Way, call_in, callee_of, is_builtin, way_of, way_of_testing
 from assertlint.fix.habits.roles import Role, role_of, role_of_statement
@@ -21,9 +22,8 @@ from assertlint.sources.foreign import VENDOR_FOLDER, says_generated
 # A line that starts with a call, and soon has some text.
 _CALL_WITH_TEXT = re.compile(r"""\n[ \t]+(?:\w+\.)*(\w+)\((?=[^"']{0,200}["'][^"'\n]*\w \w)""")
 _OUTPUT = words("print echo debug info warn warning exception write append add_argument")
-_MAKES_TEXT = re.compile(r"^(?:_|str|repr|format|join|strip)$|dedent|gettext")
 _MESSAGE_NAMES = words("msg message err_msg errmsg error_msg error_message")
-_ENOUGH = 150  # further files are read only while there are fewer statements than this
+_ENOUGH = 80  # further files are read only while there are fewer statements than this
 _MOST_FILES = 150
 
 
@@ -118,14 +118,6 @@ def _precedent(site: Site[ast.AST]) -> Iterator[Precedent]:
     if way and (is_builtin(way.callee) or makes_text(text.body if isinstance(text, ast.Lambda) else text)):
         topic, role = topic_of(site.scope, test, text), role_of_statement(site.scope, way.error, call)
         yield Precedent(site, call, way, message, text, test, topic, role, role_of(site.scope))
-
-
-def makes_text(node: ast.expr | None) -> bool:
-    while isinstance(node, ast.IfExp) or (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Mod)):
-        node = node.body if isinstance(node, ast.IfExp) else node.left
-    if isinstance(node, ast.Call):
-        return bool(_MAKES_TEXT.search(last_name(node.func)))
-    return isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and isinstance(node.value, str))
 
 
 def _text_of(site: Site[ast.AST], argument: ast.expr) -> ast.expr:

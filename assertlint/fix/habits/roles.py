@@ -5,6 +5,7 @@ import re
 from http import HTTPStatus
 from typing import Literal
 
+from assertlint.fix.habits.arguments import arguments_of
 from assertlint.fix.habits.callees import Callee, foreign_bases, function_of
 from assertlint.index.index import cached
 from assertlint.index.names import ancestry, lineage
@@ -22,6 +23,7 @@ _WEB_LIBRARIES = words(
 )
 _WEB_WORDS = _WEB_LIBRARIES | words("django aiohttp tornado")
 _REPLY = re.compile(r"HTTP(?!Error)[A-Z]\w+|Http\w+|BadRequest\w*|SuspiciousOperation|PermissionDenied")
+_NO_REFUSAL = words("AssertionError StopIteration StopAsyncIteration ImportError KeyboardInterrupt Warning")
 _STATUS_NAMES = words("status status_code http_status http_code")
 _STATUS = re.compile(r"(?:HTTP_)?([45]\d\d)(?:_\w+)?")
 
@@ -39,6 +41,10 @@ def role_of(scope: Scope) -> Role:
     return "command" if scope.kind == "module" and scope.module.holds("__main__") else "library"
 
 
+def is_in_view(scope: Scope) -> bool:
+    return any(is_view(outer) for outer in scope.outwards() if outer.kind == "function")
+
+
 def is_view(function: Scope) -> bool:
     """Whether a web framework calls it, so that its plain parameters come from the client."""
     if _is_decorated(function, _ROUTES):
@@ -51,7 +57,7 @@ def is_view(function: Scope) -> bool:
 
 @cached
 def _is_web_code(top: Scope) -> bool:
-    origins = (binding.origin for name, bindings in top.bindings.items() for binding in bindings)
+    origins = (binding.origin for bindings in top.bindings.values() for binding in bindings)
     return any(origin.partition(".")[0] in _WEB_WORDS - {top.module.package.name} for origin in origins)
 
 
@@ -78,8 +84,13 @@ def _role_of_error(top: Scope, error: Callee) -> Role:
     return "request" if is_web or takes_status or status_of_class(error) else "library"
 
 
+def is_no_refusal(names: frozenset[str], scope: Scope) -> bool:
+    """Whether a class of that lineage is taken for something else, as a property's AttributeError is by `hasattr`."""
+    return bool(names & _NO_REFUSAL) or ("AttributeError" in names and scope.is_property and not scope.is_setter)
+
+
 def status_in(call: ast.Call) -> int | None:
-    return next(filter(None, map(status_of, (*call.args, *(named.value for named in call.keywords)))), None)
+    return next(filter(None, map(status_of, arguments_of(call))), None)
 
 
 def status_of(node: ast.expr | None) -> int | None:
@@ -88,7 +99,7 @@ def status_of(node: ast.expr | None) -> int | None:
     if found := _STATUS.fullmatch(name):
         return int(found[1])
     status = HTTPStatus.__members__.get(name.removeprefix("HTTP_"))
-    return status if status and status >= HTTPStatus.BAD_REQUEST else None
+    return status.value if status and status >= HTTPStatus.BAD_REQUEST else None
 
 
 def status_of_class(error: Callee) -> int | None:

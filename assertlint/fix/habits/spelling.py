@@ -10,7 +10,7 @@ from assertlint.fix.names import Names, closes_cycle, is_bound
 from assertlint.index.names import ancestry, home_of, resolve
 from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.site import Site
-from assertlint.index.syntax import dotted
+from assertlint.index.syntax import dotted, walk
 
 
 def is_at_hand(site: Site[ast.AST], name: str) -> bool:
@@ -23,6 +23,13 @@ def is_at_hand(site: Site[ast.AST], name: str) -> bool:
     definition = next(scope.site for scope in site.scope.outwards() if scope.parent is home)
     is_set_later = site.scope.function and not home.parent and any(not at.site.parent for at in home.bindings[name])
     return bool(is_set_later or (definition and is_bound(definition, name)))
+
+
+def names_in(code: ast.AST) -> list[ast.expr]:
+    """The whole dotted names that it reads."""
+    nodes = walk(code)
+    inner = {node.value for node in nodes if isinstance(node, ast.Attribute)}
+    return [node for node in nodes if isinstance(node, ast.expr) and node not in inner and dotted(node)]
 
 
 def is_variable(scope: Scope, node: ast.expr) -> bool:

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from assertlint.classify.exception import suited_exception
 from assertlint.index.scope import Scope
-from assertlint.index.syntax import dotted, last_name, walk, words
+from assertlint.index.syntax import last_name, walk, words
 
-Kind = Literal["type", "presence", "value", "state"]
+Kind = Literal["type", "value", "state"]
 
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _FILLER = words("self cls the an of to be is in for and or with it this that but got error exception")
@@ -39,9 +39,4 @@ def words_of(text: str) -> frozenset[str]:
 def _kind(scope: Scope, test: ast.expr, names: set[str]) -> Kind:
     if suited_exception([test]) == "TypeError":
         return "type"
-    if names == {scope.receiver} and "init" not in scope.name:
-        return "state"
-    while isinstance(test, ast.UnaryOp):
-        test = test.operand
-    is_none_test = isinstance(test, ast.Compare) and getattr(test.comparators[0], "value", ...) is None
-    return "presence" if is_none_test or dotted(test) else "value"
+    return "state" if names == {scope.receiver} and "init" not in scope.name else "value"

@@ -9,28 +9,22 @@ from typing import NamedTuple
 
 from assertlint.fix.habits.callees import Callee, is_builtin, name_of
 from assertlint.fix.habits.precedents import Precedent, precedents_in, precedents_near
-from assertlint.fix.habits.roles import role_of
+from assertlint.fix.habits.roles import is_no_refusal, role_of
 from assertlint.fix.habits.topic import Topic, words_of
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.names import lineage
 from assertlint.index.scope import Scope
-from assertlint.index.syntax import words
 
 # What the checks of the same function, class, file and folder weigh, and those further away.
 _NEARNESS = (8.0, 4.0, 2.0, 1.0, 0.7)
-_CROWDING = 0.5  # n checks at one distance weigh as n to this power
-_OTHER_KIND = 0.4
+_CROWDING = 0.4  # n checks at one distance weigh as n to this power
 _TYPE_AGAINST_VALUE = 0.3
 _OTHER_SUBJECT = 0.5  # one tests an argument, and the other does not
-_NAMESAKE = 4.0  # a function of the same name, such as another override
-_OTHER_ROLE = 0.3
 _LIKENESS = 50.0  # what the same words add
 _ALIKE = 0.15  # the likeness at which a check lends any class
-_MOST_OF_A_FILE = 100
+_MOST_OF_A_FILE = 80
 
-# These are no way to refuse input, or mean something else to whoever catches them.
-_NO_REFUSAL = words("AssertionError StopIteration StopAsyncIteration ImportError KeyboardInterrupt Warning")
 _GENERAL_BUILTINS = ("RuntimeError", "Exception", "SystemExit")
 _GENERAL_WORDS = words_of(
     "invalid bad illegal value input validation argument parameter usage user fatal http request general malformed"
@@ -66,7 +60,7 @@ def weights(scope: Scope, topic: Topic) -> dict[Precedent, float]:
         shared = math.fsum(map(rarity.__getitem__, said & topic.words))
         likeness = shared and shared**2 / size / sizes[voter]
         if error in suiting or (likeness >= _ALIKE and not is_apart and _may_be_lent(error, scope, topic)):
-            weight *= _TYPE_AGAINST_VALUE if is_apart else 1 if kind == topic.kind else _OTHER_KIND
+            weight *= _TYPE_AGAINST_VALUE if is_apart else 1
             weight *= 1 if is_of_argument == topic.is_of_argument else _OTHER_SUBJECT
             found[voter] = weight * (1 + _LIKENESS * likeness)
         elif voter.is_helper and error in usual:
@@ -85,18 +79,13 @@ def _rarity(module: Module) -> tuple[dict[str, float], dict[Precedent, float]]:
 
 @cached
 def _voters(scope: Scope) -> _Voters:
-    own, role = precedents_in(scope.module), role_of(scope)
+    own = precedents_in(scope.module)
     middle = bisect_left(own, scope.row, key=lambda precedent: precedent.site.place.row)
     first = max(min(middle - _MOST_OF_A_FILE // 2, len(own) - _MOST_OF_A_FILE), 0)
     near = own[first : first + _MOST_OF_A_FILE] + precedents_near(scope.module)[len(own) :]
     distances = {voter: _distance(scope, voter.site.scope) for voter in near if voter.test and _belongs(voter, scope)}
     crowds = Counter(distances.values())
-    found = {}
-    for voter, distance in distances.items():
-        theirs = voter.site.scope
-        weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
-        weight *= _NAMESAKE if distance and theirs.name == scope.name else 1
-        found[voter] = weight if voter.place_role == role else weight * _OTHER_ROLE
+    found = {voter: _NEARNESS[far] * crowds[far] ** (_CROWDING - 1) for voter, far in distances.items()}
     of_types = {voter: distance for voter, distance in distances.items() if voter.topic.kind == "type"}
     return _Voters(found, _usual(distances), _usual(of_types))
 
@@ -160,11 +149,6 @@ def _may_be_lent(error: Callee, scope: Scope, topic: Topic) -> bool:
         return False
     about, is_situation = _meaning(scope.module, error)
     return is_builtin(error) or not is_situation or bool(about & topic.words)
-
-
-def is_no_refusal(names: frozenset[str], scope: Scope) -> bool:
-    """Whether a class of that lineage is taken for something else, as a property's AttributeError is by `hasattr`."""
-    return bool(names & _NO_REFUSAL) or ("AttributeError" in names and scope.is_property and not scope.is_setter)
 
 
 @cached
