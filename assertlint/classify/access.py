@@ -185,7 +185,7 @@ def is_called(definition: Scope) -> bool:
     """Whether the text of its package holds a call of its name."""
     module, name = definition.module, re.escape(definition.name.encode())
     call = re.compile(rb"%b(?<!def %b)(?<!class %b)\(" % (name, name, name))
-    paths = (path for path in module.index.files_with(definition.name, module) if path.startswith(module.package.root))
-    return any(
-        call.search(module.masked.encode() if path == module.path else module.index.texts.of(path)) for path in paths
-    )
+    if call.search(module.masked.encode()):
+        return True
+    paths = (path for path in module.index.files_with(definition.name, module) if path != module.path)
+    return any(path.startswith(module.package.root) and call.search(module.index.texts.of(path)) for path in paths)

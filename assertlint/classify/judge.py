@@ -145,7 +145,7 @@ class Verdicts:
 
     @cached_property
     def _lessons(self) -> Lessons:
-        return lessons_of(self._settings)
+        return lessons_of(self._module.index, self._settings.answers)
 
     @cached_property
     def _features(self) -> dict[_Assert, Features]:

@@ -95,7 +95,8 @@ def outside_call(scope: Scope, call: ast.Call, sources: tuple[str, ...]) -> str 
         return None
     if name in _HTTP_VERBS and last_name(call.func.value).lower().endswith(("session", "http_client")):
         return REMOTE
-    return _METHODS.get(name) or outside_value(scope, call.func)
+    holders = (source for value, source in _VALUES.items() if whole.startswith(f"{value}."))
+    return next(holders, None) or _METHODS.get(name) or outside_value(scope, call.func)
 
 
 def _is_configured(scope: Scope, call: ast.Call, sources: tuple[str, ...]) -> bool:

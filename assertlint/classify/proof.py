@@ -45,7 +45,9 @@ class _Fact(NamedTuple):
 def earlier_check(case: Case) -> Iterator[Cue]:
     site = case.site
     names = {name for test in case.tested for name in _variables(site, test)}
-    related = [fact for fact in _facts(site) if not names.isdisjoint(_variables(fact.site, fact.test))]
+    passed = [(fact, _variables(fact.site, fact.test)) for fact in _facts(site)]
+    names = names.union(*(variables for _, variables in passed if not names.isdisjoint(variables)))
+    related = [fact for fact, variables in passed if not names.isdisjoint(variables)]
     if not _implies(related, site, False):
         return
     facts = [fact for fact in related if not _is_rebound(fact, site)]

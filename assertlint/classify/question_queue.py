@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from assertlint.classify.judge import is_in_doubt, is_reported, removal, score_of_kind
 from assertlint.classify.neighbours import company
@@ -25,13 +26,17 @@ def identity_of(judgement: Judgement) -> Identity:
 
 
 class QuestionQueue:
-    """`judgements` were made with `answers`. `least` gives the `min-confidence` of a file."""
+    """`judgements` were made with `answers`. `least` gives the `min-confidence` of a file.
+
+    Answers about a file that `is_left_out` teach nothing.
+    """
 
     def __init__(
         self,
         judgements: Sequence[Judgement],
         answers: Mapping[Identity, Answer],
         least: Callable[[str], Confidence] = lambda _: "medium",
+        is_left_out: Callable[[str], bool] = lambda _: False,
     ) -> None:
         self._judgements = {identity_of(judgement): judgement for judgement in judgements}
         self._files: defaultdict[str, list[Identity]] = defaultdict(list)
@@ -43,13 +48,13 @@ class QuestionQueue:
             for identity, judgement in self._judgements.items()
             if judgement.basis in ("inference", "model", "order")
         }
-        self._first_answers = answers
+        self._first_answers, self._is_left_out = answers, cache(is_left_out)
         self.learn(answers)
 
     def learn(self, answers: Mapping[Identity, Answer]) -> None:
         """Takes these in place of all the answers so far."""
         self.answers = answers
-        self._lessons = Lessons(answers.values())
+        self._lessons = Lessons(answer for answer in answers.values() if not self._is_left_out(answer.identity.path))
         self.scores: dict[Identity, float] = {}  # of those that no person has answered, as inference has them
         for identities in self._files.values():
             standings = list(map(self._standing, identities))

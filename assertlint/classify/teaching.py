@@ -15,8 +15,8 @@ from operator import mul
 from assertlint.classify.scoring import probability
 from assertlint.classify.traits import words
 from assertlint.findings import Evidence, Place, Traits
+from assertlint.index.index import Index, cached
 from assertlint.settings.answers import Answer, Answers, Identity
-from assertlint.settings.model import Settings
 
 Features = dict[str, float]
 
@@ -155,10 +155,14 @@ def with_lesson(evidence: Iterable[Evidence], lessons: Lessons, own: Features, p
     return tuple(found)
 
 
-def lessons_of(settings: Settings) -> Lessons:
-    return _lessons_of(settings.answers)
+@cached
+def lessons_of(index: Index, answers: Answers | None) -> Lessons:
+    """Answers about files that are now left out, such as tests, teach nothing."""
+    paths = {identity.path for identity in answers.by_identity} if answers else ()
+    return _lessons_without(frozenset(filter(index.project.leaves_out, paths)), answers)
 
 
 @lru_cache(maxsize=16)
-def _lessons_of(answers: Answers | None) -> Lessons:
-    return Lessons(answers.by_identity.values() if answers else ())
+def _lessons_without(paths: frozenset[str], answers: Answers | None) -> Lessons:
+    every = answers.by_identity.values() if answers else ()
+    return Lessons(answer for answer in every if answer.identity.path not in paths)

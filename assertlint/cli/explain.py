@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     judged = judge_files(
         [target.path for target in targets],
         resolver,
-        Workspace(cache_folder(arguments, resolver)),
+        Workspace(cache_folder(arguments, resolver), resolver),
         arguments.jobs,
         detail="reasons" if arguments.output_format == "full" else "verdicts",
         progress=True,

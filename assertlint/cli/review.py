@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     for error in (errors := found.errors + judged.errors):
         fail_on(error)
-    queues = _queues(judged.judgements, resolver)
+    queues = _queues(judged.judgements, resolver, workspace)
     limit = sys.maxsize if arguments.limit is None else min(arguments.limit, sys.maxsize)
     if arguments.list:
         questions = list(islice(_questions(queues, asks_all=arguments.all), limit))
@@ -95,13 +95,16 @@ def _refuse_conflicts(arguments: argparse.Namespace, resolver: Resolver) -> None
         raise UsageError("with --isolated, name the file for the answers with --answers")
 
 
-def _queues(judgements: Sequence[Judgement], resolver: Resolver) -> _Queues:
+def _queues(judgements: Sequence[Judgement], resolver: Resolver, workspace: Workspace) -> _Queues:
     grouped = defaultdict(list)
     for judgement in judgements:
         grouped[resolver.for_file(judgement.path).answers].append(judgement)
     return {
         answers: QuestionQueue(
-            judged, answers.by_identity if answers else {}, lambda path: resolver.for_file(path).min_confidence
+            judged,
+            answers.by_identity if answers else {},
+            lambda path: resolver.for_file(path).min_confidence,
+            workspace.project(judged[0].path).leaves_out,
         )
         for answers, judged in grouped.items()
     }

@@ -4,117 +4,194 @@ import ast
 
 import pytest
 
-from assertlint.classify import neighbours
-from assertlint.classify.comments import Comments
 from assertlint.classify.exception import suited_exception
-from assertlint.classify.scoring import WEIGHTS, scored
-from assertlint.program.origins.route import Boundary
+from assertlint.classify.weights import WEIGHTS
 
 CHECK = "def f(x):\n    assert {}\n"
-NAMED = "def {}(x):\n    assert x\n"
-HELPER = "def _g(x):\n    assert x > 0\n"
-STORED = "class C:\n    def __init__(self, x):\n        self.x = {}\n    def f(self):\n        assert self.x > 0\n"
-NESTED = "def f(app, other):\n    def send(x):\n        assert other_thing\n    {}\n"
+PUBLIC = CHECK.format("x")
+NAMED = "def {}(x):\n    assert x > 0\n"
+HELPER = NAMED.format("_g")
+LOCAL = "import os\ndef _f(file):\n    x = {}\n    assert x == 3\n"
+METHOD = "class C:\n    {}\n    def f(self, x):\n        assert {}\n"
+STORED = METHOD.format("def __init__(self, x): self.x = {}", "self.x > 0")
 HANDLED = "def f(x):\n    try:\n        assert x\n    except AssertionError:\n        {}\n"
-OVERRIDDEN = "class C:\n    def make(self):\n        {}\n    def f(self):\n        assert self.make() > 0\n"
+INVARIANT = "    assert x.size, 'this is a bug'\n"
 
 # evidence: (template, what fills it in the example, what fills it in the twin)
 EXAMPLES = {
-    "outside-data": ("import os\ndef _f():\n    x = {}\n    assert x\n", "os.environ['X']", "os.sep"),
-    "awaited": ("async def _f():\n    x = {}\n    assert x\n", "await answer()", "answer()"),
-    "document": (CHECK, "'name' in x", "name in x"),
-    "format-module": ("import {}\n" + NAMED.format("f"), "struct", "math"),
-    "plugin-result": (OVERRIDDEN, "raise NotImplementedError", "return 3"),
-    "typed-parameter": ("def f(x{}):\n    assert x\n", ": int", ""),
-    "documented-parameter": ("def f(size):\n    '''{}'''\n    assert size\n", "Pads to size.", "Pads."),
-    "blames-a-result": (CHECK, "x.load(), 'load() returned nothing'", "load(), 'load() returned nothing'"),
-    "long-message": (CHECK, "x, 'there is no way to pad a list that is empty'", "x, 'x is empty'"),
-    "exported-parameter": ("{}\n" + NAMED.format("f"), "__all__ = ['f']", ""),
-    "public-parameter": (NAMED, "f", "_f"),
-    "internal-parameter": ("{}\n" + NAMED.format("f"), "__all__ = ['g']", ""),
-    "stored-value": (STORED, "x", "3"),
-    "private-state": (STORED, "3", "x"),
-    "passed-value": (HELPER + "def f(x):\n    _g({})\n", "x", "3"),
-    "no-input": (NAMED, "_f", "f"),
-    "computed-result": ("def f(x):\n    y = {}\n    assert y\n", "solve(3)", "x"),
-    "only-users-call": (NAMED.format("f") + "{}\n", "", "f(3)"),
-    "own-arguments": (NAMED.format("f") + "def g(y):\n    f({})\n", "3", "y"),
     "proved": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "not x > 0", "x <= 0"),
-    "only-constants": ("import os\nSIZE = {}\ndef f():\n    assert SIZE > 0\n", "3", "int(os.getenv('SIZE'))"),
-    "documented-error": ("def f(x):\n    '''Raises {}.'''\n    assert x\n", "AssertionError", "KeyError"),
-    "checked-already": (HELPER + "def f(x):\n    if {}: raise ValueError\n    _g(x)\n", "not x > 0", "x > 9"),
-    "checked-on-the-way": (HELPER + "def f(x, y):\n    assert x > {}\n    _g(x)\n    _g(y)\n", "0", "-9"),
-    "running-total": ("def f(x):\n    y = 0\n    y {} g(x)\n    assert y\n", "+=", "="),
     "nearly-proved": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "x <= 0", "x > 9"),
+    "beside-input-check": ("def f(x, y):\n    if y: {}\n    assert x\n", "raise KeyError(y)", "print(y)"),
+    "beside-invariants": ("def f(x):\n{}    assert x\n", INVARIANT, ""),
+    "among-invariants": ("def _g(x):\n{}" + PUBLIC, INVARIANT, "    pass\n"),
+    "outside-data": (LOCAL, "os.environ['X']", "os.sep"),
+    "disk-state": ("import os\n" + CHECK, "os.path.isfile(x)", "os.path.isabs(x)"),
+    "derived-data": ("def _f(file):\n    x = {}\n    assert x is not None\n", "file.read()", "file.tell()"),
+    "read-result": (LOCAL, "parse_header(file)", "make_header(file)"),
+    "text-piece": (LOCAL, "file.split()", "file.copy()"),
+    "document": (CHECK, "'name' in x", "name in x"),
+    "data-name": (CHECK, "x.payload", "x.weight"),
+    "credential": ("def f({0}):\n    assert digest({0}) == stored()\n", "password", "word"),
+    "format-module": ("import {}\n" + HELPER, "struct", "math"),
+    "reads-data": ("def f(x):\n    y = {}(x)\n    assert x\n", "load", "make"),
+    "reader-code": (NAMED, "read_header", "spread"),
+    "exported-parameter": ("{}\n" + PUBLIC, "__all__ = ['f']", ""),
+    "public-parameter": (NAMED, "f", "_f"),
+    "internal-parameter": ("{}\n" + PUBLIC, "__all__ = ['g']", ""),
+    "private-parameter": (NAMED, "_f", "f"),
+    "plugin-result": (METHOD.format("def make(self): {}", "self.make() > 0"), "raise NotImplementedError", "return 3"),
+    "computed-result": ("def f(x):\n    y = g()\n    assert {}\n", "y < x", "x < y"),
+    "passed-value": (HELPER + "def f(x):\n    _g({})\n", "x", "3"),
+    "private-state": (METHOD.format("", "{}"), "self.x", "x"),
+    "no-input": (CHECK, "g()", "x"),
+    "only-constants": ("import os\nSIZE = {}\ndef f():\n    assert SIZE > 0\n", "3", "int(os.getenv('SIZE'))"),
+    "state-name": (CHECK, "x.state", "x.estate"),
+    "running-total": ("def f(x):\n    y = 0\n    y {} g(x)\n    assert y\n", "+=", "="),
+    "unset-field": (STORED, "None", "x"),
+    "array-code": ("import {}\n" + PUBLIC, "numpy", "json"),
+    "documented-example": ("def f(x):\n    '{}'\n    assert x\n", ">>> f(1)", "Pads."),
+    "documented-error": ("def f(x):\n    'Raises {}.'\n    assert x\n", "AssertionError", "KeyError"),
+    "documented-class": (METHOD.format("{}", "x"), "'A box.'", ""),
+    "option": ("def f(x={}):\n    assert x\n", "3", "None"),
+    "typed-parameter": ("def f(x{}):\n    assert x\n", ": int", ""),
+    "only-users-call": (PUBLIC + "{}\n", "# f(3)", "f(3)"),
+    "users-constructor": (STORED.format("x") + "{}\n", "", "C(3)"),
+    "users-class": (METHOD.format("", "x") + "{}\n", "", "C()"),
+    "own-arguments": (PUBLIC + "def g(y):\n    f({})\n", "3", "y"),
     "unreachable": (CHECK, "False", "x"),
-    "type-narrowing": ("def f({}):\n    assert isinstance(x, int)\n", "x: int | str", "x"),
+    "type-narrowing": ("def f({}):\n    assert isinstance(x, int)\n", "x: int | str", "x: int"),
     "presence-check": (CHECK, "x.peer is not None", "x.peer is None"),
-    "range-check": (CHECK, "x < 9", "x < limit"),
-    "tolerance-check": (CHECK, "abs(x) < 1e-9", "abs(x) < 0.5"),
-    "duck-type-check": (CHECK, "isinstance(x, (int, str))", "isinstance(x, int)"),
-    "several-requirements": (CHECK, "x.a and x.b", "x.a or x.b"),
+    "several-requirements": (CHECK, "x.a > 1 and x.b", "x.a > 1 or x.b"),
     "private-attribute": (CHECK, "x._ready", "x._ready()"),
+    "tolerance-check": (CHECK, "abs(x) < 1e-9", "abs(x) < 0.5"),
+    "range-check": (CHECK, "x < 9", "x < limit"),
+    "choice-check": (CHECK, "x in ('a', 'b')", "x in seen"),
+    "identity-check": (CHECK, "x is other", "x is None"),
+    "duck-type-check": (CHECK, "isinstance(x, (int, str))", "isinstance(x, int)"),
+    "plain-type-check": (CHECK, "isinstance(x, int)", "isinstance(x, Node)"),
+    "marked-invariant": (CHECK, "x  # noqa: S101", "x  # noqa: E501"),
+    "comment-of-bug": (CHECK, "x  # for mypy", "x, '# for mypy'"),
     "speaks-of-bug": (CHECK, "x, 'this should never happen'", "x, 'x is empty'"),
     "has-message": (CHECK, "x, 'x is empty'", "x, x"),
     "states-requirement": (CHECK, "x, 'x must be set'", "x, 'x is empty'"),
+    "addresses-user": (CHECK, "x, 'please set x'", "x, 'x must be set'"),
+    "blames-a-result": (CHECK, "x, 'load() returned nothing'", "x, 'x is empty'"),
+    "long-message": (CHECK, "x, 'there is no way to pad a list that is empty'", "x, 'x is empty'"),
     "tailored-message": (CHECK, "x, f'{x} is empty'", "x, 'x is empty'"),
-    "marked-invariant": (CHECK, "x  # noqa: S101", "x  # noqa: E501"),
     "self-test": (NAMED, "self_test", "testify"),
-    "test-helper": (NAMED, "assert_sorted", "sorted_by"),
     "validator-code": (NAMED, "check_size", "checkout"),
-    "shape-code": (NAMED, "infer_shape", "reshape"),
-    "reader-code": (NAMED, "read_header", "spread"),
+    "setter-code": (NAMED, "set_size", "settle"),
+    "private-function": (NAMED, "_f", "__call__"),
+    "concurrent-module": ("import {}\n" + PUBLIC, "asyncio", "math"),
+    "typed-module": ("from typing import {}\n" + PUBLIC, "TYPE_CHECKING", "Any"),
+    "coroutine": ("{}" + PUBLIC, "async ", ""),
+    "property-setter": (METHOD.format("@{}", "x"), "f.setter", "final"),
     "debug-only": ("def f(x):\n    if {}:\n        assert x\n", "DEBUG", "not DEBUG"),
+    "mid-work": ("def f(x):\n{}    assert x\n", "    y = work()\n" * 3, "    y = work()\n"),
     "constructor": ("class C:\n    def {}(self, x):\n        assert x\n", "__init__", "update"),
-    "mid-work": ("def f(x):\n{}    assert x\n", "    work()\n" * 20, "    work()\n"),
-    "option": ("def f(x={}):\n    assert x\n", "3", "None"),
-    "array-code": ("import {}\n" + NAMED.format("f"), "numpy", "json"),
     "error-translated": (HANDLED, "raise KeyError(x)", "raise"),
-    "callback": (NESTED, "app(send)", "print(send)"),
 }
+TESTED_APART = {"listed-parameter", "outside-public-api", "part-of-a-program", "private-module", "example"}
 
 
-@pytest.fixture
-def evidence(site):
-    """The names of the evidence for the first assert in a public module."""
-
-    def find(text, **settings):
-        first = site(text)
-        cues = scored(first, Boundary(**settings), Comments(first.module).on(first.node)).cues
-        return {cue.name for cue in cues}
-
-    return find
-
-
-@pytest.mark.parametrize(
-    "name", sorted(WEIGHTS.keys() - {"base", "outside-public-api", "part-of-a-program", *neighbours.PRIORS})
-)
-def test_example_and_twin(evidence, name):
+@pytest.mark.parametrize("name", sorted(WEIGHTS.keys() - TESTED_APART))
+def test_example_and_twin(last, evidence, name):
     template, example, twin = EXAMPLES[name]
-    assert name in evidence(template.format(example))
+    found = next(piece for piece in last(template.format(example)).evidence if piece.name == name)
+    assert found.weight * WEIGHTS[name].value > 0
+    assert "``" not in found.sentence and found.sentence.endswith(".")
     assert name not in evidence(template.format(twin))
 
 
-def test_public_api_replaces_the_guess_from_names(evidence):
-    assert "exported-parameter" in evidence(NAMED.format("_f"), public_api=("pkg.a._f",))
-    unlisted = evidence(NAMED.format("f"), public_api=("pkg.other",))
-    assert unlisted == {"outside-public-api", "no-input"}
+@pytest.mark.parametrize(
+    ("path", "name"), [("pkg/_a.py", "private-module"), ("examples/a.py", "example"), ("pkg/a.py", None)]
+)
+def test_the_place_of_the_file(project, cli, path, name):
+    project({"pkg/__init__.py": "", path: "def f():\n    assert g()\n"})
+    (verdict,) = cli("explain", "--output-format", "json", path).json
+    assert {piece["name"] for piece in verdict["evidence"]} - {"no-input"} == ({name} if name else set())
 
 
-def test_the_modules_of_a_program_are_no_api(site):
-    first = site(NAMED.format("f"), __main__="import pkg.a\n", __init__="def g(): ...")
-    assert "part-of-a-program" in {
-        cue.name for cue in scored(first, Boundary(), Comments(first.module).on(first.node)).cues
-    }
+@pytest.mark.parametrize("pattern", ["pkg.a", "pkg.a.*", "pkg.a.f", "pkg.f", "pkg.*"])
+def test_public_api_may_name_a_function_in_several_ways(evidence, pattern):
+    assert "listed-parameter" in evidence(PUBLIC, {"__init__": "from pkg.a import f"}, public_api=(pattern,))
 
 
-def test_a_condition_on_outside_data_weighs_more_than_one_on_what_was_derived(site):
-    def amount(condition):
-        first = site(f"def _f(file):\n    x = file.read()\n    assert {condition}\n")
-        cues = scored(first, Boundary(), Comments(first.module).on(first.node)).cues
-        return next(cue.amount for cue in cues if cue.name == "outside-data")
+def test_public_api_replaces_the_guess_from_names(last):
+    assert last(HELPER, public_api=("pkg.a._g",)).kind == "input"
+    assert last(HELPER, public_api=("pkg.a",)).kind == "invariant"
+    assert last(CHECK.format("x > 0, 'x must be positive'"), public_api=("pkg.other",)).kind == "invariant"
 
-    assert amount("x == b'PK'") == 1 > amount("x is not None")
+
+def test_what_public_api_lists_may_pass_a_value_from_another_file(last):
+    others = {"b": "from pkg.a import _g\ndef f(x):\n    _g(x)\n", "__main__": ""}
+    verdict = last(HELPER, others, public_api=("pkg.b.f",))
+    assert verdict.kind == "input"
+    assert "part-of-a-program" not in {piece.name for piece in verdict.evidence}
+
+
+def test_the_modules_of_a_program_are_no_api_unless_its_top_offers_them(evidence):
+    assert "part-of-a-program" not in evidence(PUBLIC)
+    assert "part-of-a-program" in evidence(PUBLIC, {"__main__": ""})
+    assert "part-of-a-program" not in evidence(PUBLIC, {"__main__": "", "__init__": "from .a import f"})
+
+
+@pytest.mark.parametrize(
+    ("init", "is_exported"),
+    [
+        ("from .a import f", True),
+        ("from .a import *", True),
+        ("from .a import f\n__all__ = ['f']", True),
+        ("from .a import f\n__all__ = ['g']", False),
+        ("from .a import f\ndef g(): return f(3)", False),
+    ],
+)
+def test_what_a_package_exports(evidence, init, is_exported):
+    assert ("exported-parameter" in evidence(PUBLIC, {"__init__": init})) is is_exported
+
+
+@pytest.mark.parametrize(("top", "name"), [("from ._impl import shapes", "exported"), ("", "internal")])
+def test_a_private_subpackage_is_public_where_the_top_passes_it_on(project, cli, top, name):
+    files = {"pkg/__init__.py": top, "pkg/_impl/__init__.py": "", "pkg/_impl/shapes/_box.py": PUBLIC}
+    project(files | {"pkg/_impl/shapes/__init__.py": "from ._box import f"})
+    (verdict,) = cli("explain", "--output-format", "json", "pkg").json
+    assert f"{name}-parameter" in {piece["name"] for piece in verdict["evidence"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "route"),
+    [
+        (HELPER + "def _f(file):\n    _g(file.read())\n", "`_f` passes it to `_g` as `x`."),
+        ("def _take(file):\n    return file.read()\n" + LOCAL.format("_take(file)"), "`_take` returns it."),
+        (STORED.format("x.read()"), "`C.__init__` stores it in `x`."),
+    ],
+)
+def test_a_value_is_followed_through_a_field_or_one_call(last, text, route):
+    sentences = [piece.sentence for piece in last(text).evidence if piece.name == "outside-data"]
+    assert sentences == ["The value comes from a file or stream.", route]
+
+
+def test_a_value_is_followed_through_no_second_call(evidence):
+    assert "outside-data" not in evidence(HELPER + "def _h(y):\n    _g(y)\ndef _f(file):\n    _h(file.read())\n")
+
+
+def test_a_value_that_was_replaced_is_not_followed(evidence):
+    assert "public-parameter" not in evidence("def f(x):\n    x = g()\n    assert x\n")
+    assert "public-parameter" in evidence("def f(x, y):\n    if y:\n        x = g()\n    assert x\n")
+
+
+@pytest.mark.parametrize("value", ["self.request.user", "request.POST['name']", "flask.request.args['name']"])
+def test_a_request_is_outside_data(last, value):
+    text = f"import flask\nclass _View:\n    def _show(self, request):\n        assert {value} == 'root'\n"
+    assert last(text).kind == "input"
+
+
+@pytest.mark.parametrize("source", ["pkg.b.take", "pkg.take", "pkg.b.*"])
+def test_sources_name_more_outside_data(evidence, source):
+    text = "from pkg.b import take\ndef _f():\n    x = take()\n    assert x\n"
+    others = {"b": "def take(): ...", "__init__": "from .b import take"}
+    assert "outside-data" not in evidence(text, others)
+    assert "outside-data" in evidence(text, others, sources=(source,))
 
 
 def test_an_assert_that_only_logs_is_for_debugging(evidence):
@@ -123,40 +200,24 @@ def test_an_assert_that_only_logs_is_for_debugging(evidence):
     assert "debug-only" not in evidence(CHECK.format("login(f'connected to {x}')"))
 
 
-@pytest.mark.parametrize(("items", "narrows"), [("list[Any]", False), ("list[int | str]", True)])
-def test_a_type_test_of_a_parameters_items_narrows_only_a_union(evidence, items, narrows):
-    text = f"def f(xs: {items}):\n    for x in xs:\n        assert isinstance(x, int)\n"
-    assert ("type-narrowing" in evidence(text)) == narrows
+@pytest.mark.parametrize(
+    ("handling", "translates"),
+    [
+        ("raise_refusal(x)", True),
+        ("parser.error('no x')", True),
+        ("flask.abort(400)", True),
+        ("log.error('no x')", False),
+    ],
+)
+def test_a_handler_may_fail_through_a_helper(evidence, handling, translates):
+    assert ("error-translated" in evidence(HANDLED.format(handling))) == translates
 
 
 @pytest.mark.parametrize(
-    ("handling", "translates"),
-    [("refuse(x)", True), ("return refuse(x)", True), ("flask.abort(400)", True), ("note(x)", False)],
+    ("test", "rows"), [("TYPE_CHECKING", [5]), ("typing.TYPE_CHECKING and x", [5]), ("not TYPE_CHECKING", [3])]
 )
-def test_a_handler_may_raise_through_a_helper(evidence, handling, translates):
-    helpers = "import flask\ndef refuse(x):\n    raise KeyError(x)\ndef note(x):\n    print(x)\n"
-    assert ("error-translated" in evidence(helpers + HANDLED.format(handling))) == translates
-
-
-def test_a_library_is_no_program(evidence):
-    assert "part-of-a-program" not in evidence(NAMED.format("f"))
-
-
-def test_sources_name_more_outside_data(evidence):
-    text = "import bus\ndef _f():\n    x = bus.take()\n    assert x\n"
-    assert "outside-data" not in evidence(text)
-    assert "outside-data" in evidence(text, sources=("bus.take",))
-
-
-def test_a_callback_is_followed_through_a_runner(evidence):
-    assert "callback" in evidence(NESTED.format("pool.submit(app, send)"))
-    assert "callback" not in evidence(NESTED.format("pool.submit(print, send)"))
-
-
-def test_a_method_call_is_no_call_of_a_nested_function_with_its_name(evidence):
-    template = "def f(y, other):\n    def send(x):\n        assert x > 0\n    {}(y)\n"
-    assert "passed-value" in evidence(template.format("send"))
-    assert "passed-value" not in evidence(template.format("other.send"))
+def test_an_assert_under_type_checking_gets_no_verdict(verdicts, test, rows):
+    assert list(verdicts(f"def f(x):\n    if {test}:\n        assert x\n    else:\n        assert x\n")) == rows
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assertlint.classify.neighbours import has_firm_check
-from assertlint.classify.scoring import THRESHOLDS, in_company, weight_of
+from assertlint.classify.neighbours import company
+from assertlint.classify.scoring import score_of
+from assertlint.classify.weights import THRESHOLDS
 from assertlint.findings import Standing
 
 INPUT, DOUBTFUL, INVARIANT = 4.0, 0.0, -4.0
@@ -23,29 +24,40 @@ INPUT, DOUBTFUL, INVARIANT = 4.0, 0.0, -4.0
     ],
 )
 def test_what_a_neighbour_says(other, expected):
-    assert in_company([Standing(1, DOUBTFUL, False), other])[0].keys() == expected
+    assert {cue.name for cue in company([Standing(1, DOUBTFUL, False), other])[0]} == expected
 
 
 @pytest.mark.parametrize("score", [INPUT, DOUBTFUL, INVARIANT])
 def test_an_assert_is_no_evidence_for_itself(score):
-    assert in_company([Standing(1, score, False)]) == [{}]
+    assert company([Standing(1, score, False)]) == [[]]
 
 
 @pytest.mark.parametrize(
-    ("statement", "expected"),
-    [("throw_unless(y)", True), ("if not y: raise ValueError(y)", True), ("print(y)", False)],
+    "converted",
+    [
+        "throw_unless(y > 0, 'y must be positive')",
+        "if not y > 0:\n        raise ValueError('y must be positive')",
+        "if not y > 0:\n        msg = f'y must be positive, not {y}'\n        raise SizeError(msg)",
+        "if not y > 0:\n        parser.error('y must be positive')",
+        "if not y > 0:\n        abort(400, description=TOO_SMALL)",
+        "if not y > 0:\n        return Failure(ValueError('y must be positive'))",
+    ],
 )
-def test_a_converted_check_is_a_neighbour(site, statement, expected):
-    assert has_firm_check(site(f"def f(x, y):\n    {statement}\n    assert x\n").scope) is expected
+@pytest.mark.parametrize("other", ["x", "y > 0", "z.size == 3"])
+def test_a_converted_check_counts_as_its_assert_did(last, converted, other):
+    template = "def f(x, y):\n    z = g()\n    {}\n    assert " + other + "\n"
+    before, after = last(template.format("assert y > 0, 'y must be positive'")), last(template.format(converted))
+    assert (after.kind, after.confidence) == (before.kind, before.confidence)
+    assert after.probability == pytest.approx(before.probability, abs=0.001)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(1, 3), st.floats(-3, 3) | st.just(-math.inf)), max_size=8))
 def test_fixing_a_reported_assert_changes_no_other_score(drawn):
     standings = [Standing(scope, score, False) for scope, score in drawn]
-    before = in_company(standings)
+    before = company(standings)
     for index, fixed in enumerate(standings):
-        if fixed.score + weight_of(before[index]) >= THRESHOLDS["low"]:
+        if fixed.score + score_of(before[index]) >= THRESHOLDS["low"]:
             others = standings[:index] + standings[index + 1 :]
-            left = [each._replace(has_firm_check=each.scope_row == fixed.scope_row) for each in others]
-            assert in_company(left) == before[:index] + before[index + 1 :]
+            left = [other._replace(has_firm_check=other.scope_row == fixed.scope_row) for other in others]
+            assert company(left) == before[:index] + before[index + 1 :]

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from assertlint.classify.teaching import Lessons, features, probability
+from assertlint.classify.scoring import probability
+from assertlint.classify.teaching import Lessons, features
 from assertlint.findings import Traits
 from assertlint.settings.answers import Answer, Identity
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from assertlint.classify.case import Case, traced
 from assertlint.classify.origins import Origin, is_text
-from assertlint.classify.outside import CONFIGURED, DISK, ENVIRONMENT, INSTALLED, PARSED, REMOTE, STREAM, imports_any
+from assertlint.classify.outside import DISK, PARSED, REMOTE, STREAM, imports_any
 from assertlint.classify.weights import Cue
 from assertlint.index.index import cached
 from assertlint.index.scope import Scope
@@ -64,7 +64,8 @@ def _is_as_it_came(case: Case, origin: Origin) -> bool:
     if not value.leads or value.closeness < 0.5:
         return False
     if case.narrows and not (case.message or case.origins("key")):
-        return value.closeness == 1 and origin.name in (ENVIRONMENT, INSTALLED, CONFIGURED)
+        # A handler's parameters are declared, so a type checker may well ask about them.
+        return value.closeness > 0.7 and not (is_stream or value.hops or isinstance(value.node, ast.Name))
     return case.inspects_content or (value.closeness > 0.6 and not (is_stream and value.hops))
 
 

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from assertlint.classify.access import is_private
+from assertlint.classify.access import Level, is_private
 from assertlint.classify.case import Case
 from assertlint.classify.checks import fails
 from assertlint.classify.evidence.outside import reads_data
@@ -38,6 +38,7 @@ def cues(case: Case) -> Iterator[Cue]:
     if handler := _translating_handler(case):
         yield Cue("error-translated", place=module.place(handler))
     is_given = case.origins("parameter") or case.origins("outside")
+    is_in_private_module = any(map(is_private, module.name.split(".")[1:]))
     facts = {
         "constructor": case.is_in_constructor,
         "property-setter": scope.is_setter,
@@ -45,7 +46,7 @@ def cues(case: Case) -> Iterator[Cue]:
         "private-function": bool(scope.function) and is_private(scope.name),
         "debug-only": _is_for_debugging(case),
         "example": os.path.basename(os.path.dirname(module.path)) == "examples" and not is_given,
-        "private-module": any(map(is_private, module.name.split(".")[1:])),
+        "private-module": is_in_private_module and case.access(scope).level < Level.PUBLIC,
         "concurrent-module": imports_any(module, _CONCURRENCY_LIBRARIES),
         "typed-module": "TYPE_CHECKING" in module.top.bindings,
     }

@@ -4,9 +4,6 @@ import textwrap
 
 import pytest
 
-from assertlint.program.model.site import asserts
-from assertlint.program.proof.prove import prove
-
 TOOLS = """\
 import collections, contextlib, enum, typing
 from math import nan
@@ -157,18 +154,26 @@ CASES = {
     "a skipped walrus": ("z = None\nif x or (z := 1): assert z is not None", "f(1)"),
     "NaN among numbers": ("assert isinstance(x, (int, float))\nif x < 0: return\nassert x >= 0", "f(nan)"),
     "infinity": ("assert x > 0\nassert x < 1e300", "f(1e400)"),
+    "a helper that returns": ("if x is None: y('x is missing')\nassert x is not None", "f(None, print)"),
+    "an elif after such a helper": (
+        "if y: y('it is given')\nelif x is None: raise KeyError\nassert x is not None",
+        "f(None, print)",
+    ),
+    "a change in an else": ("assert x\nif y: return\nelse: x.pop()\nassert x", "f([1])"),
+    "a change in the branch that goes on": ("if x: x.pop()\nelse: raise KeyError\nassert x", "f([1])"),
+    "bytes that change": ("assert x == b'a'\nx.clear()\nassert x == b'a'", "f(bytearray(b'a'))"),
     "a truncated fraction": ("assert x > 0\nx = int(x)\nassert x > 0", "f(0.5)"),
 }  # fmt: skip
 
 
 @pytest.mark.parametrize(("body", "call"), CASES.values(), ids=CASES)
-def test_an_assert_that_can_fail_is_not_proved(module, body, call):
+def test_an_assert_that_can_fail_is_not_proved(verdicts, body, call):
     text = f"{TOOLS}def f(x, y=None):\n{textwrap.indent(body, '    ')}\n"
-    last = asserts(module(text))[-1]
+    row, verdict = [*verdicts(text).items()][-1]
     with pytest.raises(AssertionError) as caught:
         exec(compile(text + call, "example", "exec", optimize=0), {})
-    assert caught.traceback[-1].lineno + 1 == last.node.lineno
-    assert prove(last, is_strict=True) is None
+    assert caught.traceback[-1].lineno + 1 == row
+    assert verdict.basis != "proof"
 
 
 @pytest.mark.parametrize(
@@ -181,5 +186,5 @@ def test_an_assert_that_can_fail_is_not_proved(module, body, call):
         "class _C:\n    def __init__(self):\n        self.n = 3\n    def f(self):\n        assert self.n > 0\n",
     ],
 )
-def test_constants_callers_results_and_fields_prove_nothing(site, text):
-    assert prove(site(text), is_strict=True) is None
+def test_constants_callers_results_and_fields_prove_nothing(last, text):
+    assert last(text).basis != "proof"

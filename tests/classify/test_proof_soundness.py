@@ -8,9 +8,6 @@ import random
 
 import pytest
 
-from assertlint.program.model.site import asserts
-from assertlint.program.proof.prove import prove
-
 NUMBERS = (-1, 0, 1, 2, 0.5, math.nan, None)
 LISTS = ((), (0,), (1, 2))
 VALUES = [
@@ -147,16 +144,16 @@ def failing_rows(text):
     return failed
 
 
-def proved_and_failing(seeds, module):
+def proved_and_failing(seeds, verdicts):
     text = HELPERS + "".join(
         f"def run{seed}(a, b, p, q):\n" + "\n".join(Writer(seed).block(0)) + "\n" for seed in seeds
     )
-    proved = {site.node.lineno for site in asserts(module(text)) if prove(site, is_strict=True)}
+    proved = {row for row, verdict in verdicts(text).items() if verdict.basis == "proof"}
     return proved, failing_rows(text), text
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
-def test_no_proved_assert_fails(module):
-    proved, failing, text = proved_and_failing(range(80), module)
+def test_no_proved_assert_fails(verdicts):
+    proved, failing, text = proved_and_failing(range(80), verdicts)
     assert len(proved) > 50 and len(failing) > 50
     assert not proved & failing, text
