@@ -32,7 +32,7 @@ def findings(program, root):
 def answers(program, chosen):
     """Each label, with what the program said about its line."""
     with ThreadPoolExecutor(2) as pool:
-        reports = list(pool.map(lambda each: findings(program, each[0]), chosen))
+        reports = list(pool.map(lambda package: findings(program, package[0]), chosen))
     pairs = []
     for (root, _, rows), report in zip(chosen, reports, strict=True):
         for row in rows:
@@ -56,7 +56,7 @@ def print_by_fact(by_program):
     ]
     counts = Counter((row["label"], row["fact"]) for row, _ in next(iter(by_program.values())) if "fact" in row)
     for key, count in sorted(counts.items()):
-        print(f"| {' | '.join(key)} | {count} | {' | '.join(str(each[key]) for each in reported)} |")
+        print(f"| {' | '.join(key)} | {count} | {' | '.join(str(found[key]) for found in reported)} |")
 
 
 def main():
@@ -73,7 +73,7 @@ def main():
     for name, program in programs.items():
         for title, data in folders.items():
             pairs = answers(
-                program, [each for each in labelled(data) if (each[1] != "set-aside") == options.development]
+                program, [package for package in labelled(data) if (package[1] != "set-aside") == options.development]
             )
             rows[f"{name}, {title}"] = figures(pairs)
             sampled.setdefault(name, []).extend(pairs if data is not WHOLE else ())

@@ -1,4 +1,4 @@
-"""Fails if accuracy has fallen on a few pinned development packages. CI runs it.
+"""Fails if accuracy has fallen on the set-aside packages that floor.json names. CI runs it.
 
 usage: python benchmarks/accuracy_floor.py [--write]
 """

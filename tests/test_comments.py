@@ -163,7 +163,8 @@ def test_ruffs_comments_count_where_ruff_takes_them(module, text, rows):
 
 
 def test_a_comment_accepts_one_unsafe_fix(project, cli):
-    config = '[[tool.assertlint.rules]]\nkind = "input"\nfix = "return-failure"'
+    config = '[tool.assertlint]\nruntime-module = "assertlint.runtime"\n'
+    config += '[[tool.assertlint.rules]]\nkind = "input"\nfix = "return-failure"'
     other = GUARD.format("").replace("area", "volume")
     root = project({"pyproject.toml": config, "a.py": GUARD.format("  # assertlint: unsafe-fix") + other})
     for _ in "analysed", "cached":

@@ -15,11 +15,13 @@ from assertlint.cli.places import at_line, reading_context
 from assertlint.engine.verdicts import Judged, judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Finding, Judgement, Place
+from assertlint.paths.read import start_of
 from assertlint.report.context import Context
 from assertlint.report.json import json_array
 from assertlint.report.verdicts import concise_line, explanation, verdict_fields
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import discover, is_passed_over
+from assertlint.sources.testcode.contents import holds_tests
 
 # A place as any report prints it, so that it can be pasted.
 _TARGET = re.compile(r"(.+?)(?::cell ?(\d{1,9}))?:(\d{1,9})(?::\d+)?:?", re.DOTALL)
@@ -45,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     resolver, context, is_forced = resolver_for(arguments), reading_context(), arguments.force_exclude
     found = discover([path for path, _, _ in named if os.path.isdir(path)], resolver, force_exclude=is_forced)
     # A named file is explained even if it is test code, to tell its reader why `check` is silent.
-    targets = [*map(_Target, found.files)] + [
+    targets = [_Target(path) for path in found.files if not _holds_tests(path, resolver)] + [
         target
         for target in named
         if not (os.path.isdir(target.path) or (is_forced and is_passed_over(target.path, resolver, force_exclude=True)))
@@ -57,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.jobs,
         detail="reasons" if arguments.output_format == "full" else "verdicts",
         progress=True,
+        includes_tests=True,
     )
     chosen, missed = _chosen(targets, judged, context)
     errors = found.errors + judged.errors + missed
@@ -88,6 +91,11 @@ def _target(text: str) -> _Target:
     return _Target(path, int(found[2]) if found[2] else None, int(found[3])) if found else _Target(path)
 
 
+def _holds_tests(path: str, resolver: Resolver) -> bool:
+    settings = resolver.for_file(path)
+    return holds_tests(path, start_of(path, settings.max_file_size), settings)
+
+
 def _chosen(targets: Sequence[_Target], judged: Judged, context: Context) -> tuple[list[Judgement], list[FileError]]:
     whole, failed = {path for path, _, row in targets if row is None}, {error.path for error in judged.errors}
     places, errors = set(), []
@@ -97,13 +105,13 @@ def _chosen(targets: Sequence[_Target], judged: Judged, context: Context) -> tup
                 places |= {judgement.place for judgement in at_line(judged.judgements, path, cell, row, context)}
             except FileError as error:
                 errors.append(error)
-    return [each for each in judged.judgements if each.path in whole or each.place in places], errors
+    return [found for found in judged.judgements if found.path in whole or found.place in places], errors
 
 
 def _in_full(chosen: Sequence[Judgement], findings: Sequence[Finding], resolver: Resolver, context: Context) -> str:
     @cache
     def why_left_out(path: str) -> str:
-        if is_passed_over(path, resolver, force_exclude=False):
+        if is_passed_over(path, resolver, force_exclude=False) or _holds_tests(path, resolver):
             return "test code is never reported"
         return "the file is excluded, unless you name it" if is_passed_over(path, resolver, force_exclude=True) else ""
 

@@ -36,6 +36,10 @@ def at_line(
     of_file = [judgement for judgement in judgements if judgement.path == path]
     if chosen := [judgement for judgement in of_file if distance(judgement) == (False, 0)]:
         return chosen
+    lines = context.lines(path)
+    is_assert = cell is None and 0 < row <= len(lines) and lines[row - 1].lstrip().startswith("assert ")
+    if is_assert and any("TYPE_CHECKING" in line for line in lines[:row]):
+        raise FileError(path, f"has no assert that runs at line {row}; one under `if TYPE_CHECKING` gets no verdict")
     if not of_file:
         raise FileError(path, f"has no assert, at line {row} or anywhere else")
     nearest = context.where(min(of_file, key=distance).place).rpartition(":")[0]

@@ -48,8 +48,9 @@ def reason_lines(judgement: Judgement, context: Context, own_row: int = 0) -> li
 
 def explanation(judgement: Judgement, findings: Sequence[Finding], context: Context) -> list[str]:
     colour, details = context.colour, reason_lines(judgement, context)
+    said = {(piece.name, piece.sentence) for piece in judgement.evidence}
     for finding in findings:
-        own = tuple(piece for piece in finding.evidence if piece[:2] not in [each[:2] for each in judgement.evidence])
+        own = tuple(piece for piece in finding.evidence if (piece.name, piece.sentence) not in said)
         shown = finding if finding is findings[-1] else finding._replace(fix=None, fix_note="")  # they share one fix
         details.append(f"{paint(finding.code, RED, colour)} {printable(finding.message)}")
         details += detail_lines(shown._replace(evidence=own), context)
@@ -68,4 +69,4 @@ def _statement(judgement: Judgement, context: Context) -> list[str]:
     lines[-1] = lines[-1][: end.column - 1]
     margin = lines[0][: start.column - 1]
     lines = [line.removeprefix(margin) for line in lines]
-    return lines[:_MOST_ROWS] + ["..."] * (len(lines) > _MOST_ROWS)
+    return [*lines[:_MOST_ROWS], "..."] if len(lines) > _MOST_ROWS else lines

@@ -24,7 +24,7 @@ EXAMPLES = {
     "beside-input-check": ("def f(x, y):\n    if y: {}\n    assert x\n", "raise KeyError(y)", "print(y)"),
     "beside-invariants": ("def f(x):\n{}    assert x\n", INVARIANT, ""),
     "among-invariants": ("def _g(x):\n{}" + PUBLIC, INVARIANT, "    pass\n"),
-    "outside-data": (LOCAL, "os.environ['X']", "os.sep"),
+    "outside-data": (LOCAL, "os.environ.get('X')", "os.sep"),
     "disk-state": ("import os\n" + CHECK, "os.path.isfile(x)", "os.path.isabs(x)"),
     "derived-data": ("def _f(file):\n    x = {}\n    assert x is not None\n", "file.read()", "file.tell()"),
     "read-result": (LOCAL, "parse_header(file)", "make_header(file)"),
@@ -103,13 +103,11 @@ def test_example_and_twin(last, evidence, name):
     assert name not in evidence(template.format(twin))
 
 
-@pytest.mark.parametrize(
-    ("path", "name"), [("pkg/_a.py", "private-module"), ("examples/a.py", "example"), ("pkg/a.py", None)]
-)
-def test_the_place_of_the_file(project, cli, path, name):
-    project({"pkg/__init__.py": "", path: "def f():\n    assert g()\n"})
-    (verdict,) = cli("explain", "--output-format", "json", path).json
-    assert {piece["name"] for piece in verdict["evidence"]} - {"no-input"} == ({name} if name else set())
+@pytest.mark.parametrize(("path", "words"), [("pkg/_a.py", "a private module"), ("examples/a.py", "an example")])
+def test_the_place_of_the_file(project, cli, path, words):
+    project({"pkg/__init__.py": "", **dict.fromkeys([path, "pkg/b.py"], "def f():\n    assert g()\n")})
+    assert words in cli("explain", path).out
+    assert words not in cli("explain", "pkg/b.py").out
 
 
 @pytest.mark.parametrize("pattern", ["pkg.a", "pkg.a.*", "pkg.a.f", "pkg.f", "pkg.*"])
@@ -150,12 +148,11 @@ def test_what_a_package_exports(evidence, init, is_exported):
     assert ("exported-parameter" in evidence(PUBLIC, {"__init__": init})) is is_exported
 
 
-@pytest.mark.parametrize(("top", "name"), [("from ._impl import shapes", "exported"), ("", "internal")])
-def test_a_private_subpackage_is_public_where_the_top_passes_it_on(project, cli, top, name):
+@pytest.mark.parametrize(("top", "words"), [("from ._impl import shapes", "is exported by"), ("", "is not exported")])
+def test_a_private_subpackage_is_public_where_the_top_passes_it_on(project, cli, top, words):
     files = {"pkg/__init__.py": top, "pkg/_impl/__init__.py": "", "pkg/_impl/shapes/_box.py": PUBLIC}
     project(files | {"pkg/_impl/shapes/__init__.py": "from ._box import f"})
-    (verdict,) = cli("explain", "--output-format", "json", "pkg").json
-    assert f"{name}-parameter" in {piece["name"] for piece in verdict["evidence"]}
+    assert words in cli("explain", "pkg").out
 
 
 @pytest.mark.parametrize(
@@ -218,6 +215,18 @@ def test_a_handler_may_fail_through_a_helper(evidence, handling, translates):
 )
 def test_an_assert_under_type_checking_gets_no_verdict(verdicts, test, rows):
     assert list(verdicts(f"def f(x):\n    if {test}:\n        assert x\n    else:\n        assert x\n")) == rows
+
+
+def test_explain_says_why_an_assert_under_type_checking_has_no_verdict(project, cli):
+    project({"a.py": "def f(x):\n    if TYPE_CHECKING:\n        assert x > 0, 'x must be positive'\n"})
+    assert "under `if TYPE_CHECKING` gets no verdict" in cli("explain", "a.py:3").err
+    assert (cli("check").code, cli("review", "--list", "--all").json) == (0, [])
+
+
+def test_explain_judges_a_named_file_that_holds_tests(project, cli):
+    project({"pkg/__init__.py": "", "pkg/tests.py": "def test_f(x):\n    assert x > 0\n" + CHECK.format("x > 0")})
+    assert "test code is never reported" in cli("explain", "pkg/tests.py:4").out
+    assert cli("explain", "pkg", "--output-format", "json").json == []
 
 
 @pytest.mark.parametrize(

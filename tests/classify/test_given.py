@@ -64,5 +64,5 @@ def test_answers_about_files_that_are_left_out_teach_nothing(explained, cli, pat
     answers = {f"{path}::_scale{number}::size>0": {"kind": "invariant", **traits} for number in range(5)}
     code = "def test_size():\n    assert 1 > 0\n" if path == "pkg/tests.py" else ""
     verdict = explained(HELPER, answers, **{path: code})
-    assert ("related-answer" in {piece["name"] for piece in verdict["evidence"]}) is teaches
+    assert any(piece["sentence"].startswith("Answers bear") for piece in verdict["evidence"]) is teaches
     assert bool(cli("review", "--list", "--no-cache").json) is not teaches

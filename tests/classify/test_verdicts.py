@@ -1,6 +1,6 @@
 """Every assert under fixtures/verdicts gets the verdict written beside it.
 
-`asked` marks an invariant that nothing proves. It may be taken for an input check, but then `review` asks about it.
+`asked` marks one that the code near it does not settle. It is taken for an input check only if `review` asks about it.
 """
 
 from pathlib import Path
