@@ -43,7 +43,8 @@ class Note(NamedTuple):
     """About other places than the assert's own."""
 
     sentence: str
-    passages: tuple[tuple[str, tuple[Line, ...]], ...] = ()  # each with a title
+    lines: tuple[Line, ...] = ()
+    is_example: bool = False
 
 
 class Way(NamedTuple):
@@ -68,7 +69,7 @@ class Excerpts:
 
     def __init__(self, resolver: Resolver, workspace: Workspace, context: Context, *, with_ways: bool) -> None:
         self._resolver, self._workspace, self._context, self._with_ways = resolver, workspace, context, with_ways
-        self._use_notes: dict[tuple[str, int], Note] = {}
+        self._use_notes: dict[tuple[str, int], list[Note]] = {}
 
     def of(self, judgements: Iterable[Judgement]) -> dict[Judgement, Excerpt]:
         ordered = sorted(set(judgements), key=lambda judgement: judgement.place)
@@ -82,7 +83,14 @@ class Excerpts:
         around += [row for store in stores for row in (store.scope.row, store.place.row)]
         # A stored value is told by the calls of the constructor that got it.
         functions = [scope, *(store.scope for store in stores if store.scope.name in CONSTRUCTORS)]
-        notes = [self._uses(function) for function in dict.fromkeys(functions) if _is_called_by_name(function)]
+        notes = [note for function in dict.fromkeys(functions) for note in self._uses(function)]
+        if self._with_ways:
+            shown = {*own, *around}
+            unseen = (quoted for quoted in rows.nearest_raises(site) if not shown.issuperset(quoted))
+            notes += [
+                Note("An error in the same file:", self._lines(site.module, quoted), is_example=True)
+                for quoted in unseen
+            ]
         level, reason = access(scope, self._resolver.for_file(judgement.path).public_api)
         if level == Level.EXPORTED:
             notes.append(Note(f"`{scope.qualname}` {reason}."))
@@ -103,35 +111,38 @@ class Excerpts:
             message=message_words(site.node),
         )
 
-    def _uses(self, function: Scope) -> Note:
+    def _uses(self, function: Scope) -> list[Note]:
+        if not _is_called_by_name(function):
+            return []
         key = function.module.path, function.row
         if key not in self._use_notes:
             own = function.module
             every = uses(function, wanted=lambda module, _: _may_quote(module.path, own))
             found = list(islice((use for use in every if _is_telling(use, function)), _MOST_USES_COUNTED))
-            count = f"{len(found)} or more" if len(found) == _MOST_USES_COUNTED else len(found) or "none"
-            sentence = f"Uses of `{named_by(function).name}` in the project, without its tests: {count}."
-            self._use_notes[key] = Note(sentence, self._passages(found, function))
+            is_partial = len(found) == _MOST_USES_COUNTED or (function.owner and function.name in _METHODS_OF_BUILT_INS)
+            count = f"{len(found)} or more" if is_partial else len(found)
+            sentence = f"Uses of `{named_by(function).qualname}` in the project, without its tests: {count}."
+            self._use_notes[key] = [Note(sentence), *self._callers(found, function)]
         return self._use_notes[key]
 
-    def _passages(self, found: list[Use], function: Scope) -> tuple[tuple[str, tuple[Line, ...]], ...]:
+    def _callers(self, found: list[Use], function: Scope) -> list[Note]:
         """One use for each caller. Sure calls come first."""
         by_caller: dict[Scope, Use] = {}
         for use in sorted(found, key=lambda use: (not use.mention.call, not use.is_certain)):
             by_caller.setdefault(use.mention.site.scope, use)
         by_caller.pop(function, None)
-        passages: list[tuple[str, tuple[Line, ...]]] = []
+        notes: list[Note] = []
         size = 0
         for caller, (mention, is_certain) in islice(by_caller.items(), _MOST_USES_SHOWN):
-            if size > _ROOM_FOR_USES or (passages and not mention.call):
+            if size > _ROOM_FOR_USES or (notes and not mention.call):
                 break
             node = mention.call or mention.node
             shown = [caller.row, *rows.blocks(mention.site, 1), *rows.bindings(mention.site, node, 2)]
             lines = self._lines(caller.module, [*shown, *rows.rows_of(node, 5)])
             opening = "In" if is_certain else "Perhaps in"
-            passages.append((f"{opening} {self._title(caller, mention.place.row)}", lines))
+            notes.append(Note(f"- {opening} {self._title(caller, mention.place.row)}:", lines))
             size += sum(len(line.text) for line in lines)
-        return tuple(passages)
+        return notes
 
     def _ways(self, site: Site[ast.Assert]) -> tuple[Way, ...]:
         ways = []

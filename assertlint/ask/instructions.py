@@ -36,7 +36,8 @@ helps and is short.
 
 Fields in braces can only be names, attributes and subscripts that the function has already read on every path there, \
 or len() or type() of those, with !r if you like. No other call or operator is allowed. They must work when the \
-condition is false. Never show a secret, and show a remote client only data from its own request.
+condition is false. Never show a secret, and put no field in a reply to a remote client \
+unless it is read straight from the request.
 """
 
 WAYS = "The project's ways to fail, each with a real example:"

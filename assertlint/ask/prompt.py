@@ -12,7 +12,7 @@ from assertlint.findings import Judgement
 from assertlint.report.terminal import printable
 
 _MOST_COPIES_NAMED = 4
-_MOST_WAYS = 16
+_MOST_WAYS = 20
 _MESSAGE, _QUALIFIER = re.compile(r"f?[\"']"), re.compile(r"(?<=raise )[\w.]+\.")
 _BEFORE_A_FILE_NAME = re.compile(r"@(?=\S)")  # Gemini CLI would attach that file, unless a backslash is in front
 
@@ -90,7 +90,8 @@ def _bodies(questions: Sequence[Question]) -> Iterator[str]:
     for _, group in groupby(questions, key=lambda question: question.excerpt.title):
         of_function = list(group)
         lines = sorted({line for question in of_function for line in question.excerpt.lines}, reverse=True)
-        notes = dict.fromkeys(note for question in of_function for note in question.excerpt.notes if note not in seen)
+        every = dict.fromkeys(note for question in of_function for note in question.excerpt.notes)
+        notes = [note for note in every if not _is_repeated(note, seen, lines)]
         for question, following in zip(of_function, [*of_function[1:], None], strict=True):
             excerpt = question.excerpt
             shown = {line for line in excerpt.lines if line.row in excerpt.marked}
@@ -101,14 +102,17 @@ def _bodies(questions: Sequence[Question]) -> Iterator[str]:
             yield _text(excerpt, sorted(shown), () if following else notes) + _remarks(question) + "\n"
 
 
+def _is_repeated(note: Note, seen: set[Line | Note], own: Sequence[Line]) -> bool:
+    """A caller is named again for each function that it calls, but an example is needed only once."""
+    return note in seen or (note.is_example and all(line in seen or line in own for line in note.lines))
+
+
 def _text(excerpt: Excerpt, lines: Iterable[Line], notes: Iterable[Note]) -> str:
     """Code is behind a gutter, so that none can pass for a part of the prompt."""
     text = [f"In {excerpt.title}:"]
     text += [f"{line.number}{'>' if line.row in excerpt.marked else '|'}{line.text}" for line in lines]
     for note in notes:
-        text.append(note.sentence)
-        for title, quoted in note.passages:
-            text += [f"- {title}:", *(f"{line.number}|{line.text}" for line in quoted)]
+        text += [note.sentence, *(f"{line.number}|{line.text}" for line in note.lines)]
     return "\n".join(map(printable, text))
 
 

@@ -4,6 +4,8 @@ import ast
 from bisect import bisect_left
 from itertools import accumulate, islice
 
+from assertlint.index.index import cached
+from assertlint.index.module import Module
 from assertlint.index.names import home_of
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
@@ -12,7 +14,7 @@ from assertlint.index.syntax import dotted, end_of, start_of, walk
 _ABOVE, _BELOW = 24, 4  # rows around an assert
 _ROOM_FOR_NEIGHBOURS = 480  # characters
 _MOST_ROWS = 6  # of a statement or a signature
-_MOST_BINDINGS, _MOST_STORES = 4, 3
+_MOST_BINDINGS, _MOST_STORES, _MOST_RAISES = 4, 3, 2
 
 
 def rows_of(node: ast.AST, most: int = _MOST_ROWS) -> range:
@@ -90,6 +92,24 @@ def stores(site: Site[ast.Assert]) -> list[Site[ast.AST]]:
         for binding in other.bindings.get(field, ())
     )
     return list(islice(found, _MOST_STORES))
+
+
+def nearest_raises(site: Site[ast.AST]) -> list[range]:
+    """How its file fails elsewhere, each with the `if` just before it."""
+    every, own = _raises(site.module), start_of(site.node)[0]
+    middle = bisect_left(every, own)
+    around = every[max(middle - _MOST_RAISES, 0) : middle + _MOST_RAISES]
+    found, lines = [], site.module.lines
+    for row in sorted(around, key=lambda row: abs(row - own))[:_MOST_RAISES]:
+        first = row - 1 if lines[row - 1].lstrip().startswith(("if ", "elif ", "except", "msg ")) else row
+        last = row + 1 if lines[row].endswith("(") else row
+        found.append(range(first, last + 1))
+    return found
+
+
+@cached
+def _raises(module: Module) -> list[int]:
+    return [row for row in module.rows_with("raise") if "(" in module.lines[row]]
 
 
 def _names_read(node: ast.AST) -> list[str]:

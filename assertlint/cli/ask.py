@@ -117,8 +117,7 @@ class Asking:
     def _announce(self) -> None:
         excerpts = [question.excerpt for batch in self.batches for question in batch.values()]
         lines = {line for excerpt in excerpts for line in excerpt.lines}
-        notes = {note for excerpt in excerpts for note in excerpt.notes}
-        lines |= {line for note in notes for _, quoted in note.passages for line in quoted}
+        lines |= {line for excerpt in excerpts for note in excerpt.notes for line in note.lines}
         files, size = {line.path for line in lines}, sum(len(self.prompt(batch)) for batch in self.batches)
         extra = len(set(self._controls) - self._asked)
         tests = f", and {extra} with a known answer to test the model" if extra else ""

@@ -65,6 +65,14 @@ def test_one_command_asks_and_converts_with_the_model_s_statement(convert):
     assert "import FeedError" in source()
 
 
+def test_the_prompt_shows_how_the_same_file_fails(convert, project):
+    project(
+        {"pkg/a.py": READ.format("") + "def size(n):\n    if n < 0:\n        raise KeyError(\n            'Low.')\n"}
+    )
+    convert(read="input 95")
+    assert "An error in the same file:\n4|  if n < 0:\n5|    raise KeyError(\n6|      'Low.')" in prompts()
+
+
 def test_a_second_run_asks_nothing_and_check_writes_the_same(convert, cli):
     first = convert("--diff", read=f"input 95\n{WORDED}")
     assert (first.out.startswith(("diff", "---")), WORDED in first.out, source()) == (True, True, READ.format(""))
@@ -171,6 +179,6 @@ def test_the_skill_s_example_has_the_fields_that_record_takes(project, cli):
     skill = Path(__file__).parents[2] / "assertlint/.agents/skills/assertlint/SKILL.md"
     entries = skill.read_text().split("<<'JSON'\n")[1].split("\nJSON")[0]
     feed = ERRORS + "\n" * 31 + "def read(path):\n    assert path\n" + "\n" * 36 + "assert read\n"
-    cart = "\n" * 10 + "def add(count):\n    assert count > 0, 'the count is too low'\n"
+    cart = "\n" * 11 + "def add(count):\n    assert count > 0, 'the count is too low'\n"
     project({"shop/__init__.py": "", "shop/cart.py": cart, "shop/feed.py": feed})
-    assert cli("review", "--record", "-", stdin=entries).out == f"Saved 3 answers in {ANSWERS}.\n"
+    assert cli("review", "--record", "-", stdin=entries) == (0, f"Saved 3 answers in {ANSWERS}.\n", "")
