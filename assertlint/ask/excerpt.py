@@ -28,8 +28,8 @@ from assertlint.settings.load import Resolver
 
 _MOST_ROWS = 16  # of an assert
 _MOST_USES_COUNTED, _MOST_USES_SHOWN = 10, 3
-_ROOM_FOR_USES = 300  # characters, after which no further one is shown
-_METHODS_OF_BUILT_INS = frozenset(name for kind in (dict, list, set, str) for name in dir(kind))
+_ROOM_FOR_USES = 220  # characters, after which no further one is shown
+_METHODS_OF_BUILT_INS = {name for kind in (dict, list, set, str) for name in dir(kind) if not is_special(name)}
 
 
 class Line(NamedTuple):
@@ -44,7 +44,7 @@ class Note(NamedTuple):
 
     sentence: str
     lines: tuple[Line, ...] = ()
-    is_example: bool = False
+    callee: str = ""  # tells apart the notes on the uses of two functions, which may read alike
 
 
 class Way(NamedTuple):
@@ -55,7 +55,7 @@ class Way(NamedTuple):
 
 
 class Excerpt(NamedTuple):
-    title: str  # names its function and file
+    title: str  # names its function
     lines: tuple[Line, ...]
     marked: range  # the rows of the assert
     notes: tuple[Note, ...]
@@ -87,16 +87,13 @@ class Excerpts:
         if self._with_ways:
             shown = {*own, *around}
             unseen = (quoted for quoted in rows.nearest_raises(site) if not shown.issuperset(quoted))
-            notes += [
-                Note("An error in the same file:", self._lines(site.module, quoted), is_example=True)
-                for quoted in unseen
-            ]
+            notes += [Note("An error in the same file:", self._lines(site.module, quoted)) for quoted in unseen]
         level, reason = access(scope, self._resolver.for_file(judgement.path).public_api)
         if level == Level.EXPORTED:
             notes.append(Note(f"`{scope.qualname}` {reason}."))
         evidence = judgement.traits.evidence if judgement.traits else ""
         return Excerpt(
-            title=self._title(scope, judgement.start.row),
+            title=self._title(scope, judgement.start.row, judgement.path),
             lines=self._lines(site.module, own + around),
             marked=marked,
             notes=tuple(notes),
@@ -121,8 +118,8 @@ class Excerpts:
             found = list(islice((use for use in every if _is_telling(use, function)), _MOST_USES_COUNTED))
             is_partial = len(found) == _MOST_USES_COUNTED or (function.owner and function.name in _METHODS_OF_BUILT_INS)
             count = f"{len(found)} or more" if is_partial else len(found)
-            sentence = f"Uses of `{named_by(function).qualname}` in the project, without its tests: {count}."
-            self._use_notes[key] = [Note(sentence), *self._callers(found, function)]
+            sentence = f"Uses of `{named_by(function).qualname}` outside tests: {count}."
+            self._use_notes[key] = [Note(sentence, callee=repr(function)), *self._callers(found, function)]
         return self._use_notes[key]
 
     def _callers(self, found: list[Use], function: Scope) -> list[Note]:
@@ -140,7 +137,13 @@ class Excerpts:
             shown = [caller.row, *rows.blocks(mention.site, 1), *rows.bindings(mention.site, node, 2)]
             lines = self._lines(caller.module, [*shown, *rows.rows_of(node, 5)])
             opening = "In" if is_certain else "Perhaps in"
-            notes.append(Note(f"- {opening} {self._title(caller, mention.place.row)}:", lines))
+            notes.append(
+                Note(
+                    f"- {opening} {self._title(caller, mention.place.row, function.module.path)}:",
+                    lines,
+                    repr(function),
+                )
+            )
             size += sum(len(line.text) for line in lines)
         return notes
 
@@ -155,11 +158,11 @@ class Excerpts:
                 ways.append(Way(masked(offer.statement), "; ".join(facts)))
         return tuple(ways)
 
-    def _title(self, scope: Scope, row: int) -> str:
-        file = self._context.display(scope.module.path)
-        if cell := self._context.cell_and_row(scope.module.path, row)[0]:
-            file += f", cell {cell}"
-        return f"`{scope.qualname}` of {file}" if scope.parent else f"the top level of {file}"
+    def _title(self, scope: Scope, row: int, known_path: str) -> str:
+        path, title = scope.module.path, f"`{scope.qualname}`" if scope.parent else "the top level"
+        if cell := self._context.cell_and_row(path, row)[0]:
+            title += f" of cell {cell}"
+        return title if path == known_path else f"{title} of {self._context.display(path)}"
 
     def _lines(self, module: Module, wanted: Iterable[int]) -> tuple[Line, ...]:
         texts, path = _masked_lines(module), module.path

@@ -23,6 +23,10 @@ class Question(NamedTuple):
     excerpt: Excerpt
     is_settled: bool = False  # as input, so that only its statement is wanted
 
+    @property
+    def function(self) -> tuple[str, str]:
+        return self.asserts[0].path, self.excerpt.title
+
 
 Batch = dict[str, Question]  # by ID
 
@@ -87,7 +91,7 @@ def _ways(excerpts: Iterable[Excerpt]) -> str:
 def _bodies(questions: Sequence[Question]) -> Iterator[str]:
     """Each leaves out what an earlier one has shown, so the questions of a function read as one listing."""
     seen: set[Line | Note] = set()
-    for _, group in groupby(questions, key=lambda question: question.excerpt.title):
+    for _, group in groupby(questions, key=lambda question: question.function):
         of_function = list(group)
         lines = sorted({line for question in of_function for line in question.excerpt.lines}, reverse=True)
         every = dict.fromkeys(note for question in of_function for note in question.excerpt.notes)
@@ -103,8 +107,8 @@ def _bodies(questions: Sequence[Question]) -> Iterator[str]:
 
 
 def _is_repeated(note: Note, seen: set[Line | Note], own: Sequence[Line]) -> bool:
-    """A caller is named again for each function that it calls, but an example is needed only once."""
-    return note in seen or (note.is_example and all(line in seen or line in own for line in note.lines))
+    is_example = bool(note.lines) and not note.callee
+    return note in seen or (is_example and all(line in seen or line in own for line in note.lines))
 
 
 def _text(excerpt: Excerpt, lines: Iterable[Line], notes: Iterable[Note]) -> str:

@@ -21,8 +21,8 @@ def questions_about(
         first = copies[0]
         where = f"{context.display(first.path)}:{context.cell_and_row(first.path, first.start.row)[1]}"
         questions.append(Question(tuple(copies), where, shown[first], is_known_input(first)))
-    tested = {question.excerpt.title for question in questions if not set(controls).isdisjoint(question.asserts)}
-    return sorted(questions, key=lambda question: question.excerpt.title not in tested)
+    tested = {question.function for question in questions if not set(controls).isdisjoint(question.asserts)}
+    return sorted(questions, key=lambda question: question.function not in tested)
 
 
 def is_open(judgement: Judgement) -> bool:

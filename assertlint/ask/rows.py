@@ -12,7 +12,7 @@ from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, end_of, start_of, walk
 
 _ABOVE, _BELOW = 24, 4  # rows around an assert
-_ROOM_FOR_NEIGHBOURS = 480  # characters
+_ROOM_FOR_NEIGHBOURS = 420  # characters
 _MOST_ROWS = 6  # of a statement or a signature
 _MOST_BINDINGS, _MOST_STORES, _MOST_RAISES = 4, 3, 2
 

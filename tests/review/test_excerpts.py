@@ -60,7 +60,7 @@ def test_a_question_shows_the_calls_that_bring_its_value_and_where_its_function_
     user = "from pkg.a import Buffer\ndef _start(loop):\n b = Buffer(32)\n loop.call_later(1, b.fill)\n"
     project({"pkg/__init__.py": "", "pkg/a.py": buffer, "pkg/b.py": user})
     [text] = [question["question"] for question in cli("review", "--list", "--all").json]
-    own, constructor = text.split("Uses of `Buffer` in the project, without its tests: 1.")
+    own, constructor = text.split("Uses of `Buffer` outside tests: 1.")
     assert "self.size = size" in own
     assert re.search(r"- Perhaps in `_start` of pkg/b.py:\n[^-]*b.fill", own)
     assert "Buffer(32)" in constructor
