@@ -29,15 +29,15 @@ a wrong type, ValueError for a wrong value, and NotImplementedError or RuntimeEr
 
 Message: if the assert's own message says what is wrong, keep it by writing the bare word MESSAGE, as in \
 `raise ValueError(MESSAGE)`. If it has none, or only a value or a note for developers, write one short string or \
-f-string for a user who cannot see the code. Word it like the project's own, with their capitals and full stops. Name \
-what the user gave (the parameter, option, file or field), not a local variable or an expression, and say what was \
-expected. It must be true however the condition fails, so guess no cause. Show the offending value or sizes where that \
-helps and is short.
+f-string (no %, + or .format) for a user who cannot see the code. Word it like the project's own, with their capitals \
+and full stops. Name what the user gave (the parameter, option, file or field), not a local variable or an expression, \
+and say what was expected. It must be true however the condition fails, so guess no cause. Show the offending value or \
+sizes where that helps and is short.
 
 Fields in braces can only be names, attributes and subscripts that the function has already read on every path there, \
-or len() or type() of those, with !r if you like. No other call or operator is allowed. They must work when the \
-condition is false. Never show a secret, and put no field in a reply to a remote client \
-unless it is read straight from the request.
+or len(x) or type(x).__name__ of those, with !r if you like. No other call or operator is allowed. They must work when \
+the condition is false. Never show a secret, and put no field in a reply to a remote client unless it is read straight \
+from the request.
 """
 
 WAYS = "The project's ways to fail, each with a real example:"
