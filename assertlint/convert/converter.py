@@ -1,8 +1,10 @@
 """Works out the whole change, as the findings have it or for any set of choices. Nothing here writes."""
 
+import gc
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 
 from assertlint.convert.baselines import pruned
@@ -73,7 +75,7 @@ class Converter:
             by_path[place.path][place.position] = choice
         keys = {path: (path, frozenset(chosen.items())) for path, chosen in by_path.items()}
         if new := [path for path in keys if keys[path] not in self._fixed]:
-            run = self._run(new, self.resolver, self.workspace, self._options._replace(detail="fixes", progress=False))
+            run = self._run(new, self.resolver, self._options._replace(detail="fixes", progress=False))
             run.jobs = {path: job._replace(choices=by_path[path]) for path, job in run.jobs.items()}
             run.execute()
             if run.errors:
@@ -128,16 +130,16 @@ class Converter:
 
     @cached_property
     def _first(self) -> Run:
-        run = self._run(self._found.files, self.resolver, self.workspace, self._options)
+        run = self._run(self._found.files, self.resolver, self._options)
         run.execute()
         self._checked = {(path, None): outcome for path, outcome in run.outcomes.items()}
         for change in run.changes:
             self._fixed[change.path, frozenset((start, Choice()) for start in change.needs_import)] = change
         return run
 
-    def _run(self, paths: Iterable[str], resolver: Resolver, workspace: Workspace, options: Options) -> Run:
-        run = Run(self._found._replace(files=list(paths)), resolver, options, workspace=workspace)
-        run.jobs = {path: job._replace(data=workspace.buffers.get(path)) for path, job in run.jobs.items()}
+    def _run(self, paths: Iterable[str], resolver: Resolver, options: Options) -> Run:
+        run = Run(self._found._replace(files=list(paths)), resolver, options, workspace=self.workspace)
+        run.jobs = {path: job._replace(data=self.workspace.buffers.get(path)) for path, job in run.jobs.items()}
         return run
 
     def _revision(self, changes: list[Change], tests: Expected | None) -> Revision:
@@ -152,14 +154,25 @@ class Converter:
         paths = (path for path, outcome in self._first.outcomes.items() if outcome.judgements or outcome.findings)
         keys = {path: (path, new.get(path)) for path in paths if os.path.exists(path)}
         if unchecked := [path for path, key in keys.items() if key not in self._checked]:
-            result = Workspace(None, self._latest)
-            for path, data in (self.workspace.buffers | new).items():
-                result.set_buffer(path, data)
-            run = self._run(unchecked, self._latest, result, self._options._replace(fixes="none", progress=False))
-            run.execute()
+            options = self._options._replace(fixes="none", progress=False)
+            with self._seeing(new):
+                run = self._run(unchecked, self._latest, options)
+                run.execute()
             self._checked |= {keys[path]: outcome for path, outcome in run.outcomes.items()}
         outcomes = {path: self._checked[key] for path, key in keys.items()}
         return outcomes, [FileError(path, cause) for path in new if path in keys and (cause := outcomes[path].error)]
+
+    @contextmanager
+    def _seeing(self, new: dict[str, bytes]) -> Iterator[None]:
+        old = {path: self.workspace.buffers.get(path) for path in new}
+        for path, data in new.items():
+            self.workspace.set_buffer(path, data)
+        gc.collect()  # the old syntax trees hold cycles, and the collector is paused during a run
+        try:
+            yield
+        finally:
+            for path in old:
+                self.workspace.set_buffer(path, old[path])
 
     def _still_fixable(self, whole: WholeChange) -> set[Place]:
         was_at, takes_any = _earlier_places(whole), self._options.fixes == "all"

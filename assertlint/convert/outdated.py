@@ -1,7 +1,7 @@
 """What each test that notices the fixes should expect instead."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from assertlint.findings import Place
@@ -27,10 +27,10 @@ class Update(NamedTuple):
         return "widen" if ASSERTION in self.errors and self.candidates else "replace"
 
 
-def updates(conversions: Iterable[Conversion], expected: Expected) -> Iterator[Update]:
+def updates(converted: Mapping[Place, Conversion], expected: Expected) -> Iterator[Update]:
     tests: dict[tuple[Place, Form], Noticed] = {}
     reaching: defaultdict[tuple[Place, Form], list[Conversion]] = defaultdict(list)
-    for conversion in conversions:
+    for conversion in converted.values():
         for test in conversion.tests:
             key = test.place, test.form
             # Each package that a test calls has its own view of what the test waits for.
@@ -39,21 +39,26 @@ def updates(conversions: Iterable[Conversion], expected: Expected) -> Iterator[U
                 tests[key] = known._replace(waits_for=known.waits_for + test.waits_for)
             reaching[key].append(conversion)
     for key, test in sorted(tests.items()):
-        update = _update(test, reaching[key], expected.get(test.place))
+        update = _update(test, reaching[key], converted, expected.get(test.place))
         if update.errors != (ASSERTION,) or test.form == "doctest":
             yield update
 
 
-def _update(test: Noticed, conversions: list[Conversion], wanted: str | None) -> Update:
+def _update(
+    test: Noticed, conversions: list[Conversion], converted: Mapping[Place, Conversion], wanted: str | None
+) -> Update:
     if test.form == "doctest" and len(test.waits_for) == len(conversions[0].errors) == 1:
         return Update(test, conversions, conversions[0].errors)
     if test.form != "editable":
         return Update(test, conversions)
-    new = {conversion.place: conversion.errors for conversion in conversions if not conversion.is_assertion_error}
-    classes = [error for place in test.waits_for for error in new.get(place, [ASSERTION])]
+    classes = [error for place in test.waits_for for error in _caught_as(converted.get(place))]
     candidates = tuple(dict.fromkeys(classes if test.is_certain else [*classes, ASSERTION]))
     if wanted in candidates or wanted == ASSERTION:
         return Update(test, conversions, (wanted,), candidates)
     errors = {*candidates, ASSERTION} if wanted == WIDENED else set(candidates)
     ordered = ["Exception"] if "Exception" in errors else sorted(errors, key=lambda error: (error != ASSERTION, error))
     return Update(test, conversions, tuple(ordered), candidates)
+
+
+def _caught_as(conversion: Conversion | None) -> tuple[str, ...]:
+    return conversion.errors if conversion and not conversion.is_assertion_error else (ASSERTION,)

@@ -31,7 +31,7 @@ class Revision:
         self._workspace, self._resolver = workspace, resolver
         self._changes = {change.path: change for change in changes}
         self._converted = {conversion.place: conversion for change in changes for conversion in change.conversions}
-        self.updates = list(updates(self._converted.values(), expected))
+        self.updates = list(updates(self._converted, expected))
         self.docstrings = 0  # entries of "Raises" sections
         self._naming = self._files_naming_the_class()
         by_path: defaultdict[str, list[Update]] = defaultdict(list)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from assertlint.fix.expectations.model import NO_MESSAGE, Expectation, Wording
 from assertlint.fix.expectations.reach import Raiser, functions_of, reached
 from assertlint.fix.expectations.wording import TELLING, fit, pieces_of
-from assertlint.fix.expectations.written import tests_around
+from assertlint.fix.expectations.written import setting_up
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.names import resolve
@@ -42,20 +42,13 @@ def suspects_of(near: Module, test: Expectation) -> Suspects:
         is_certain = False  # the error may come from a fake
     if not levels and scope and scope.kind == "function":
         # What it calls was made elsewhere in the test, by a fixture, or by the test that uses this helper.
-        walks = (reached(near, function, [function.node]) for function in _setting_up(scope))
+        walks = (reached(near, function, [function.node]) for function in setting_up(scope))
         levels, is_certain = {raiser: level for found in walks for raiser, level in found.items() if level}, False
     if test.form == "editable" and 0 in levels.values():  # it is most likely about its own assertion
         levels = {raiser: level for raiser, level in levels.items() if level <= _NEAR}
     if wording := test.wording:
         levels = {raiser: level for raiser, level in levels.items() if _fit(wording, raiser) is not None}
     return Suspects(_by_arguments(test, levels), is_certain)
-
-
-def _setting_up(test: Scope) -> list[Scope]:
-    index, names = test.index, [*test.parameters, "setUp", "setup_method"]
-    shared = {path for name in test.parameters for path in index.tests_with(name) if path.endswith("conftest.py")}
-    homes = [*test.outwards(), *(index.module_at(path).top for path in sorted(shared))]
-    return [*tests_around(test), *(fixture for home in homes for name in names for fixture in home.definitions(name))]
 
 
 def _fit(wording: Wording, raiser: Raiser) -> int | None:

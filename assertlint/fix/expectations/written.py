@@ -29,7 +29,7 @@ def written_in(module: Module) -> Iterator[Expectation]:
         yield from _in_strings(site)
 
 
-def tests_around(scope: Scope, variables: Sequence[str] = ()) -> list[Scope]:
+def _tests_around(scope: Scope, variables: Sequence[str] = ()) -> list[Scope]:
     """The function that a scope stands in. For a helper, or for variables outside any, the functions that use it."""
     home, own = _outermost_function(scope), scope.module
     if home and home.name.startswith("test"):
@@ -42,6 +42,14 @@ def tests_around(scope: Scope, variables: Sequence[str] = ()) -> list[Scope]:
                 spans = (module.span_at(row) or module.span_at(row + 1) for row in module.rows_with(name))
                 found += [module.scope_at(span.row) for span in spans if span]
     return list(dict.fromkeys(found))
+
+
+def setting_up(test: Scope) -> list[Scope]:
+    """A test itself, or the tests that use a helper, and their fixtures."""
+    index, names = test.index, [*test.parameters, "setUp", "setup_method"]
+    shared = {path for name in test.parameters for path in index.tests_with(name) if path.endswith("conftest.py")}
+    homes = [*test.outwards(), *(index.module_at(path).top for path in sorted(shared))]
+    return [*_tests_around(test), *(fixture for home in homes for name in names for fixture in home.definitions(name))]
 
 
 def _expects_nothing(mention: Mention) -> bool:
@@ -149,7 +157,7 @@ def _in_strings(site: Site[ast.AST]) -> Iterator[Expectation]:
 
 
 def _users(site: Site[ast.AST]) -> list[Scope]:
-    return tests_around(_scope_of(site), list(filter(None, map(last_name, getattr(site.node, "targets", ())))))
+    return _tests_around(_scope_of(site), list(filter(None, map(last_name, getattr(site.node, "targets", ())))))
 
 
 def _scope_of(site: Site[ast.AST]) -> Scope:

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.findings import Evidence, Place
-from assertlint.fix.expectations.examples import examples_in
 from assertlint.fix.expectations.model import ASSERTION, Expectation
 from assertlint.fix.expectations.reach import package_of
+from assertlint.fix.expectations.related import tests_related_to
 from assertlint.fix.expectations.suspects import suspects_of
 from assertlint.fix.expectations.wording import accepts, pieces_of
-from assertlint.fix.expectations.written import SYNONYM, written_in
 from assertlint.fix.records import Noticed
 from assertlint.index.index import cached
 from assertlint.index.module import Module
+from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import conjuncts
 
@@ -87,42 +87,17 @@ def _minding(site: Site[ast.stmt], lineage: frozenset[str]) -> Iterator[Expectat
 
 
 def _waiting_for(site: Site[ast.stmt], *, strict: bool) -> list[Expectation]:
-    return _by_assert(package_of(site.module), strict).get(site.place, [])
+    return _by_assert(site.scope, strict).get(site.place, [])
 
 
 @cached
-def _by_assert(near: Module, strict: bool) -> dict[Place, list[Expectation]]:
-    """With `strict`, no walk is spent on the tests that take any subclass with any message."""
+def _by_assert(function: Scope, strict: bool) -> dict[Place, list[Expectation]]:
     found = defaultdict(list)
-    for test in _expectations(near):
-        if not strict or test.wording or test.form in ("exact", "doctest"):
-            for raiser in suspects_of(near, test).raisers:
+    for test in tests_related_to(function, strict=strict):
+        for raiser in suspects_of(package_of(function.module), test).raisers:
+            if raiser.scope.module is function.module:
                 found[raiser.place].append(test)
     return found
-
-
-@cached
-def _expectations(near: Module) -> list[Expectation]:
-    index, found = near.index, list[Expectation]()
-    # A search for words takes the `\n` before the name for the start of one.
-    paths = {path for word in (ASSERTION, f"n{ASSERTION}", SYNONYM) for path in index.tests_with(word)}
-    tests = [path for path in sorted(paths) if _may_test(near, path)]
-    for path in tests:
-        found += written_in(index.module_at(path))
-    for path in (*tests, *index.files_with(ASSERTION, near)):
-        if b">>>" in index.texts.of(path):
-            module = index.module_at(path)
-            found += examples_in(path, module.text[1:], module)
-    for path in index.documents_with(ASSERTION):
-        found += examples_in(path, index.text_of(path), None)
-    return sorted(found, key=lambda test: test.place)
-
-
-def _may_test(near: Module, path: str) -> bool:
-    """A test must name a script to load it, and likewise a package other than the one that it lies in."""
-    package, home = near.package, near.index.project.package_of(path)
-    is_apart = package.standalone or (home is not package and bool(home.files))
-    return not is_apart or package.name.encode(errors="replace") in near.index.texts.of(path)
 
 
 @cached

@@ -1,0 +1,84 @@
+"""The tests that are worth a walk for one function, chosen by their words alone."""
+
+import re
+
+from assertlint.fix.expectations.examples import examples_in
+from assertlint.fix.expectations.model import ASSERTION, Expectation
+from assertlint.fix.expectations.reach import package_of
+from assertlint.fix.expectations.wording import TELLING
+from assertlint.fix.expectations.written import SYNONYM, setting_up, written_in
+from assertlint.index.callers import named_by
+from assertlint.index.index import Index, cached
+from assertlint.index.module import Module
+from assertlint.index.scope import Scope
+from assertlint.index.syntax import last_name, walk
+
+_MOST_FILES = 12  # that use a function, or its module
+_WORD = re.compile(r"\w+")
+_DEFINED = re.compile(rb"\n *(?:async )?(?:def|class) (\w+)")
+
+
+def tests_related_to(function: Scope, *, strict: bool) -> list[Expectation]:
+    """Those that quote its file, or name something that is defined there or in a file that uses it.
+
+    With `strict`, those that take any subclass with any message are left out.
+    """
+    module, near = function.module, package_of(function.module)
+    tests = [test for test in _expectations(near) if not strict or test.wording or test.form in ("exact", "doctest")]
+    if not tests:
+        return []
+    words = module.anchor.rpartition(".")[2] if module.is_init else module.stem, named_by(function).name
+    paths = {module.path, *(path for word in words for path in module.index.files_with(word, module)[:_MOST_FILES])}
+    defined = {name for path in paths for name in _defined_in(module.index, path)}
+    return [test for test in tests if _quotes(module, test) or not defined.isdisjoint(_words_of(near, test))]
+
+
+@cached
+def _expectations(near: Module) -> list[Expectation]:
+    index, found = near.index, list[Expectation]()
+    # A search for words takes the `\n` before the name for the start of one.
+    paths = {path for word in (ASSERTION, f"n{ASSERTION}", SYNONYM) for path in index.tests_with(word)}
+    tests = [path for path in sorted(paths) if _may_test(near, path)]
+    for path in tests:
+        found += written_in(index.module_at(path))
+    for path in (*tests, *index.files_with(ASSERTION, near)):
+        if b">>>" in index.texts.of(path):
+            module = index.module_at(path)
+            found += examples_in(path, module.text[1:], module)
+    for path in index.documents_with(ASSERTION):
+        found += examples_in(path, index.text_of(path), None)
+    return sorted(found, key=lambda test: test.place)
+
+
+def _may_test(near: Module, path: str) -> bool:
+    """A test must name a script to load it, and likewise a package other than the one that it lies in."""
+    package, home = near.package, near.index.project.package_of(path)
+    is_apart = package.standalone or (home is not package and bool(home.files))
+    return not is_apart or package.name.encode(errors="replace") in near.index.texts.of(path)
+
+
+@cached
+def _defined_in(index: Index, path: str) -> set[str]:
+    return {name.decode() for name in _DEFINED.findall(b"\n" + index.texts.of(path))}
+
+
+@cached
+def _quotes(module: Module, test: Expectation) -> bool:
+    """Two words in a row will do, since a message is often split over lines, or shows values."""
+    text = test.wording.text if test.wording else ""
+    if test.wording and not text and test.scope and test.scope.decorator_list:
+        return True  # the messages may stand in a table of parameters
+    words = text.split()
+    phrases = (" ".join(words[start : start + 2]) for start in range(len(words)))
+    return any(phrase in module.text for phrase in phrases if len(phrase) >= min(len(text), TELLING // 2))
+
+
+@cached
+def _words_of(near: Module, test: Expectation) -> set[str]:
+    """With those of the rest of the test, of its fixtures, and of the helpers in its file."""
+    words = {last_name(node) for root in test.code for node in walk(root)}
+    if test.scope and test.scope.kind == "function":
+        helpers = [helper for word in words for helper in test.scope.module.top.definitions(word)]
+        words.update(*(_WORD.findall(function.text) for function in (*setting_up(test.scope), *helpers)))
+        words.update(last_name(node) for root in test.scope.decorator_list for node in walk(root))
+    return words
