@@ -44,7 +44,7 @@ def _described(scope: Scope, entry: Entry, converted: Mapping[Place, Conversion]
     levels = {
         raiser: level
         for function in functions_of(scope)
-        for raiser, level in reached(near, function, [function.node], is_test=False).items()
+        for raiser, level in reached(near, function, [function.node]).items()
     }
     own = [raiser for raiser, level in levels.items() if not level]
     said = _words(entry.description)

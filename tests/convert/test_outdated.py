@@ -126,7 +126,8 @@ TESTS = """
 
     @pytest.mark.xfail(raises=<AssertionError>, strict=True)
     def test_marked_for_its_own_assert():
-        assert abs(2) == 5
+        square = area(2)
+        assert square == 5
 
     def test_handler():
         try:

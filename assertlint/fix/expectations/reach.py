@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from assertlint.findings import Place
@@ -15,7 +15,7 @@ from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.syntax import last_name, walk
 
 _MOST_LEVELS = 4
-_MOST_FUNCTIONS = 30  # whose calls are followed
+_MOST_FUNCTIONS = 12  # whose calls are followed
 _MOST_NAMESAKES = 4  # with more, a method's name says nothing about which one is meant
 _MOST_OPENED = 12
 _OF_BUILT_INS = frozenset(name for kind in (dict, list, set, str) for name in dir(kind))
@@ -44,20 +44,25 @@ def package_of(module: Module) -> Module:
     return module.index.module_at(module.package.files[0]) if module.package.files else module
 
 
-def reached(near: Module, scope: Scope | None, code: Iterable[ast.AST], *, is_test: bool = True) -> dict[Raiser, int]:
-    """With the number of calls that lead to each, nearest first. `near` stands for the package under test."""
+def reached(
+    near: Module, scope: Scope | None, code: Sequence[ast.AST], *, is_direct: bool = False
+) -> dict[Raiser, int]:
+    """With the number of calls that lead to each, nearest first. `near` stands for the package under test.
+
+    With `is_direct`, code that has an assertion of its own is followed only into what it calls itself.
+    """
     nodes = [node for root in code for node in walk(root)]
     found = dict.fromkeys(_raisers(scope, nodes), 0) if scope else {}
-    levels = dict.fromkeys(_callees(near, scope, nodes, is_test=is_test), 1)
-    pending = list(levels)
+    is_block = not (scope and scope.node in code)
+    levels = dict.fromkeys(_callees(near, scope, nodes, guesses_widely=is_block), 1)
+    pending, most_levels = list(levels), 1 if found and is_direct else _MOST_LEVELS
     for number, function in enumerate(pending):
-        level, is_followed = levels[function], levels[function] < _MOST_LEVELS and number < _MOST_FUNCTIONS
         for raiser in raisers_in(function):
-            found.setdefault(raiser, level)
-        for callee in _called_by(function, near) if is_followed else ():
-            if callee not in levels:
-                levels[callee] = level + 1
-                pending.append(callee)
+            found.setdefault(raiser, levels[function])
+        if levels[function] < most_levels and number < _MOST_FUNCTIONS:
+            callees = [callee for callee in dict.fromkeys(_called_by(function, near)) if callee not in levels]
+            levels |= dict.fromkeys(callees, levels[function] + 1)
+            pending += callees
     return found
 
 
@@ -90,25 +95,27 @@ def _raisers(scope: Scope, nodes: list[ast.AST]) -> Iterator[Raiser]:
 
 @cached
 def _called_by(function: Scope, near: Module) -> list[Scope]:
-    return list(_callees(near, function, walk(function.node), is_test=False))
+    return list(_callees(near, function, walk(function.node), guesses_widely=False))
 
 
-def _callees(near: Module, scope: Scope | None, nodes: list[ast.AST], *, is_test: bool) -> Iterator[Scope]:
-    """A mention of a function counts as a call. Only the test's own code is worth a wide guess."""
+def _callees(near: Module, scope: Scope | None, nodes: list[ast.AST], *, guesses_widely: bool) -> Iterator[Scope]:
+    """A mention of a function counts as a call. Only the statements that are meant to raise are worth a wide guess."""
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     for node in nodes:
         if not isinstance(node, ast.Name | ast.Attribute):
-            if is_test and (name := _special_method(node)):
+            if guesses_widely and (name := _special_method(node)):
                 yield from _namesakes(near, name)
             continue
         meant = resolve(scope, node) if scope else None
         if isinstance(meant, Scope) and (meant.kind == "function" or node in called):
             yield from functions_of(meant)
-        is_open = not meant or (isinstance(meant, Scope) and meant.owner and not is_test)  # a subclass may override it
+        is_open = not meant or (
+            isinstance(meant, Scope) and meant.owner and not guesses_widely
+        )  # a subclass may override it
         if not is_open or (scope and is_foreign(scope, node)):
             continue
         name, is_attribute = last_name(node), isinstance(node, ast.Attribute)
-        if is_test and (is_attribute or node in called):
+        if guesses_widely and (is_attribute or node in called):
             namesakes = _namesakes(near, name)
             if not namesakes and not is_attribute:
                 namesakes = [*_namesakes(near, "__call__"), *_namesakes(near, "forward")]

@@ -1,5 +1,6 @@
 """The tests that are worth a walk for one function, chosen by their words alone."""
 
+import ast
 import re
 
 from assertlint.fix.expectations.examples import examples_in
@@ -75,10 +76,13 @@ def _quotes(module: Module, test: Expectation) -> bool:
 
 @cached
 def _words_of(near: Module, test: Expectation) -> set[str]:
-    """With those of the rest of the test, of its fixtures, and of the helpers in its file."""
-    words = {last_name(node) for root in test.code for node in walk(root)}
-    if test.scope and test.scope.kind == "function":
-        helpers = [helper for word in words for helper in test.scope.module.top.definitions(word)]
-        words.update(*(_WORD.findall(function.text) for function in (*setting_up(test.scope), *helpers)))
-        words.update(last_name(node) for root in test.scope.decorator_list for node in walk(root))
+    """Unless it calls imported names, the words of the rest of the test, its helpers and its fixtures count too."""
+    nodes = [node for root in test.code for node in walk(root)]
+    words, scope = set(map(last_name, nodes)), test.scope
+    called = {last_name(node.func) for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
+    if scope and scope.kind == "function":
+        helpers = [helper for name in called for helper in scope.module.top.definitions(name)]
+        if helpers or not called or any(name in scope.signature or name in scope.bindings for name in called):
+            words.update(*(_WORD.findall(function.text) for function in (*setting_up(scope), *helpers)))
+            words.update(last_name(node) for root in scope.decorator_list for node in walk(root))
     return words

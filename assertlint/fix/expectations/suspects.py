@@ -17,7 +17,6 @@ from assertlint.index.syntax import dotted, last_name, walk
 
 _PLANTED = re.compile(r"side_effect\W+AssertionError")
 _PATCHES = re.compile(r"side_effect|patch\b|setattr\(")
-_NEAR = 2  # calls
 _DISPLAYS = {ast.List: list, ast.Tuple: tuple, ast.Dict: dict, ast.Set: set, ast.JoinedStr: str}
 
 
@@ -29,7 +28,7 @@ class Suspects(NamedTuple):
 @cached
 def suspects_of(near: Module, test: Expectation) -> Suspects:
     scope = test.scope
-    levels = reached(near, scope, test.code)
+    levels = reached(near, scope, test.code, is_direct=test.form == "editable")
     is_certain = not (scope and _PLANTED.search(scope.module.text))
     if test.wording and (quoted := _quoted(near, test.wording, levels)):
         return Suspects(quoted, is_certain)
@@ -40,12 +39,10 @@ def suspects_of(near: Module, test: Expectation) -> Suspects:
         levels, is_certain = dict.fromkeys(quoted, 1) | levels, False
     if scope and scope.kind == "function" and _PATCHES.search(scope.text + " ".join(scope.decorators)):
         is_certain = False  # the error may come from a fake
-    if not levels and scope and scope.kind == "function":
+    if not levels and test.code and scope and scope.kind == "function":
         # What it calls was made elsewhere in the test, by a fixture, or by the test that uses this helper.
         walks = (reached(near, function, [function.node]) for function in setting_up(scope))
         levels, is_certain = {raiser: level for found in walks for raiser, level in found.items() if level}, False
-    if test.form == "editable" and 0 in levels.values():  # it is most likely about its own assertion
-        levels = {raiser: level for raiser, level in levels.items() if level <= _NEAR}
     if wording := test.wording:
         levels = {raiser: level for raiser, level in levels.items() if _fit(wording, raiser) is not None}
     return Suspects(_by_arguments(test, levels), is_certain)

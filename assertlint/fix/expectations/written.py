@@ -82,8 +82,8 @@ def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] 
         # Another handler may be meant for the new class.
         form: Form = "editable" if len(site.block) == 1 else "fixed"
         return _with_looks(form, getattr(site.parent.node, "body", []), site.scope, holder.name or "", holder.body)
-    if getattr(holder, "arg", "") == "raises":  # of `xfail`
-        return "editable", [test.node for test in _users(site) if test.module is site.module], None
+    if getattr(holder, "arg", "") == "raises":
+        return "editable", _expected_to_fail(site), None
     is_in_table = site.scope.kind != "function" and isinstance(site.node, ast.Assign) and len(outer) > 0
     if isinstance(site.node, Function) or is_in_table:
         return _in_parametrize(site)
@@ -103,6 +103,18 @@ def _understood(mention: Mention) -> tuple[Form, list[ast.AST], Wording | None] 
             form, code, asked = _with_looks(form, getattr(site.node, "body", []), site.scope, bound, later)
             return form, code, wording or asked
     return None
+
+
+def _expected_to_fail(site: Site[ast.AST]) -> list[ast.AST]:
+    """For `xfail(raises=...)`, which is nearly always about an assertion of the test's own, or of its helper."""
+    code: list[ast.AST] = []
+    for test in _users(site):
+        nodes = walk(test.node) if test.module is site.module else []
+        helpers = (helper for node in nodes for helper in test.module.top.definitions(dotted(node)))
+        if not any("assert" in function.text for function in (test, *helpers)):
+            code += nodes[:1]
+        code += [node for node in nodes if isinstance(node, ast.Assert)]
+    return code
 
 
 def _in_parametrize(site: Site[ast.AST]) -> tuple[Form, list[ast.AST], None] | None:
@@ -143,6 +155,8 @@ def _with_looks(
 def _in_strings(site: Site[ast.AST]) -> Iterator[Expectation]:
     """The name as text, which a subclass does not match."""
     statement = _scope_of(site).node if isinstance(site.node, Function) else site.node
+    if isinstance(statement, ast.Assign) and not isinstance(statement.targets[0], ast.Name):
+        return  # it makes a report, and reads none
     remarks = [statement.value] if isinstance(statement, ast.Expr) else [getattr(statement, "msg", None)]
     for node in own_nodes(statement):
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.NotIn):
