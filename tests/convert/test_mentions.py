@@ -178,11 +178,11 @@ def fail(message):
 def shout(message):
     raise Bad(f"error: {message}")
 """
-# How the project fails, with which class, and whether the error's text is then just the message.
+# How the project fails, with which class, and whether the error's text is then plainly just the message.
 HABITS = [
     ("raise Bad({})", "Bad", True),
-    ("raise Passing({})", "Passing", True),
-    ("fail({})", "Bad", True),
+    ("raise Passing({})", "Passing", False),
+    ("fail({})", "Bad", False),
     ("shout({})", "Bad", False),
 ]
 # A test, and whether it needs that.

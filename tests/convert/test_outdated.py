@@ -23,6 +23,15 @@ def lucky(side):
     assert side != 13, "thirteen cannot happen"  # assertlint: invariant
 
 
+TOO_LONG = "a name of {} letters is far too long"
+
+
+def label(name):
+    assert name, "a label needs a name"  # assertlint: input
+    if len(name) > 3:
+        raise AssertionError(TOO_LONG.format(len(name)))
+
+
 def pair(items):
     assert len(items) == 2  # assertlint: input
 
@@ -79,6 +88,9 @@ TESTS = """
             lucky(int("0"))
         expected = "no luck"
         assert expected in str(caught.value)
+        with pytest.raises(<AssertionError>) as caught:
+            label("four")
+        assert str(caught.value) == "a name of {} letters is far too long".format(4)
 
     @pytest.mark.parametrize("side, words", [(0, "side must be positive")])
     def test_listed_messages(side, words):

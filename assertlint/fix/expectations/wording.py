@@ -75,7 +75,10 @@ def fit(wording: Wording, scope: Scope, message: ast.expr | None) -> int | None:
 
 def pieces_of(scope: Scope, text: ast.expr) -> list[str]:
     """The literal parts of a string that is put together."""
-    nodes = walk(_value_of(scope, text))
+    match text := _value_of(scope, text):
+        case ast.BinOp(template, ast.Mod()) | ast.Call(ast.Attribute(template, "format")):
+            text = _value_of(scope, template)
+    nodes = walk(text)
     strings = (node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
     return [piece.strip() for string in strings for piece in _PLACEHOLDER.split(string) if piece.strip()]
 
