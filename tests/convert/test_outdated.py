@@ -90,7 +90,7 @@ TESTS = """
         assert expected in str(caught.value)
         with pytest.raises(<AssertionError>) as caught:
             label("four")
-        assert str(caught.value) == "a name of {} letters is far too long".format(4)
+        assert str(caught.value) == "a name of %d letters is far too long" % 4
 
     @pytest.mark.parametrize("side, words", [(0, "side must be positive")])
     def test_listed_messages(side, words):

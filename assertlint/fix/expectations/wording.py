@@ -87,16 +87,15 @@ def _wording(scope: Scope, asked: ast.expr, *, is_pattern: bool) -> Wording:
     asked = _value_of(scope, asked)
     if isinstance(asked, ast.Call) and last_name(asked.func) == "escape" and asked.args:
         asked, is_pattern = _value_of(scope, asked.args[0]), False
-    if not isinstance(asked, ast.Constant) or not isinstance(text := asked.value, str):
-        # An index or an argument is no part of the message, so only a template is read.
-        is_template = (
-            isinstance(asked, ast.JoinedStr | ast.BinOp) or last_name(getattr(asked, "func", None)) == "format"
-        )
-        return Wording("", max(pieces_of(scope, asked) if is_template else [], key=len, default=""))
-    if not is_pattern:
-        return Wording(re.escape(text), text)
-    plain = max(_SPECIAL.split(text), key=len).replace("\\", "")
-    return Wording(text, plain, is_whole=text.startswith("^") or text.endswith("$"))
+    # Of a template, the longest literal part will do. An index or an argument is no part of the message.
+    is_literal = isinstance(asked, ast.Constant)
+    is_template = isinstance(asked, ast.JoinedStr | ast.BinOp) or last_name(getattr(asked, "func", None)) == "format"
+    pieces = pieces_of(scope, asked) if is_template else []
+    text = str(asked.value) if isinstance(asked, ast.Constant) else max(pieces, key=len, default="")
+    plain = max(_SPECIAL.split(text), key=len).replace("\\", "") if is_pattern else text
+    if is_pattern and is_literal:
+        return Wording(text, plain, is_whole=text.startswith("^") or text.endswith("$"))
+    return Wording(re.escape(plain), plain)
 
 
 def _value_of(scope: Scope, node: ast.expr) -> ast.expr:
