@@ -7,6 +7,7 @@ lists them. Both leave out the packages that are set aside.
 """
 
 import argparse
+import gc
 import re
 import sys
 from collections import Counter
@@ -79,4 +80,5 @@ def main():
 
 
 if __name__ == "__main__":
+    gc.disable()  # the workspace collects when it drops its trees
     sys.exit(main())

@@ -7,10 +7,6 @@ import sys
 
 import pytest
 
-from assertlint.engine.workspace import Workspace
-from assertlint.fix.plan.runtime import runtime_of
-from assertlint.fix.runtime_upgrade import current_runtime
-from assertlint.settings.model import Settings
 
 RULE = '[[tool.assertlint.rules]]\npath = "**"\nkind = "input"\n'
 AREA = 'def area(side):\n    assert side > 0, "side must be positive"\n    return side * side\n'

@@ -92,8 +92,10 @@ def _fails(handler: Handler) -> bool:
             return False
         case ast.Expr(value=ast.Call(func=called)) if _ENDS_THE_PROGRAM.search(dotted(called)):
             return True
-        case ast.Return(value=ast.Call() | ast.Tuple() as reply):
-            return any(_is_within(node, 400, 599) for node in walk(reply))
+        case ast.Return(value=ast.Call() | ast.Tuple() | ast.Dict() as reply):
+            nodes = walk(reply)
+            shows_it = handler.bound in map(last_name, nodes) and any(_is_text(node, "error") for node in nodes)
+            return shows_it or any(_is_within(node, 400, 599) for node in nodes)
     statuses = [last.value] if isinstance(last, ast.Return) else []
     for node in handler.body:
         if isinstance(node, ast.Assign) and _STATUS.search(last_name(node.targets[0])):
@@ -101,6 +103,10 @@ def _fails(handler: Handler) -> bool:
     reports = any(isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) for node in earlier)
     is_failing = any(_is_within(status, 1, 2) or "EXIT" in last_name(status) for status in statuses)
     return (reports and is_failing) or not handler.goes_on
+
+
+def _is_text(node: ast.AST, text: str) -> bool:
+    return isinstance(node, ast.Constant) and node.value == text
 
 
 def _is_within(node: ast.AST | None, least: int, most: int) -> bool:
