@@ -11,6 +11,7 @@ from assertlint.index.syntax import Point, dotted, end_of, last_name, start_of, 
 
 _TYPE_TESTS = words("isinstance issubclass callable hasattr")
 _ALTERNATIVES = re.compile(r"\||\b(?:None|Optional|Union|Literal)\b")
+_ARGUMENTS = re.compile(r"""(?<!Union)(?<!Optional)(?<!Annotated)\[[^\[\]]*\]|, *["'][^"'\[]*["'](?=\]$)""")
 _PLAIN_TYPE = re.compile(r"(?i)(?:\w+\.)*(?:str|bytes|int|float|bool|list|tuple|dict|set|sequence|mapping|iterable)\b")
 
 
@@ -100,7 +101,8 @@ def _narrowed_by_comparison(scope: Scope, test: ast.Compare) -> Iterator[str]:
     for side in (left, *test.comparators):
         if isinstance(side, ast.Call) and len(side.args) == 1:
             declared = _declared(scope, subject := _subject(side.args[0]))
-            is_tuple_union = "tuple" in declared.lower() and _ALTERNATIVES.search(declared)
+            members = _outermost(declared)
+            is_tuple_union = "tuple" in members.lower() and _ALTERNATIVES.search(members)
             if dotted(side.func) == "type" or (dotted(side.func) == "len" and is_tuple_union):
                 yield subject
     subject = _subject(left)
@@ -110,6 +112,13 @@ def _narrowed_by_comparison(scope: Scope, test: ast.Compare) -> Iterator[str]:
         # Comparing a tag narrows the union that holds it.
         holder = re.split(r"[.\[]", subject)[0]
         yield holder if _ALTERNATIVES.search(_declared(scope, holder)) else ""
+
+
+def _outermost(annotation: str) -> str:
+    """Without the arguments of its classes, and the notes of `Annotated`."""
+    while (shorter := _ARGUMENTS.sub("", annotation)) != annotation:
+        annotation = shorter
+    return annotation
 
 
 @cached

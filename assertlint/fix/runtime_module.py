@@ -37,7 +37,26 @@ def runtime_of(module: Module, settings: Settings) -> Runtime:
     runtime = _runtime_of(module, chosen, settings.max_file_size)
     if runtime.created and not settings.adds_files:
         return _lacking(module, f"its package has no {os.path.basename(runtime.created[0].path)}")
-    return runtime
+    return runtime._replace(module=_with_its_namespace(module, runtime.module))
+
+
+@cached
+def _with_its_namespace(module: Module, name: str) -> str:
+    """A package that never names itself may lie in a namespace package that only its users spell."""
+    index = module.index
+    package = index.package_named(name, module)
+    if not package or package.without_namespace(name) != name:
+        return name
+    namespace = _namespace_in(index, package.root, package.name)
+    return namespace + name if package.holds(namespace + name) else name
+
+
+@cached
+def _namespace_in(index: Index, root: str, name: str) -> str:
+    pattern = re.compile(rf"\n(?:from|import) ([\w.]*?)(?<![\w]){re.escape(name)}\b")
+    paths = [*index.project.packages[root].files, *index.importers(root)]
+    found = (pattern.search("\n" + index.text_of(path)) for path in paths)
+    return next((match[1] for match in found if match and not match[1].startswith(".")), "")
 
 
 @cached

@@ -38,6 +38,8 @@ def _vote(folder: str, importer: str, dots: str, first: str, second: str) -> int
     if first == os.path.basename(folder):
         return -1 if second and _has_module(folder, first, second) and not _has_module(folder, second) else 1
     is_inside = _has_module(folder, first, second) if second else _has_module(folder, first)
+    if second and not is_inside and os.path.isdir(os.path.join(folder, first)):
+        return 1  # a library's name, which a subpackage shares
     if not is_inside or first in sys.stdlib_module_names or _has_module(os.path.dirname(folder), first):
         return 0
     # A module may be named after the library that it wraps.

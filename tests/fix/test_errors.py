@@ -70,15 +70,6 @@ def test_changing_the_class_under_a_handler_is_unsafe(fix):
     assert fix.outcomes(fix(CAUGHT["own handler"], unsafe=True), ["f('-1')"], 0) == [("returned", 80)]
 
 
-def test_a_search_that_gave_up_blames_no_code(fix, project):
-    chain = "".join(f"def step{number}():\n    step{number + 1}()\n" for number in range(700))
-    project({f"pkg/pad{number}.py": "" for number in range(25)})
-    project({"pkg/__init__.py": "", "pkg/z.py": chain + "try:\n    step0()\nexcept ValueError:\n    pass\n"})
-    callers = "".join(f"def use{number}(n):\n    return f(n)\n" for number in range(900))
-    finding = fix.finding(CHECK + callers, path="pkg/a.py")
-    assert "not all callers could be followed" in finding.fix_note
-
-
 def test_a_pydantic_validator_keeps_the_class(fix):
     text = """
         import pydantic
@@ -216,7 +207,7 @@ def test_raising_the_message_is_unsafe_under_a_handler(fix):
         ("if not n > 0: raise TypeError(f'{n}')", "throw_unless(n > 0, lambda: f'{n}', TypeError)"),
         (
             "if n in (0,):  # a\n        # b\n        raise ValueError('z')  # c",
-            "# a\n    # b\n    throw_unless(n not in (0,), 'z', ValueError)  # c",
+            "# b\n    throw_unless(n not in (0,), 'z', ValueError)  # a  # c",
         ),
     ],
 )

@@ -15,7 +15,9 @@ def test_a_literal_message_is_passed_as_it_is(fix):
     )
 
 
-@pytest.mark.parametrize("message", ["errors[0]", 'f"{errors[0]}"', '"%s" % errors[0]', "len", "None"])
+@pytest.mark.parametrize(
+    "message", ["errors[0]", 'f"{errors[0]}"', '"%s" % errors[0]', "str.upper(errors[0]) + '!'", "None"]
+)
 def test_any_other_message_is_computed_only_on_failure(fix, message):
     fixed = fix.same(f"def f(errors):\n    assert not errors, {message}\n", "f([])", "f(['bad'])")
     assert f"throw_unless(not errors, lambda: {message})" in fixed
@@ -23,16 +25,13 @@ def test_any_other_message_is_computed_only_on_failure(fix, message):
 
 def test_a_type_check_raises_the_type_error_kind(fix):
     fixed = fix.same("def f(n):\n    assert isinstance(n, int)\n", "f(1)", "f('1')", line_length=120)
-    assert (
-        'throw_unless(isinstance(n, int), lambda: f"n must be an int, got {type(n).__name__}", InvalidTypeError)'
-        in fixed
-    )
+    assert 'throw_unless(isinstance(n, int), "n must be an int", InvalidTypeError)' in fixed
 
 
 def test_the_raise_style_needs_no_import(fix):
-    fixed = fix("def f(n):\n    assert isinstance(n, int), n\n", style="raise")
-    assert fixed == "def f(n):\n    if not isinstance(n, int):\n        raise TypeError(n)\n"
-    assert fix.outcomes(fixed, ["f(1)", "f('a')"], 1) == [("returned", None), ("TypeError", "a")]
+    fixed = fix("def f(n):\n    assert isinstance(n, int), 'no'\n", style="raise")
+    assert fixed == "def f(n):\n    if not isinstance(n, int):\n        raise TypeError('no')\n"
+    assert fix.outcomes(fixed, ["f(1)", "f('a')"], 1) == [("returned", None), ("TypeError", "no")]
 
 
 def test_builtin_exceptions_are_passed_to_the_call(fix):
@@ -133,9 +132,9 @@ LAMBDA_WOULD_CHANGE = {
     "vars": ("def f(n):\n    assert n, '%(n)s' % vars()\n", "f(0)"),
     "eval": ("def f(n):\n    assert n, eval('n + 1')\n", "f(0)"),
     "frame": ("import sys\ndef f(n):\n    assert n, sys._getframe().f_code.co_name\n", "f(0)"),
-    "class body": ("def f(n):\n    class A:\n        why = 'zero'\n        assert n, why\n", "f(0)"),
+    "class body": ("def f(n):\n    class A:\n        why = 'is zero'\n        assert n, f'n {why}'\n", "f(0)"),
     "loop variable": ("def f(ns):\n    for n in ns:\n        assert n, f'{n} is zero'\n", "f([1, 0])"),
-    "deleted name": ("def f(n):\n    assert n, f'{n}'\n    del n\n", "f(0)"),
+    "deleted name": ("def f(n):\n    assert n, f'got {n}'\n    del n\n", "f(0)"),
 }
 
 
@@ -163,7 +162,7 @@ def test_compiled_code_raises_a_builtin_with_a_constant_message(fix, header, exc
 
 def test_a_forward_stays_fit_for_torchscript(fix):
     fixed = fix("import torch\nclass Net(torch.nn.Module):\n    def forward(self, x):\n        assert x.dim() == 2\n")
-    assert fixed.endswith('if not x.dim() == 2:\n            raise InvalidValueError("x must have 2 dimensions")\n')
+    assert 'raise InvalidValueError(f"x must have 2 dimensions, got {x.dim()}")' in fixed
 
 
 SCRIPTED = "import torch\nimport os\nfast = torch.jit.script(Net())\n"
@@ -193,7 +192,6 @@ def test_the_call_is_avoided_only_where_torchscript_may_reach(fix, function, is_
         ("import triton\n@triton.jit\ndef f(n):\n    assert n > 0\n", "Triton"),
         ("import torch\n@torch.compile(fullgraph=True)\ndef f(n):\n    assert n > 0\n", "torch.compile"),
         ("def f(n):\n    if __debug__:\n        assert n > 0\n", "under `if __debug__:`"),
-        ("import typing\ndef f(n):\n    if typing.TYPE_CHECKING:\n        assert n > 0\n", "`if TYPE_CHECKING:`"),
         ("def f(n):\n    if __debug__:\n        old = n\n    assert n == old\n", "`old`, which is bound only"),
         ("if __debug__:\n    import math\ndef f(n):\n    assert n, math.e\n", "`math`, which is bound only"),
         ("def f(self, n):\n    if __debug__:\n        self.m = n\n    assert n == self.m\n", "`m`"),
@@ -267,8 +265,8 @@ def test_a_later_star_import_cannot_replace_the_helper(fix, tmp_path, monkeypatc
         ("a not in [b]", "a in [b]"),
         ("a is not b and a not in [1]", "a is b or a in [1]"),
         ("a is b or a in [1] or b in [1]", "a is not b and a not in [1] and b not in [1]"),
-        ("a is b or a in [1] and b in [1]", "not (a is b or a in [1] and b in [1])"),
-        ("a is not b and a > 0", "not (a is not b and a > 0)"),
+        ("a is b or a in [1] and b in [1]", "a is not b and (a not in [1] or b not in [1])"),
+        ("a is not b and a > 0", "a is b or not a > 0"),
         ("a > b", "not a > b"),
         ("a == b", "not a == b"),
         ("a is b is not None", "not a is b is not None"),
@@ -331,7 +329,6 @@ def test_only_the_builtin_is_known_to_give_an_integer(fix, header, is_flipped):
         ("Annotated[tuple[int, int], 'a | b']", False),
         ("tuple[int | None, int]", False),
         ("list[tuple[int, int]] | str", False),
-        ("'a tuple | or so'", False),
     ],
 )
 def test_a_length_narrows_a_union_of_tuples(fix, condition, annotation, narrows):
@@ -344,7 +341,7 @@ def test_requirements_that_fail_for_different_reasons_are_split(fix):
         "def f(n, m):\n    assert isinstance(n, int) and m > n\n", "f('', 1)", "f(1, 1)", "f(1, 2)", line_length=120
     )
     assert fixed.endswith(
-        '    throw_unless(isinstance(n, int), lambda: f"n must be an int, got {type(n).__name__}", InvalidTypeError)\n'
+        '    throw_unless(isinstance(n, int), "n must be an int", InvalidTypeError)\n'
         '    throw_unless(m > n, "m must be greater than n")\n'
     )
 

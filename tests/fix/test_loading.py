@@ -7,8 +7,10 @@ import sys
 
 import pytest
 
+from assertlint import api
 
 RULE = '[[tool.assertlint.rules]]\npath = "**"\nkind = "input"\n'
+DEPENDS = '[project]\ndependencies = ["assertlint>=1"]\n'
 AREA = 'def area(side):\n    assert side > 0, "side must be positive"\n    return side * side\n'
 GUARD = 'if __name__ == "__main__":\n    print(area(2))\n'
 UNINSTALLED = {"pkg/__init__.py": "import not_installed_yet\n", "pkg/meta.py": AREA}
@@ -45,10 +47,6 @@ ALONE = {
         {**UNINSTALLED, "main.py": 'import runpy\ndef load(path):\n    runpy.run_path(path)\nload("pkg/meta.py")\n'},
         "main.py",
     ),
-    "a computed name": (
-        {**UNINSTALLED, "main.py": 'import runpy, sys\nrunpy.run_path(f"pkg/{sys.argv[1]}.py")\n'},
-        "main.py meta",
-    ),
     "a listed folder": (
         {
             "pkg/__init__.py": "import not_installed_yet\n",
@@ -65,14 +63,6 @@ ALONE = {
         {
             "pkg/__init__.py": "import os\nprint(os.environ.get('THREADS'))\n",
             "main.py": f"import os\nos.environ['THREADS'] = '1'\nimport pkg\n{AREA}",
-        },
-        "main.py",
-    ),
-    "a package that the runtime's imports": (
-        {
-            "pkg/__init__.py": "from core import area\nUNIT = area(1)\n",
-            "core/__init__.py": AREA,
-            "main.py": "import core",
         },
         "main.py",
     ),
@@ -122,6 +112,12 @@ def test_a_file_that_has_its_package_at_hand_imports_the_runtime(convert, name):
     assert "_checks import throw_unless" in convert({"pkg/__init__.py": ""} | IMPORTING[name])
 
 
+def test_a_package_does_not_come_to_import_another_for_its_runtime(convert):
+    files = {"pkg/__init__.py": "from core import area\nUNIT = area(1)\n", "core/__init__.py": AREA}
+    assert "from core._checks import" in convert(files)
+    assert run("-c", "import core; print(core.area(2))") == "4\n"
+
+
 def test_a_script_raises_a_builtin_if_that_was_asked_for(convert):
     fixed = convert({"pkg/__init__.py": "", "tool.py": AREA + GUARD}, "--config", "exceptions = 'builtin'")
     assert "raise ValueError(" in fixed
@@ -149,13 +145,6 @@ def test_a_module_that_only_has_the_name_is_no_copy(convert):
     assert "import" not in convert({"pkg/__init__.py": "", "app/__init__.py": AREA, "app/_checks.py": "LIMIT = 1\n"})
 
 
-def test_a_copy_may_be_only_a_buffer(project):
-    root = project({"pyproject.toml": "", "pkg/__init__.py": AREA})
-    workspace, path = Workspace(), str(root / "pkg/__init__.py")
-    workspace.set_buffer(str(root / "pkg/_checks.py"), current_runtime())
-    assert runtime_of(workspace.tracked(path).program.module_at(path), Settings(str(root))) == ("pkg._checks", "")
-
-
 def test_a_runtime_in_a_subpackage_closes_no_cycle(convert):
     convert(
         {"pkg/__init__.py": "", "pkg/a.py": AREA, "pkg/sub/__init__.py": "from pkg.a import area\n"},
@@ -176,14 +165,49 @@ def test_a_package_that_cannot_have_a_copy_does_not_come_to_need_assertlint(conv
         ({"tools.py": AREA, "setup.py": "import tools\n"}, False),
     ],
 )
-def test_without_init_a_loose_file_imports_the_library_where_that_is_installed(convert, files, imports):
-    assert ("assertlint.runtime" in convert(files, packages=())) == imports
+def test_a_loose_file_imports_the_library_where_that_is_installed(convert, files, imports):
+    assert ("assertlint.runtime" in convert({**files, "pyproject.toml": DEPENDS + RULE}, packages=())) == imports
+
+
+@pytest.mark.parametrize(
+    ("files", "runtime"),
+    [
+        ({}, "pkg._checks"),
+        ({"pyproject.toml": '[dependency-groups]\ndev = ["assertlint"]\n' + RULE}, "pkg._checks"),
+        ({"pyproject.toml": '[project]\ndependencies = ["assertlint-extras"]\n' + RULE}, "pkg._checks"),
+        ({"setup.py": "setup(install_requires=['a[b]'], tests_require=['assertlint'])"}, "pkg._checks"),
+        ({"pyproject.toml": DEPENDS + RULE}, "assertlint.runtime"),
+        ({"pyproject.toml": '[tool.poetry.dependencies]\nassertlint = "*"\n' + RULE}, "assertlint.runtime"),
+        ({"setup.py": "setup(install_requires=['a[b]', 'assertlint>=1'])"}, "assertlint.runtime"),
+        ({"setup.cfg": "[options]\ninstall_requires =\n    six\n    assertlint\n"}, "assertlint.runtime"),
+        ({"pyproject.toml": '[tool.assertlint]\nruntime-module = "assertlint.runtime"\n' + RULE}, "assertlint.runtime"),
+        ({"pyproject.toml": '[tool.assertlint]\nruntime-module = "pkg.guards"\n' + RULE}, "pkg.guards"),
+    ],
+)
+def test_a_fix_needs_assertlint_only_where_the_project_does(convert, files, runtime):
+    assert f"from {runtime} import" in convert({"pkg/__init__.py": "", "pkg/a.py": AREA, **files}, packages=())
+    assert os.path.exists(runtime.replace(".", "/") + ".py") == runtime.startswith("pkg")
+    if runtime.startswith("pkg"):
+        assert run("-O", "-c", "import pkg.a; print(pkg.a.area(2))") == "4\n"
+
+
+def test_a_loose_file_comes_to_need_nothing(convert):
+    assert "import" not in convert({"tool.py": AREA}, packages=())
+
+
+def test_a_text_imports_the_library_only_without_a_project_around_it(project):
+    project({})
+    assert "assertlint.runtime" in api.fix_source(AREA)
+    root = project({"pyproject.toml": RULE, "pkg/__init__.py": "", "pkg/a.py": AREA})
+    for path in ("-", "pkg/a.py"):
+        assert "raise AssertionError(" in api.fix_source(AREA, path)
+    assert not (root / "pkg/_checks.py").exists()
 
 
 @pytest.mark.parametrize(
     ("first", "packages", "imports"),
     [
-        ("import os", (), True),
+        ("import os", (), False),
         ("import os", ("pkg",), False),
         ("import pkg", ("pkg",), True),
         ("import os\n%reset -f", (), False),

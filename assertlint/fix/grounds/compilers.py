@@ -132,6 +132,10 @@ def may_be_scripted(scope: Scope) -> bool:
         return False
     if _BEYOND_TORCHSCRIPT.search(scope.module.masked, *_offsets(scope)) and scope.name != "forward":
         return False
+    # A parameter without an annotation is taken for a tensor, which no constant but None can stand for.
+    defaults = (given.default for given in scope.parameters.values() if not given.annotation)
+    if scope.name != "forward" and any(isinstance(node, ast.Constant) and node.value is not None for node in defaults):
+        return False
     is_tensor_code = scope.module.holds("torch") and _TENSOR_CODE.search(scope.text)
     return bool(is_tensor_code) or _is_in_a_graph(scope, _MOST_CALLERS)
 

@@ -6,6 +6,7 @@ import sys
 
 from assertlint.findings import Evidence, Place
 from assertlint.fix.grounds.clauses import Lineage
+from assertlint.fix.grounds.compilers import compiler_of
 from assertlint.fix.grounds.libraries import Handing, handings, outside_names, written
 from assertlint.index.callers import named_by
 from assertlint.index.index import cached
@@ -72,6 +73,8 @@ def _is_run_by_pydantic(scope: Scope) -> bool:
 @cached
 def handed_outside(scope: Scope) -> Evidence | None:
     """The function itself, or its class, is given to code whose handlers cannot be read."""
+    if compiler_of(scope):
+        return None
     for definition in filter(None, [scope if scope.kind == "function" else None, scope.owner]):
         for given in handings(definition) if definition is not scope or named_by(scope) is scope else ():
             if taker := _outside_taker(given):

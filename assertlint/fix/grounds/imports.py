@@ -3,20 +3,25 @@
 import ast
 import os
 import re
+import sys
 
 from assertlint.findings import Evidence, Place
-from assertlint.fix.grounds.listings import build_listing, name_listing
-from assertlint.index.callers import uses
+from assertlint.fix.expectations.reach import package_of
+from assertlint.fix.grounds.libraries import handings
+from assertlint.fix.grounds.listings import build_listing, name_listing, renaming
 from assertlint.index.index import cached
 from assertlint.index.module import Module
+from assertlint.index.names import resolve
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
-from assertlint.index.syntax import dotted, last_name, own_nodes, walk
+from assertlint.index.syntax import DEFINITIONS, dotted, last_name, own_nodes, walk
+from assertlint.paths.layout import is_regular
 
 _BUILD_SCRIPTS = ("setup.py", "hatch_build.py", "pdm_build.py")
+_ACTING = (ast.Call, ast.Subscript)
 _TAKES_A_FILE = re.compile(
     r"\b(?:exec|execfile|run_path|spec_from_file_location|load_source|SourceFileLoader|copy|copy2|copyfile"
-    r"|write_text|write_bytes)\(|\bsys\.executable\b"
+    r"|write\w*)\(|\bsys\.executable\b"
 )
 
 
@@ -40,7 +45,7 @@ def _of_module(module: Module, origin: str) -> Evidence | None:
     imported = imports_at_top(module)
     is_at_hand = any(theirs.holds(name) if theirs else name.partition(".")[0] == first for name in imported)
     if theirs is package:
-        found = None if is_at_hand else _may_run_alone(module)
+        found = None if is_at_hand else _may_run_alone(module) or renaming(package_of(module))
         found = found or _second_home(module) or (None if origin in imported else build_listing(module, origin))
     elif is_at_hand:
         found = None
@@ -55,13 +60,15 @@ def _of_module(module: Module, origin: str) -> Evidence | None:
 
 @cached
 def imports_at_top(module: Module) -> frozenset[str]:
-    """The modules that it imports without a condition."""
+    """The modules that it imports without a condition, before it has done anything that they may depend on."""
     names: set[str] = set()
     for site in module.top.sites:
         if isinstance(site.node, ast.Import) and not site.parent:
             names.update(alias.name for alias in site.node.names)
         elif isinstance(site.node, ast.ImportFrom) and not site.parent:
             names.add(module.absolute(site.node))
+        elif isinstance(site.node, DEFINITIONS) or any(isinstance(node, _ACTING) for node in own_nodes(site.node)):
+            break
     return frozenset(names)
 
 
@@ -76,10 +83,17 @@ def _may_run_alone(module: Module) -> Evidence | None:
             return _ground(f"{site.place.brief} starts a program", site.place)
     if place := _named_as_a_file(module):
         return _ground(f"{place.brief} may load or copy it without its package", place)
+    folder, start = os.path.dirname(module.path), Place(module.path, 1, 1)
+    beside = {os.path.basename(path)[:-3] for path in module.index.project.modules.get(folder, ())}
+    if siblings := (imports_at_top(module) & beside) - {module.stem, *sys.stdlib_module_names}:
+        return _ground(f"it imports its neighbour `{min(siblings)}` without their package", start)
     work = next((site for site in module.top.sites if _does_work(site)), None)
-    if work and not module.is_init and not _is_imported(module):
+    is_in_data = "__init__" not in beside and is_regular(module.package.root)
+    if module.is_init or not (work or is_in_data) or _is_imported(module):
+        return None
+    if work:
         return _ground(f"nothing imports it, and {work.place.brief} does work as a script does", work.place)
-    return None
+    return _ground("nothing imports it, and its folder has no `__init__.py`", start)
 
 
 def _does_work(site: Site[ast.AST]) -> bool:
@@ -134,11 +148,26 @@ def _is_part_of_the_build(module: Module) -> bool:
 @cached
 def _source_taken(scope: Scope) -> Evidence | None:
     """Code that is sent elsewhere as text leaves its file's imports behind."""
-    index = scope.index
-    paths = {*index.files_with("getsource", scope.module), *index.files_with("getsourcelines", scope.module)}
-    for definition in scope.outwards() if paths else ():
-        holders = sorted(paths.intersection(index.files_with(definition.name, scope.module)))
-        for mention, _ in uses(definition, holders, lambda module, row: "getsource" in module.lines[row]):
-            if isinstance(mention.parent, ast.Call) and last_name(mention.parent.func).startswith("getsource"):
-                return _ground(f"{mention.place.brief} takes the source of `{definition.name}`", mention.place)
+    if not _takes_source(package_of(scope.module)):
+        return None
+    for definition in scope.outwards():
+        if not definition.parent:
+            break
+        takers = [(definition.parent, node) for node in definition.decorator_list]
+        takers += [(given.mention.site.scope, given.call) for given in handings(definition)]
+        for user, node in takers:
+            called = node.func if isinstance(node, ast.Call) else node
+            own = resolve(user, called)
+            if last_name(called).startswith("getsource") or (isinstance(own, Scope) and _sends_source(own)):
+                place = user.module.place(node)
+                return _ground(f"{place.brief} takes the source of `{definition.name}`", place)
     return None
+
+
+@cached
+def _takes_source(near: Module) -> bool:
+    return any(near.index.files_with(word, near) for word in ("getsource", "getsourcelines"))
+
+
+def _sends_source(function: Scope) -> bool:
+    return function.kind == "function" and bool(re.search(r"getsource(?:lines)?\(", function.text))

@@ -22,7 +22,7 @@ _NAME_LISTERS = {
     **{word: re.compile(rf"{word}\((?<!\w{word}\()(?!self|\)\[)") for word in ("dir", "vars", "getmembers", "globals")},
     "__dict__": re.compile(r"\.__dict__(?<!self\.__dict__)(?!\[|\.get)"),
 }
-_SKIPS_PRIVATE = re.compile(r"""startswith\(\(?["']_["']|\[0\] *[!=]= *["']_["']|\.ispkg\b""")
+_SKIPS_PRIVATE = re.compile(r"""startswith\(\(?["'](?:_["']|[a-z])|\[0\] *[!=]= *["']_["']|\.ispkg\b""")
 _PICKS = re.compile(r"""__module__|issubclass|startswith\(["'][a-zA-Z]|hasattr\(.*, ["'][a-zA-Z]""")
 _MOST_NODES = 200
 
@@ -60,6 +60,21 @@ def _file_lists(index: Index) -> list[tuple[str, str, int, int]]:
     return found
 
 
+@cached
+def renaming(near: Module) -> Evidence | None:
+    """A build that ships the package's top folder under another name, or only what is in it."""
+    name = re.escape(near.package.name)
+    renames = re.compile(
+        rf"""package[-_]dir\W[^\n]*\n?[^\n]*?(?<!{name})(?<!{name}["' ])(?<!\w)[=:] *["']?{name}["'\n]"""
+        rf"""|\b(?:from|where|pythonpath) *= *\[?["']{name}["']|packages *= *\[["']{name}/"""
+    )
+    for path in near.index.project.packaging:
+        if found := renames.search(text := near.index.text_of(path)):
+            place = Place(path, text.count("\n", 0, found.start()) + 1, 1)
+            return Evidence("import", f"{place.brief} ships it under a name that its imports do not show", place)
+    return None
+
+
 def folder_listing(near: Module, folder: str) -> Evidence | None:
     """Code that goes through the modules of this very folder, and would meet a new private one."""
     index, name = near.index, os.path.basename(folder)
@@ -67,7 +82,7 @@ def folder_listing(near: Module, folder: str) -> Evidence | None:
         for path in [*index.files_with(word, near), *(index.tests_with(word) if "_" in word else ())]:
             text = index.text_of(path)
             is_inside = os.path.dirname(path) == folder and re.search("__file__|__path__|__package__", text)
-            if is_inside or f"{name}.__path__" in text or f"{name}.__file__" in text:
+            if is_inside or any(anchor in text for anchor in (f"{name}.__path__", f"{name}.__file__")):
                 for mention in index.module_at(path).mentions(word):
                     if _lists_folder(mention, name, is_inside=bool(is_inside)):
                         clause = f"{mention.place.brief} goes through the package's modules, and would meet a new one"
@@ -76,7 +91,7 @@ def folder_listing(near: Module, folder: str) -> Evidence | None:
 
 
 def _lists_folder(mention: Mention, name: str, *, is_inside: bool) -> bool:
-    if not mention.call or _SKIPS_PRIVATE.search(_text_around(mention)):
+    if not mention.call or _SKIPS_PRIVATE.search(_text_around(mention)) or _only_imports(mention.site.node):
         return False
     is_module_walk = "_" in last_name(mention.node)
     nodes = list(_made_from(mention, mention.call.args[:1] if is_module_walk else [mention.call]))
@@ -88,6 +103,14 @@ def _lists_folder(mention: Mention, name: str, *, is_inside: bool) -> bool:
     if is_inside:
         anchors += ["__file__", "__path__", "__package__"]
     return any(dotted(node) in anchors for node in nodes)
+
+
+def _only_imports(loop: ast.AST) -> bool:
+    """Importing the runtime along with the other modules does no harm."""
+    match loop:
+        case ast.For(body=[ast.Expr(value=ast.Call(func=called))]):
+            return last_name(called) in ("import_module", "__import__")
+    return False
 
 
 def _made_from(mention: Mention, values: list[ast.expr]) -> Iterator[ast.AST]:
