@@ -10,6 +10,7 @@ from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError
 from assertlint.fix.grounds.listings import folder_listing
 from assertlint.fix.runtime_copy import plan_runtime_copy
+from assertlint.fix.runtime_module import name_clash
 from assertlint.paths.gitignore import git_would_ignore
 from assertlint.paths.layout import package_files, package_root
 from assertlint.paths.read import read_bytes
@@ -27,7 +28,10 @@ def run(arguments: argparse.Namespace) -> int:
     folder, pyproject = os.path.abspath(arguments.package), os.path.abspath(PYPROJECT)
     before = settings_for(pyproject)
     module, copy, configuration = plan_runtime_copy(folder, pyproject)
-    if copy.old is None and (listing := folder_listing(Workspace().index(copy.path).module_at(copy.path), folder)):
+    near = Workspace().module(copy.path)
+    if clash := name_clash(near, folder):
+        raise clash
+    if copy.old is None and (listing := folder_listing(near, folder)):
         cause = f"was not changed: {listing.sentence}; fixes there need no runtime, as they import nothing"
         raise FileError(folder, cause)
     # The copy comes first, so that the setting never names a file that is not there.

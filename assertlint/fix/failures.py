@@ -6,7 +6,7 @@ The project's habits are imported only where they are needed, since the default 
 import ast
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from assertlint.findings import BuiltinError, Evidence
 from assertlint.fix.grounds.compilers import compiler_of, may_be_scripted
@@ -49,7 +49,7 @@ def wanted_checks(request: Request, site: Site[ast.Assert], settings: Settings) 
     may_split = request.purpose == "check" and message is None
     parts = requirements(site, request.exception) if may_split else [(site.node.test, request.exception)]
     return Wanted(
-        [Draft(part, _failure(request, part, kind, stored, settings), message) for part, kind in parts], refused
+        [Draft(part, _failure(request, site, part, kind, stored, settings), message) for part, kind in parts], refused
     )
 
 
@@ -69,9 +69,14 @@ def _stored(
 
 
 def _failure(
-    request: Request, condition: ast.expr, builtin: BuiltinError, stored: Failure | None, settings: Settings
+    request: Request,
+    site: Site[ast.Assert],
+    condition: ast.expr,
+    builtin: BuiltinError,
+    stored: Failure | None,
+    settings: Settings,
 ) -> Failure:
-    site, rule, choice = request.site, request.rule, request.choice
+    rule, choice = request.rule, request.choice
     if request.purpose == "keep" or choice.form == "assertion-error":
         return raising_builtin(site, "AssertionError")
     if choice.form == "no-import":
@@ -105,7 +110,7 @@ def workable_ways(
     from assertlint.fix.habits.choose import ways_to_fail
 
     site, any_statement = request.site, style_of(request, settings) == "project"
-    for way in ways_to_fail(site, condition, builtin, settings):
+    for way in ways_to_fail(cast(Site[ast.Assert], site), condition, builtin, settings):
         if (
             (any_statement or way.plain_class)
             and _compiler_takes(site, way)

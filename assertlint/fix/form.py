@@ -1,10 +1,11 @@
 """When a call cannot stand in for an assert, so that `if ...: raise` must."""
 
 import ast
+import re
 
 from assertlint.fix.grounds.compilers import compiler_of, may_be_scripted
 from assertlint.fix.model import is_literal
-from assertlint.fix.names import is_bound
+from assertlint.fix.names import is_bound, is_ever_unbound
 from assertlint.fix.narrowing import narrowing_lost_in_lambda, narrowing_relied_on
 from assertlint.index.index import cached
 from assertlint.index.names import home_of
@@ -15,7 +16,7 @@ from assertlint.index.syntax import LOOPS, always_fails, dotted, last_name, walk
 _SUSPENDS = (ast.Await, ast.Yield, ast.YieldFrom, ast.NamedExpr)
 _SEES_ITS_FRAME = words("super locals vars dir eval exec")
 _SEES_THE_STACK = words("_getframe currentframe stack extract_stack format_stack print_stack walk_stack warn")
-_MAKE_TEXT = words("str repr format join dedent gettext _")
+_MAKE_TEXT = re.compile(r"^(?:_|str|repr|format|join|strip)$|dedent|gettext")
 
 
 def why_not_a_call(site: Site[ast.AST], condition: ast.expr, message: ast.expr | None) -> str:
@@ -48,7 +49,7 @@ def why_not_a_lambda(site: Site[ast.AST], message: ast.expr) -> str:
         # Linters report both of these.
         if not loops.isdisjoint(_blocks_binding(site.scope, name)):
             return f"a lambda would capture the loop's variable `{name}`"
-        if _is_ever_unbound(site.scope, name):
+        if is_ever_unbound(site.scope, name):
             return f"a lambda would capture `{name}`, which is later unbound"
     if subject := narrowing_lost_in_lambda(site, nodes):
         return f"a lambda would lose the narrowed type of `{subject}`"
@@ -69,11 +70,6 @@ def _blocks_binding(scope: Scope, name: str) -> set[Site[ast.AST]]:
     return {outer for binding in scope.bindings.get(name, ()) for outer in binding.site.outwards()}
 
 
-@cached
-def _is_ever_unbound(scope: Scope, name: str) -> bool:
-    return any(binding.how in ("delete", "except") for binding in scope.bindings.get(name, ()))
-
-
 def is_ready_text(site: Site[ast.AST], message: ast.expr) -> bool:
     """Whether a message is a name that surely holds a string already, and so needs no lambda."""
     home = home_of(site.scope, message.id) if isinstance(message, ast.Name) else None
@@ -89,12 +85,12 @@ def is_ready_text(site: Site[ast.AST], message: ast.expr) -> bool:
 def _holds_text(home: Scope, name: str) -> bool:
     if name in home.signature and dotted(home.signature[name].annotation) != "str":
         return False
-    return all(binding.how == "assign" and _makes_text(binding.value) for binding in home.bindings.get(name, ()))
+    return all(binding.how == "assign" and makes_text(binding.value) for binding in home.bindings.get(name, ()))
 
 
-def _makes_text(node: ast.expr | None) -> bool:
+def makes_text(node: ast.expr | None) -> bool:
     while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Mod):
         node = node.left
     if isinstance(node, ast.Call):
-        return last_name(node.func) in _MAKE_TEXT
+        return bool(_MAKE_TEXT.search(last_name(node.func)))
     return isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and isinstance(node.value, str))

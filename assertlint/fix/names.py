@@ -9,8 +9,10 @@ from assertlint.index.module import Module
 from assertlint.index.names import home_of, lookup, resolve
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
-from assertlint.index.syntax import last_name
+from assertlint.index.syntax import last_name, leaves
 from assertlint.settings.model import BUNDLED_RUNTIME
+
+_SCOPED = (ast.For, ast.AsyncFor, ast.match_case)  # what they bind is sure to have a value only in their body
 
 
 class Names:
@@ -109,31 +111,45 @@ def is_rebound(site: Site[ast.AST], name: str) -> bool:
 
 def is_bound(site: Site[ast.AST], name: str) -> bool:
     """Whether a variable of the site's own scope has a value on every path to it."""
-    bindings = _first_bindings(site.scope, name)
-    return bindings is not None and (name in site.scope.signature or any(_reaches(first, site) for first in bindings))
+    if is_ever_unbound(site.scope, name):
+        return False
+    return name in site.scope.signature or any(_reaches(binder, site) for binder in _binders(site.scope, name))
 
 
 @cached
-def _first_bindings(scope: Scope, name: str) -> list[Binding] | None:
-    """The first of each block. None if the name may lose its value again."""
-    bindings = scope.bindings.get(name, [])
-    if any(binding.how in ("delete", "except", "global") for binding in bindings):
-        return None
-    return list({id(binding.site.block): binding for binding in reversed(bindings)}.values())
+def is_ever_unbound(scope: Scope, name: str) -> bool:
+    return any(binding.how in ("delete", "except") for binding in scope.bindings.get(name, ()))
 
 
-def _reaches(binding: Binding, site: Site[ast.AST]) -> bool:
-    if binding.how in ("loop", "match"):
-        body = getattr(binding.site.node, "body", None)
-        return any(outer.block is body for outer in site.outwards())
-    is_walrus = binding.how == "assign" and not isinstance(binding.site.node, ast.Assign | ast.AnnAssign)
-    return not is_walrus and binding.site.precedes(site)
+@cached
+def _binders(scope: Scope, name: str) -> list[Site[ast.AST]]:
+    """The first statement of each block that binds a name, as an `if` or a `try` does if all its branches do."""
+    bindings = scope.bindings.get(name, ())
+    pending = [binding.site for binding in bindings if _always_binds(binding)]
+    first: dict[int, Site[ast.AST]] = {}
+    scoped = []
+    for site in pending:
+        if isinstance(site.node, _SCOPED):
+            scoped.append(site)
+            continue
+        first[id(site.block)] = min(site, first.get(id(site.block), site), key=lambda binder: binder.number)
+        parent = site.parent.parent if site.parent and isinstance(site.parent.node, ast.ExceptHandler) else site.parent
+        if parent and isinstance(node := parent.node, ast.If | ast.Try):
+            others = [node.orelse] if isinstance(node, ast.If) else [handler.body for handler in node.handlers]
+            if all(block and (id(block) in first or leaves(block)) for block in [node.body, *others]):
+                pending.append(parent)
+    return [*first.values(), *scoped]
 
 
-def imported_above(site: Site[ast.AST], bound: str) -> bool:
-    """Whether the site's own scope imports a name on every path to it."""
-    bindings = site.scope.bindings.get(bound, ())
-    return all(binding.how == "import" for binding in bindings) and bool(bindings) and is_bound(site, bound)
+def _always_binds(binding: Binding) -> bool:
+    """A `:=` may be skipped."""
+    return isinstance(binding.site.node, ast.Assign | ast.AnnAssign) or binding.how not in ("assign", "global")
+
+
+def _reaches(binder: Site[ast.AST], site: Site[ast.AST]) -> bool:
+    if isinstance(binder.node, _SCOPED):
+        return any(outer.block is binder.node.body for outer in site.outwards())
+    return binder.precedes(site)
 
 
 @cached

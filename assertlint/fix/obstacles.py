@@ -3,6 +3,7 @@
 import ast
 
 from assertlint.fix.grounds.compilers import compiler_of
+from assertlint.fix.mistakes import NO_FIX, message_mistake
 from assertlint.fix.model import UnfixableError
 from assertlint.index.index import cached
 from assertlint.index.module import Module
@@ -10,7 +11,6 @@ from assertlint.index.names import home_of
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import always_fails, conjuncts, last_name, own_nodes
-from assertlint.rules.asl009_mistaken_message import NO_FIX, message_mistake
 
 
 def refuse_if_it_must_stay(site: Site[ast.Assert]) -> None:

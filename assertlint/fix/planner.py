@@ -41,10 +41,7 @@ def plan_fix(request: Request, settings: Settings) -> Plan:
     if request.failure and not settings.style_is_chosen:  # as in the run that asked for the statement
         settings = settings._replace(style="project", exceptions="project")
     try:
-        if isinstance(site.node, ast.If):
-            plan = _shortening(site, settings)
-        else:
-            plan = _for_assert(request, site, settings)
+        plan = _shortening(site, settings) if isinstance(site.node, ast.If) else _for_assert(request, site, settings)
     except UnfixableError as reason:
         return Plan(site.place.position, None, str(reason))
     if name := unknown_decorator(site.scope, settings.plain_decorators):
@@ -80,6 +77,9 @@ def _for_assert(request: Request, site: Site[ast.Assert], settings: Settings) ->
 def _checking(request: Request, site: Site[ast.Assert], settings: Settings) -> Plan:
     drafts, refused = wanted_checks(request, site, settings)
     quote = quoting_test(site, edits_tests=settings.converts) if site.node.msg else None
+    if quote and quote.is_whole:
+        builtin = raising_builtin(site, request.exception)
+        drafts = [draft if draft.failure.keeps_text else draft._replace(failure=builtin) for draft in drafts]
     is_typed = request.choice.message is not None
     # A handler or a test may read the author's message.
     unchanged = [draft if is_typed else draft._replace(message=site.node.msg or draft.message) for draft in drafts]
@@ -94,8 +94,6 @@ def _checking(request: Request, site: Site[ast.Assert], settings: Settings) -> P
     as_call = style_of(request, settings) == "throw-unless" and request.choice.form == "usual"
     plan = _plan(site, [written(site, draft, settings, as_call=as_call) for draft in drafts], reasons, settings)
     ground, tests = _who_would_notice(request, [draft.failure for draft in drafts], settings)
-    if quote and quote.is_whole and not all(draft.failure.keeps_text for draft in drafts):
-        ground = ground or quote.evidence
     if not ground:
         note = "update the tests that expect an AssertionError" if tests else plan.note
         return plan._replace(note=note, evidence=plan.evidence + tests)
@@ -165,7 +163,7 @@ def _plan(site: Site[ast.Assert], checks: Sequence[Written], reasons: Reasons, s
     if reasons.refused:
         note = "; ".join(filter(None, [f"the stored statement was refused: {reasons.refused}", note]))
     plan = Plan(site.place.position, Fix(True, title, ""), note, evidence, site, guards)
-    return _importing(plan, site, checks, settings)._replace(conversion=_conversion(site, guards, reasons, settings))
+    return _importing(plan, site, checks, settings)._replace(conversion=_conversion(site, guards, reasons))
 
 
 def _importing(plan: Plan, site: Site[ast.AST], checks: Sequence[Written], settings: Settings) -> Plan:
@@ -176,7 +174,7 @@ def _importing(plan: Plan, site: Site[ast.AST], checks: Sequence[Written], setti
     return plan._replace(imports=imports, created=created, quote=quote, flips_equality=flips)
 
 
-def _conversion(site: Site[ast.Assert], guards: tuple[Guard, ...], reasons: Reasons, settings: Settings) -> Conversion:
+def _conversion(site: Site[ast.Assert], guards: tuple[Guard, ...], reasons: Reasons) -> Conversion:
     errors = {guard.failure.error: _lineage(guard.failure) for guard in guards if guard.failure.error}
     lineages = list(errors.values()) or [frozenset()]
     message = guards[0].message
@@ -189,7 +187,7 @@ def _conversion(site: Site[ast.Assert], guards: tuple[Guard, ...], reasons: Reas
         errors=tuple(errors),
         is_assertion_error=all("AssertionError" in lineage for lineage in lineages),
         new_message="" if site.node.msg else text,
-        tests=tuple(dict.fromkeys(tests)) if settings.converts else (),
+        tests=tuple(dict.fromkeys(tests)),
         reasons=reasons,
     )
 

@@ -1,5 +1,6 @@
 """Which runtime a file's fixes import, and the copy that its package may need for that."""
 
+import ast
 import os
 import re
 from contextlib import suppress
@@ -13,9 +14,9 @@ from assertlint.paths.layout import project_folder
 from assertlint.settings.files import PYPROJECT, lookup, parse_toml
 from assertlint.settings.model import BUNDLED_RUNTIME, COPY_NAME, Settings
 
-_REQUIRED = re.compile(
-    r"""install_requires\s*=\s*(?:\[(?:[^\[\]]|\[[^\]]*\])*?["']|(?:.*\n[ \t]+)*?)assertlint\b(?!-)"""
-)
+_INSTALL_REQUIRES = re.compile(r"install_requires *=(?: *\[(?:[^\[\]]|\[\w[\w,]*\])*|.*(?:\n[ \t].*)*)")
+_NAMES_US = re.compile(r"(?i)(?<![\w.-])assertlint(?![\w.-])")
+_OTHER_MODULE_SUFFIXES = (".so", ".pyd", ".pyx")
 
 
 class Runtime(NamedTuple):
@@ -34,7 +35,7 @@ def _is_copy(module: Module) -> bool:
 
 def runtime_of(module: Module, settings: Settings) -> Runtime:
     chosen = settings.runtime_module if settings.runtime_is_chosen else ""
-    runtime = _runtime_of(module, chosen, settings.max_file_size)
+    runtime = _runtime_of(module, chosen)
     if runtime.created and not settings.adds_files:
         return _lacking(module, f"its package has no {os.path.basename(runtime.created[0].path)}")
     return runtime._replace(module=_with_its_namespace(module, runtime.module))
@@ -60,13 +61,13 @@ def _namespace_in(index: Index, root: str, name: str) -> str:
 
 
 @cached
-def _runtime_of(module: Module, chosen: str, max_size: int) -> Runtime:
+def _runtime_of(module: Module, chosen: str) -> Runtime:
     package, index = module.package, module.index
     if chosen and package.holds(chosen) and not package.standalone:
         stem = os.path.join(package.root, *package.without_namespace(chosen).split(".")[1:])
         if index.module_named(chosen, module) or index.text_of(f"{stem}.py") or os.path.lexists(stem):
             return Runtime(chosen)
-        return _new_copy(module, chosen, f"{stem}.py", max_size)
+        return _new_copy(module, chosen, f"{stem}.py")
     path = os.path.join(package.root, f"{COPY_NAME}.py")
     name = "" if package.standalone else _name_of_copy(index, package.root)
     if name and _is_copy(index.module_at(path)):
@@ -76,38 +77,53 @@ def _runtime_of(module: Module, chosen: str, max_size: int) -> Runtime:
         return Runtime(chosen)
     if not chosen and (_is_bare_text(module) or _depends_on_assertlint(module)):
         return Runtime(BUNDLED_RUNTIME)
-    return _new_copy(module, name, path, max_size) if name else _lacking(module, "it is in no package")
+    return _new_copy(module, name, path) if name else _lacking(module, "it is in no package")
 
 
 def _lacking(module: Module, clause: str) -> Runtime:
     return Runtime("", Evidence("import", f"{clause}, and so there is no runtime to import", Place(module.path, 1, 1)))
 
 
-def _new_copy(module: Module, name: str, path: str, max_size: int) -> Runtime:
+def _new_copy(module: Module, name: str, path: str) -> Runtime:
     # Planned once for the package, from any one of its modules.
     near = module.index.module_at(next(iter(module.package.files), module.path))
-    found = _planned_copy(near, name, path, max_size)
+    found = _planned_copy(near, name, path)
     return found or _lacking(module, f"its package has another use for the name `{name.rpartition('.')[2]}`")
 
 
 @cached
-def _planned_copy(near: Module, name: str, path: str, max_size: int) -> Runtime | None:
-    # Few runs come this far, and every run imports this module.
+def _planned_copy(near: Module, name: str, path: str) -> Runtime | None:
+    # Every run imports this module, and few come this far.
     from assertlint.fix.grounds.listings import folder_listing
-    from assertlint.fix.runtime_copy import refuse_if_name_is_taken
     from assertlint.fix.runtime_upgrade import current_runtime
 
     folder = os.path.dirname(path)
-    try:
-        if name.endswith(f".{COPY_NAME}") and os.path.isdir(folder):
-            refuse_if_name_is_taken(folder, name, max_size)
-    except FileError:
-        return None
-    if os.path.lexists(path) or not os.path.isdir(folder):
+    if os.path.lexists(path) or not os.path.isdir(folder) or (name.endswith(COPY_NAME) and name_clash(near, folder)):
         return None
     if listing := folder_listing(near, folder):
         return Runtime("", listing)
     return Runtime(name, created=(PlannedFile(path, None, current_runtime()),))
+
+
+def name_clash(near: Module, folder: str) -> FileError | None:
+    """Importing a submodule sets the package's attribute of that name, over whatever it held."""
+    for entry in os.scandir(folder):
+        is_module = entry.name.startswith(f"{COPY_NAME}.") and entry.name.endswith(_OTHER_MODULE_SUFFIXES)
+        if is_module or (entry.name == COPY_NAME and entry.is_dir()):
+            return FileError(entry.path, f"has the name that {COPY_NAME}.py needs; nothing was changed")
+    init = near.index.module_at(os.path.join(folder, "__init__.py"))
+    clash = f"`{COPY_NAME}`, which the runtime would replace; rename it first"
+    bindings = init.top.bindings.get(COPY_NAME, [])
+    sites = [
+        bound.site for bound in bindings if init.package.without_namespace(bound.origin) != f"{init.name}.{COPY_NAME}"
+    ]
+    if sites := [*sites, *(site for site in init.sites("global", ast.Global) if COPY_NAME in site.node.names)]:
+        return FileError(init.path, f"line {sites[0].place.row} binds {clash}")
+    # A star import brings a private name only if `__all__` lists it.
+    for path in near.index.files_with(COPY_NAME, init) if "*" in init.top.bindings else ():
+        if path != init.path and re.search(rf"""__all__[^\])]*["']{COPY_NAME}["']""", near.index.text_of(path)):
+            return FileError(path, f"exports {clash}")
+    return None
 
 
 @cached
@@ -136,11 +152,10 @@ def _depends_on_assertlint(module: Module) -> bool:
 @cached
 def _is_required_in(index: Index, folder: str) -> bool:
     document = _pyproject(index, folder)
-    for keys in (("project", "dependencies"), ("tool", "poetry", "dependencies")):
-        listed = lookup(document, *keys)
-        if isinstance(listed, list | dict) and any(re.match(r"(?i)assertlint\b(?![-.])", str(one)) for one in listed):
-            return True
-    return any(_REQUIRED.search(index.text_of(os.path.join(folder, name))) for name in ("setup.py", "setup.cfg"))
+    lists = [lookup(document, "project", "dependencies"), lookup(document, "tool", "poetry", "dependencies")]
+    for name in ("setup.py", "setup.cfg"):
+        lists += _INSTALL_REQUIRES.findall(index.text_of(os.path.join(folder, name)))
+    return any(_NAMES_US.search(str(listed)) for listed in lists)
 
 
 @cached

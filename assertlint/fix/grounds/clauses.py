@@ -94,7 +94,9 @@ def _fails(handler: Handler) -> bool:
             return True
         case ast.Return(value=ast.Call() | ast.Tuple() | ast.Dict() as reply):
             nodes = walk(reply)
-            shows_it = handler.bound in map(last_name, nodes) and any(_is_text(node, "error") for node in nodes)
+            shows_it = any(last_name(node) == handler.bound for node in nodes) and any(
+                _is_text(node, "error") for node in nodes
+            )
             return shows_it or any(_is_within(node, 400, 599) for node in nodes)
     statuses = [last.value] if isinstance(last, ast.Return) else []
     for node in handler.body:

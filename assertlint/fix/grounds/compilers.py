@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from assertlint.fix.expectations.reach import package_of
 from assertlint.fix.grounds.libraries import handings, outside_names, written
 from assertlint.index.callers import uses
-from assertlint.index.index import cached
-from assertlint.index.module import Module
+from assertlint.index.index import Index, cached
 from assertlint.index.names import qualified, resolve
 from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.syntax import dotted, last_name, words
@@ -46,7 +44,6 @@ _ORDINARY = sys.stdlib_module_names | words("""
     einops gym gymnasium transformers huggingface_hub lightning lightning_utilities pytorch_lightning
 """)
 _SOUNDS_COMPILING = re.compile(r"(?:^|\.)(?:\w*jit|kernel|compile|script|\w*vectorize)$")
-_COMPILING_WORDS = words("jit njit kernel compile script vectorize numba triton taichi warp tensorflow")
 _COMPILING_CALLS = (b"jit(", b"kernel(", b"jit.script(", b"vectorize(", b"tf.function(", b"torch.compile(", b"numba")
 _TENSOR_CODE = re.compile(r"\btorch\.|\bTensor\b|\.(?:shape|ndim|size\(|dim\()")
 _BEYOND_TORCHSCRIPT = re.compile(r"\b(?:try:|lambda\b|yield\b|import\b|global\b|np\.|os\.)|\*\*\w+\s*[,):]")
@@ -112,15 +109,14 @@ def _is_compiling(name: str) -> bool:
 def _applications(definition: Scope) -> Iterator[tuple[Scope, ast.Call]]:
     """As in `fast = numba.njit(function)`."""
     index, module = definition.index, definition.module
-    compiling = set() if definition.owner else _compiling_files(package_of(module))
-    if compiling and (paths := tuple(path for path in index.files_with(definition.name, module) if path in compiling)):
+    holders = () if definition.owner else index.files_with(definition.name, module)
+    if paths := tuple(path for path in holders if _may_compile(index, path)):
         yield from ((given.mention.site.scope, given.call) for given in handings(definition, paths))
 
 
 @cached
-def _compiling_files(near: Module) -> set[str]:
-    paths = {path for word in _COMPILING_WORDS for path in near.index.files_with(word, near)}
-    return {path for path in paths if any(call in near.index.texts.of(path) for call in _COMPILING_CALLS)}
+def _may_compile(index: Index, path: str) -> bool:
+    return any(call in index.texts.of(path) for call in _COMPILING_CALLS)
 
 
 @cached

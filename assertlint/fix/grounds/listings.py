@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 
 from assertlint.findings import Evidence, Place
-from assertlint.fix.expectations.reach import package_of
 from assertlint.index.index import Index, cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
@@ -78,15 +77,15 @@ def renaming(near: Module) -> Evidence | None:
 def folder_listing(near: Module, folder: str) -> Evidence | None:
     """Code that goes through the modules of this very folder, and would meet a new private one."""
     index, name = near.index, os.path.basename(folder)
-    for word in _FOLDER_LISTERS:
-        for path in [*index.files_with(word, near), *(index.tests_with(word) if "_" in word else ())]:
-            text = index.text_of(path)
-            is_inside = os.path.dirname(path) == folder and re.search("__file__|__path__|__package__", text)
-            if is_inside or any(anchor in text for anchor in (f"{name}.__path__", f"{name}.__file__")):
-                for mention in index.module_at(path).mentions(word):
-                    if _lists_folder(mention, name, is_inside=bool(is_inside)):
-                        clause = f"{mention.place.brief} goes through the package's modules, and would meet a new one"
-                        return Evidence("import", clause, mention.place)
+    inside = index.project.modules.get(folder, [])
+    for path in dict.fromkeys([*inside, *index.files_with("__path__", near), *index.tests_with("__path__")]):
+        text = index.text_of(path)
+        is_near = f"{name}.__path__" in text or (path in inside and re.search("__(?:file|path|package)__", text))
+        for word in _FOLDER_LISTERS if is_near else ():
+            for mention in index.module_at(path).mentions(word) if f"{word}(" in text else ():
+                if _lists_folder(mention, name, is_inside=path in inside):
+                    clause = f"{mention.place.brief} goes through the package's modules, and would meet a new one"
+                    return Evidence("import", clause, mention.place)
     return None
 
 
@@ -136,16 +135,10 @@ def _text_around(mention: Mention) -> str:
 def name_listing(module: Module) -> Evidence | None:
     """Code that goes through the names of this very module."""
     index = module.index
-    listers = _name_listers(package_of(module))
-    for path in sorted(listers & {module.path, *index.files_with(module.stem, module)}) if listers else ():
+    for path in dict.fromkeys([module.path, *index.files_with(module.stem, module)]):
         if place := _listed_by(index.module_at(path)).get(module):
             return Evidence("import", f"{place.brief} goes through its names, and would meet a new one", place)
     return None
-
-
-@cached
-def _name_listers(near: Module) -> set[str]:
-    return {path for word in _NAME_LISTERS for path in near.index.files_with(word, near)}
 
 
 @cached

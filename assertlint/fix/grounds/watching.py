@@ -77,7 +77,7 @@ def watchers_of(module: Module, new: Lineage) -> Watchers:
 @cached
 def _watchers(first: Module, new: Lineage) -> Watchers:
     found, index = Watchers(), first.index
-    shared = set()  # the names of aliases, decorators and the like, through which other functions catch
+    shared: set[str] = set()  # the names of aliases, decorators and the like, through which other functions catch
     for word in new ^ ASSERTION:
         pattern = re.compile(rf"{word}(?<!raise {word})(?![\w(]|: \w|`)")
         for module in map(index.module_at, index.files_with(word, first)):

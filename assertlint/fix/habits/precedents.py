@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from assertlint.fix.form import _makes_text as makes_text
+from assertlint.fix.form import makes_text
 from assertlint.fix.habits.arguments import arguments_of
 from assertlint.fix.habits.callees import Way, call_in, callee_of, is_builtin, way_of, way_of_testing
 from assertlint.fix.habits.roles import Role, role_of, role_of_statement

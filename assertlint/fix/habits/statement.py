@@ -2,8 +2,7 @@
 
 import ast
 
-from assertlint.fix.form import _makes_text as makes_text
-from assertlint.fix.form import is_ready_text
+from assertlint.fix.form import is_ready_text, makes_text
 from assertlint.fix.habits.callees import Way, foreign_bases, function_of, is_builtin
 from assertlint.fix.habits.precedents import precedents_near
 from assertlint.fix.messages import introduced
