@@ -1,6 +1,7 @@
 """Saves a model's replies as they come, and can take them all back."""
 
 import os
+import time
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -16,6 +17,7 @@ from assertlint.settings.load import Resolver
 
 # Even odds decide nothing, should the comment or rule that settled the assert go.
 _NO_OPINION = Opinion(0.5, "it was asked only for the statement")
+_PAUSE = 2  # seconds between writes, each of which rewrites the whole file
 
 
 class Store:
@@ -24,8 +26,18 @@ class Store:
         self.saved: dict[Judgement, Reply] = {}
         self.replaced: defaultdict[str, dict[Identity, Answer | None]] = defaultdict(dict)  # by answers file
         self._made: set[str] = set()  # the answers files that did not exist
+        self._pending: dict[Judgement, Reply] = {}
+        self._next_write = time.monotonic()
 
-    def save(self, replies: Mapping[Judgement, Reply]) -> None:
+    def add(self, replies: Mapping[Judgement, Reply]) -> None:
+        """Those that come in quick succession wait for `flush`."""
+        self._pending |= replies
+        if time.monotonic() >= self._next_write:
+            self.flush()
+            self._next_write = time.monotonic() + _PAUSE
+
+    def flush(self) -> None:
+        replies, self._pending = self._pending, {}
         by_file = defaultdict(list)
         for judgement in replies:
             by_file[answers_of(judgement, self._resolver).path].append(judgement)
@@ -63,7 +75,7 @@ class Store:
             left = amend(path, {identity: old for identity, old in replaced.items() if identity in ours})
             if not left and path in self._made:
                 os.unlink(path)
-        self.saved = {}
+        self.saved, self._pending = {}, {}
 
 
 def answers_of(judgement: Judgement, resolver: Resolver) -> Answers:

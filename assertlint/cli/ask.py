@@ -101,6 +101,7 @@ class Asking:
                 say(sys.stderr, f"  {line}")
             return 2
         finally:
+            self._store.flush()
             if self._store.saved:
                 self._summarise()
         if missing := len(self._asked) - len(self._store.saved):
@@ -140,7 +141,7 @@ class Asking:
             for number, replies in enumerate(answered, 1):
                 so_far |= replies
                 self._test(so_far, is_last=number == len(self.batches))
-                self._store.save({judgement: reply for judgement, reply in replies.items() if judgement in self._asked})
+                self._store.add({judgement: reply for judgement, reply in replies.items() if judgement in self._asked})
                 bar.advance(task)
 
     def _test(self, replies: Mapping[Judgement, Reply], *, is_last: bool) -> None:
