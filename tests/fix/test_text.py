@@ -186,15 +186,27 @@ MESSAGES = [
 ]
 
 
-@BOTH
+NAMED = "def g(n):\n    msg = 'no'\n    raise KeyError(msg)\n" * 2
+
+
+@pytest.mark.parametrize(
+    ("above", "options"),
+    [
+        ("", {"style": "throw-unless"}),
+        ("", {"style": "raise"}),
+        (NAMED, {"style": "raise"}),
+        ("class E(Exception): ...\n", {"style": "raise", "rule": {"failure": "raise E(400, detail={message})"}}),
+    ],
+    ids=["call", "raise", "variable", "keyword"],
+)
 @pytest.mark.parametrize("length", [60, 79, 100])
-def test_formatted_code_stays_formatted(fix, style, length):
+def test_formatted_code_stays_formatted(fix, above, options, length):
     def formatted(text):
         command = [sys.executable, "-m", "ruff", "format", "--isolated", f"--line-length={length}", "-"]
         return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
     checks = "".join(f"    assert {test}{message}\n" for test, message in itertools.product(CONDITIONS, MESSAGES))
-    fixed = fix(formatted(f"def f():\n{checks}"), style=style, line_length=length)
+    fixed = fix(formatted(f"{above}def f():\n{checks}"), line_length=length, **options)
     assert "    assert " not in fixed
     assert fixed == formatted(fixed)
 
@@ -381,9 +393,6 @@ def test_a_lone_assert_under_else_becomes_elif(fix, branch, expected):
 
 def test_the_else_of_a_loop_stays(fix):
     assert "elif" not in fix("def f(a):\n    for _ in a:\n        break\n    else:\n        assert a\n", style="raise")
-
-
-NAMED = "def g(n):\n    msg = 'no'\n    raise KeyError(msg)\n" * 2
 
 
 @pytest.mark.parametrize(

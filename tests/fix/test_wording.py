@@ -151,6 +151,7 @@ def test_values_are_shown_where_the_project_shows_them_but_never_a_secret(writte
 @rows("""
 assert isinstance(a, str), a                    => a must be a str, got {a!r}
 assert len(a) == 2, f"{len(a)}"                 => a must have length 2, got {len(a)}
+assert a in (4, 8), str(a)                      => a must be 4 or 8, got {a!r}
 assert flag, name                               => flag must be True: {name}
 assert flag, HELP                               => <HELP>
 text = "not like that"; assert flag, text       => <text>

@@ -38,7 +38,7 @@ def introduced(site: Site[ast.Assert]) -> Message | None:
     """The message with a sentence in front, if it is only a value."""
     test, value = site.node.test, site.node.msg
     match value:
-        case ast.JoinedStr([ast.FormattedValue(inner, format_spec=None)]):
+        case ast.JoinedStr([ast.FormattedValue(inner, format_spec=None)]) | ast.Call(ast.Name("str"), [inner], []):
             value = inner
     if value is None or not _is_only_a_value(site, value) or _lacks_f_strings(site.module):
         return None

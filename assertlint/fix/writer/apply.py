@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from assertlint.findings import Edit, Position
-from assertlint.fix.model import Import, Plan, UnfixableError
+from assertlint.fix.model import Guard, Import, Plan, UnfixableError
 from assertlint.fix.verify.change import fault
 from assertlint.fix.writer.comments import without_obsolete
 from assertlint.fix.writer.imports import import_edits, with_line_ends
@@ -72,37 +72,29 @@ def _edits(plan: Plan, source: Source, style: Style) -> list[Edit]:
     indent = outer + style.unit if header_end else _indent(module, line[0])
     if around and indent.startswith(outer) and indent != outer:
         style = style._replace(unit=indent.removeprefix(outer))
-    if branch := _else_of(plan, outer):
-        comments = filter(
-            None, map(without_obsolete, re.findall("#.*", "\n".join(module.lines[branch.row : start.row])))
-        )
-        above = "".join(f"{comment}\n{outer}" for comment in comments)
-        return [
-            with_line_ends(source, Edit(branch, end, above + replacement(plan, text, outer, style, keyword="elif")))
-        ]
+    if branch := _else_of(site, plan.guards, outer):
+        comments = map(without_obsolete, re.findall("#.*", "\n".join(module.lines[branch.row : start.row])))
+        new = f"\n{outer}".join([*filter(None, comments), replacement(plan, text, outer, style, keyword="elif")])
+        return [with_line_ends(source, Edit(branch, end, new))]
     new = replacement(plan, text, indent, style, is_alone=sum(isinstance(node, ast.Assert) for node in line) <= 1)
     above = module.lines[start.row - 1].removeprefix(indent)
     if line == [site.node] and above.startswith("#") and not without_obsolete(above):
         start = Position(start.row - 1, len(indent) + 1)
     edits = [Edit(start, end, new)]
-    if "\n" in new:  # so each statement needs a line of its own
-        gaps = [(module.end(one), _start(module, other)) for one, other in pairwise(line)]
+    if "\n" in new:  # so it needs lines of its own
+        neighbours = line[max(line.index(site.node) - 1, 0) : line.index(site.node) + 2]
+        gaps = [(module.end(one), _start(module, other)) for one, other in pairwise(neighbours)]
         gaps += [(header_end, _start(module, line[0]))] if header_end else []
         edits += [Edit(first, last, "\n" + indent) for first, last in gaps]
     return [with_line_ends(source, edit) for edit in edits]
 
 
-def _else_of(plan: Plan, outer: str) -> Position | None:
+def _else_of(site: Site[ast.stmt], guards: Sequence[Guard], outer: str) -> Position | None:
     """Where the `else` is, if the statement is alone under that of an `if`, and becomes an `if` itself."""
-    site, guard = plan.site, plan.guards[0]
-    if (
-        not site
-        or not site.parent
-        or not isinstance(branch := site.parent.node, ast.If)
-        or branch.orelse != [site.node]
-    ):
+    branch, guard = site.parent and site.parent.node, guards[0]
+    if not isinstance(branch, ast.If) or branch.orelse != [site.node]:
         return None
-    if len(plan.guards) > 1 or guard.helper or CONDITION in guard.failure.code or always_fails(guard.condition):
+    if len(guards) > 1 or guard.helper or CONDITION in guard.failure.code or always_fails(guard.condition):
         return None
     rows = range(end_of(branch.body[-1])[0] + 1, site.node.lineno + 1)
     found = (row for row in rows if re.match(rf"{outer}else\s*:", site.module.lines[row]))
@@ -120,9 +112,11 @@ def _logical_line(site: Site[ast.stmt]) -> list[ast.stmt]:
 
 
 def _are_joined(module: Module, one: ast.stmt, other: ast.stmt) -> bool:
+    if one.end_lineno == other.lineno:
+        return True
     row, column = module.end(one)
     between = [module.lines[row][column - 1 :], *module.lines[row + 1 : other.lineno]]
-    return row == other.lineno or all(line.endswith("\\") and "#" not in line for line in between)
+    return all(line.endswith("\\") and "#" not in line for line in between)
 
 
 def _header_end(module: Module, first: ast.stmt) -> Position | None:
