@@ -7,9 +7,9 @@ import sys
 from assertlint.cli import summary
 from assertlint.cli.console import UsageError, display, emit, emit_bytes, fail_on, say, warn
 from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
+from assertlint.engine.baseline_update import existing_baseline, stale_entries, write_baseline
 from assertlint.engine.job import Detail
 from assertlint.engine.run import Options, Run
-from assertlint.engine.baseline_update import existing_baseline, stale_entries, write_baseline
 from assertlint.findings import FileError
 from assertlint.report.context import Context
 from assertlint.report.render import DETAILS, FORMATS, render

@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from assertlint.cli.console import counted, display, warn
-from assertlint.engine.run import Run
 from assertlint.engine.baseline_update import Stale
+from assertlint.engine.run import Run
 from assertlint.paths.journal import journal_folder
 from assertlint.report.tests import failing_tests, name_of_test
 
