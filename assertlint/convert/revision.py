@@ -31,7 +31,10 @@ class Revision:
         self._workspace, self._resolver = workspace, resolver
         self._changes = {change.path: change for change in changes}
         self._converted = {conversion.place: conversion for change in changes for conversion in change.conversions}
-        self.updates = list(updates(self._converted, expected))
+        self.updates = [
+            update if self._can_edit(update.test.place.path) else Update(update.test, update.conversions)
+            for update in updates(self._converted, expected)
+        ]
         self.docstrings = 0  # entries of "Raises" sections
         self._naming = self._files_naming_the_class()
         by_path: defaultdict[str, list[Update]] = defaultdict(list)
@@ -46,6 +49,10 @@ class Revision:
         )
         self.files = [planned for planned in revised if planned.changes]
         self.handlers = self._handlers()
+
+    def _can_edit(self, path: str) -> bool:
+        """A test is found by parsing its own function, and the rest of its file may not parse."""
+        return not path.endswith(".py") or bool(self._workspace.module(path).tree.body)
 
     def _files_naming_the_class(self) -> set[str]:
         """In the converted packages, and in the code that imports them."""

@@ -259,6 +259,13 @@ def test_a_test_that_cannot_be_edited_keeps_the_class(project, cli):
     assert outcome() == "passed"
 
 
+def test_a_test_file_that_does_not_parse_is_named_and_left(project, cli):
+    text = HEADER + "def test():\n    pytest.raises(AssertionError, halve, 0)\ndef test_old():\n    print 'no'\n"
+    root = project({**PACKAGE, "tests/test_a.py": text})
+    assert "`tests/test_a.py::test` could not be updated" in cli("convert", "--style", "raise").out
+    assert (root / "tests/test_a.py").read_text() == text
+
+
 def test_a_line_that_grows_is_split_and_keeps_its_line_ends(project, cli):
     call = 'pytest.raises({}, match="{}")'
     text = HEADER + "def test(f):\n    with {}:\n        area(f)\n"

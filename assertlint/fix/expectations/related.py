@@ -19,19 +19,29 @@ _WORD = re.compile(r"\w+")
 _DEFINED = re.compile(rb"\n *(?:async )?(?:def|class) (\w+)")
 
 
-def tests_related_to(function: Scope, *, strict: bool) -> list[Expectation]:
-    """Those that quote its file, or name something that is defined there or in a file that uses it.
+@cached
+def files_around(function: Scope) -> frozenset[str]:
+    """Its own, and the nearest that may use it. There are none where no test expects the class."""
+    module = function.module
+    if not _expectations(package_of(module)):
+        return frozenset()
+    words = module.anchor.rpartition(".")[2] if module.is_init else module.stem, named_by(function).name
+    users = (path for word in words for path in module.index.files_with(word, module)[:_MOST_FILES])
+    return frozenset({module.path, *users})
+
+
+def tests_related_to(module: Module, around: frozenset[str], *, strict: bool) -> list[Expectation]:
+    """Those that quote the module, or name something that is defined in the files around it.
 
     With `strict`, those that take any subclass with any message are left out.
     """
-    module, near = function.module, package_of(function.module)
-    tests = [test for test in _expectations(near) if not strict or test.wording or test.form in ("exact", "doctest")]
-    if not tests:
-        return []
-    words = module.anchor.rpartition(".")[2] if module.is_init else module.stem, named_by(function).name
-    paths = {module.path, *(path for word in words for path in module.index.files_with(word, module)[:_MOST_FILES])}
-    defined = {name for path in paths for name in _defined_in(module.index, path)}
-    return [test for test in tests if _quotes(module, test) or not defined.isdisjoint(_words_of(near, test))]
+    near = package_of(module)
+    tests = (test for test in _expectations(near) if not strict or test.wording or test.form in ("exact", "doctest"))
+    return [
+        test
+        for test in tests
+        if _quotes(module, test) or any(_defined_in(module.index, path) & _words_of(near, test) for path in around)
+    ]
 
 
 @cached

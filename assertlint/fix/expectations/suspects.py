@@ -55,7 +55,8 @@ def _fit(wording: Wording, raiser: Raiser) -> int | None:
 def _quoted(near: Module, wording: Wording, levels: dict[Raiser, int]) -> list[Raiser]:
     """Those with the most of the test's words in their message, wherever in the package they are."""
     anywhere: list[Raiser] = []
-    if len(wording.text) >= TELLING or not levels:
+    is_found = any(_fit(wording, raiser) == len(wording.text) for raiser in levels)
+    if wording.text and not is_found and (len(wording.text) >= TELLING or not levels):
         # The longest word may be a value that the message only shows.
         longest = sorted(re.findall(r"[A-Za-z]+", wording.text), key=len)[-3:]
         paths = sorted({path for word in longest for path in near.index.files_with(word, near)})

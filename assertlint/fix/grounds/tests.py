@@ -9,13 +9,12 @@ from typing import NamedTuple
 from assertlint.findings import Evidence, Place
 from assertlint.fix.expectations.model import ASSERTION, Expectation
 from assertlint.fix.expectations.reach import package_of
-from assertlint.fix.expectations.related import tests_related_to
+from assertlint.fix.expectations.related import files_around, tests_related_to
 from assertlint.fix.expectations.suspects import suspects_of
 from assertlint.fix.expectations.wording import accepts, pieces_of
 from assertlint.fix.records import Noticed
 from assertlint.index.index import cached
 from assertlint.index.module import Module
-from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import conjuncts
 
@@ -87,15 +86,15 @@ def _minding(site: Site[ast.stmt], lineage: frozenset[str]) -> Iterator[Expectat
 
 
 def _waiting_for(site: Site[ast.stmt], *, strict: bool) -> list[Expectation]:
-    return _by_assert(site.scope, strict).get(site.place, [])
+    return _by_assert(site.module, files_around(site.scope), strict).get(site.place, [])
 
 
 @cached
-def _by_assert(function: Scope, strict: bool) -> dict[Place, list[Expectation]]:
+def _by_assert(module: Module, around: frozenset[str], strict: bool) -> dict[Place, list[Expectation]]:
     found = defaultdict(list)
-    for test in tests_related_to(function, strict=strict):
-        for raiser in suspects_of(package_of(function.module), test).raisers:
-            if raiser.scope.module is function.module:
+    for test in tests_related_to(module, around, strict=strict):
+        for raiser in suspects_of(package_of(module), test).raisers:
+            if raiser.scope.module is module:
                 found[raiser.place].append(test)
     return found
 
