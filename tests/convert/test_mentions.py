@@ -194,7 +194,7 @@ READERS = [
 ]
 
 
-def test_they_follow_the_projects_own_errors_or_hold_the_class(project, cli):
+def test_they_follow_the_projects_own_errors_unless_those_change_the_text(project, cli):
     pairs = dict(enumerate(product(HABITS, READERS), 10))
 
     def library(number):
@@ -210,7 +210,7 @@ def test_they_follow_the_projects_own_errors_or_hold_the_class(project, cli):
     assert "could not be updated" not in cli("convert", "--style", "project").out
     assert not failing()
     for number, ((_, error, keeps_text), (_, needs_text)) in pairs.items():
-        expected = "AssertionError" if needs_text and not keeps_text else error
+        expected = "ValueError" if needs_text and not keeps_text else error
         assert f":raises {expected}:" in (root / f"pkg/lib{number}.py").read_text(), number
         assert expected in (root / f"tests/test_{number}.py").read_text()
 
