@@ -65,13 +65,22 @@ def _spelled(names: Names, error: str) -> str:
 def _replacement(mention: Mention, classes: list[str]) -> Edit:
     module, node, whole = mention.site.module, mention.node, mention.parent
     text = _one_or_tuple(classes)
-    # A row of `parametrize` is a tuple too, but holds more than classes.
-    if isinstance(whole, ast.Tuple) and all(dotted(member).endswith(("Error", "Exception")) for member in whole.elts):
-        others = [dotted(member) for member in whole.elts if member is not node]
+    if isinstance(whole, ast.Tuple) and _lists_classes(whole, mention.chain[2]):
+        others = [module.segment(member) for member in whole.elts if member is not node]
         new = [name for name in classes if name not in others]
-        node, text = (node, ", ".join(new or classes)) if new or "#" in module.segment(whole) else (whole, "")
-        text = text or _one_or_tuple(others)
+        if new or "#" in module.segment(whole) or others[0].startswith("*"):
+            text = ", ".join(new or classes)
+        else:
+            node, text = whole, _one_or_tuple(others)
     return Edit(module.place(node).position, module.end(node), text)
+
+
+def _lists_classes(members: ast.Tuple, holder: ast.AST) -> bool:
+    """A table of parameters and its rows are tuples too, and must keep their length."""
+    if isinstance(holder, ast.Tuple):
+        return all(dotted(member).endswith(("Error", "Exception")) for member in members.elts)
+    is_expected = isinstance(holder, ast.Call) and "raises" in dotted(holder.func).lower()
+    return is_expected or isinstance(holder, ast.keyword | ast.ExceptHandler)
 
 
 def _one_or_tuple(classes: list[str]) -> str:

@@ -102,6 +102,16 @@ TESTS = """
         with pytest.raises(<(TypeError, ValueError)>):
             area(side)
 
+    @pytest.mark.parametrize("side", [0, "2"])
+    def test_among_others(side):
+        with pytest.raises((StopIteration, <TypeError, ValueError>)):
+            area(side)
+
+    @pytest.mark.parametrize("error", (<(TypeError, ValueError)>, Exception))
+    def test_a_tuple_of_rows(error):
+        with pytest.raises(error):
+            area(int("0"))
+
     @pytest.mark.parametrize("side, error", [(0, <ValueError>), (None, TypeError)])
     def test_rows(side, error):
         with pytest.raises(error):

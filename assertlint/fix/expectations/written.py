@@ -139,14 +139,13 @@ def _with_looks(
 ) -> tuple[Form, list[ast.AST], Wording | None]:
     """By what the statements after a block do with the variable that holds its error."""
     wording = None
+    reads_the_class = rf"\b(?:type|repr)\({bound}\b|\b{bound}[\w.]*\.(?:type|exconly|__class__)"
     for statement in later if bound else ():
         if isinstance(statement, ast.With | ast.AsyncWith):
             break
         look = statement.test if isinstance(statement, ast.Assert) else statement
         if any(dotted(node) == bound for node in walk(look)):
-            if re.search(
-                rf"\b(?:type|repr)\({bound}\b|\b{bound}[\w.]*\.(?:type|exconly|__class__)", scope.module.segment(look)
-            ):
+            if re.search(reads_the_class, scope.module.segment(look)):
                 return "exact", code, None
             wording = wording or asked_in(scope, look)
     return form, code, wording
