@@ -264,6 +264,7 @@ def _callee(scope: Scope, call: ast.Call) -> Scope | None:
     return next((found for found in home.definitions(name)[::-1] if found.kind == "function"), None) if home else None
 
 
+@cached
 def _is_abstract(function: Scope) -> bool:
     only_raises = "NotImplementedError" in function.text and "return" not in function.text
     return only_raises or any("abstract" in name for name in function.decorators)

@@ -6,6 +6,7 @@ that nothing in between can change what they say. Otherwise it is only nearly pr
 
 import ast
 import builtins
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -169,17 +170,18 @@ def _last_point(fact: _Fact, site: Site[ast.AST]) -> tuple[int, int]:
 
 def _is_rebound(fact: _Fact, site: Site[ast.AST]) -> bool:
     last = _last_point(fact, site)
-    return any(
-        binding.site.number >= fact.site.number and start_of(binding.site.node) < last
-        for name in _variables(fact.site, fact.test)
-        for binding in site.scope.bindings.get(name, ())
-    )
+    for name in _variables(fact.site, fact.test):
+        bindings = site.scope.bindings.get(name, [])
+        later = bisect_left(bindings, fact.site.number, key=lambda binding: binding.site.number)
+        if later < len(bindings) and start_of(bindings[later].site.node) < last:
+            return True
+    return False
 
 
 def _still_holds(fact: _Fact, site: Site[ast.Assert]) -> bool:
     """For a fact whose variables are not bound again. They must be the function's own, and their objects unchanged."""
     scope = site.scope
-    if scope.kind != "function" or "nonlocal" in scope.text or ":=" in scope.text:
+    if not _has_plain_variables(scope):
         return False
     if not _only_reads(fact.test, scope) or not _only_reads(site.node.test, scope):
         return False
@@ -193,6 +195,12 @@ def _still_holds(fact: _Fact, site: Site[ast.Assert]) -> bool:
         if earlier is fact.site:
             break
     return True
+
+
+@cached
+def _has_plain_variables(scope: Scope) -> bool:
+    """Whether only its own statements can bind them."""
+    return scope.kind == "function" and "nonlocal" not in scope.text and ":=" not in scope.text
 
 
 def _tests_passed(node: ast.AST) -> list[ast.expr]:

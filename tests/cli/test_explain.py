@@ -18,7 +18,7 @@ GUARD = 'def area(width):\n    assert width > 0, "width must be positive"'
 
 
 def test_every_assert_gets_a_verdict_and_its_reasons(project, cli):
-    project({"a.py": MODULE})
+    project({"a.py": MODULE, "pyproject.toml": '[tool.assertlint]\nruntime-module = "assertlint.runtime"'})
     explained = cli("explain", "a.py")
     reported, kept = explained.out.split("\n\n")
     assert explained.code == 0
