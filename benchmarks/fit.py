@@ -2,8 +2,8 @@
 
 usage: python benchmarks/fit.py [--write]
 
-A logistic regression in which each weight keeps the sign that it has in assertlint/classify/weights.py, so that no piece
-of evidence can count against what its sentence says. The set-aside packages take no part.
+A logistic regression in which each weight keeps the sign that it has in assertlint/classify/weights.py, so that no
+piece of evidence can count against what its sentence says. The set-aside packages take no part.
 """
 
 import argparse
@@ -24,7 +24,7 @@ SHIPPED = {"base": weights.BASE} | {name: weight.value for name, weight in weigh
 FIXED = {
     *("proved", "nearly-proved", "speaks-of-bug", "comment-of-bug", "marked-invariant", "self-test", "example"),
     *("debug-only", "error-translated", "documented-error", "only-constants", "listed-parameter", "outside-public-api"),
-    *("credential", "outside-data", "disk-state"),
+    *("credential", "outside-data", "disk-state", "public-parameter"),
 }
 PULL_TO_ZERO = 2.5
 SMALLEST = 0.05

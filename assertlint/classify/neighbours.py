@@ -43,5 +43,9 @@ def company(standings: Sequence[Standing], weights: Mapping[str, Weight] = WEIGH
 @cached
 def has_firm_check(scope: Scope) -> bool:
     """Whether it holds anything that a fix may have written."""
-    statements = (site for site in scope.sites if not isinstance(site.node, ast.Assert))
-    return any(required_by(site.node) or fails(site.node) for site in statements)
+    for site in scope.sites:
+        ends_branch = site.parent is not None and site.node is site.block[-1]
+        is_helper = required_by(site.node) and not isinstance(site.node, ast.Assert)
+        if is_helper or ((ends_branch or isinstance(site.node, ast.Raise)) and fails(site.node)):
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""Where the values of a condition come from: through the function's locals, its class's fields and one call in the file."""
+"""Where the values of a condition come from, through locals, the class's fields and one call in the file."""
 
 import ast
 import re
@@ -70,6 +70,8 @@ class Origin(NamedTuple):
 
 
 class Trace:
+    """Finds the `origins` of what an assert tests, nearest first."""
+
     def __init__(self, site: Site[ast.Assert], tests: list[ast.expr], settings: Settings) -> None:
         self.origins: list[Origin] = []
         self._start, self._settings = site, settings
@@ -144,7 +146,7 @@ class Trace:
         return True
 
     def _follow_binding(self, value: Value, binding: Binding) -> None:
-        if binding.value:
+        if binding.value and binding.how != "except":
             earlier = Value(binding.value, binding.site, value.closeness, value.leads, value.hops)
             if binding.how == "augment":
                 self._found("total", "", earlier)
@@ -205,9 +207,8 @@ class Trace:
             returns = [(site, site.node.value) for site in callee.sites if isinstance(site.node, ast.Return)]
             for site, result in returns[-_MOST_VALUES:]:
                 if result:
-                    self._pending.append(
-                        value.beyond(result, site, Hop("returned", f"`{name}` returns it.", site.place))
-                    )
+                    hop = Hop("returned", f"`{name}` returns it.", site.place)
+                    self._pending.append(value.beyond(result, site, hop))
 
 
 def is_text(node: ast.AST) -> bool:

@@ -154,11 +154,10 @@ def _formula(site: Site[ast.AST], test: ast.expr, truth: bool, is_exact: bool) -
     operator, right = type(test.ops[0]), test.comparators[0]
     if opposite := _OPPOSITES.get(operator) or (not is_exact and _OPPOSITES_BUT_FOR_NAN.get(operator)):
         operator, truth = opposite, not truth
-    if operator is ast.In and isinstance(right, _DISPLAYS):
-        if not is_exact or all(isinstance(item, ast.Constant) for item in right.elts):
-            return _Compound(
-                not truth, tuple(_Atom((text(test.left), ast.Eq, text(item)), truth) for item in right.elts)
-            )
+    items = right.elts if operator is ast.In and isinstance(right, _DISPLAYS) else []
+    # `in` also finds the very same object, such as a NaN, which is not equal to itself.
+    if items and (not is_exact or all(isinstance(item, ast.Constant) for item in items)):
+        return _Compound(not truth, tuple(_Atom((text(test.left), ast.Eq, text(item)), truth) for item in items))
     return _Atom((text(test.left), operator, text(right)), truth)
 
 

@@ -18,7 +18,7 @@ from assertlint.index.syntax import conjuncts, dotted, last_name, walk, words
 
 _PURPOSES = {
     "self-test": re.compile(r"^_*(?:test|selftest|self_test|debug|sanity)(?:_|$)|invariant"),
-    "validator-code": re.compile(r"(?:^|_)(?:validat|verif|check(?:s|er)?(?:_|$))|Validat|Verifi"),
+    "validator-code": re.compile(r"(?:^|_)(?:validat|verif|assert|check(?:s|er)?(?:_|$))|Validat|Verifi"),
     "setter-code": re.compile(r"^(?:set|add|register|with|append|insert|configure)(?:_|[A-Z]|$)|__setitem__"),
 }
 _DEBUG_FLAG = re.compile(r"_*(?:(?:\w*_)?debug(?:ging|_\w*)?|paranoid)_*$", re.IGNORECASE)
