@@ -59,7 +59,8 @@ def _comment(case: Case) -> str:
     """The one at the end of its last line, with one on the line before."""
     lines, node = case.module.lines, case.node
     above = lines[node.lineno - 1].lstrip()
-    after = lines[node.end_lineno or node.lineno].encode()[node.end_col_offset :].decode().partition("#")[2]
+    end = case.module.end(node)
+    after = lines[end.row][end.column - 1 :].partition("#")[2]
     return f"{above} {after}" if above.startswith("#") else after
 
 
