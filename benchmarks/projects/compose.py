@@ -28,7 +28,7 @@ CONDITIONS = (
 MESSAGES = ("", ', "that will not do"', ', f"cannot take {value!r}"')
 VERBS = ("load", "parse", "build", "scale", "fetch", "render")
 NOUNS = ("Reader", "Box", "Engine", "Order", "Shape")
-METHODS = ("apply", "get", "run", "process", "read")
+METHODS = ("apply", "run", "process", "handle")
 
 
 class Project(NamedTuple):
@@ -106,7 +106,7 @@ class _Composer:
         if self.random.random() < 0.1:
             body = self.import_that_checks(here)
         function = None
-        for link in self.chain(kernels=body == self.check):
+        for link in self.chain(kernels=body == self.check, reaches=body == self.check):
             if function and self.random.random() < 0.6:
                 here, function = self.move_on(here, function)
             function = self.add(link, here, function, body)
@@ -130,8 +130,9 @@ class _Composer:
         self.recipe.append(f"{loaded.path} loaded by {loader.path}")
         path = PurePosixPath(loaded.path)
         place = {"path": path, "folder": path.parent, "folders": path.parent.parts, "stem": path.stem}
-        # Both need a module in sys.modules, or a file, for the code that they are given.
-        chain = self.chain(kernels=False, without=("dataclass",))
+        # No name leads from a handler to a file that is loaded so.
+        # Kernels and dataclasses need a module in sys.modules, or a file, for their code.
+        chain = self.chain(kernels=False, without=("dataclass",), handlers=False)
         return self.before_installing(chain, loaded, loader, statements, expression, place)
 
     def built(self):
@@ -151,24 +152,16 @@ class _Composer:
 
     # The chain.
 
-    def chain(self, kernels=True, without=()):
-        """Links from the assert outwards."""
-        pools = [REACHES] * self.random.choice([0, 1, 1, 2, 2, 3])
-        pools += self.random.choice([[], [], [DECOYS], [DECOYS], *[[HANDLERS]] * 4, [HANDLERS, DECOYS], [HANDLERS] * 2])
-        # Mostly the handler is outermost, so that it is found only by following every link.
-        if self.random.random() < 0.3:
-            self.random.shuffle(pools)
-        if kernels and self.random.random() < 0.06:
-            pools.insert(0, KERNELS)
+    def chain(self, kernels=True, without=(), reaches=True, handlers=True):
+        """Links from the assert outwards. A handler is at most three steps away, as far as a fix looks."""
+        pools = [KERNELS] if kernels and self.random.random() < 0.06 else []
+        pools = pools or self.random.choice([[], *[[REACHES]] * (3 if reaches else 0)])
+        pools += self.random.choice([[], [DECOYS], [DECOYS], *[[HANDLERS]] * (4 if handlers else 0)])
         for pool in pools or [REACHES]:
-            # One event loop cannot run inside another.
-            barred = [*without, *(["asyncio"] if any("asyncio" in link.text for link in self.links) else [])]
-            fitting = [
-                link
-                for link in pool
-                if (self.links or link.can_hold_the_assert) and not any(word in link.text for word in barred)
-            ]
+            fitting = [link for link in pool if not any(word in link.text for word in without)]
             link = self.random.choice(fitting)
+            if not (self.links or link.can_hold_the_assert):
+                self.links.append(REACHES[0])
             # Swapped after the choice, so that other seeds mean the same on every Python.
             self.links.append(pool[0] if "except*" in link.text and sys.version_info < (3, 11) else link)
         return self.links

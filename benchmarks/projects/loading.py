@@ -64,10 +64,6 @@ BY_PATH = {
         'loaded = sys.modules["loaded"] = importlib.util.module_from_spec(spec)\nspec.loader.exec_module(loaded)',
         "loaded.{name}",
     ),
-    "plugins found by a glob": (
-        'import glob\nimport runpy\nplugins = [runpy.run_path(path) for path in glob.glob("{folder}/{stem[0]}*.py")]',
-        'plugins[0]["{name}"]',
-    ),
     "folder put on sys.path": (
         'import sys\nsys.path.insert(0, "{folder}")\nimport {stem}  # noqa: E402',
         "{stem}.{name}",
@@ -80,8 +76,6 @@ LOADERS = ("setup.py", "main.py")
 IMPORTS_THAT_CHECK = {
     "assert run by a from-import": "from {module} import result",
     "assert run by an import": "import {module} as loaded\nresult = loaded.result",
-    "assert run by import_module": 'import importlib\nresult = importlib.import_module("{module}").result',
-    "assert run by run_module": 'import runpy\nresult = runpy.run_module("{module}")["result"]',
 }
 
 

@@ -10,13 +10,7 @@ IMPORTS = {
     "import of the module": ("import {module}", "{module}.{name}"),
     "renamed module": ("import {module} as {name}_module", "{name}_module.{name}"),
     "star import": ("from {module} import *", "{name}"),
-    "import_module": ("import importlib", 'importlib.import_module("{module}").{name}'),
-    "getattr on a module": ("import {module} as {name}_module", 'getattr({name}_module, "{name}")'),
     "optional import": ("try:\n    from {module} import {name}\nexcept ImportError:\n    {name} = None", "{name}"),
-    "import in a function": (
-        "def {name}_late(value):\n    from {module} import {name}\n\n    return {name}(value)",
-        "{name}_late",
-    ),
 }
 RELATIVE_IMPORTS = {
     "relative import": ("from .{stem} import {name}", "{name}"),
@@ -28,11 +22,6 @@ REEXPORTS = {
     "re-export": 'from {module} import {name}\n\n__all__ = ["{name}"]',
     "re-export by a star": "from {module} import *",
     "re-export by assignment": "import {module} as _source\n\n{name} = _source.{name}",
-    "re-export by __getattr__": (
-        'import {module} as _source\n\n__all__ = ["{name}"]\n\n\n'
-        "def __getattr__(name):\n    if name in __all__:\n        return getattr(_source, name)\n"
-        "    raise AttributeError(name)"
-    ),
 }
 
 

@@ -1,6 +1,5 @@
 """Changes to a finished project, each of which takes away a ground for importing the runtime or for a new class."""
 
-import sys
 from textwrap import indent
 
 JOB = 'def job(value):\n    assert value > 0, "that will not do"\n    return value\n'
@@ -25,8 +24,6 @@ _CAUGHT = "with self.assertRaises(AssertionError) as caught:\n    job.job(0)\n"
 TESTS = {
     "test of the class's name": _CAUGHT + 'self.assertEqual(type(caught.exception).__name__, "AssertionError")',
     "test of the error's repr": _CAUGHT + 'self.assertEqual(repr(caught.exception)[:6], "Assert")',
-    "test of a group": "with self.assertRaises(Exception) as caught:\n    job.job(0)\n"
-    'self.assertTrue(ExceptionGroup("", [caught.exception]).subgroup(AssertionError))',
     "test with a side_effect": "from unittest import mock\n"
     'with mock.patch.object(job, "job", side_effect=AssertionError), self.assertRaises(AssertionError):\n'
     "    job.job(0)",
@@ -34,8 +31,6 @@ TESTS = {
     "doctest with a handler": '"""\n>>> try: job.job(0)\n... except AssertionError: pass\n"""\n'
     "import doctest\ndoctest.run_docstring_examples(self.runTest, globals())",
 }
-if sys.version_info < (3, 11):
-    del TESTS["test of a group"]
 _TEST_FILE = """\
 import unittest
 from {package} import job

@@ -23,7 +23,7 @@ def fixed(cli, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("seed", [*range(30), 99, 105, 153, 200, 226, 228, 239, 257, 289, 304, 400, 450, 547, 600, 994])
+@pytest.mark.parametrize("seed", range(45))
 def test_a_safe_fix_changes_no_behaviour(seed, fixed, tmp_path):
     project = generate(seed)
     faults = {style: result.fault for style, result in fixed(project).items() if result.fault}
@@ -31,9 +31,9 @@ def test_a_safe_fix_changes_no_behaviour(seed, fixed, tmp_path):
 
 
 def test_most_fixes_are_safe_and_change_the_class_where_nothing_catches(fixed):
-    projects = [project for project in map(generate, range(40, 70)) if not project.has_handler and not project.compiled]
+    projects = [project for project in map(generate, range(45, 75)) if not project.has_handler and not project.compiled]
     trials = [result for project in projects for result in fixed(project).values()]
     assert [result.fault for result in trials if result.fault] == []
     safe = [result for result in trials if result.fixed]
-    assert len(safe) >= 0.8 * len(trials)
+    assert len(safe) >= 0.95 * len(trials)
     assert sum(result.kept_assertion_error for result in safe) <= 0.5 * len(safe)

@@ -40,8 +40,12 @@ def around(site: Site[ast.AST], new: Lineage) -> Outcome:
 
 @cached
 def _at_block(site: Site[ast.AST], new: Lineage) -> Outcome:
-    for item in getattr(site.node, "items", ()):
-        if obstacle := _entering(site.scope, item.context_expr, new):
+    managers = [item.context_expr for item in getattr(site.node, "items", ())]
+    if managers and "enter_context(" in site.scope.text:
+        calls = (node for node in walk(site.node) if isinstance(node, ast.Call))
+        managers += [call.args[0] for call in calls if last_name(call.func) == "enter_context" and call.args]
+    for manager in managers:
+        if obstacle := _entering(site.scope, manager, new):
             return Outcome(obstacle, None)
     handlers = [handler._replace(caught=_caught(handler)) for handler in handlers_of(site)]
     before = next((handler for handler in handlers if handler.caught & ASSERTION), None)
@@ -68,15 +72,24 @@ def _stopped(handler: Handler, clause: str) -> Outcome:
 
 def _caught(handler: Handler) -> frozenset[str]:
     """With what the project's imported aliases stand for, and `_UNKNOWN` for a parameter or an attribute."""
-    scope, names = handler.scope, set(handler.caught)
+    names = set(handler.caught)
     for name in handler.caught:
-        origin, _, original = qualified(scope, ast.Name(name)).rpartition(".")
-        source = scope.index.module_named(origin, scope.module) if origin else None
-        values = [binding.value for binding in source.top.bindings.get(original, ()) if binding.value] if source else []
-        names.update([original], (last_name(node) for value in values for node in walk(value)))
+        values = _assigned(handler.scope, name)
+        names.add(qualified(handler.scope, ast.Name(name)).rpartition(".")[2] or name)
+        names.update(last_name(node) for _, value in values for node in walk(value))
         if not values and not _CLASS_NAME.search(name):
             names.add(_UNKNOWN)
-    return frozenset(names - {""})
+    return frozenset(names)
+
+
+def _assigned(scope: Scope, name: str) -> list[tuple[Scope, ast.expr]]:
+    """The values of a variable, here or in the module that it is imported from."""
+    origin, _, original = qualified(scope, ast.Name(name)).rpartition(".")
+    source = scope.index.module_named(origin, scope.module) if origin else None
+    home, name = (source.top, original) if source else (home_of(scope, name) or scope, name)
+    return [
+        (home, binding.value) for binding in home.bindings.get(name, ()) if binding.how == "assign" and binding.value
+    ]
 
 
 def _raises_again(handler: Handler) -> bool:
@@ -143,8 +156,7 @@ def told_to_catch(scope: Scope, call: ast.AST, new: Lineage) -> Evidence | None:
 
 
 def _entering(scope: Scope, manager: ast.expr, new: Lineage) -> Evidence | None:
-    home = home_of(scope, dotted(manager)) or scope
-    for node in filter(None, [manager, *(binding.value for binding in home.bindings.get(dotted(manager), ()))]):
+    for home, node in [(scope, manager), *_assigned(scope, dotted(manager))]:
         if obstacle := told_to_catch(home, node, new):
             return obstacle
         definition = resolve(home, node.func) if isinstance(node, ast.Call) else None

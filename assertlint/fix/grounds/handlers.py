@@ -7,15 +7,17 @@ from functools import partial
 from itertools import pairwise
 
 from assertlint.findings import Evidence
+from assertlint.fix.expectations.reach import package_of
 from assertlint.fix.grounds.clauses import Lineage, around, catching_for_others, told_to_catch
 from assertlint.fix.grounds.contracts import framework_in_the_way, probed
-from assertlint.fix.grounds.watching import Watchers, watchers_of
+from assertlint.fix.grounds.libraries import outside_names
+from assertlint.fix.grounds.watching import CALLED_AS_THE_CLASS, watchers_of
 from assertlint.index.callers import Use, named_by, uses
 from assertlint.index.index import cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
-from assertlint.index.names import resolve
-from assertlint.index.scope import Scope
+from assertlint.index.names import ancestry, resolve
+from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, is_special, last_name, root_name, words
 
@@ -41,15 +43,15 @@ def _above(scope: Scope, new: Lineage, callers: int, is_deferred: bool) -> Evide
     """For an error that leaves a scope. With `is_deferred`, it comes when the scope's result is used."""
     if obstacle := framework_in_the_way(scope, new) or _decorating(scope, new) or _by_computed_name(scope, new):
         return obstacle
-    watchers = watchers_of(scope.module, new)
-    if not callers or not watchers.spans:
+    if not callers:
         return None
     is_implicit = is_special(scope.name) and named_by(scope) is scope
     is_deferred = (
         is_deferred or is_implicit or (scope.kind == "function" and bool(scope.module.rows_with("yield", scope)))
     )
-    for mention in _ways_in(scope, watchers, callers):
-        if obstacle := _through(mention, new, callers - 1, is_deferred or not (mention.call or scope.is_property)):
+    for mention in _ways_in(scope, new, callers):
+        is_called = (mention.call or scope.is_property) and ast.Lambda not in map(type, mention.chain)
+        if obstacle := _through(mention, new, callers - 1, is_deferred or not is_called):
             return obstacle
     return None
 
@@ -80,29 +82,41 @@ def _returns(mention: Mention) -> bool:
     return isinstance(mention.site.node, ast.Return) and not mention.call
 
 
-def _ways_in(scope: Scope, watchers: Watchers, callers: int) -> Iterator[Mention]:
+def _ways_in(scope: Scope, new: Lineage, callers: int) -> Iterator[Mention]:
     if scope.kind == "module":
-        named = _mentions(scope.module.stem, scope.module, sorted(watchers.spans))
-        yield from (mention for mention in named if isinstance(mention.node, ast.alias | ast.Constant))
+        yield from _imports_of(scope.module)
         return
-    if is_special(scope.name) and named_by(scope) is scope and callers < _MOST_CALLERS:
+    is_special_method = scope.owner and is_special(scope.name)
+    if is_special_method and scope.name not in CALLED_AS_THE_CLASS and callers < _MOST_CALLERS:
         return
-    targets = [scope.owner if scope.owner and is_special(scope.name) else scope]
+    targets = [scope.owner if scope.owner and is_special_method else scope]
     for decorator, name in zip(scope.decorator_list, scope.decorators, strict=True):
         if name.endswith(".validator") and scope.owner:
             targets.append(scope.owner)
-        elif scope.parent and (taker := _called(scope.parent, decorator)):
-            yield from _kept_by(taker)
         elif isinstance(dispatcher := resolve(scope.parent or scope, _before_register(decorator)), Scope):
             targets.append(dispatcher)
+        elif scope.parent and (taker := _called(scope.parent, decorator)):
+            yield from _kept_by(taker)
+    yield from _calls_of_cls(scope.owner) if scope.owner and scope.name in CONSTRUCTORS else ()
+    watchers = watchers_of(scope.module, new)
     for target in targets:
-        is_local = target.parent and target.parent.kind == "function"
-        paths = [target.module.path] if is_local else scope.index.files_with(target.name, target.module)
-        if callers == 1:
-            paths = [path for path in paths if path in watchers.spans]
-        for use in uses(target, paths, partial(watchers.may_follow, target.name, callers)):
-            if _is_likely(use, target) and _may_call(use.mention):
-                yield use.mention
+        found = uses(target, watchers.files_for(target, callers), partial(watchers.may_follow, target.name, callers))
+        yield from (use.mention for use in found if _is_likely(use, target) and _may_call(use.mention))
+
+
+def _imports_of(module: Module) -> Iterator[Mention]:
+    """Those that may stand under a handler, which is any that is indented."""
+    for importer in map(module.index.module_at, module.index.files_with(module.stem, module)):
+        for row in importer.rows_with(module.stem):
+            if re.match(r"\s+(?:from|import) ", importer.lines[row]):
+                yield from (Mention(site, (site.node, site.node)) for site in importer.sites_at(row)[-1:])
+
+
+def _calls_of_cls(cls: Scope) -> Iterator[Mention]:
+    for ancestor in ancestry(cls):
+        if isinstance(ancestor, Scope) and "cls(" in ancestor.text:
+            rows = [row for row in ancestor.module.rows_with("cls", ancestor) if "cls(" in ancestor.module.lines[row]]
+            yield from (mention for mention in ancestor.module.mentions("cls", rows) if mention.call)
 
 
 def _before_register(decorator: ast.expr) -> ast.expr | None:
@@ -147,15 +161,17 @@ def _called(scope: Scope, call: ast.AST) -> Scope | None:
     while isinstance(call, ast.Call):
         call = call.func
     found = resolve(scope, call)
-    if found is None and isinstance(call, ast.Attribute):  # as in `registry.add`, for a class of the same file
-        found = next((cls.definitions(call.attr)[0] for cls in _classes_with(scope.module, call.attr)), None)
+    if found is None and isinstance(call, ast.Attribute) and not outside_names(scope, call):  # as in `registry.add`
+        found = _only_method(package_of(scope.module), call.attr)
     return found if isinstance(found, Scope) else None
 
 
 @cached
-def _classes_with(module: Module, name: str) -> list[Scope]:
-    has_it = f"def {name}(" in module.text and name not in _BUILTIN_METHODS
-    return [cls for cls in module.top.children if cls.kind == "class" and cls.definitions(name)] if has_it else []
+def _only_method(near: Module, name: str) -> Scope | None:
+    paths = [] if name in _BUILTIN_METHODS else near.index.files_with(name, near)
+    modules = [near.index.module_at(path) for path in paths if f"def {name}(".encode() in near.index.texts.of(path)]
+    rows = [(module, span.row) for module in modules[:2] for span in module.spans if span.name == name]
+    return rows[0][0].scope_at(rows[0][1]) if len(rows) == 1 else None
 
 
 def _takers(mention: Mention) -> Iterator[ast.Call]:
