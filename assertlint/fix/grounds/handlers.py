@@ -235,11 +235,18 @@ def _reads(scope: Scope, name: str) -> list[Mention]:
     elif "." in name or scope.kind == "class":
         found = (mention for mention in module.mentions(word) if isinstance(mention.node, ast.Attribute))
     else:
-        paths = [
-            path for path in scope.index.files_with(word, module) if scope.index.module_at(path).holds(module.stem)
-        ]
-        found = _mentions(word, module, [module.path, *paths])
+        found = _imported_reads(word, module)
     return [mention for mention in found if isinstance(getattr(mention.node, "ctx", None), ast.Load)]
+
+
+def _imported_reads(word: str, home: Module) -> Iterator[Mention]:
+    for module in map(home.index.module_at, home.index.files_with(word, home)):
+        bindings = module.top.bindings
+        names = [name for name, bound in bindings.items() if bound[0].origin.endswith(f".{word}")]
+        if module is home or (word not in bindings and ("*" in bindings or module.holds(home.stem))):
+            names.append(word)
+        for name in names:
+            yield from module.mentions(name)
 
 
 @cached
@@ -258,12 +265,6 @@ def _kept_by(taker: Scope) -> list[Mention]:
                     if root_name(table) not in scope.parameters:
                         found += (read for read in _reads(scope, dotted(table)) if read.site.scope is not scope)
     return found
-
-
-def _mentions(word: str, near: Module, paths: list[str]) -> Iterator[Mention]:
-    for path in dict.fromkeys(paths):
-        if (module := near.index.module_at(path)).holds(word):
-            yield from module.mentions(word)
 
 
 def _by_computed_name(scope: Scope, new: Lineage) -> Evidence | None:
@@ -288,7 +289,7 @@ def _registered(module: Module, new: Lineage) -> Evidence | None:
     """As with `@app.errorhandler(AssertionError)`, which serves the whole package."""
     paths = module.index.files_with("AssertionError", module) if "AssertionError" not in new else []
     paths = [path for path in paths if _REGISTERING.search(module.index.texts.of(path))]
-    for mention in _mentions("AssertionError", module, paths):
+    for mention in (found for path in paths for found in module.index.module_at(path).mentions("AssertionError")):
         if isinstance(mention.parent, ast.Call) and re.search("handler|on_error", last_name(mention.parent.func)):
             return Evidence("handler", f"the handler in {mention.place.brief} would stop getting it", mention.place)
     return None
