@@ -1,4 +1,4 @@
-"""A statement from a model or an answers file is written only if it is one of the project's, with a harmless message."""
+"""A statement from a model or an answers file is written only if it is the project's, with a harmless message."""
 
 import json
 import textwrap

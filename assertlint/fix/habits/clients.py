@@ -8,7 +8,7 @@ from assertlint.fix.habits.callees import foreign_bases, is_builtin
 from assertlint.fix.habits.precedents import Precedent
 from assertlint.fix.habits.roles import is_in_view, is_view, status_in, status_of, status_of_class
 from assertlint.fix.habits.spelling import names_in
-from assertlint.fix.habits.topic import topic_of
+from assertlint.fix.habits.topic import topic_of, words_of
 from assertlint.fix.messages import introduced, message_for
 from assertlint.fix.messages.secrets import names_a_secret
 from assertlint.fix.model import Field, Message
@@ -30,7 +30,7 @@ _FILLED_BY_CLIENT = words("Query Path Body Form File")
 _OF_THE_SERVER = re.compile(r"(?i)req|context|ctx|db|conn|session|user$|setting|conf|app|client|service|store|cache")
 _BAD_REQUEST = re.compile(r"BadRequest$|Unprocessable|^rest_framework.*\.(?:Validation|Parse)Error$")
 # These call for another status than 400.
-_OTHER_CASES = words(
+_OTHER_CASES = words_of(
     "logged login unauthorized authenticated allowed permission forbidden denied admin owner your role"
     " found exist such already duplicate"
 )

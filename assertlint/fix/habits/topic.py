@@ -11,6 +11,7 @@ from assertlint.index.syntax import last_name, walk, words
 Kind = Literal["type", "value", "state"]
 
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+_AFFIXES = re.compile(r"^un(?=.{5})|(?<=...)(?:ing|ed|es|e|s)$")
 _FILLER = words("self cls the an of to be is in for and or with it this that but got error exception")
 
 
@@ -33,7 +34,8 @@ def topic_of(scope: Scope, test: ast.expr | None, message: ast.expr | None) -> T
 
 
 def words_of(text: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in set(map(str.lower, _WORD.findall(text))) - _FILLER)
+    """Without their endings, so that `supports` and `unsupported` agree."""
+    return frozenset(_AFFIXES.sub("", word) for word in set(map(str.lower, _WORD.findall(text))) - _FILLER)
 
 
 def _kind(scope: Scope, test: ast.expr, names: set[str]) -> Kind:

@@ -17,11 +17,12 @@ from assertlint.index.names import lineage
 from assertlint.index.scope import Scope
 
 # What the checks of the same function, class, file and folder weigh, and those further away.
-_NEARNESS = (8.0, 4.0, 2.0, 1.0, 0.7)
+_NEARNESS = (8.0, 3.0, 2.0, 1.0, 1.0)
 _CROWDING = 0.4  # n checks at one distance weigh as n to this power
-_TYPE_AGAINST_VALUE = 0.3
+_TYPE_AGAINST_VALUE = 0.2
 _OTHER_SUBJECT = 0.5  # one tests an argument, and the other does not
 _LIKENESS = 50.0  # what the same words add
+_NAMESAKE = 3.0  # a function of the same name, such as another override
 _ALIKE = 0.15  # the likeness at which a check lends any class
 _MOST_OF_A_FILE = 80
 
@@ -85,9 +86,12 @@ def _voters(scope: Scope) -> _Voters:
     near = own[first : first + _MOST_OF_A_FILE] + precedents_near(scope.module)[len(own) :]
     distances = {voter: _distance(scope, voter.site.scope) for voter in near if voter.test and _belongs(voter, scope)}
     crowds = Counter(distances.values())
-    found = {voter: _NEARNESS[far] * crowds[far] ** (_CROWDING - 1) for voter, far in distances.items()}
+    found = {}
+    for voter, distance in distances.items():
+        weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
+        found[voter] = weight * _NAMESAKE if distance and voter.site.scope.name == scope.name else weight
     of_types = {voter: distance for voter, distance in distances.items() if voter.topic.kind == "type"}
-    return _Voters(found, _usual(distances), _usual(of_types))
+    return _Voters(found, _usual(scope.module, distances), _usual(scope.module, of_types))
 
 
 def _belongs(precedent: Precedent, scope: Scope) -> bool:
@@ -117,7 +121,7 @@ def _distance(scope: Scope, other: Scope) -> int:
     return 0 if scope is other else 1 if scope.owner is other.owner else 2
 
 
-def _usual(distances: dict[Precedent, int]) -> set[Callee]:
+def _usual(module: Module, distances: dict[Precedent, int]) -> set[Callee]:
     found: set[Callee] = set()
     raising: defaultdict[Callee, set[Scope]] = defaultdict(set)
     for limit in sorted(set(distances.values())):
@@ -125,7 +129,11 @@ def _usual(distances: dict[Precedent, int]) -> set[Callee]:
             if distance == limit:
                 raising[voter.way.error].add(voter.site.scope)
         functions = len(set().union(*raising.values()))
-        found |= {error for error, scopes in raising.items() if 2 * len(scopes) >= functions}
+        for error, scopes in raising.items():
+            # One function makes no habit of a class as narrow as `CircularDependency`.
+            is_narrow = len(scopes) == 1 and len(_meaning(module, error)[0]) > 1
+            if 2 * len(scopes) >= functions and not is_narrow:
+                found.add(error)
     return found
 
 
@@ -148,7 +156,7 @@ def _may_be_lent(error: Callee, scope: Scope, topic: Topic) -> bool:
     if is_no_refusal(_lineage(scope.module, error), scope):
         return False
     about, is_situation = _meaning(scope.module, error)
-    return is_builtin(error) or not is_situation or bool(about & topic.words)
+    return is_builtin(error) or not is_situation or bool(about & topic.words - {"not"})
 
 
 @cached
