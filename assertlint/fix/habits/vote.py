@@ -131,7 +131,7 @@ def _usual(module: Module, distances: dict[Precedent, int]) -> set[Callee]:
         functions = len(set().union(*raising.values()))
         for error, scopes in raising.items():
             # One function makes no habit of a class as narrow as `CircularDependency`.
-            is_narrow = len(scopes) == 1 and len(_meaning(module, error)[0]) > 1
+            is_narrow = len(scopes) == 1 and not is_builtin(error) and len(_meaning(module, error)[0]) > 1
             if 2 * len(scopes) >= functions and not is_narrow:
                 found.add(error)
     return found
