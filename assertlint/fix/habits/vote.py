@@ -18,6 +18,7 @@ from assertlint.index.scope import Scope
 
 # What the checks of the same function, class, file and folder weigh, and those further away.
 _NEARNESS = (8.0, 3.0, 2.0, 1.0, 1.0)
+_SAME_CLASS = 1
 _CROWDING = 0.4  # n checks at one distance weigh as n to this power
 _TYPE_AGAINST_VALUE = 0.2
 _OTHER_SUBJECT = 0.5  # one tests an argument, and the other does not
@@ -31,14 +32,14 @@ _GENERAL_WORDS = words_of(
     "invalid bad illegal value input validation argument parameter usage user fatal http request general malformed"
 )
 _SITUATION = re.compile(
-    r"(?<!Configur)(?<!Malform)(?<!Fail)(?<!Unexpect)ed(?![a-z])|(?:No|Not|Too|OutOf)[A-Z]|40[1-9]|Forbidden|Conflict"
+    r"(?<!Malform)(?<!Fail)(?<!Unexpect)ed(?![a-z])|(?:No|Not|Too|OutOf)[A-Z]|40[1-9]|Forbidden|Conflict"
     r"|Timeout|Already|Missing|Exists|Unavailable|Unknown|Duplicate|Insufficient|Empty|Full(?![a-z])|Busy|Overflow"
 )
 
 
 class _Voters(NamedTuple):
     weights: dict[Precedent, float]  # by where each stands
-    usual: set[Callee]  # the classes that half of the functions with checks raise, within some distance
+    usual: set[Callee]
     usual_for_types: set[Callee]
 
 
@@ -122,6 +123,7 @@ def _distance(scope: Scope, other: Scope) -> int:
 
 
 def _usual(module: Module, distances: dict[Precedent, int]) -> set[Callee]:
+    """The classes that half of the functions with checks raise, within some distance."""
     found: set[Callee] = set()
     raising: defaultdict[Callee, set[Scope]] = defaultdict(set)
     for limit in sorted(set(distances.values())):
@@ -130,9 +132,10 @@ def _usual(module: Module, distances: dict[Precedent, int]) -> set[Callee]:
                 raising[voter.way.error].add(voter.site.scope)
         functions = len(set().union(*raising.values()))
         for error, scopes in raising.items():
-            # One function makes no habit of a class as narrow as `CircularDependency`.
-            is_narrow = len(scopes) == 1 and not is_builtin(error) and len(_meaning(module, error)[0]) > 1
-            if 2 * len(scopes) >= functions and not is_narrow:
+            # It takes more to make a habit of `RuntimeError`, or of a class as narrow as `CircularDependency`.
+            is_narrow = not is_builtin(error) and len(_meaning(module, error)[0]) > 1
+            share = 0.75 if (is_narrow or error == "RuntimeError") and limit > _SAME_CLASS else 0.5
+            if len(scopes) >= share * functions and not (is_narrow and len(scopes) == 1):
                 found.add(error)
     return found
 
