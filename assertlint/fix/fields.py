@@ -14,7 +14,7 @@ from assertlint.index.index import cached
 from assertlint.index.names import home_of
 from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.site import Site
-from assertlint.index.syntax import dotted, last_name, own_nodes, root_name, walk, words
+from assertlint.index.syntax import dotted, last_name, own_nodes, walk, words
 from assertlint.settings.template import CONDITION, MESSAGE
 
 _LONGEST = 80  # characters of a field
@@ -180,24 +180,30 @@ def _of_doubtful_type(test: ast.expr) -> set[str]:
 
 
 def _may_be_secret(site: Site[ast.Assert], node: ast.expr) -> bool:
-    """By its name, by what it was made of, or by what it must equal."""
-    pending, seen = [node], set()
+    """By itself, or by what it must equal."""
+    values = [node]
     for test in walk(site.node.test):
-        is_equality = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Eq | ast.In)
-        sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) and is_equality else []
-        if isinstance(test, ast.Call) and last_name(test.func) == "compare_digest":
-            sides = test.args
-        if _code_of(node) in map(_code_of, sides):
-            pending += sides
-    for value in pending:
-        if isinstance(value, ast.Call):  # what `connect(password)` gives is no password
-            if last_name(value.func) in ("len", "type"):
-                continue
-            value = ast.Call(value.func, [key for key in value.args if isinstance(key, ast.Constant)], [])
-        if names_a_secret(value) or last_name(value) in _HOLD_SECRETS:
+        match test:
+            case ast.Compare(left, [ast.Eq() | ast.In()], [right]) | ast.Call(
+                ast.Attribute(attr="compare_digest"), [left, right]
+            ):
+                values += (left, right) if _code_of(node) in (_code_of(left), _code_of(right)) else ()
+    return any(_is_named_secret(value) or _is_made_of_secret(site.scope, dotted(value)) for value in values)
+
+
+def _is_named_secret(value: ast.expr) -> bool:
+    if isinstance(value, ast.Call):  # what `connect(password)` gives is no password
+        value = ast.Call(value.func, [key for key in value.args if isinstance(key, ast.Constant)], [])
+    return names_a_secret(value) or last_name(value) in _HOLD_SECRETS
+
+
+@cached
+def _is_made_of_secret(scope: Scope, first: str) -> bool:
+    names = [first]
+    for name in names:
+        home = home_of(scope, name.partition(".")[0])
+        values = [binding.value for binding in home.bindings.get(name, ()) if binding.value] if home else []
+        if any(map(_is_named_secret, values)):
             return True
-        home = home_of(site.scope, root_name(value))
-        if home and (name := dotted(value)) and name not in seen:
-            seen.add(name)
-            pending += [binding.value for binding in home.bindings.get(name, ()) if binding.value]
+        names += set(map(dotted, values)).difference(names)
     return False

@@ -8,7 +8,7 @@ from contextlib import suppress
 from assertlint.fix.habits.callees import Callee, Way
 from assertlint.fix.habits.clients import is_plain_refusal, is_sent_on, tells_too_much, tests_the_request
 from assertlint.fix.habits.copying import copied
-from assertlint.fix.habits.precedents import Precedent, precedents_near
+from assertlint.fix.habits.precedents import Precedent, kin_of
 from assertlint.fix.habits.statement import failure_of
 from assertlint.fix.habits.topic import topic_of
 from assertlint.fix.habits.vote import weights
@@ -60,9 +60,8 @@ def statements_like(site: Site[ast.Assert], condition: ast.expr, models: list[Pr
     for model in [model for model in models if model.role != "request" or is_plain_refusal(model)][:_MOST_MODELS]:
         if _may_leak(site, condition, model):
             continue
-        kin = [other for other in precedents_near(site.module) if other.way.callee == model.way.callee]
         with suppress(UnfixableError):
-            yield copied(site, condition, model, kin)
+            yield copied(site, condition, model, kin_of(site.module, model.way))
 
 
 def _may_leak(site: Site[ast.Assert], condition: ast.expr, model: Precedent) -> bool:

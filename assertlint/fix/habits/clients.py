@@ -12,6 +12,7 @@ from assertlint.fix.habits.topic import topic_of, words_of
 from assertlint.fix.messages import introduced, message_for
 from assertlint.fix.messages.secrets import names_a_secret
 from assertlint.fix.model import Field, Message
+from assertlint.index.index import cached
 from assertlint.index.names import home_of, lineage_of
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
@@ -55,9 +56,8 @@ def tests_the_request(site: Site[ast.Assert], condition: ast.expr) -> bool:
     """Whether it is about the form of what was sent, and not about who sent it or what the server has."""
     if names_a_secret(condition) or topic_of(site.scope, condition, site.node.msg).words & _OTHER_CASES:
         return False
-    others = _not_from_client(site.scope, condition)
-    is_all_sent = all(name.rpartition(".")[2].isupper() for name in others)  # but for limits
-    return is_all_sent and any(dotted(node) and not _not_from_client(site.scope, node) for node in _read_in(condition))
+    variables = [name for name in _read_in(condition) if _SENT.match(name) or not name.rpartition(".")[2].isupper()]
+    return bool(variables) and all(_holds_what_was_sent(site.scope, name) for name in variables)
 
 
 def tells_too_much(site: Site[ast.Assert], condition: ast.expr, message: ast.expr | Message | None) -> bool:
@@ -86,31 +86,31 @@ def _called(node: ast.expr) -> str:
     return dotted(node.func) if isinstance(node, ast.Call) else ""
 
 
-def is_from_client(scope: Scope, node: ast.expr) -> bool:
-    return not _not_from_client(scope, node)
+def is_from_client(scope: Scope, code: ast.expr) -> bool:
+    return all(_holds_what_was_sent(scope, name) for name in _read_in(code))
 
 
-def _read_in(code: ast.AST) -> list[ast.expr]:
+def _read_in(code: ast.AST) -> list[str]:
     """Its whole dotted names, without those of functions that only convert."""
-    return [node for node in names_in(code) if dotted(node) not in _PURE]
+    return [name for name in map(dotted, names_in(code)) if name not in _PURE]
 
 
-def _not_from_client(scope: Scope, code: ast.expr) -> list[str]:
-    """The names that a value is made of, through the function's variables, apart from what was sent."""
-    others, seen = [], set()
-    pending = list(map(dotted, _read_in(code)))
+@cached
+def _holds_what_was_sent(scope: Scope, first: str) -> bool:
+    """Whether a value is made of nothing else, through all of the function's variables."""
+    pending, seen = [first], set()
     for name in pending:
         root = name.partition(".")[0]
         if _SENT.match(name) or root in seen:
             continue
         values = [binding.value for binding in scope.bindings.get(root, ())]
-        is_sent = root not in scope.signature or _is_sent(scope, root)
-        if home_of(scope, root) is scope and scope.function and is_sent and all(values):
-            seen.add(root)
-            pending += [dotted(node) for value in values if value for node in _read_in(value)]
-        else:
-            others.append(name)
-    return others
+        if not (scope.function and home_of(scope, root) is scope and all(values)):
+            return False
+        if root in scope.signature and not _is_sent(scope, root):
+            return False
+        seen.add(root)
+        pending += [read for value in values if value for read in _read_in(value)]
+    return True
 
 
 def _is_sent(function: Scope, name: str) -> bool:
@@ -123,5 +123,5 @@ def _is_sent(function: Scope, name: str) -> bool:
         return False
     if not annotation:
         return not _OF_THE_SERVER.search(name) or name.endswith(("_id", "name"))
-    types = (node for node in _read_in(annotation) if last_name(node) not in _PLAIN_TYPES | _FILLED_BY_CLIENT)
+    types = (node for node in names_in(annotation) if last_name(node) not in _PLAIN_TYPES | _FILLED_BY_CLIENT)
     return all(lineage_of(function, node) & {"BaseModel", "Schema", "Enum"} for node in types)

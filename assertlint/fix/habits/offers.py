@@ -49,8 +49,6 @@ def _offered_in(module: Module) -> list[Offer]:
 
 def _is_within_reach(module: Module, group: list[Precedent]) -> bool:
     model = group[0]
-    if model.way.error == "AssertionError" and not model.is_helper:
-        return False
     if model.site.module is module or not module.asserts:
         return True
     for site in {site.scope.owner: site for site in module.asserts}.values():
@@ -66,7 +64,11 @@ def _offer(group: list[Precedent]) -> Offer:
     model = next((precedent for precedent, text in texts.items() if len(text) <= _LONGEST), group[0])
     text, error = texts[model], model.way.error
     offer = Offer(text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "...", model.site.place, len(group))
-    if isinstance(error, Scope) and isinstance(error.node, ast.ClassDef):
+    if (
+        isinstance(error, Scope)
+        and isinstance(error.node, ast.ClassDef)
+        and not error.index.project.leaves_out(error.module.path)
+    ):
         doc = (ast.get_docstring(error.node) or "").partition("\n")[0]
         offer = offer._replace(bases=tuple(filter(None, map(dotted, error.node.bases))), doc=doc[:_LONGEST])
     return offer._replace(raises=name_of(error)) if model.way.callee != error else offer

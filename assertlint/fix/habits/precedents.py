@@ -17,6 +17,7 @@ from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import last_name, walk, words
 from assertlint.paths.project import Package
+from assertlint.settings.model import COPY_NAME
 from assertlint.sources.foreign import VENDOR_FOLDER, says_generated
 
 # A line that starts with a call, and soon has some text.
@@ -64,11 +65,18 @@ def precedents_near(module: Module) -> list[Precedent]:
 @cached
 def precedents_calling(module: Module, name: str) -> list[Precedent]:
     """Those that call something by a name, however far away in the package."""
-    found = [own for own in precedents_in(module) if last_name(own.call.func) == name]
-    for path in _files_around(module.index, module.package, os.path.dirname(module.path)):
-        if len(found) < _ENOUGH and path != module.path and f"{name}(".encode() in module.index.texts.of(path):
-            found += [lent for lent in _lent_by(module.index.module_at(path)) if last_name(lent.call.func) == name]
-    return found
+    index, found = module.index, [own for own in precedents_in(module) if last_name(own.call.func) == name]
+    holders = set(index.files_with(name, module))
+    for path in _files_around(index, module.package, os.path.dirname(module.path)):
+        if len(found) < _ENOUGH and path != module.path and (module.package.standalone or path in holders):
+            found += [lent for lent in _lent_by(index.module_at(path)) if last_name(lent.call.func) == name]
+    return found[:_ENOUGH]
+
+
+@cached
+def kin_of(module: Module, way: Way) -> list[Precedent]:
+    """Those near that call the same."""
+    return [precedent for precedent in precedents_near(module) if precedent.way == way][:_ENOUGH]
 
 
 @cached
@@ -86,7 +94,8 @@ def _files_around(index: Index, package: Package, folder: str) -> list[str]:
 
 @cached
 def _lent_by(module: Module) -> list[Precedent]:
-    is_left_out = says_generated(module.index.texts.of(module.path)) or module.index.project.leaves_out(module.path)
+    is_copy = module.stem == COPY_NAME or says_generated(module.index.texts.of(module.path))
+    is_left_out = is_copy or module.index.project.leaves_out(module.path)
     return [] if is_left_out else precedents_in(module)
 
 
@@ -102,7 +111,8 @@ def precedents_in(module: Module) -> list[Precedent]:
 
 
 def _precedent(site: Site[ast.AST]) -> Iterator[Precedent]:
-    if not (call := call_in(site.node)):
+    # An earlier conversion's `raise AssertionError` says nothing about the project's habits.
+    if not (call := call_in(site.node)) or last_name(call.func) == "AssertionError":
         return
     texts = {argument: _text_of(site, argument) for argument in arguments_of(call)}
     message = max(texts, key=lambda argument: _spaces_in(texts[argument]), default=None)

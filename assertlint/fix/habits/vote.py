@@ -97,6 +97,8 @@ def _voters(scope: Scope) -> _Voters:
 
 def _belongs(precedent: Precedent, scope: Scope) -> bool:
     theirs, callee = precedent.site.scope, precedent.way.callee
+    if is_no_refusal(_lineage(scope.module, precedent.way.error), scope):
+        return False
     if theirs is scope or (theirs.module is scope.module and precedent.place_role == role_of(scope)):
         return True
     if precedent.role not in ("library", role_of(scope)):
@@ -147,8 +149,6 @@ def _suits(error: Callee, scope: Scope, topic: Topic, usual: set[Callee]) -> boo
         is_for_the_kind = name in ("ValueError", {"type": "TypeError", "state": "RuntimeError"}.get(topic.kind))
         return is_for_the_kind or (error in usual and name in _GENERAL_BUILTINS)
     about, is_situation = _meaning(scope.module, error)
-    if not _may_be_lent(error, scope, topic):
-        return False
     if is_situation:
         return about <= topic.words
     return error in usual or (isinstance(error, Scope) and about <= topic.words | _words_around(scope))
@@ -156,8 +156,6 @@ def _suits(error: Callee, scope: Scope, topic: Topic, usual: set[Callee]) -> boo
 
 def _may_be_lent(error: Callee, scope: Scope, topic: Topic) -> bool:
     """`LicenceExpired` is not for a licence that is short."""
-    if is_no_refusal(_lineage(scope.module, error), scope):
-        return False
     about, is_situation = _meaning(scope.module, error)
     return is_builtin(error) or not is_situation or bool(about & topic.words - {"not"})
 
