@@ -52,7 +52,7 @@ def accepted(site: Site[ast.Assert], statement: str, settings: Settings) -> _Acc
             failure, message = _like_the_projects(site, call, keeps)
     except UnfixableError as reason:
         raise RefusedError(str(reason)) from None
-    if "AssertionError" not in failure.lineage and is_no_refusal(failure.lineage, site.scope):
+    if is_no_refusal(failure.lineage, site.scope):
         raise RefusedError(f"`{name}` would mean something else to its caller")
     cause = _cause(site, getattr(node, "cause", None)) if failure.code.startswith("raise ") else ""
     return failure._replace(code=failure.code + cause), message

@@ -281,7 +281,9 @@ def test_a_property_does_not_borrow_attribute_error(convert):
     assert convert({"pkg/new.py": text}).endswith('raise ValueError("the size is too small")\n')
 
 
-@pytest.mark.parametrize("name", ["LicenceExpired", "LicenceExpiredError", "NoLicence", "QuotaExceeded", "CircularDependency"])
+@pytest.mark.parametrize(
+    "name", ["LicenceExpired", "LicenceExpiredError", "NoLicence", "QuotaExceeded", "CircularDependency"]
+)
 def test_a_class_that_names_a_situation_is_no_habit(convert, name):
     old = f"class {name}(Exception): ...\n" + checks(f"raise {name}(...)")
     assert "raise ValueError" in convert({"pkg/new.py": old + NEW})

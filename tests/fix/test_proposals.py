@@ -27,6 +27,7 @@ def complain(message):
     print(message)
 '''
 OLD = """
+from aiohttp import web
 from fastapi import HTTPException, status
 from flask import abort
 from pkg import errors
@@ -44,6 +45,10 @@ def old(width):
         raise HTTPException(status_code=status.HTTP_403_FORBIDDEN, detail="it is seven")
     if width == 8:
         abort(404, "it is eight")
+    if width == 4:
+        abort(200, "it is four")
+    if width == 3:
+        raise web.HTTPFound("it is three")
 """
 NEW = """
 import os
@@ -99,6 +104,7 @@ def is_refused(propose, *arguments):
     "statement",
     [
         'raise TypeError("no good")',
+        'raise ImportError("no good")',
         'raise errors.Invalid(f"{size!r} is no good")',
         'raise errors.BadField("no good", "size", value=size)',
         'raise errors.BadField("no good", field="size")',
@@ -155,6 +161,7 @@ def test_a_class_is_spelled_and_imported_as_the_project_does(propose):
         'errors.fatal("x y", code=0)',
         'errors.fatal("x y", code=None)',
         'abort("x y")',
+        'raise web.HTTPFound("x y")',
         'abort(200, "x y")',
         'raise HTTPException(detail="x y")',
         "raise ValueError(size)",

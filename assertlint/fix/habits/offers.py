@@ -4,14 +4,15 @@ import ast
 from typing import NamedTuple
 
 from assertlint.findings import Place
-from assertlint.fix.habits.callees import name_of
+from assertlint.fix.habits.callees import is_builtin, name_of
 from assertlint.fix.habits.precedents import Precedent, precedents_near
-from assertlint.fix.habits.roles import status_in
+from assertlint.fix.habits.roles import is_no_refusal, status_in
 from assertlint.fix.habits.spelling import is_variable, spelled
 from assertlint.fix.model import UnfixableError
 from assertlint.fix.names import Names
 from assertlint.index.index import cached
 from assertlint.index.module import Module
+from assertlint.index.names import lineage
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, walk
@@ -40,15 +41,17 @@ def _offered_in(module: Module) -> list[Offer]:
     groups: dict[object, list[Precedent]] = {}
     for precedent in precedents_near(module):
         groups.setdefault((precedent.way.callee, status_in(precedent.call)), []).append(precedent)
-    offers = [_offer(group) for group in groups.values() if _is_within_reach(module, group)]
-    # Nearness alone would let classes that are raised once crowd out the project's usual one.
-    most_used = sorted(offers, key=lambda offer: -offer.uses)[: _MOST // 2]
-    nearest = [offer for offer in offers if offer not in most_used][: _MOST - len(most_used)]
-    return [offer for offer in offers if offer in most_used or offer in nearest]
+    usable = [group for group in groups.values() if _is_within_reach(module, group[0])]
+    # Nearness alone would let classes that are raised once crowd out the usual one. A built-in needs no offer.
+    most_used = sorted(usable, key=len, reverse=True)[: _MOST // 2]
+    others = [group for group in usable if group not in most_used and not is_builtin(group[0].way.callee)]
+    chosen = most_used + others[: _MOST - len(most_used)]
+    return [_offer(group) for group in usable if group in chosen]
 
 
-def _is_within_reach(module: Module, group: list[Precedent]) -> bool:
-    model = group[0]
+def _is_within_reach(module: Module, model: Precedent) -> bool:
+    if is_no_refusal(lineage(model.way.error), module.top):
+        return False
     if model.site.module is module or not module.asserts:
         return True
     for site in {site.scope.owner: site for site in module.asserts}.values():

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from assertlint.fix.form import makes_text
 from assertlint.fix.habits.arguments import arguments_of
 from assertlint.fix.habits.callees import Way, call_in, callee_of, is_builtin, way_of, way_of_testing
-from assertlint.fix.habits.roles import Role, role_of, role_of_statement
+from assertlint.fix.habits.roles import Role, role_of, role_of_statement, tells_of_success
 from assertlint.fix.habits.topic import Topic, topic_of
 from assertlint.index.index import Index, cached
 from assertlint.index.module import Module
@@ -116,7 +116,7 @@ def _precedent(site: Site[ast.AST]) -> Iterator[Precedent]:
         return
     texts = {argument: _text_of(site, argument) for argument in arguments_of(call)}
     message = max(texts, key=lambda argument: _spaces_in(texts[argument]), default=None)
-    if not message or not _spaces_in(texts[message]):
+    if not message or not _spaces_in(texts[message]) or tells_of_success(call):
         return
     branch = site.parent.node if site.parent else None
     test = branch.test if isinstance(branch, ast.If) else None

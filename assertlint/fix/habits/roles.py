@@ -23,7 +23,10 @@ _WEB_LIBRARIES = words(
 )
 _WEB_WORDS = _WEB_LIBRARIES | words("django aiohttp tornado")
 _REPLY = re.compile(r"HTTP(?!Error)[A-Z]\w+|Http\w+|BadRequest\w*|SuspiciousOperation|PermissionDenied")
-_NO_REFUSAL = words("AssertionError StopIteration StopAsyncIteration ImportError KeyboardInterrupt Warning")
+_SUCCESSES = [status for status in HTTPStatus if HTTPStatus.OK <= status < HTTPStatus.BAD_REQUEST]
+_NO_REFUSAL = words("StopIteration StopAsyncIteration KeyboardInterrupt Warning HTTPSuccessful HTTPRedirection").union(
+    "HTTP" + status.name.title().replace("_", "") for status in _SUCCESSES
+)
 _STATUS_NAMES = words("status status_code http_status http_code")
 _STATUS = re.compile(r"(?:HTTP_)?([45]\d\d)(?:_\w+)?")
 
@@ -87,6 +90,10 @@ def _role_of_error(top: Scope, error: Callee) -> Role:
 def is_no_refusal(names: frozenset[str], scope: Scope) -> bool:
     """Whether a class of that lineage is taken for something else, as a property's AttributeError is by `hasattr`."""
     return bool(names & _NO_REFUSAL) or ("AttributeError" in names and scope.is_property and not scope.is_setter)
+
+
+def tells_of_success(call: ast.Call) -> bool:
+    return any(isinstance(node, ast.Constant) and node.value in _SUCCESSES for node in arguments_of(call))
 
 
 def status_in(call: ast.Call) -> int | None:

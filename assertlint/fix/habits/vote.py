@@ -97,7 +97,8 @@ def _voters(scope: Scope) -> _Voters:
 
 def _belongs(precedent: Precedent, scope: Scope) -> bool:
     theirs, callee = precedent.site.scope, precedent.way.callee
-    if is_no_refusal(_lineage(scope.module, precedent.way.error), scope):
+    names = _lineage(scope.module, precedent.way.error)
+    if is_no_refusal(names, scope) or "AssertionError" in names or "ImportError" in names:
         return False
     if theirs is scope or (theirs.module is scope.module and precedent.place_role == role_of(scope)):
         return True
