@@ -19,11 +19,11 @@ from assertlint.engine.job import Job, Outcome
 from assertlint.engine.stored import outcome_from, plain_outcome
 from assertlint.findings import FileError
 from assertlint.index.texts import imports_name, read_neighbour, unit_of
-from assertlint.paths.project import Project
 from assertlint.paths.read import read_bytes
 from assertlint.paths.write import write_file
 from assertlint.settings.answers import Answers
 from assertlint.settings.model import Settings
+from assertlint.sources.project import Project
 
 _MARKERS = {".gitignore": b"*\n", "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n"}
 _LARGEST_FILE = 500_000_000  # bytes

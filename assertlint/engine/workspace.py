@@ -7,8 +7,8 @@ import os
 from typing import TYPE_CHECKING
 
 from assertlint.index.texts import Texts, unit_of
-from assertlint.paths.project import Project, possible_roots
 from assertlint.settings.load import Resolver
+from assertlint.sources.project import Project, possible_roots
 
 if TYPE_CHECKING:
     from assertlint.index.index import Index

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from assertlint.index.module import Module
 from assertlint.index.texts import Texts, imports_name, unit_of
-from assertlint.paths.project import Package
+from assertlint.sources.project import Package
 
 
 class _Indexed(Protocol):

@@ -15,7 +15,7 @@ from assertlint.index.outline import Span, function_spans, mask, skeleton_of
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import Function, end_of, start_of, statements
-from assertlint.paths.project import Package
+from assertlint.sources.project import Package
 from assertlint.sources.syntax import parse
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from assertlint.findings import FileError
-from assertlint.paths.project import Package, Project
 from assertlint.paths.read import read_bytes
+from assertlint.sources.project import Package, Project
 
 _LARGEST_NEIGHBOUR = 10_000_000  # bytes
 _SEARCHES_WORTH_A_TABLE = 30  # building one costs about as much as this many passes over the text

@@ -6,7 +6,7 @@ import pytest
 
 from assertlint.engine import workspace
 from assertlint.engine.workspace import Workspace
-from assertlint.paths import project as projects
+from assertlint.sources import project as projects
 
 CHECK = "def _check(n):\n    assert n > 0  # assertlint: input\n"
 CALLER = "from pkg.a import _check\ndef use(n):\n    with suppress(ValueError):\n        _check(n)\n"

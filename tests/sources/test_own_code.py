@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from assertlint.paths.project import Project
+from assertlint.sources.project import Project
 
 SETTINGS = '[[tool.assertlint.rules]]\npath = "**"\nkind = "input"\n'
 PRODUCT = "def area(side):\n    assert side > 0\n    return side * side\n"

@@ -12,7 +12,7 @@ from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.outline import Span
 from assertlint.index.scope import CONSTRUCTORS, Scope
-from assertlint.paths.project import Package
+from assertlint.sources.project import Package
 
 CALLED_AS_THE_CLASS = (*CONSTRUCTORS, "__call__")
 _STORE = re.compile(r"(\w+)(?:\[[^\]]*\] = |\.(?:append|add|setdefault)\()")

@@ -16,9 +16,9 @@ from assertlint.index.module import Module
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import last_name, walk, words
-from assertlint.paths.project import Package
 from assertlint.settings.model import COPY_NAME
 from assertlint.sources.foreign import VENDOR_FOLDER, says_generated
+from assertlint.sources.project import Package
 
 # A line that starts with a call, and soon has some text.
 _CALL_WITH_TEXT = re.compile(r"""\n[ \t]+(?:\w+\.)*(\w+)\((?=[^"']{0,200}["'][^"'\n]*\w \w)""")

@@ -10,10 +10,10 @@ from assertlint.index.index import Index, cached
 from assertlint.index.module import Module
 from assertlint.index.scope import Scope
 from assertlint.index.syntax import SIMPLE_STATEMENTS, walk
-from assertlint.paths.project import Package
 from assertlint.settings.model import Settings
 from assertlint.settings.tools import DEFAULT_WIDTH
 from assertlint.sources.newer_strings import strings_and_comments
+from assertlint.sources.project import Package
 
 _WIDTHS = (DEFAULT_WIDTH, 100, 110, 120, 140, 160)
 _PEP8_WIDTH, _CROWDED = 79, 20  # that many lines just below it, and none above, are no chance
