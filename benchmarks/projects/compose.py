@@ -214,7 +214,7 @@ class _Composer:
         return target, self.bring(name, source, target)
 
     def bring(self, name, source, target):
-        if self.random.random() < 0.25:
+        if source.package and self.random.random() < 0.25:
             facade = self.beside(source, "api")
             facade.add(self.choose(REEXPORTS).format(module=source.name, name=name))
             source = facade

@@ -63,6 +63,8 @@ class Watchers:
         names = [_called_as(module, span), *self._registries(module, span)]
         is_stored = f"{name}(" not in line and not self._words.isdisjoint(_WORD.findall(line.partition("=")[0]))
         is_near = is_stored or not self._words.isdisjoint(names)
+        holders = module.index.files_with(names[0], module) if module.index.importers(self._package.root) else []
+        is_near = is_near or not all(path.startswith(self._package.root) for path in holders)
         return is_near or (callers > 2 and any(self._two_away(caller, module) for caller in names))
 
     def _registries(self, module: Module, span: Span) -> list[str]:
