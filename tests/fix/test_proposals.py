@@ -283,3 +283,15 @@ def test_the_ways_that_are_listed_are_real_and_come_from_checked_files(project, 
     assert "derives from ValueError; The order cannot be taken." in Path("prompt.txt").read_text()
     assert "complain" not in listed
     assert "elsewhere" not in listed
+
+
+def test_the_usual_class_of_a_package_is_listed_however_far_away_it_is_raised(project, cli):
+    check = "def check_{0}(width):\n    if width:\n        raise {1}('it is wide')\n"
+    rare = [f"Rare{letter}" for letter in "ABCDEFGHIJKL"]
+    near = "".join(f"class {name}(Exception): ...\n" + check.format(name, name) for name in rare)
+    near += "".join(check.format(number, "ValueError") for number in range(200))
+    far = "from pkg.errors import Invalid\n" + "".join(check.format(number, "Invalid") for number in range(9))
+    project({"pkg/__init__.py": "", "pkg/errors.py": ERRORS, "pkg/far/__init__.py": far, "pkg/a.py": near})
+    project({"pkg/new.py": NEW, "pyproject.toml": "[tool.assertlint]\n"})
+    (question,) = json.loads(cli("review", "--list", "--all", "pkg/new.py").out)
+    assert "raise Invalid('it is wide')" in question["failures"]
