@@ -199,6 +199,12 @@ def test_an_edited_message_stays_text(package, press, style):
     assert subprocess.check_output([sys.executable, "-OSc", program], text=True) == ascii(message) + "\n"
 
 
+def test_an_edited_message_shows_the_values_that_are_safe_to_show(package, press):
+    package(a=GUARD.replace("(side)", "(side, password)"))
+    press(["e", ["{side!r:>3} of {type(side).__name__}, {password} {other} {{side}}"], "y"], "--style", "raise")
+    assert 'f"{side!r:>3} of {type(side).__name__}, {{password}} {{other}} {{{{side}}}}"' in text()
+
+
 @pytest.mark.parametrize(("typed", "said"), [("", ""), ("up\x1b[A", "control character"), ("€", "as iso-8859-1")])
 def test_a_message_that_cannot_be_used_leaves_the_hunk(package, press, typed, said):
     package(a=b"# coding: latin-1\n" + GUARD.encode())

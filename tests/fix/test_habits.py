@@ -241,8 +241,11 @@ def test_any_other_reply_is_left_to_a_reader(convert, failure, imports):
         ("", 'assert "user" in session, "who is there?"'),
         ("", 'assert request.args["name"], "you are not logged in"'),
         ("token", 'assert token, "something is missing"'),
-        ("code", 'assert code == "open sesame"'),
-        ("code", 'assert code == 4711, "it is 4711"'),
+        ("word", 'assert word == "open sesame"'),
+        ("word", 'assert word == 4711, "it is 4711"'),
+        ("word", "assert word == GATE"),
+        ("code", 'assert code in ("ab", "cd")'),
+        ("size, home=ADDRESS", 'assert size > 0, f"ask {home}"'),
     ],
 )
 def test_a_client_learns_nothing_of_the_server(convert, parameters, body):

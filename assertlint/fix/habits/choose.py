@@ -35,7 +35,7 @@ def ways_to_fail(site: Site[ast.Assert], condition: ast.expr, builtin: str, sett
         votes[voter.way.error] += weight
     for error in _ranked(votes, voters, builtin, site):
         models = sorted((voter for voter in voters if voter.way.error == error), key=lambda voter: -voters[voter])
-        found = {failure.code: failure for failure in reversed(list(statements_like(site, condition, models)))}
+        found = {failure.code: failure for failure in reversed(list(_statements_like(site, condition, models)))}
         yield from reversed(found.values())
         if error == builtin and not any(failure.plain_class for failure in found.values()):
             names = Names(site)
@@ -56,7 +56,7 @@ def _ranked(
     return list(dict.fromkeys(ranked))
 
 
-def statements_like(site: Site[ast.Assert], condition: ast.expr, models: list[Precedent]) -> Iterator[Failure]:
+def _statements_like(site: Site[ast.Assert], condition: ast.expr, models: list[Precedent]) -> Iterator[Failure]:
     for model in [model for model in models if model.role != "request" or is_plain_refusal(model)][:_MOST_MODELS]:
         if _may_leak(site, condition, model):
             continue

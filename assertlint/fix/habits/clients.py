@@ -33,7 +33,7 @@ _BAD_REQUEST = re.compile(r"BadRequest$|Unprocessable|^rest_framework.*\.(?:Vali
 # These call for another status than 400.
 _OTHER_CASES = words_of(
     "logged login unauthorized authenticated allowed permission forbidden denied admin owner your role"
-    " found exist such already duplicate"
+    " code answer invite captcha found exist such already duplicate"
 )
 
 
@@ -56,7 +56,10 @@ def tests_the_request(site: Site[ast.Assert], condition: ast.expr) -> bool:
     """Whether it is about the form of what was sent, and not about who sent it or what the server has."""
     if names_a_secret(condition) or topic_of(site.scope, condition, site.node.msg).words & _OTHER_CASES:
         return False
-    variables = [name for name in _read_in(condition) if _SENT.match(name) or not name.rpartition(".")[2].isupper()]
+    # A constant may be a limit or a list of choices. One that must be equalled is a gate.
+    has_equality = any(isinstance(getattr(node, "ops", [None])[0], ast.Eq) for node in walk(condition))
+    constants = {name for name in _read_in(condition) if name.rpartition(".")[2].isupper() and not _SENT.match(name)}
+    variables = set(_read_in(condition)) - (set() if has_equality else constants)
     return bool(variables) and all(_holds_what_was_sent(site.scope, name) for name in variables)
 
 
@@ -119,7 +122,11 @@ def _is_sent(function: Scope, name: str) -> bool:
         return False
     annotation, default, _, stars = function.signature[name]
     nodes = [node for code in (annotation, default) if code for node in walk(code)]
-    if stars or not {last_name(node.func) for node in nodes if isinstance(node, ast.Call)} <= _FILLED_BY_CLIENT:
+    if (
+        dotted(default)
+        or stars
+        or not {last_name(node.func) for node in nodes if isinstance(node, ast.Call)} <= _FILLED_BY_CLIENT
+    ):
         return False
     if not annotation:
         return not _OF_THE_SERVER.search(name) or name.endswith(("_id", "name"))

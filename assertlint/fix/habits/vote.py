@@ -65,7 +65,7 @@ def weights(scope: Scope, topic: Topic) -> dict[Precedent, float]:
             weight *= _TYPE_AGAINST_VALUE if is_apart else 1
             weight *= 1 if is_of_argument == topic.is_of_argument else _OTHER_SUBJECT
             found[voter] = weight * (1 + _LIKENESS * likeness)
-        elif voter.is_helper and error in usual:
+        elif voter.is_helper and error in usual and _may_be_lent(error, scope, topic):
             found[voter] = weight
     return found
 
