@@ -29,9 +29,9 @@ def _outline(tree: ast.Module, classes: Collection[str]) -> Iterator[object]:
     pending: list[object] = [tree]
     while pending:
         node = pending.pop()
-        if is_named(node) or (isinstance(node, ast.Tuple) and any(map(is_named, node.elts))):
+        if any(map(is_named, members := _flattened(node))):
             yield "classes"
-            pending += [member for member in getattr(node, "elts", ()) if not is_named(member)]
+            pending += [member for member in members if not is_named(member)]
         elif isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str):
             yield "docstring"
         elif isinstance(node, ast.AST):
@@ -43,3 +43,11 @@ def _outline(tree: ast.Module, classes: Collection[str]) -> Iterator[object]:
             pending += kept
         else:
             yield repr(node)
+
+
+def _flattened(node: object) -> list[object]:
+    """What a tuple and the tuples in it hold, or else the node itself."""
+    found = [node]
+    for member in found:
+        found += member.elts if isinstance(member, ast.Tuple) else ()
+    return [member for member in found if not isinstance(member, ast.Tuple)]
