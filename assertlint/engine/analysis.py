@@ -13,6 +13,8 @@ from assertlint.paths.read import read_bytes
 from assertlint.sources.read import decode
 from assertlint.sources.source import Source
 
+_LONGEST_PARSED_WHOLE = 20_000  # characters
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -32,7 +34,7 @@ def analyse(job: Job, workspace: Workspace) -> Outcome:
     try:
         data = read_bytes(job.path, job.settings.max_file_size) if job.data is None else job.data
         source = decode(job.path, data)
-        module = _module(source, workspace)
+        module = _module(source, job, workspace)
         # Edits that are printed have to stand alone, so they can add no file.
         alone = job._replace(settings=job.settings._replace(adds_files=False), fixes="none")
         linted = lint(module, alone if job.detail == "edits" and job.fixes == "none" else job)
@@ -55,13 +57,15 @@ def analyse(job: Job, workspace: Workspace) -> Outcome:
     return Outcome(findings, error=cause)
 
 
-def _module(source: Source, workspace: Workspace) -> Module:
-    """Raises FileError for a syntax error anywhere in the file."""
+def _module(source: Source, job: Job, workspace: Workspace) -> Module:
+    """Raises FileError for a syntax error. Of a large file that is only checked, not every function is parsed."""
     module = workspace.index(source.path).module_at(source.path, source.code)
     if module.text[1:] != source.code:  # it has changed since it was read as a neighbour
         workspace.refresh()
         module = workspace.index(source.path).module_at(source.path, source.code)
-    if not module.tree.body and module.syntax_error:
+    is_whole = job.fixes != "none" or job.detail == "edits" or len(source.code) < _LONGEST_PARSED_WHOLE
+    _ = module.tree if is_whole else module.asserts
+    if module.syntax_error:
         raise module.syntax_error
     return module
 

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from assertlint.index.index import Index
     from assertlint.index.module import Module
 
-_MOST_PARSED = 3_500_000  # characters, whose trees take about 40 bytes each
-_MOST_READ = 60_000_000  # bytes
+_MOST_PARSED = 2_600_000  # characters, whose trees take about 70 bytes each
+_MOST_READ = 50_000_000  # bytes
 
 
 class Workspace:
@@ -86,7 +86,8 @@ class Workspace:
     def make_room(self) -> None:
         """Frees the syntax trees once they have grown too many. Call it between files."""
         if sum(index.characters_parsed for index in self._indexes.values()) > _MOST_PARSED:
-            self._indexes = {}
+            while self._indexes:
+                self._indexes.popitem()[1].release()
             if sum(texts.size for texts in self._texts.values()) > _MOST_READ:
                 self._texts = {}
-            gc.collect()
+                gc.collect()

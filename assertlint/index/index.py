@@ -9,7 +9,8 @@ from importlib.util import decode_source
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from assertlint.index.module import Module
-from assertlint.index.texts import Texts, imports_name, unit_of
+from assertlint.index.scope import Scope
+from assertlint.index.texts import Group, Texts, imports_name, unit_of
 from assertlint.sources.project import Package
 
 
@@ -17,6 +18,8 @@ class _Indexed(Protocol):
     @property
     def index(self) -> Index: ...
 
+
+_HOLDING_TREES = ("top", "asserts", "sites", "bindings", "children")  # cached by modules and scopes
 
 _First = TypeVar("_First", bound=_Indexed)
 _Rest = ParamSpec("_Rest")
@@ -46,6 +49,7 @@ class Index:
         self.project = texts.project
         self.memos: dict[object, Any] = {}
         self.modules: dict[str, Module] = {}
+        self.scopes: list[Scope] = []
         self.packages_read: set[tuple[str, str]] = set()  # the unit and the name of each, for the cache
         self.characters_parsed = 0
 
@@ -104,17 +108,20 @@ class Index:
         package = self.project.packages.get(root)
         if not package:
             return []
-        found = self.texts.in_package(package).holding(word)
-        for other, importers in self._importers_by_package(root).items():
-            found += [path for path in self.texts.in_package(other).holding(word) if path in importers]
-        return found
+        return self.texts.in_package(package).holding(word) + self._importing(root).holding(word)
 
     @cached
-    def _importers_by_package(self, root: str) -> dict[Package, set[str]]:
-        found: dict[Package, set[str]] = {}
+    def _importing(self, root: str) -> Group:
         for path in self.importers(root):
-            found.setdefault(self._read(self.project.package_of(path)), set()).add(path)
-        return found
+            self._read(self.project.package_of(path))
+        return self.texts.group(" ".join(self.importers(root)), self.importers(root))
+
+    def release(self) -> None:
+        """Breaks the reference cycles, since counting references frees trees far faster than the collector does."""
+        for owner in (*self.modules.values(), *self.scopes):
+            for name in _HOLDING_TREES:
+                vars(owner).pop(name, None)
+        self.modules, self.scopes, self.memos = {}, [], {}
 
     def _read(self, package: Package) -> Package:
         self.packages_read.add((unit_of(package), package.name))

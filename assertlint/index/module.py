@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from assertlint.findings import FileError, Place, Position
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from assertlint.index.index import Index
 
 _Statement = TypeVar("_Statement", bound=ast.AST)
+_ROW = attrgetter("row")
 
 
 class Module:
@@ -57,30 +59,28 @@ class Module:
         return list(function_spans(self.text, self.masked))
 
     def span_at(self, row: int) -> Span | None:
-        number = bisect_right(self.spans, row, key=lambda span: span.row) - 1
+        number = bisect_right(self.spans, row, key=_ROW) - 1
         return self.spans[number] if number >= 0 and row <= self.spans[number].last_row else None
 
     def holds(self, word: str) -> bool:
         """Whether its text has a whole word, be it only in a comment."""
-        return any(self._offsets(word, 0, len(self.text)))
+        return any(self._offsets(word))
 
     def rows_with(self, word: str, within: Scope | None = None) -> list[int]:
         """The rows that have a whole word outside comments and docstrings."""
-        first, last = (within.row, within.last_row) if within else (0, len(self._row_starts) - 2)
-        offsets = self._offsets(word, self._row_starts[first], self._row_starts[last + 1])
-        rows = (bisect_right(self._row_starts, offset) - 1 for offset in offsets if self.masked[offset] != " ")
-        return list(dict.fromkeys(rows))
+        start, end = (self._row_starts[within.row] - 1, self._row_starts[within.last_row + 1]) if within else (0, None)
+        offsets = [offset for offset in self._offsets(word, max(start, 0), end) if self.masked[offset] != " "]
+        return list(dict.fromkeys([bisect_right(self._row_starts, offset) - 1 for offset in offsets]))
 
     def text_between(self, first_row: int, last_row: int) -> str:
         return self.text[self._row_starts[first_row] : self._row_starts[last_row + 1]]
 
-    def _offsets(self, word: str, start: int, end: int) -> Iterator[int]:
+    def _offsets(self, word: str, start: int = 0, end: int | None = None) -> Iterator[int]:
         text = self.text
-        while word and (start := text.find(word, start, end)) > 0:
-            before, start = start - 1, start + len(word)
-            neighbours = text[before] + text[start : start + 1]
-            if not any(character.isalnum() or character == "_" for character in neighbours):
-                yield before + 1
+        while word and (start := text.find(word, start + 1, end)) > 0:
+            before, after = text[start - 1], text[start + len(word) : start + len(word) + 1]
+            if not (before.isalnum() or after.isalnum() or before == "_" or after == "_"):
+                yield start
 
     @cached_property
     def _row_starts(self) -> list[int]:
@@ -124,7 +124,7 @@ class Module:
     def scope_at(self, row: int) -> Scope:
         """The innermost one. A decorator belongs to the scope around its definition."""
         scope = self.top
-        while (number := bisect_right(scope.children, row, key=lambda child: child.row)) > 0:
+        while (number := bisect_right(scope.children, row, key=_ROW)) > 0:
             if row > scope.children[number - 1].last_row:
                 break
             scope = scope.children[number - 1]

@@ -32,6 +32,7 @@ class Scope:
     def __init__(self, module: Module, statement: ast.AST, site: Site[ast.AST] | None) -> None:
         self.module = module
         self.index = module.index
+        self.index.scopes.append(self)
         self.site = site  # its `def` or `class` statement
         self.parent = site.scope if site else None
         self._statement = statement

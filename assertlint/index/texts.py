@@ -47,18 +47,18 @@ class Texts:
         return sum(map(len, self._on_disk.values()))
 
     def in_package(self, package: Package) -> "Group":
-        return self._group(package.root, package.files)
+        return self.group(package.root, package.files)
 
     def in_product(self) -> "Group":
-        return self._group("product", (path for package in self.project.packages.values() for path in package.files))
+        return self.group("product", (path for package in self.project.packages.values() for path in package.files))
 
     def in_tests(self) -> "Group":
-        return self._group("tests", (path for package in self.project.packages.values() for path in package.tests))
+        return self.group("tests", (path for package in self.project.packages.values() for path in package.tests))
 
     def in_documents(self) -> "Group":
-        return self._group("documents", self.project.documents)
+        return self.group("documents", self.project.documents)
 
-    def _group(self, name: str, paths: Iterable[str]) -> "Group":
+    def group(self, name: str, paths: Iterable[str]) -> "Group":
         if name not in self._groups:
             listed = frozenset(paths)
             self._groups[name] = self._earlier.get(listed) or Group(self, listed)
