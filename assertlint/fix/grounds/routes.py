@@ -55,7 +55,7 @@ def _imports_of(module: Module) -> Iterator[Mention]:
 
 
 def _calls_of_cls(cls: Scope) -> Iterator[Mention]:
-    for ancestor in ancestry(cls):
+    for ancestor in ancestry(cls)[:3]:  # a distant base makes every class of the project
         if isinstance(ancestor, Scope) and "cls(" in ancestor.text:
             rows = [row for row in ancestor.module.rows_with("cls", ancestor) if "cls(" in ancestor.module.lines[row]]
             yield from (mention for mention in ancestor.module.mentions("cls", rows) if mention.call)

@@ -17,6 +17,7 @@ from assertlint.sources.project import Package
 CALLED_AS_THE_CLASS = (*CONSTRUCTORS, "__call__")
 _STORE = re.compile(r"(\w+)(?:\[[^\]]*\] = |\.(?:append|add|setdefault)\()")
 _RENAMED = re.compile(r"(?:import|,|\n) +(\w+) as ")
+_MOST_HOLDERS = 25  # files; a commoner name leads everywhere
 _WORD = re.compile(r"\w+")
 
 
@@ -83,7 +84,8 @@ class Watchers:
 
     def _two_away(self, name: str, near: Module) -> bool:
         if name not in self._is_two_away:
-            holders = map(near.index.module_at, near.index.files_with(name, near))
+            paths = near.index.files_with(name, near)
+            holders = map(near.index.module_at, paths if len(paths) <= _MOST_HOLDERS else ())
             rows = ((module, row) for module in holders for row in module.rows_with(name))
             uses = ((module, row) for module, row in rows if not _is_no_use(module.lines[row].strip(), name))
             self._is_two_away[name] = any(self.may_follow(name, 2, module, row) for module, row in uses)
