@@ -50,7 +50,9 @@ class Cache:
             seal, _, payload = read_bytes(self._path, _LARGEST_FILE).partition(b"\n")
         except FileError:
             return {}
-        digests, records = json.loads(payload) if seal == _seal(payload) else ({}, {})
+        if seal != _seal(payload):
+            return {}
+        digests, records = json.loads(payload)
         changed = {unit for unit, digest in self._digests.items() if digests.get(unit) != digest}
         if _SHARED in changed or digests.keys() != self._digests.keys():
             return {}
