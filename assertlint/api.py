@@ -43,15 +43,15 @@ def fix_source(
     return run.changes[-1].new.decode(encoding_of(source)) if run.changes else source
 
 
-def _resolver(settings: Mapping[str, Any] | None) -> Resolver:
+def _resolver(settings: Mapping[str, Any] | None, *, adds_files: bool = True) -> Resolver:
     try:
-        return Resolver(read_table("", dict(settings or {})) | {"baseline": None, "adds_files": False})
+        return Resolver(read_table("", dict(settings or {})) | {"baseline": None, "adds_files": adds_files})
     except InvalidSetting as error:
         raise ValueError(str(error)) from None
 
 
 def _run_on(source: str, path: _Path, settings: Mapping[str, Any] | None, options: Options) -> Run:
-    resolver, absolute = _resolver(settings), os.path.abspath(path)
+    resolver, absolute = _resolver(settings, adds_files=not options.write), os.path.abspath(path)
     data = encode(absolute, source)
     run = Run(stand_in(absolute, resolver, force_exclude=False), resolver, options, data)
     run.execute()

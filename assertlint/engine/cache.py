@@ -39,7 +39,7 @@ class Cache:
             if package.files:
                 self._files[unit_of(package)] += package.files
         self._listed = {path for paths in self._files.values() for path in paths}
-        self._files[_SHARED] = sorted(project.listed - self._listed)
+        self._files[_SHARED] = sorted({*(project.listed - self._listed), *project.packaging})
         self._digests = {unit: _digest_of_files(paths) for unit, paths in self._files.items()}
         self._records: dict[str, Any] = self._valid_records()
         self._keys: dict[str, str] = {}  # by path, as they were before the analysis
