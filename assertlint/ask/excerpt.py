@@ -149,7 +149,7 @@ class Excerpts:
 
     def _ways(self, site: Site[ast.Assert]) -> tuple[Way, ...]:
         ways = []
-        for offer in offered(site, self._resolver.for_file(site.module.path)):
+        for offer in offered(site):
             if _may_quote(offer.place.path, site.module):
                 facts = [f"{offer.uses}x, as in {self._context.display(offer.place.path)}"]
                 facts += [f"raises {offer.raises}"] if offer.raises else []

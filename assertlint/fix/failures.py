@@ -87,7 +87,7 @@ def _failure(
     if rule and (rule.failure or rule.exception):
         from assertlint.fix.habits.configured import from_rule
 
-        return _without_cycle(site, from_rule(site, condition, rule, settings))
+        return _without_cycle(site, from_rule(site, condition, rule))
     if stored and style_of(request, settings) == "project":
         return stored
     if settings.exceptions == "project":
@@ -110,7 +110,7 @@ def workable_ways(
     from assertlint.fix.habits.choose import ways_to_fail
 
     site, any_statement = request.site, style_of(request, settings) == "project"
-    for way in ways_to_fail(cast(Site[ast.Assert], site), condition, builtin, settings):
+    for way in ways_to_fail(cast(Site[ast.Assert], site), condition, builtin):
         if (
             (any_statement or way.plain_class)
             and _compiler_takes(site, way)

@@ -1,6 +1,7 @@
 """The names that new code may use at a site, and the imports that bind them."""
 
 import ast
+import os
 
 from assertlint.fix.model import Import, UnfixableError
 from assertlint.index.bindings import Binding
@@ -205,17 +206,18 @@ def closes_cycle(module: Module, origin: str) -> bool:
     first = module.index.module_named(origin, module)
     if first is None or first is module:
         return False
-    return module in _loaded_with(first, module.package.root)
+    return module in _loaded_with(first, os.path.dirname(module.path))
 
 
 @cached
-def _loaded_with(first: Module, loading: str) -> set[Module]:
-    """The modules that importing one may load, while the top of the package at `loading` is being loaded."""
+def _loaded_with(first: Module, folder: str) -> set[Module]:
+    """The modules that importing one may load, while the packages around `folder` are being loaded."""
     pending, seen = [first], {first}
     for module in pending:
         parent = module.name.rpartition(".")[0]
-        around = module.index.module_named(parent, module) if "." in parent or module.package.root != loading else None
-        new = {*_imported_by(module), *filter(None, [around])} - seen
+        around = module.index.module_named(parent, module)
+        is_loading = around and f"{folder}{os.sep}".startswith(os.path.dirname(around.path) + os.sep)
+        new = {*_imported_by(module), *([around] if around and not is_loading else [])} - seen
         seen |= new
         pending += new
     return seen

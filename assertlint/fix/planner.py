@@ -222,7 +222,7 @@ def _returning(request: Request, site: Site[ast.Assert], settings: Settings) -> 
     if rule and rule.failure:
         from assertlint.fix.habits.configured import from_rule
 
-        failure, title = from_rule(site, site.node.test, rule, settings), "Return the failure"
+        failure, title = from_rule(site, site.node.test, rule), "Return the failure"
     else:
         names = Names(site)
         code = f"return {_from_runtime(names, 'Failure', settings)}({MESSAGE})"

@@ -111,6 +111,13 @@ def test_an_import_that_would_close_a_cycle_is_not_made(convert):
     assert "raise ValueError" in text
 
 
+def test_a_subpackage_that_is_being_loaded_closes_no_cycle(convert, tmp_path):
+    old = checks("raise Invalid(...)", "from pkg.sub.errors import Invalid")
+    files = {"pkg/sub/errors.py": ERRORS, "pkg/sub/old.py": old, "pkg/sub/new.py": NEW}
+    convert({**files, "pkg/sub/__init__.py": "from pkg.sub.new import new\n"})
+    assert last_line("from pkg.sub import new; new(0)", tmp_path) == "pkg.sub.errors.Invalid: too small"
+
+
 HELPER = """
 class Form:
     def _fail(self, text):

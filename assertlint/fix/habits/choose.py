@@ -15,14 +15,13 @@ from assertlint.fix.habits.vote import weights
 from assertlint.fix.model import Failure, UnfixableError
 from assertlint.fix.names import Names
 from assertlint.index.site import Site
-from assertlint.settings.model import Settings
 from assertlint.settings.template import MESSAGE
 
 _SUITED = 0.2  # the vote for the built-in class that suits the condition
 _MOST_MODELS = 4  # of one class, whose statements are tried
 
 
-def ways_to_fail(site: Site[ast.Assert], condition: ast.expr, builtin: str, settings: Settings) -> Iterator[Failure]:
+def ways_to_fail(site: Site[ast.Assert], condition: ast.expr, builtin: str) -> Iterator[Failure]:
     """`builtin` is the class that suits the check. It is always among them, without a source if no check raises it."""
     topic = topic_of(site.scope, condition, site.node.msg)
     if builtin != "ValueError":

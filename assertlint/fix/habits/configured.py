@@ -18,11 +18,11 @@ from assertlint.index.names import lookup
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, walk
-from assertlint.settings.model import ConfiguredRule, Settings
+from assertlint.settings.model import ConfiguredRule
 from assertlint.settings.template import MESSAGE, MUST_END
 
 
-def from_rule(site: Site[ast.Assert], condition: ast.expr, rule: ConfiguredRule, settings: Settings) -> Failure:
+def from_rule(site: Site[ast.Assert], condition: ast.expr, rule: ConfiguredRule) -> Failure:
     """Raises UnfixableError if the statement does not work here."""
     if rule.failure:
         return _from_template(site, condition, rule, rule.failure)

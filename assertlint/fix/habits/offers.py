@@ -19,7 +19,6 @@ from assertlint.index.names import lineage
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, last_name, walk
-from assertlint.settings.model import Settings
 from assertlint.sources.project import Package
 
 _MOST = 10
@@ -39,7 +38,7 @@ class Offer(NamedTuple):
     raises: str = ""  # that class, where the statement calls a helper
 
 
-def offered(site: Site[ast.AST], settings: Settings) -> list[Offer]:
+def offered(site: Site[ast.AST]) -> list[Offer]:
     """Nearest first. They are the same for all the asserts of a file."""
     return _offered_in(site.module)
 
