@@ -1,37 +1,38 @@
-"""A whole message: the requirement, the case in which it applies, and what came instead."""
+"""A whole message: a template where one is surely true, and else the condition as it stands."""
 
 import ast
 import re
-from collections.abc import Iterator
-from itertools import islice
 
 from assertlint.classify.exception import suited_exception
 from assertlint.findings import BuiltinError
-from assertlint.fix.messages.origins import earlier_bindings, is_changed, parameters_behind
-from assertlint.fix.messages.requirement import Requirement, listed
+from assertlint.fix.messages.requirement import NoTemplateError, listed
 from assertlint.fix.messages.secrets import spells_a_secret
-from assertlint.fix.messages.templates import requirement, when
+from assertlint.fix.messages.templates import got, requirement
 from assertlint.fix.messages.terms import FIELD, Terms
 from assertlint.fix.model import Field, Message
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.site import Site
-from assertlint.index.syntax import always_fails, conjuncts, dotted, last_name, leaves, walk
+from assertlint.index.syntax import always_fails, conjuncts, dotted, walk
 
-_MOST_NODES = 100  # of a condition that gets words, which also bounds the recursion
+_MOST_NODES = 60  # of a condition that is repeated, which also bounds the recursion
 _MOST_CHECKS = 4  # from one `and`
-_MOST_BRANCHES = 30  # more choices than this have too many nodes for words
+_MOST_STATEMENTS = 10  # to look back over
 _LONGEST = 140  # characters
-_PYTHON_2 = re.compile(r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b")
-_HOLDS_TEXT = re.compile(r"(?i:msg|message|err|reason|hint|usage|help|explan|warn|fmt|template|^exc?$)|^[A-Z_\d]{2,}$")
-_VALUE = re.compile(r"(?:[\w.()\[\], :-]|'\w+')+")
+_PYTHON_2 = r"\nfrom __future__ import (?!annotations\s)|\n(?:import|from) (?:six|future|past)\b"
+_HOLDS_TEXT = r"(?i:msg|message|err|reason|hint|usage|help|explan|warn|fmt|template|\bexc?\b)|\b[A-Z_\d]{2,}\b"
 _VALUES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple, ast.List)
+_VALUE = r"(?:\b(?:type|len|repr)\(|(?<![\w\]])\(|[\w.)\[\], -]|'\w+')+"
 
 
 def message_for(site: Site[ast.AST], condition: ast.expr, *, lazy: bool, plain: bool = False) -> Message:
     """With `lazy` a field costs a lambda, so fewer are written. With `plain` there are none."""
-    text, got = _sentence(site, condition, lazy=lazy, plain=plain or _lacks_f_strings(site.module))
-    return _message(f"{text}, got {got}" if got else text)
+    if always_fails(condition):
+        return Message((_unsupported(site),))
+    terms = Terms(site, condition, plain=plain or _lacks_f_strings(site.module))
+    text = _sentence(terms, condition)
+    shown = "" if text.startswith("invalid ") else got(terms, condition, lazy=lazy)
+    return _message(f"{text}, got {shown}" if shown else text)
 
 
 def introduced(site: Site[ast.Assert]) -> Message | None:
@@ -40,12 +41,18 @@ def introduced(site: Site[ast.Assert]) -> Message | None:
     match value:
         case ast.JoinedStr([ast.FormattedValue(inner, format_spec=None)]) | ast.Call(ast.Name("str"), [inner], []):
             value = inner
-    if value is None or not _is_only_a_value(site, value) or _lacks_f_strings(site.module):
+    if not isinstance(value, _VALUES) or len(walk(value)) > _MOST_NODES:
         return None
-    code, (text, _) = ast.unparse(value), _sentence(site, test, lazy=False, plain=False)
-    is_refused = not _variables(value).isdisjoint(_variables(test))
-    suffix = "!r" if is_refused and isinstance(value, ast.Name) else ""
-    return _message(f"{text}{', got' if is_refused else ':'} {FIELD}{code}{suffix}{FIELD}")
+    code, terms = ast.unparse(value), Terms(site, test, plain=False)
+    if not re.fullmatch(_VALUE, code) or re.search(_HOLDS_TEXT, code) or _lacks_f_strings(site.module):
+        return None
+    made = [terms.constant(value), *(binding.value for binding in terms.bindings(code))]
+    if any(isinstance(node, ast.Constant) and " " in str(node.value) for part in made if part for node in walk(part)):
+        return None
+    text = _unsupported(site) if always_fails(test) else _sentence(terms, test)
+    if _variables(value).isdisjoint(_variables(test)):
+        return _message(f"{text}: {FIELD}{code}{FIELD}")
+    return _message(f"{text}, got {FIELD}{code}{'!r' if isinstance(value, ast.Name) else ''}{FIELD}")
 
 
 def requirements(site: Site[ast.Assert], builtin: BuiltinError) -> list[tuple[ast.expr, BuiltinError]]:
@@ -58,118 +65,54 @@ def requirements(site: Site[ast.Assert], builtin: BuiltinError) -> list[tuple[as
         return whole
     terms = Terms(site, node.test, plain=True)
     parts = [(operand, builtin if builtin == "RuntimeError" else suited_exception([operand])) for operand in operands]
-    is_one_reason = len({suited for _, suited in parts}) == 1 and requirement(terms, terms.condition)
-    has_words = all(requirement(terms, operand) for operand in conjuncts(terms.condition))
-    return parts if has_words and not is_one_reason else whole
+    is_one_reason = len({suited for _, suited in parts}) == 1 and _worded(terms, node.test)
+    return parts if not is_one_reason and all(_worded(terms, operand) for operand in operands) else whole
 
 
-def _sentence(site: Site[ast.AST], condition: ast.expr, *, lazy: bool, plain: bool) -> tuple[str, str]:
-    """With the fields for what came instead."""
-    test = _what_would_do(site, condition)
-    if test is None:
-        return "unsupported input", ""
-    blamed = parameters_behind(site, test)
-    invalid = f"invalid {listed(blamed, 'or') if 0 < len(blamed) <= 3 else 'input'}"
-    if (
-        len(walk(test)) > _MOST_NODES
-        or spells_a_secret(test)
-        or any(is_changed(site, name) for name in _variables(test))
-    ):
-        return invalid, ""
-    terms = Terms(site, test, plain=plain, lazy=lazy)
-    found = requirement(terms, terms.condition)
-    code = re.sub(r"^(\w+\()\((.* for .*)\)\)$", r"\1\2)", ast.unparse(terms.condition))
-    text, got = (str(_in_its_case(site, test, found)), found.got) if found else (f"expected {code}", "")
-    if len(text) > _LONGEST or spells_a_secret(terms.condition):
-        return invalid, ""
-    named = _variables(terms.condition).intersection(re.findall(r"\w+", " ".join(text.split(FIELD)[::2])))
-    if not (0 < len(blamed) <= 2 and any(map(terms.is_local, named))):
-        return text, got
-    # That a variable is missing or false tells the caller nothing more.
-    is_bare = found and terms.is_local(found.subject) and found.options[0].startswith(("set", "None"))
-    return (invalid, "") if is_bare else (f"{invalid}: {text}", got)
+def _sentence(terms: Terms, test: ast.expr) -> str:
+    if len(walk(test)) <= _MOST_NODES and not spells_a_secret(test):
+        code = re.sub(r"\b(all|any)\(\((.* for .*)\)\)", r"\1(\2)", ast.unparse(test))
+        text = _worded(terms, test) or (f"expected {code} to be set" if dotted(test) else f"expected {code}")
+        if len(text) <= _LONGEST:
+            return text
+    return f"invalid {_blamed(terms.site, test)}"
 
 
-def _what_would_do(site: Site[ast.AST], condition: ast.expr) -> ast.expr | None:
-    """The condition with the choices that earlier branches took, without which a message would deny them."""
-    if not always_fails(condition):
-        subject = _chosen(condition)
-        passed = islice(_branches_passed(site, subject), _MOST_BRANCHES if subject else 0)
-        earlier = [test for test in passed if _chosen(test) == subject]
-        return ast.BoolOp(ast.Or(), [*earlier[::-1], condition]) if earlier else condition
-    if site.parent and isinstance(branch := site.parent.node, ast.If) and site.block is branch.body:
-        return ast.UnaryOp(ast.Not(), branch.test)
-    earlier = list(islice(_branches_passed(site, ""), _MOST_BRANCHES))[::-1]
-    return ast.BoolOp(ast.Or(), earlier) if len(earlier) > 1 else next(iter(earlier), None)
+def _worded(terms: Terms, test: ast.expr) -> str:
+    try:
+        return "" if _depends_on_a_branch(terms.site, test) else str(requirement(terms, test))
+    except NoTemplateError:
+        return ""
 
 
-def _chosen(test: ast.expr) -> str:
-    """The variable that a test sorts by value or by type."""
-    match test.values[0] if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else test:
-        case ast.Compare(subject, [ast.Eq() | ast.Is() | ast.In()]) | ast.Call(ast.Name("isinstance"), [subject, _]):
-            return ast.unparse(subject) if len(walk(subject)) < _MOST_NODES else ""
-    return ""
+def _depends_on_a_branch(site: Site[ast.AST], test: ast.expr) -> bool:
+    """Whether "must" may say too much, since the check is reached for only some of the values that are allowed."""
+    around, subjects = [branch for branch, _ in site.branches()], _variables(test)
+    before = site.block[max(site.position - _MOST_STATEMENTS, 0) : site.position]
+    passed = [above.test for above in before if isinstance(above, ast.If) and not isinstance(above.body[-1], ast.Raise)]
+    related = [branch for branch in (*around, *passed) if _variables(branch) & subjects]
+    # A type is seldom asked for in one case only, and after `if x is not None:` all is said of a given x.
+    if not isinstance(test, ast.Call) and not set(around) <= set(related):
+        return True
+    return not all(isinstance(getattr(branch, "ops", [None])[0], ast.Is | ast.IsNot) for branch in related)
 
 
-def _branches_passed(site: Site[ast.AST], subject: str) -> Iterator[ast.expr]:
-    """The tests of the branches above that accept their case, nearest first."""
-    while True:
-        for above in reversed(site.block[max(site.position - _MOST_BRANCHES, 0) : site.position]):
-            tests: list[ast.expr] = []
-            while isinstance(above, ast.If) and len(tests) < _MOST_BRANCHES:
-                converts = any(subject in map(dotted, getattr(inner, "targets", ())) for inner in above.body)
-                if _accepts(above) and (leaves(above.body) or (subject and converts)):
-                    tests.append(above.test)
-                above = above.orelse[0] if above.orelse else None
-            yield from reversed(tests)
-        if not (site.parent and isinstance(branch := site.parent.node, ast.If) and site.block is branch.orelse):
-            return
-        if _accepts(branch):
-            yield branch.test
-        site = site.parent
+def _unsupported(site: Site[ast.AST]) -> str:
+    """For `assert False`, which the branch around it explains."""
+    branch, was_true = next(site.branches(), (ast.Constant(None), False))
+    return f"{'invalid' if was_true else 'unsupported'} {_blamed(site, branch)}"
 
 
-def _accepts(branch: ast.If) -> bool:
-    last = branch.body[-1]
-    return not (isinstance(last, ast.Raise) or (isinstance(last, ast.Assert) and always_fails(last.test)))
-
-
-def _in_its_case(site: Site[ast.AST], test: ast.expr, required: Requirement) -> Requirement:
-    """Under `if a:`, it would be false to say that `b` must always be None."""
-    if not (site.parent and isinstance(branch := site.parent.node, ast.If)) or " when " in required.demand:
-        return required
-    if len(walk(branch.test)) > _MOST_NODES or _variables(branch.test) & _variables(test):
-        return required
-    guard = Terms(site, branch.test, plain=True)
-    case = requirement(guard, guard.condition, holds=site.block is branch.body)
-    is_last_of_many = site.block is branch.orelse and isinstance(getattr(site.parent.parent, "node", None), ast.If)
-    is_known = not (guard.has_locals(guard.condition) or spells_a_secret(branch.test) or is_last_of_many)
-    if case and is_known and (found := when(required, case)):
-        return found
-    if required.options in (("None",), ("set",), ("given",), ("True",), ("empty",)):
-        return required.followed_by("in this case")
-    return required
+def _blamed(site: Site[ast.AST], test: ast.expr) -> str:
+    names = [name for name in site.scope.parameters if name in _variables(test)]
+    return listed(names, "or") if 0 < len(names) <= 2 else "input"
 
 
 def _variables(code: ast.expr) -> set[str]:
-    """Its names and the fields of `self`, without classes and the commonest built-ins."""
-    names = {name for node in walk(code) if re.fullmatch(r"(?:self\.)?[a-z_]\w*", name := dotted(node))}
-    return names - {"self", "len", "type", "isinstance"}
-
-
-def _is_only_a_value(site: Site[ast.Assert], value: ast.expr) -> bool:
-    nodes = walk(value)
-    if len(nodes) > _MOST_NODES or not _VALUE.fullmatch(ast.unparse(value)) or not isinstance(value, _VALUES):
-        return False
-    calls = {last_name(node.func) for node in nodes if isinstance(node, ast.Call)}
-    if not calls <= {"type", "len", "repr", "str", "size", "dim", "keys"}:
-        return False
-    if any(_HOLDS_TEXT.search(last_name(node) or str(getattr(node, "value", ""))) for node in nodes):
-        return False
-    terms = Terms(site, value, plain=True)
-    made = [terms.constant(value), *(binding.value for binding in earlier_bindings(site, dotted(value)))]
-    texts = (node.value for code in made if code for node in walk(code) if isinstance(node, ast.Constant))
-    return not any(isinstance(text, str) and " " in text.strip() for text in texts)
+    """Its names and attributes, without `self` and what it calls."""
+    nodes = walk(code)
+    called = {dotted(node.func) for node in nodes if isinstance(node, ast.Call)}
+    return set(map(dotted, nodes)) - called - {"", "self"}
 
 
 def _message(text: str) -> Message:
@@ -185,4 +128,4 @@ def _message(text: str) -> Message:
 @cached
 def _lacks_f_strings(module: Module) -> bool:
     """Whether it may still run on a Python without them."""
-    return bool(_PYTHON_2.search(module.text)) and not re.search(r"""[\s(=,]f["']""", module.text)
+    return bool(re.search(_PYTHON_2, module.text)) and not re.search(r"""[\s(=,]f["']""", module.text)
