@@ -3,15 +3,11 @@
 import os
 
 from assertlint.paths.git import answer_of_git, ask_git
-from assertlint.paths.layout import project_folder
+from assertlint.paths.layout import project_folder, upwards
 
 
 def in_repository(folder: str) -> bool:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        folder, below = os.path.dirname(folder), folder
-        if folder == below:
-            return False
-    return True
+    return any(os.path.exists(os.path.join(current, ".git")) for current in upwards(folder))
 
 
 def under_ignore_rules(folder: str) -> bool:

@@ -3,10 +3,10 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
 from itertools import islice
 
 from assertlint.paths.read import start_of
+from assertlint.paths.testcode import modules_under
 
 CONTAINERS = ("src", "source", "lib", "python", "dags")  # seldom the name of a package
 _MOST_FILES = 30
@@ -24,7 +24,7 @@ def is_import_root(folder: str, project: str | None) -> bool:
         return False
     lead = 0
     for top in dict.fromkeys([folder, project or folder]):
-        for path in islice(_modules(top), _MOST_FILES):
+        for path in islice(modules_under(top, without=()), _MOST_FILES):
             lead += sum(_vote(folder, path, *found) for found in set(_IMPORT.findall(_text(path))))
             if lead > 2:
                 return False
@@ -51,13 +51,6 @@ def _vote(folder: str, importer: str, dots: str, first: str, second: str) -> int
 def _has_module(folder: str, *names: str) -> bool:
     stem = os.path.join(folder, *names)
     return os.path.isfile(f"{stem}.py") or os.path.isdir(stem)
-
-
-def _modules(top: str) -> Iterator[str]:
-    for folder, subfolders, names in islice(os.walk(top), _MOST_FILES):
-        is_environment = "pyvenv.cfg" in names
-        subfolders[:] = sorted(name for name in subfolders if name[0].isalpha() and not is_environment)
-        yield from (os.path.join(folder, name) for name in sorted(names) if name.endswith(".py"))
 
 
 def _text(path: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from assertlint.findings import FileError
-from assertlint.paths.layout import PROJECT_MARKERS, project_folder
+from assertlint.paths.layout import PROJECT_MARKERS, project_folder, upwards
 from assertlint.paths.read import read_bytes
 from assertlint.settings.answers import DEFAULT_NAME, read_answers
 from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, find_toml, lookup, parse_toml
@@ -58,7 +58,8 @@ class Resolver:
         return any(os.access(folder + os.sep + name, os.F_OK) for name in BOUNDARIES)
 
     def _resolve(self, folder: str) -> Settings:
-        folders = [] if self._isolated else _upwards(folder)
+        above = [*upwards(folder), os.path.abspath(os.sep)]
+        folders = [] if self._isolated else above
         path, values = self._named or next(filter(None, map(_configuration_in, folders)), _Configuration(None, {}))
         if path is None:
             root = project_folder(os.path.join(folder, PYPROJECT)) or self._working_folder
@@ -76,7 +77,7 @@ class Resolver:
         return settings._replace(
             style_is_chosen=not given.isdisjoint({"style", "exceptions"}),
             runtime_is_chosen="runtime-module" in given,
-            pytest=read_pytest_settings(_upwards(folder)),
+            pytest=read_pytest_settings(above),
             formatting=read_formatting(folders),
         )
 
@@ -84,13 +85,6 @@ class Resolver:
 def settings_for(path: str) -> Settings:
     """The settings of one file, with no flags."""
     return Resolver().for_file(os.path.abspath(path))
-
-
-def _upwards(folder: str) -> list[str]:
-    folders = [folder]
-    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
-        folders.append(parent)
-    return folders
 
 
 def _configuration_in(folder: str) -> _Configuration | None:

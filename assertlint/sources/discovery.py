@@ -8,10 +8,10 @@ from assertlint.findings import FileError
 from assertlint.paths.gitignore import IgnoreRules, under_ignore_rules
 from assertlint.paths.layout import TOOL_FOLDERS, is_regular
 from assertlint.settings.globs import entries_below, is_within, matches_entry
-from assertlint.settings.load import BOUNDARIES, Resolver
+from assertlint.settings.load import Resolver
 from assertlint.settings.model import Settings
-from assertlint.sources.installed import installed_names, is_separate
 from assertlint.sources.testcode.places import is_test_entry
+from assertlint.sources.walk import folders_under, installed_names, is_separate
 
 _SUFFIXES = (".py", ".pyw", ".ipynb")
 _EDITOR_LOCK = ".#"
@@ -65,7 +65,7 @@ def is_passed_over(
         if is_test_entry(entry, entry_is_folder, settings, reads=reads):
             return True
         if force_exclude and (
-            is_excluded(entry, entry_is_folder, settings)
+            _is_excluded(entry, entry_is_folder, settings)
             or is_separate(entry, _names_in(entry))
             or name in installed_names(folder, _names_in(folder), is_top=folder == root)
         ):
@@ -80,7 +80,7 @@ def _names_in(folder: str) -> list[str]:
         return []
 
 
-def is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
+def _is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
     name = path.rpartition(os.sep)[2]
     patterns = (settings.exclude or ()) + settings.extend_exclude
     if (is_folder and name in _NEVER_ENTERED) or matches_entry(patterns, path, settings.root):
@@ -90,33 +90,21 @@ def is_excluded(path: str, is_folder: bool, settings: Settings) -> bool:
 
 
 def _walk(top: str, resolver: Resolver, found: Found, links: list[str]) -> None:
-    pending = [(top, resolver.for_folder(top), IgnoreRules(top) if under_ignore_rules(top) else None)]
-    while pending:
-        folder, settings, rules = pending.pop()
-        try:
-            entries = {entry.name: entry for entry in os.scandir(folder)}
-        except OSError as error:
-            found.errors.append(FileError(folder, f"cannot be read: {error.strerror}"))
-            continue
-        if folder != top and is_separate(folder, entries):
-            continue
-        if not BOUNDARIES.isdisjoint(entries):
-            settings = resolver.for_folder(folder)
+    rules_in = {os.path.dirname(top): IgnoreRules(top) if under_ignore_rules(top) else None}
+    for folder, entries, boundary in folders_under(top, found.errors):
+        settings, rules = resolver.for_folder(boundary), rules_in[os.path.dirname(folder)]
         if (rules is None and ".gitignore" in entries) or (".git" in entries and folder != top):
             rules = IgnoreRules(folder)
-        installed = installed_names(folder, entries, is_top=folder == top)
-        for name, entry in entries.items():
+        rules_in[folder] = rules
+        for name, entry in list(entries.items()):
             is_folder, path = entry.is_dir(follow_symlinks=False), entry.path
-            if not (is_folder or name.endswith(_SUFFIXES)) or name in installed or (rules and rules.ignore(path)):
+            if not (is_folder or name.endswith(_SUFFIXES)) or name.startswith(_EDITOR_LOCK):
                 continue
-            if is_excluded(path, is_folder, settings) or is_test_entry(path, is_folder, settings):
-                continue
-            if is_folder:
-                pending.append((path, settings, rules))
-            elif not entry.is_symlink():
-                found.files.append(path)
-            elif not (name.startswith(_EDITOR_LOCK) or os.path.isdir(path)):
-                links.append(path)
+            is_ignored = rules and rules.ignore(path)
+            if is_ignored or _is_excluded(path, is_folder, settings) or is_test_entry(path, is_folder, settings):
+                del entries[name]
+            elif not (is_folder or (entry.is_symlink() and os.path.isdir(path))):
+                (links if entry.is_symlink() else found.files).append(path)
 
 
 def _without_duplicates(files: list[str], links: list[str]) -> set[str]:

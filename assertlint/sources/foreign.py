@@ -3,9 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 
 from assertlint.paths.git import ask_git
+from assertlint.paths.layout import upwards
 from assertlint.paths.read import start_of
 from assertlint.settings.globs import entries_below, is_within
 from assertlint.settings.load import Resolver
@@ -45,14 +46,9 @@ def foreign_files(files: Mapping[str, bytes | None], named: Set[str], resolver: 
 
 def _top(path: str, named: Set[str], resolver: Resolver) -> str:
     """The folder below which names count: a project may itself be checked out in some `third_party`."""
-    if folders := [folder for folder in _folders_above(path) if folder in named]:
+    if folders := [folder for folder in upwards(os.path.dirname(path)) if folder in named]:
         return folders[0]
     return os.getcwd() if is_within(os.getcwd(), path) else resolver.for_file(path).root
-
-
-def _folders_above(path: str) -> Iterable[str]:
-    while (folder := os.path.dirname(path)) != path:
-        yield (path := folder)
 
 
 def says_generated(data: bytes) -> bool:
@@ -62,7 +58,7 @@ def says_generated(data: bytes) -> bool:
 
 
 def _marked_in_attributes(top: str, paths: list[str]) -> dict[str, str]:
-    if not any(map(_has_linguist_attributes, {folder for path in paths for folder in _folders_above(path)})):
+    if not any(map(_has_linguist_attributes, {folder for path in paths for folder in upwards(os.path.dirname(path))})):
         return {}
     # A mark that any file in the top folder would get was either named, or is there to steer language statistics.
     any_file = {path: os.path.join(top, "-" + os.path.splitext(path)[1]) for path in paths}

@@ -3,47 +3,38 @@
 import keyword
 import os
 import re
-from collections.abc import Iterator
+from itertools import islice
 
-from assertlint.paths.layout import is_regular, package_files, package_root, project_folder
+from assertlint.paths.layout import SOURCE_FOLDERS, is_regular, package_root, project_folder
 from assertlint.paths.read import start_of
+from assertlint.paths.testcode import modules_under
 from assertlint.settings.globs import entries_below
 
-_SOURCE_FOLDERS = ("src", "lib", "python", "site-packages")
-_MOST_BYTES = 20_000  # of each module, for its imports
+_MOST_FILES = 50
+_MOST_BYTES = 20_000  # of each, for its imports
 
 
 def import_name(folder: str, distribution: str) -> list[str]:
     """Its parts, or none for a folder that is no package and sits in none, such as `src`."""
-    top = project_folder(os.path.join(folder, "__init__.py")) or os.getcwd()
-    chain = list(_possible_packages(folder, top))
-    regular = [number for number, link in enumerate(chain, 1) if is_regular(link)]
-    # Folders above the last __init__.py are namespace packages, or only where the package is kept.
-    names = [[os.path.basename(link) for link in chain[:length]][::-1] for length in range(len(chain) + 1)]
-    candidates = names[max(regular, default=1) :]
-    if len(candidates) < 2:
-        return names[-1]
-    files = package_files(chain[max(regular, default=1) - 1])
-    text = b"\n".join(start_of(path, _MOST_BYTES) for path in files).decode(errors="replace")
-    for parts in reversed(candidates):
-        depth = len(parts) - len(candidates[0]) + 1
-        dotted = ".".join(parts[:depth])
-        is_imported = re.search(rf"^\s*(?:from|import)\s+{re.escape(dotted)}\b", text, re.MULTILINE)
-        if is_imported or re.sub("[-_.]", "", dotted).lower() == re.sub("[-_.]", "", distribution).lower():
-            return parts
-    in_source_folder = os.path.basename(os.path.dirname(chain[-1])) in _SOURCE_FOLDERS
-    return candidates[-1] if in_source_folder or not regular else candidates[0]
-
-
-def _possible_packages(folder: str, top: str) -> Iterator[str]:
-    """The folder and those above it, as far as current could be a package."""
-    root = package_root(folder) or folder
+    top, root = project_folder(os.path.join(folder, "__init__.py")) or os.getcwd(), package_root(folder) or folder
+    parts: list[str] = []
+    namespaces = 0  # the first parts, which have no __init__.py, and may be only where the package is kept
     for current in entries_below(top, folder):
         name = os.path.basename(current)
-        is_import_root = len(current) < len(root) and is_regular(current)
+        is_source_folder = name in (*SOURCE_FOLDERS, "python") and not is_regular(os.path.dirname(current))
+        is_import_root = len(current) < len(root) if is_regular(current) else is_source_folder or current == top
         if is_import_root or not name.isidentifier() or keyword.iskeyword(name):
-            return
-        is_inner = is_regular(os.path.dirname(current))
-        if (current == top or (name in _SOURCE_FOLDERS and not is_inner)) and not is_regular(current):
-            return
-        yield current
+            break
+        namespaces = 0 if is_regular(current) or not parts else namespaces + 1
+        parts.insert(0, name)
+    for start in range(namespaces + 1) if namespaces else ():
+        if _is_called(".".join(parts[start : namespaces + 1]), root, distribution):
+            return parts[start:]
+    return parts if is_source_folder or not is_regular(root) else parts[namespaces:]
+
+
+def _is_called(name: str, root: str, distribution: str) -> bool:
+    """By the name of the project, or by the package's own imports."""
+    texts = (start_of(path, _MOST_BYTES).decode(errors="replace") for path in islice(modules_under(root), _MOST_FILES))
+    is_imported = any(re.search(rf"(?m)^\s*(?:from|import)\s+{re.escape(name)}\b", text) for text in texts)
+    return is_imported or re.sub("[-_.]", "", name).lower() == re.sub("[-_.]", "", distribution).lower()

@@ -28,7 +28,7 @@ class Piece(NamedTuple):
     def stand_in(self, code: str) -> str:
         """Older syntax that ends at the same row and UTF-8 column."""
         if self.kind == "alias":
-            return "_  ="
+            return "_ty="
         if self.kind == "starred index":
             return "+"
         *above, last = code[self.start : self.end].split("\n")

@@ -2,29 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
 
 from assertlint.findings import FileError
+from assertlint.paths import layout
 from assertlint.paths.gitignore import IgnoreRules, under_ignore_rules
-from assertlint.paths.layout import (
-    PACKAGING_FILES,
-    PROJECT_MARKERS,
-    SOURCE_FOLDERS,
-    TOOL_FOLDERS,
-    marked_folders,
-    package_root,
-    project_folder,
-    topmost_package,
-)
+from assertlint.paths.layout import PACKAGING_FILES, PROJECT_MARKERS, SOURCE_FOLDERS, TOOL_FOLDERS, is_regular
 from assertlint.paths.read import start_of
 from assertlint.settings.globs import entries_below
-from assertlint.settings.load import BOUNDARIES, Resolver
+from assertlint.settings.load import Resolver
 from assertlint.settings.model import Settings
-from assertlint.sources.discovery import is_excluded
-from assertlint.sources.installed import installed_names, is_separate
+from assertlint.sources.discovery import is_passed_over
 from assertlint.sources.testcode.contents import holds_tests
 from assertlint.sources.testcode.places import is_test_entry
+from assertlint.sources.walk import Folder, folders_under
 
 BAZEL_FILES = ("BUILD", "BUILD.bazel", "BUCK")
 _FILE_LISTS = ("MANIFEST.in", "hatch.toml", "meson.build", "CMakeLists.txt", "Makefile.am", "Dockerfile")
@@ -33,9 +24,6 @@ _DOCUMENT_SUFFIXES = (".rst", ".md", ".txt", ".doctest")
 _MOST_DOCUMENTS = 200  # in one folder; more are a data set
 _MOST_ENTRIES = 100_000  # folders and modules; more are not one project
 _INSTALLED = ("site-packages", "dist-packages")
-_UNMARKED_DEPTH = 1  # of folders that are no packages, where nothing says that this is a project
-
-_Entries = dict[str, os.DirEntry[str]]  # by name
 
 
 class Package:
@@ -83,72 +71,55 @@ class Project:
 
     def __init__(self, root: str, resolver: Resolver | None = None) -> None:
         self.root = root
+        self.is_marked = root in layout.marked_folders(root)
         self.modules: dict[str, list[str]] = {}  # the paths in each folder, which may be none
-        self.is_marked = root in marked_folders(root)
-        above = None if self.is_marked else project_folder(root)
-        self.packaging = [
-            path for name in PACKAGING_FILES if above and os.path.isfile(path := os.path.join(above, name))
-        ]
         self.documents: list[str] = []  # which may hold doctests
         self.links: dict[str, str] = {}  # what each symbolic link to a module or a folder leads to
+        above = None if self.is_marked else layout.project_folder(root)
+        self.packaging = [path for name in PACKAGING_FILES if above and os.path.isfile(path := f"{above}/{name}")]
         self._resolver = resolver or Resolver()
-        self._settings: dict[str, Settings] = {}  # by folder
-        self._test_folders: set[str] = set()
+        self._boundaries: dict[str, str] = {}  # by folder
+        self._is_in_tests = {root: False}  # by folder
         self._is_test: dict[str, bool] = {}
-        self._not_own: set[str] = set()  # other people's folders and modules
-        self._plain: set[str] = set()  # the folders that start no project of their own
-        self._regular: set[str] = set()  # those of them that have an __init__.py
+        self._is_left_out: dict[str, bool] = {}
         self._package_roots: dict[str, str | None] = {}
         self._import_roots: dict[str, bool] = {}
-        for folder, entries in self._walk():
-            if folder == root or self._continues_in(folder, entries):
-                self._add(folder, entries)
+        for folder in self._folders():
+            self._add(folder)
 
-    def _walk(self) -> list[tuple[str, _Entries]]:
-        found: list[tuple[str, _Entries]] = []
-        pending, count = [(self.root, 0, False)], 0
-        for folder, depth, is_in_package in pending:
-            entries = _listing(folder)
-            is_package, is_plain = "__init__.py" in entries, entries.keys().isdisjoint(PROJECT_MARKERS)
-            depth = 0 if is_package else depth
-            if found and is_separate(folder, entries):
-                self._not_own.add(folder)
+    def _folders(self) -> list[Folder]:
+        found: list[Folder] = []
+        count = 0
+        for folder in folders_under(self.root, errors=[]):  # they are reported if the folder is itself checked
+            if found and self._is_apart(folder):
+                folder.entries.clear()
                 continue
-            if found and not (is_package and is_in_package) and self._is_apart(folder, is_package, is_plain, depth):
-                continue
-            for name in installed_names(folder, entries, is_top=not found) & entries.keys():
-                self._not_own.add(entries.pop(name).path)
-            found.append((folder, entries))
-            subfolders = [entry.path for entry in entries.values() if _is_entered(entry)]
-            count += len(subfolders) + sum(name.endswith(".py") for name in entries)
+            for name in [name for name in folder.entries if name[0] == "." or name == "__pycache__"]:
+                del folder.entries[name]
+            found.append(folder)
+            self._boundaries[folder.path] = folder.boundary
+            count += 1 + sum(name.endswith(".py") for name in folder.entries)
             if count > _MOST_ENTRIES or os.path.basename(self.root) in _INSTALLED:
                 return found[:1]
-            pending += [(path, depth + 1, is_package and is_plain) for path in subfolders]
         return found
 
-    def _is_apart(self, folder: str, is_package: bool, is_plain: bool, depth: int) -> bool:
-        if os.path.basename(folder) in (*TOOL_FOLDERS, *_INSTALLED):
-            return not is_package
-        if self.is_marked:
-            return self._is_ignored(folder)
-        return not is_package and (depth > _UNMARKED_DEPTH or not is_plain)
+    def _is_apart(self, folder: Folder) -> bool:
+        parent, name = os.path.split(folder.path)
+        is_package, is_project = "__init__.py" in folder.entries, not folder.entries.keys().isdisjoint(PROJECT_MARKERS)
+        if is_project and self._lies_in_tests(parent):  # a sample project
+            return True
+        if is_package and (name in TOOL_FOLDERS or not self.is_marked or is_regular(parent)):
+            return False
+        if name in TOOL_FOLDERS or name in _INSTALLED:
+            return True
+        # Where nothing says that this is a project, it reaches only one folder beyond its packages.
+        is_far = is_project or not (parent == self.root or is_regular(parent))
+        return self._is_ignored(folder.path) if self.is_marked else is_far
 
-    def _continues_in(self, folder: str, entries: _Entries) -> bool:
-        """A sample project among the tests is a project of its own."""
-        parent = os.path.dirname(folder)
-        is_sample = parent in self._test_folders and not entries.keys().isdisjoint(PROJECT_MARKERS)
-        return parent in self.modules and not is_sample
-
-    def _add(self, folder: str, entries: _Entries) -> None:
-        parent = os.path.dirname(folder)
-        if parent in self._settings and BOUNDARIES.isdisjoint(entries):
-            self._settings[folder] = self._settings[parent]
-        if folder != self.root and (
-            parent in self._test_folders or is_test_entry(folder, True, self._settings_in(parent))
-        ):
-            self._test_folders.add(folder)
+    def _add(self, folder: Folder) -> None:
+        entries = folder.entries
         files = [entry.path for entry in entries.values() if not entry.is_dir(follow_symlinks=False)]
-        self.modules[folder] = [path for path in files if path.endswith(".py")]
+        self.modules[folder.path] = [path for path in files if path.endswith(".py")]
         self.packaging += [entries[name].path for name in _BUILD_FILES if name in entries]
         documents = [path for path in files if path.endswith(_DOCUMENT_SUFFIXES)]
         if len(documents) <= _MOST_DOCUMENTS:
@@ -156,18 +127,12 @@ class Project:
         for name, entry in entries.items():
             if entry.is_symlink() and name.removesuffix(".py").isidentifier():
                 self.links[entry.path] = os.path.realpath(entry.path)
-        if entries.keys().isdisjoint(PROJECT_MARKERS):
-            self._plain.add(folder)
-            if "__init__.py" in entries:
-                self._regular.add(folder)
 
     def _settings_in(self, folder: str) -> Settings:
-        if folder not in self._settings:
-            try:
-                self._settings[folder] = self._resolver.for_folder(folder)
-            except FileError:  # reported if a file in the folder is itself checked
-                self._settings[folder] = Settings(self.root)
-        return self._settings[folder]
+        try:
+            return self._resolver.for_folder(self._boundaries.get(folder, folder))
+        except FileError:  # reported if a file in the folder is itself checked
+            return Settings(self.root)
 
     @cached_property
     def _ignore_rules(self) -> IgnoreRules | None:
@@ -195,10 +160,7 @@ class Project:
 
     def goes_on_in(self, folder: str) -> bool:
         """Whether it is surely the project of a folder, given that it is that of the folder above."""
-        return folder in self._plain if self.is_marked else self._is_subpackage(folder)
-
-    def _is_subpackage(self, folder: str) -> bool:
-        return folder in self._regular and os.path.dirname(folder) in self._regular
+        return folder in self.modules and (self.is_marked or layout.is_subpackage(folder))
 
     def is_test(self, path: str) -> bool:
         """It may read the file. `Package.tests` has those that can be told without reading every one."""
@@ -210,27 +172,36 @@ class Project:
         return self._is_test[path]
 
     def _is_placed_as_test(self, path: str) -> bool:
-        for entry in entries_below(self.root, path):
-            if entry in self.modules:
-                return entry in self._test_folders
-            if is_test_entry(entry, entry != path, self._settings_in(os.path.dirname(entry))):
-                return True
-        return False
+        folder = path.rpartition(os.sep)[0]
+        return self._lies_in_tests(folder) or is_test_entry(path, False, self._settings_in(folder))
+
+    def _lies_in_tests(self, folder: str) -> bool:
+        if folder not in self._is_in_tests:
+            for entry in reversed(list(entries_below(self.root, folder))):
+                parent = os.path.dirname(entry)
+                if entry not in self._is_in_tests:
+                    is_inner = self._is_in_tests.get(parent)
+                    self._is_in_tests[entry] = is_inner or is_test_entry(entry, True, self._settings_in(parent))
+        return self._is_in_tests[folder]
 
     def leaves_out(self, path: str) -> bool:
         """Whether a run on the whole project passes a file over: as a test, excluded, ignored or other people's."""
-        for entry in entries_below(self.root, path):
-            if entry in self._not_own or is_excluded(entry, entry != path, self._settings_in(os.path.dirname(entry))):
-                return True
-            if entry.startswith(self.root + os.sep) and os.path.lexists(entry) and self._is_ignored(entry):
-                return True
-        return self.is_test(path)
+        if path not in self._is_left_out:
+            entries = (entry for entry in entries_below(self.root, path) if entry.startswith(self.root + os.sep))
+            try:
+                self._is_left_out[path] = (
+                    any(os.path.lexists(entry) and self._is_ignored(entry) for entry in entries)
+                    or is_passed_over(path, self._resolver, force_exclude=True, top=self.root)
+                    or self.is_test(path)
+                )
+            except FileError:  # in its settings
+                self._is_left_out[path] = True
+        return self._is_left_out[path]
 
     def _package_root(self, folder: str) -> str | None:
         if folder not in self._package_roots:
-            parent, is_inner = os.path.dirname(folder), self._is_subpackage(folder)
-            root = self._package_root(parent) if is_inner else None
-            self._package_roots[folder] = root or package_root(folder, self._import_roots)
+            root = self._package_roots.get(os.path.dirname(folder)) if layout.is_subpackage(folder) else None
+            self._package_roots[folder] = root or layout.package_root(folder, self._import_roots)
         return self._package_roots[folder]
 
     @cached_property
@@ -262,21 +233,10 @@ class Project:
         return [package for package in named if package.holds(name)]
 
 
-def _listing(folder: str) -> _Entries:
-    """Sorted, so that no answer depends on the file system's order."""
-    with suppress(OSError):  # reported if the folder is itself checked
-        return dict(sorted((entry.name, entry) for entry in os.scandir(folder)))
-    return {}
-
-
-def _is_entered(entry: os.DirEntry[str]) -> bool:
-    return entry.is_dir(follow_symlinks=False) and entry.name[0] != "." and entry.name != "__pycache__"
-
-
 def possible_roots(folder: str) -> Iterator[str]:
     """The folders that may be the project of the files in `folder`. The first whose walk gets to them is."""
-    yield from marked_folders(folder)
-    package = topmost_package(folder)
+    yield from layout.marked_folders(folder)
+    package = layout.topmost_package(folder)
     if package and os.path.basename(beside := os.path.dirname(package)) not in _INSTALLED:
         yield os.path.dirname(beside) if os.path.basename(beside) in SOURCE_FOLDERS else beside
     yield package or folder

@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import islice
 
 from assertlint.paths.layout import SOURCE_FOLDERS, is_regular
 from assertlint.paths.read import start_of
-from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
+from assertlint.paths.testcode import TEST_FOLDERS, is_test_file, modules_under
 from assertlint.settings.globs import matches_entry
 from assertlint.settings.model import Settings
 from assertlint.sources.testcode.contents import holds_tests, is_named_like_tests
@@ -40,7 +39,9 @@ def _is_test_folder(folder: str, settings: Settings) -> bool:
     share = _share_needed(folder, settings)
     if share is None:
         return False
-    modules = list(islice(_modules(folder), _MOST_MODULES))
+    # The places where a product keeps its tests say nothing of the code around them.
+    inside = islice(modules_under(folder), _MOST_MODULES)
+    modules = [path for path in inside if os.path.basename(path) not in ("__init__.py", "conftest.py", "tests.py")]
     named = [path for path in modules if is_named_like_tests(path, settings)]
     tests = [path for path in named if not _lies_beside_its_subject(path, modules)]
     helpers = len(modules) - len(named)
@@ -78,15 +79,6 @@ def _has_product_beside(folder: str, settings: Settings) -> bool:
             if is_code and other != folder and name not in TEST_FOLDERS and not _is_in_testpaths(other, settings):
                 return os.path.basename(os.path.dirname(folder)) not in SOURCE_FOLDERS
     return False
-
-
-def _modules(top: str) -> Iterator[str]:
-    """Without the places where a product keeps its tests, which say nothing of the code around them."""
-    for folder, subfolders, names in islice(os.walk(top), _MOST_MODULES):
-        subfolders[:] = sorted(name for name in subfolders if name not in TEST_FOLDERS and name[0] != ".")
-        for name in sorted(names):
-            if name.endswith(".py") and name not in ("__init__.py", "conftest.py", "tests.py"):
-                yield os.path.join(folder, name)
 
 
 def _lies_beside_its_subject(path: str, modules: list[str]) -> bool:
