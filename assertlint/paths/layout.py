@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from itertools import takewhile
 
 from assertlint.paths.import_root import is_import_root
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file, modules_under
@@ -37,18 +36,22 @@ def project_folder(path: str) -> str | None:
     return next((folder for folder in upwards(os.path.dirname(path)) if _is_project(folder)), None)
 
 
-def marked_folders(folder: str) -> list[str]:
-    """The projects at and around a folder, outermost first, as far as its repository.
-
-    A home folder may be a repository of dotfiles, but is no project.
-    """
+def project_folders(folder: str) -> list[str]:
+    """The projects at and around a folder, outermost first, as far as its repository or the user's home."""
     found: list[str] = []
-    for current in takewhile(lambda above: above != os.path.expanduser("~"), upwards(folder)):
+    for current in upwards(folder):
+        if found and current == os.path.expanduser("~"):
+            break
         if _is_project(current):
             found.append(current)
             if os.path.exists(os.path.join(current, ".git")):
                 break
     return found[::-1]
+
+
+def marked_folders(folder: str) -> list[str]:
+    """A home folder may be a repository of dotfiles, but is no project."""
+    return [project for project in project_folders(folder) if project != os.path.expanduser("~")]
 
 
 def package_root(folder: str, known: dict[str, bool] | None = None) -> str | None:

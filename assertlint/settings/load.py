@@ -12,7 +12,6 @@ from assertlint.settings.files import LARGEST_CONFIGURATION, PYPROJECT, find_tom
 from assertlint.settings.globs import is_within
 from assertlint.settings.model import Settings
 from assertlint.settings.pytest_settings import PYTEST_FILES, read_pytest_settings
-from assertlint.settings.schema import InvalidSetting, read_table
 from assertlint.settings.selection import codes_of, select, with_per_file_ignores
 from assertlint.settings.tools import TOOL_FILES, read_formatting
 
@@ -103,6 +102,8 @@ def _named_configuration(path: str) -> _Configuration:
 
 
 def _validated(path: str, name: str, table: object) -> _Configuration:
+    from assertlint.settings.schema import InvalidSetting, read_table
+
     try:
         return _Configuration(path, read_table(name, table))
     except InvalidSetting as error:

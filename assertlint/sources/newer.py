@@ -2,7 +2,7 @@
 
 Each newer piece gives way to older syntax that ends at the same row and column. `ast` parses the result, and the
 strings and lists of exceptions are grafted back. Against a native tree, type parameters are left out, `type X = ...` is
-an assignment, `except*` is `except`, `a[*b]` is `a[+b]`, and a t-string is an f-string.
+an assignment, `except*` is `except`, and a t-string is an f-string.
 """
 
 import ast

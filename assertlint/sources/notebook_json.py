@@ -7,7 +7,6 @@ from collections.abc import Iterator
 Span = tuple[int, int]
 
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
-_ESCAPE = re.compile(r"\\.")
 _ESCAPED_NON_ASCII = re.compile(r"(?<!\\)\\u(?!00[0-7])")
 _DECODER = json.JSONDecoder()
 
@@ -19,35 +18,22 @@ def source_spans(document: str) -> list[Span | None]:
 
 
 def line_starts(document: str, span: Span) -> list[int]:
-    """The offset at which each line of a source is spelled."""
-    return [start for start, _ in _line_spans(document, span)]
+    """The offset of each string of a source. Jupyter writes one for each line."""
+    return [span[0]] if document[span[0]] == '"' else [start for _, (start, _) in _items(document, span[0])]
 
 
 def respelled(document: str, span: Span, text: str) -> str:
     """The JSON for a source's new text, in the layout and with the escapes of the old one."""
     old = document[span[0] : span[1]]
-    spellings = {json.loads(f'"{document[a:b]}"'): document[a:b] for a, b in _line_spans(document, span)}
     escapes = old.isascii() and bool(_ESCAPED_NON_ASCII.search(old))
-    lines = [
-        spellings.get(line) or json.dumps(line, ensure_ascii=escapes)[1:-1] for line in re.findall(r".*\n|.+", text)
-    ]
     if old.startswith('"'):
-        return f'"{"".join(lines)}"'
-    items = [item for _, item in _items(document, span[0])]
-    opening, closing = document[span[0] : items[0][0]], document[items[-1][1] : span[1]]
-    separator = document[items[0][1] : items[1][0]] if len(items) > 1 else "," + opening[1:]
-    return opening + separator.join(f'"{line}"' for line in lines) + closing
-
-
-def _line_spans(document: str, span: Span) -> Iterator[Span]:
-    for start, end in [span] if document[span[0]] == '"' else [item for _, item in _items(document, span[0])]:
-        done = start + 1
-        for escape in _ESCAPE.finditer(document, done, end):
-            if escape[0] == "\\n":
-                yield done, escape.end()
-                done = escape.end()
-        if done < end - 1:
-            yield done, end - 1
+        return json.dumps(text, ensure_ascii=escapes)
+    values, items = zip(*_items(old, 0), strict=True)
+    spellings = {value: old[start:end] for value, (start, end) in zip(values, items, strict=True)}
+    lines = (spellings.get(line) or json.dumps(line, ensure_ascii=escapes) for line in re.findall(r".*\n|.+", text))
+    opening, closing = old[: items[0][0]], old[items[-1][1] :]
+    separator = old[items[0][1] : items[1][0]] if len(items) > 1 else "," + opening[1:]
+    return opening + separator.join(lines) + closing
 
 
 def _items(document: str, opening: int) -> Iterator[tuple[object, Span]]:

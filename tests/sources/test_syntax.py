@@ -14,9 +14,6 @@ NEWER = {
     "except star tuple": "try: pass\nexcept *(A, seen) as group: pass; ",
     "bare exception list": "try: pass\nexcept É, seen: pass; ",
     "bare starred exception list": "try: pass\nexcept* A if b else C, \\\n  seen,: pass; ",
-    "starred index": "a[*seen]; ",
-    "starred among indexes": "a[1:2, *b if c else d, *seen] = [*e]; ",
-    "starred annotation": "def f(a, *rest: *seen): ",
     "generic function": "def f[T: (int, str), *Ts, **P](a: seen): ",
     "generic class over lines": "class Café[\n    T,  # é ]\n\n    Ü = int](seen): ",
     "alias": "type Pair[T = int] = tuple[T, seen]; ",
@@ -29,7 +26,6 @@ NEWER = {
     "adjacent strings": '("é"  # between\n f"{a["k"]}"\n\n rf"\\{seen}"); ',
     "template": 't"é{seen = }"; ',
     "raw template over lines": "Rt'''\n{{é}} {seen!s:{a}.2f}\n'''; ",
-    "template in an index": 'a[*t"{seen}"]; ',
 }
 
 
