@@ -12,6 +12,7 @@ _RUN_AS_PYTHON = frozenset({"time", "capture", "prun"})
 _CELL_MAGIC = re.compile(r"\s*%%(\w*)(?![\w?]).*")
 _REST = r"(?:.*\\\n)*.*"
 _ESCAPED = re.compile(rf"[ \t]*[%!?,;/]{_REST}")
+_RESET = re.compile(r"([ \t]*)%(?:reset|reset_selective)\b")
 _COMMAND = re.compile(rf"[ \t]*(?:%(?=\s*[^\W\d])|!){_REST}")
 _CHANGES_IMPORTS = re.compile(rf"^[%!](?:cd\b|.*\b(?:pip3?|conda|mamba|uv)\b.* (?:install|add)\b){_REST}", re.MULTILINE)
 _TOKEN = re.compile(rf"{OPENING}|{COMMENT}|\\\n|[()\[\]{{}}\n]|[-+*/%@&|^<>=!:]?=|\?[ \t]*$", re.MULTILINE)
@@ -62,9 +63,10 @@ def installations(cell: str) -> list[int]:
 
 
 def _logical_line(cell: str, start: int) -> tuple[int, str | None]:
-    """Its end, and for a magic the Python that it amounts to, which is empty unless it assigns."""
+    """Its end, and for a magic the Python that it amounts to, which is empty unless it changes names."""
     if escaped := _ESCAPED.match(cell, start):
-        return escaped.end() + 1, ""
+        reset = _RESET.match(cell, start)
+        return escaped.end() + 1, f"{reset[1]}globals().clear()" if reset else ""
     depth, offset = 0, start
     while found := _TOKEN.search(cell, offset):
         try:
