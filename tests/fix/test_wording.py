@@ -44,6 +44,8 @@ a > 0                             => a must be positive
 a <= b                            => a must be at most b
 a <= LIMIT                        => a must be at most {LIMIT}
 self._size > a                    => a must be less than self._size
+a % 2 == 0                        => a must be even
+a % b == 0                        => a must be divisible by b
 a != ""                           => a must not be empty
 a == Mode.FAST                    => a must be Mode.FAST
 a == self.a                       => a must equal self.a

@@ -25,6 +25,9 @@ def comparison(terms: Terms, test: ast.Compare) -> Requirement:
         left, operator, right = right, _MIRRORED.get(operator, operator), left
     if operator in _BOUNDS:
         return _demand(terms, left, f"{_BOUNDS[operator]} {_limit(terms, right)}")
+    if isinstance(left, ast.BinOp) and isinstance(left.op, ast.Mod) and ast.unparse(right) == "0":
+        divisor = _limit(terms, left.right)
+        return Requirement(terms.name(left.left), "be even" if divisor == "2" else f"be divisible by {divisor}")
     if is_constant(right):
         return _demand(terms, left, _limit(terms, right))
     (one, measure), (other, other_measure) = _measured(left), _measured(right)
