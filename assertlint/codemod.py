@@ -31,7 +31,7 @@ class ThrowUnlessCommand(CodemodCommand):
         adds_files: bool = False,
     ) -> None:
         super().__init__(context)
-        self.options = Options("all" if unsafe_fixes else "safe", write=True, workers=1)
+        self.unsafe_fixes = unsafe_fixes
         self.settings = {key: value for key, value in (("style", style), ("exceptions", exceptions)) if value}
         self.adds_files = adds_files
 
@@ -46,7 +46,8 @@ class ThrowUnlessCommand(CodemodCommand):
         before, filename = tree.code, self.context.filename
         path, adds_files = os.path.abspath(filename or "-"), self.adds_files and bool(filename)
         resolver = Resolver(read_table("", self.settings) | {"baseline": None, "adds_files": adds_files})
-        run = Run(stand_in(path, resolver, force_exclude=False), resolver, self.options, encode(path, before))
+        options = Options("all" if self.unsafe_fixes else "safe", write=True, workers=1)
+        run = Run(stand_in(path, resolver, force_exclude=False), resolver, options, encode(path, before))
         run.execute()
         if run.errors:
             raise run.errors[0]

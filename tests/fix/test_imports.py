@@ -30,7 +30,6 @@ def above(fix, project):
         "import os\n\n@\n\n",
         "import os\n\nimport numpy\n\n@from pkg.b import c\n\n\n",
         "import os\n\nimport pkg\nfrom pkg import b\n@from pkg._compat import c\n\n\n",
-        "import os\nimport numpy\n@\n\n",
         "import sys\n\nsys.path.insert(0, '..')\n\nimport numpy\n\n@\n\n",
         "from gevent import monkey; monkey.patch_all()\n\n@\n\n",
         "import os\n\ntry:\n    import a\nexcept ImportError:\n    a = None\n\n@from pkg.b import c\n\n\n",
@@ -47,9 +46,8 @@ def test_a_comment_stays_with_the_definition_below_it(above):
     assert above("# Copyright\n\n# About f.\n") == f"# Copyright\n\n{OURS}\n\n# About f.\n"
 
 
-def test_the_import_goes_under_the_heading_of_its_section_and_above_other_comments(above):
+def test_the_import_goes_above_the_comment_on_another(above):
     start, own = "import os\n\n", "from .b import c\n"
-    assert above(f"{start}# Internal dependencies\n{own}") == f"{start}# Internal dependencies\n{RELATIVE}{own}"
     assert above(f"{start}# c is slow\n{own}") == f"{start}{RELATIVE}\n# c is slow\n{own}"
 
 

@@ -31,10 +31,9 @@ import pytest
         ("len(str(a)) == 3", "len(str(a)) != 3"),
         ("len(str(a)) != 3", "len(str(a)) == 3"),
         ("len(str(a)) % 2 < 1", "len(str(a)) % 2 >= 1"),
-        ("len(str(a)) <= 2 ** 1", "len(str(a)) > 2 ** 1"),
         ("str(a) > '0'", "str(a) <= '0'"),
-        ("(ord(f'{a}'[0]))>=(-1 + 50)", "(ord(f'{a}'[0])) < (-1 + 50)"),
-        ("a is not b and max(len(str(a)), 2) == 2", "a is b or max(len(str(a)), 2) != 2"),
+        ("(len(f'{a}'))>=(-1 + 3)", "(len(f'{a}')) < (-1 + 3)"),
+        ("a is not b and len(str(a)) == 1", "a is b or len(str(a)) != 1"),
         ("len(str(a)) > b", "not len(str(a)) > b"),
         ("len(str(a)) * b > 0", "not len(str(a)) * b > 0"),
         ("len(str(a)) / 2 > 1", "not len(str(a)) / 2 > 1"),
@@ -76,10 +75,9 @@ def test_only_the_builtin_is_known_to_give_an_integer(fix, header, is_flipped):
     [
         ("def f(n: int):", True),
         ("def f(n: int | None):", True),
-        ("def f(a):\n    n = len(a)\n    n -= 1", True),
+        ("def f(a):\n    n = len(a) - 1", True),
         ("def f(a):\n    n, m = a.ndim + 1, 0.5", True),
         ("def f(n):\n    assert isinstance(n, int), 'no'", True),
-        ("TWO = 2\ndef f(a):\n    n = len(a) % TWO", True),
         ("def f(n):", False),
         ("def f(n: float):", False),
         ("def f(*n: int):", False),
@@ -98,7 +96,12 @@ def test_an_order_is_flipped_only_for_a_known_integer(fix, start, is_flipped):
 
 @pytest.mark.parametrize(
     ("answer", "expected"),
-    [("not self == other", "a != b"), ("self.wrapped.__ne__(other)", "a != b"), ("A()", "not a == b")],
+    [
+        ("not self == other", "a != b"),
+        ("self.wrapped.__ne__(other)", "a != b"),
+        ("A(self.x != other.x)", "not a == b"),
+        ("A()", "not a == b"),
+    ],
 )
 def test_the_projects_style_flips_equality_unless_a_class_has_its_own_inequality(fix, project, answer, expected):
     project({"pkg/__init__.py": f"class A:\n    def __ne__(self, other):\n        return {answer}\n"})

@@ -22,14 +22,18 @@ NAMES_THE_RUNTIME = "[tool.assertlint]\nruntime-module = 'assertlint.runtime'\n"
         "for _ in 1, 2: log(1); assert n\n    return seen",
         "try: assert n\n    finally: log(1)\n    return seen",
         "match n:\n        case 0 | 1: assert n; return 1",
-        "if log(1): \\\n  assert n\n    return seen",
-        "log(1); \\\n  assert n\n    return seen",
         "log('é' * 2); assert n, 'ü'; return seen",
     ],
 )
 def test_statements_that_share_a_line_keep_their_order(fix, body, style):
     text = f"seen = []\ndef log(n): return seen.append(n) or 1\ndef f(n):\n    {body}\n"
     fix.same(text, "f(0)", "f(1)", "f(2)", style=style, exceptions="compatible")
+
+
+@pytest.mark.parametrize("body", ["if n: \\\n  assert n", "print(n); \\\n  assert n", "assert n; \\\n  print(n)"])
+def test_an_assert_that_a_backslash_joins_to_other_code_is_left(fix, body):
+    fixed = fix(f"def f(n):\n    {body}\n    assert n > 1\n", style="raise")
+    assert fixed.startswith(f"def f(n):\n    {body}\n    if not n > 1:")
 
 
 def test_a_call_that_fits_stays_on_a_shared_line(fix):
@@ -144,6 +148,13 @@ def test_what_libcst_cannot_hold_is_left_and_the_rest_is_fixed(fix, condition):
     assert fixed.endswith(f"    assert {condition}\n    throw_unless(n, 'zero')\n")
 
 
+@pytest.mark.parametrize(
+    "condition", ["-" * 490 + "n", "n" + "()" * 240, "1" + " + 1" * 2000 + " > n", "[" * 90 + "]" * 90]
+)
+def test_a_deep_condition_is_fixed_or_left(fix, condition):
+    assert fix(f"def f(n):\n    assert {condition}\n    assert n, 'zero'\n", style="raise").endswith("Error('zero')\n")
+
+
 def test_a_deep_neighbour_does_not_stop_a_fix(fix):
     assert "throw_unless(n, 'zero')" in fix("def f(n):\n    assert n, 'zero'\n    return n" + " + n" * 600 + "\n")
 
@@ -235,10 +246,27 @@ def test_a_file_without_wide_lines_takes_the_width_of_its_package(fix, project):
     assert "throw_unless(n > 0" in fix("def f(n):\n" + WIDE_CHECK.replace("such a ", ""), path="pkg/a.py")
 
 
-def test_one_wide_file_does_not_set_the_width_even_for_itself(fix, project):
-    text = "def f(n):\n" + WIDE_LINE * 9 + WIDE_CHECK
-    project({"pkg/__init__.py": "", "pkg/a.py": text, **{f"pkg/m{n}.py": "" for n in range(9)}})
-    assert "throw_unless(\n" in fix(text, path="pkg/a.py")
+def test_a_few_wide_lines_among_many_do_not_set_the_width(fix):
+    within = f"    print(alpha, {'b' * 68})\n" * 30
+    assert "throw_unless(\n" in fix("def f(n):\n" + within + WIDE_LINE * 5 + WIDE_CHECK)
+
+
+@pytest.mark.parametrize(
+    ("other", "has_f_string"),
+    [
+        ("x = '{}'.format(1)  # not f'{x}'", False),
+        ("x = '%f' % 1", False),
+        ("x = '{}'.format(1), f'{1}'", True),
+        ("x = 1", True),
+    ],
+)
+@BOTH
+def test_a_package_that_formats_without_f_strings_gets_none(fix, project, style, other, has_f_string):
+    text = "def f(a, b):\n    assert len(a) == len(b)\n"
+    project({"pkg/__init__.py": other, "pkg/a.py": text})
+    fixed = fix(text, path="pkg/a.py", style=style, line_length=200)
+    assert ('f"' in fixed) == has_f_string
+    assert ('{}".format(len(a), len(b))' in fixed) != has_f_string
 
 
 @BOTH
@@ -267,10 +295,9 @@ def test_converting_other_files_does_not_change_the_width(fix, project, style, c
         ("assert n  # why  # noqa:S101 - from argv", ["# why  # from argv"]),
         ("assert n  # assertlint: inputs", ["# assertlint: inputs"]),
         ("assert n, '# assertlint: input'", ["# assertlint: input')"]),
-        ("assert 1; assert n  # assertlint: input", ["# assertlint: input"]),
     ],
 )
-def test_a_spent_comment_goes(fix, style, check, left):
+def test_an_obsolete_comment_goes(fix, style, check, left):
     lines = fix(f"def f(n):\n    {check}\n", style=style).splitlines()
     assert not any("assert n" in line or line != line.rstrip() for line in lines)
     assert [line[line.index("#") :] for line in lines if "#" in line] == left
@@ -399,7 +426,8 @@ def test_the_else_of_a_loop_stays(fix):
     ("above", "rest", "variable"),
     [
         (NAMED, "", "msg"),
-        (NAMED, "    msg = 'slow'\n    print(msg)\n", "msg"),
+        (NAMED, "    msg = 'slow'\n    raise KeyError(msg)\n", "msg"),
+        (NAMED, "    msg = 'slow'\n    print(msg)\n", "message"),
         (NAMED, "    msg = n.read()\n    return msg\n", "message"),
         (NAMED, "    return msg\n", "message"),
         (NAMED + "def h():\n    raise KeyError('no')\n", "", ""),

@@ -114,6 +114,9 @@ def test_the_statement_and_its_fields_are_the_planned_ones(fault):
     assert fault("a", "if not a: abort(400, f'{{got}} {a!r}')", **planned) is None
     assert fault("a", "if not a: abort(500, f'{{got}} {a!r}')", **planned)
     assert fault("a", "if not a: abort(400, f'{{got}} {b!r}')", **planned)
+    assert fault("a", "if not a: abort(400, '{{got}} ' '{!r}'.format(a))", **planned) is None
+    assert fault("a", "if not a: abort(400, '{{got}} {!r}'.format(b))", **planned)
+    assert fault("a", "if not a: abort(400, '{got} {!r}'.format(a))", **planned)
 
 
 def test_a_planned_import_must_be_there(fault):

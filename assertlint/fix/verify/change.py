@@ -4,12 +4,12 @@ import ast
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from assertlint.findings import Edit, FileError
 from assertlint.fix.model import Import, Plan
-from assertlint.fix.verify.guards import Replacement
-from assertlint.fix.verify.operands import Operands
+from assertlint.fix.verify.guards import is_made_by
 from assertlint.fix.verify.trees import difference
 from assertlint.index.module import Module
 from assertlint.index.outline import skeleton_of
@@ -43,8 +43,7 @@ def fault(source: Source, module: Module, edits: Sequence[Edit], plans: Sequence
     _remove_imports(module, old_tree, imports)
     if missing := imports - _remove_imports(module, new_tree, imports):
         return f"`{min(missing).bound}` would not be imported"
-    operands = Operands(old_tree)
-    changed = {start_of(plan.site.node): Replacement(plan, operands).is_made_by for plan in plans if plan.site}
+    changed = {start_of(plan.site.node): partial(is_made_by, plan) for plan in plans if plan.site}
     return difference(old_tree, new_tree, changed)
 
 

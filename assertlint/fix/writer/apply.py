@@ -20,7 +20,8 @@ from assertlint.settings.model import Settings
 from assertlint.settings.template import CONDITION
 from assertlint.sources.source import Source
 
-_TRAILING_COMMENT = re.compile(r"(?:[ \t\f]*;)?([ \t\f]*#.*)")
+_TRAILING_COMMENT = re.compile(r"(?:\s*;)?(\s*#.*)?")
+_CONTINUED = re.compile(r"[^#]*\\")
 
 
 class Rewritten(NamedTuple):
@@ -37,16 +38,14 @@ def rewrite(source: Source, module: Module, plans: Sequence[Plan], settings: Set
     importing: dict[frozenset[Import], list[Edit]] = {frozenset(): []}
     own: dict[Position, list[Edit]] = {}
     refused: dict[Position, str] = {}
-    changed_rows: set[int] = set()
-    for plan in sorted(plans, key=lambda plan: not plan.site):
+    rewritten = {row for plan in plans if plan.site for row in range(plan.start.row, end_of(plan.site.node)[0] + 1)}
+    for plan in plans:
         try:
             if plan.imports not in importing:
                 importing[plan.imports] = import_edits(source, module, plan.imports, first_use, style)
-            if plan.comment_edit and plan.comment_edit.start.row in changed_rows:
+            if plan.comment_edit and plan.comment_edit.start.row in rewritten:
                 raise UnfixableError("its line is being rewritten; run the fix again")
-            edits = [plan.comment_edit] if plan.comment_edit else _edits(plan, source, style)
-            changed_rows.update(row for edit in edits if plan.site for row in range(edit.start.row, edit.end.row + 1))
-            own[plan.start] = edits
+            own[plan.start] = [plan.comment_edit] if plan.comment_edit else _edits(plan, source, style)
         except UnfixableError as reason:
             refused[plan.start] = str(reason)
     done = [plan for plan in plans if plan.start in own]
@@ -62,30 +61,34 @@ def rewrite(source: Source, module: Module, plans: Sequence[Plan], settings: Set
 def _edits(plan: Plan, source: Source, style: Style) -> list[Edit]:
     assert plan.site
     site, module = plan.site, plan.site.module
-    line = _logical_line(site)
-    start, end, text = _start(module, site.node), module.end(site.node), module.segment(site.node)
-    if line[-1] is site.node and (trailing := _TRAILING_COMMENT.match(module.lines[end.row], end.column - 1)):
-        text, end = text + trailing[1], Position(end.row, trailing.end() + 1)
-    header_end = _header_end(module, line[0])
+    start, end, text = module.place(site.node).position, module.end(site.node), module.segment(site.node)
+    before, after = module.lines[start.row][: start.column - 1], module.lines[end.row][end.column - 1 :]
+    if _CONTINUED.fullmatch(module.lines[start.row - 1]) or _CONTINUED.fullmatch(after):
+        raise UnfixableError("a backslash joins it to another statement")
+    if trailing := _TRAILING_COMMENT.fullmatch(after):
+        text, end, after = text + (trailing[1] or ""), end._replace(column=end.column + len(after)), ""
     around = site.parent or site.scope.site
     outer = _indent(module, around.node) if around else ""
-    indent = outer + style.unit if header_end else _indent(module, line[0])
-    if around and indent.startswith(outer) and indent != outer:
-        style = style._replace(unit=indent.removeprefix(outer))
+    if around and (step := _indent(module, site.block[0]).removeprefix(outer)):
+        style = style._replace(unit=step)
     if branch := _else_of(site, plan.guards, outer):
         comments = map(without_obsolete, re.findall("#.*", "\n".join(module.lines[branch.row : start.row])))
         new = f"\n{outer}".join([*filter(None, comments), replacement(plan, text, outer, style, keyword="elif")])
         return [with_line_ends(source, Edit(branch, end, new))]
-    new = replacement(plan, text, indent, style, is_alone=sum(isinstance(node, ast.Assert) for node in line) <= 1)
+    # In `if a: b; c` the whole block shares the line of its header.
+    first = module.place(site.block[0]).position
+    header = module.lines[first.row][: first.column - 1].rstrip()
+    indent = outer + style.unit if header else _indent(module, site.block[0])
+    new = replacement(plan, text, indent, style)
     above = module.lines[start.row - 1].removeprefix(indent)
-    if line == [site.node] and above.startswith("#") and not without_obsolete(above):
+    if not (before.strip() or after) and above.startswith("#") and not without_obsolete(above):
         start = Position(start.row - 1, len(indent) + 1)
     edits = [Edit(start, end, new)]
     if "\n" in new:  # so it needs lines of its own
-        neighbours = line[max(line.index(site.node) - 1, 0) : line.index(site.node) + 2]
-        gaps = [(module.end(one), _start(module, other)) for one, other in pairwise(neighbours)]
-        gaps += [(header_end, _start(module, line[0]))] if header_end else []
-        edits += [Edit(first, last, "\n" + indent) for first, last in gaps]
+        pairs = pairwise(site.block[max(site.position - 1, 0) : site.position + 2])
+        gaps = [(module.end(one), module.place(other).position) for one, other in pairs]
+        gaps += [(Position(first.row, len(header) + 1), first)] if header else []
+        edits += [Edit(left, right, "\n" + indent) for left, right in gaps if left.row == right.row]
     return [with_line_ends(source, edit) for edit in edits]
 
 
@@ -101,37 +104,6 @@ def _else_of(site: Site[ast.stmt], guards: Sequence[Guard], outer: str) -> Posit
     return next((Position(row, len(outer) + 1) for row in found), None)
 
 
-def _logical_line(site: Site[ast.stmt]) -> list[ast.stmt]:
-    """The statements that semicolons join to this one."""
-    block, first, last = site.block, site.position, site.position
-    while first > 0 and _are_joined(site.module, block[first - 1], block[first]):
-        first -= 1
-    while last + 1 < len(block) and _are_joined(site.module, block[last], block[last + 1]):
-        last += 1
-    return block[first : last + 1]
-
-
-def _are_joined(module: Module, one: ast.stmt, other: ast.stmt) -> bool:
-    if one.end_lineno == other.lineno:
-        return True
-    row, column = module.end(one)
-    between = [module.lines[row][column - 1 :], *module.lines[row + 1 : other.lineno]]
-    return all(line.endswith("\\") and "#" not in line for line in between)
-
-
-def _header_end(module: Module, first: ast.stmt) -> Position | None:
-    """Just after the colon, if the statement is on the logical line of its `if`, `def` and so on."""
-    row, column = _start(module, first)
-    before = module.lines[row][: column - 1].rstrip()
-    if not before and (found := re.fullmatch(r"([^#]*:)\s*\\", module.lines[row - 1])):
-        row, before = row - 1, found[1]
-    return Position(row, len(before) + 1) if before else None
-
-
 def _indent(module: Module, node: ast.AST) -> str:
     line = module.lines[start_of(node)[0]]
     return line.removesuffix(line.lstrip(" \t\f")).rpartition("\f")[2]
-
-
-def _start(module: Module, node: ast.AST) -> Position:
-    return module.place(node).position

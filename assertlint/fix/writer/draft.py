@@ -4,16 +4,17 @@ import ast
 import re
 from typing import NamedTuple
 
-from assertlint.fix.model import Field, Guard, Message, Plan, is_literal
+from assertlint.fix.model import Guard, Message, Plan, is_literal
 from assertlint.fix.writer.imports import import_line
 from assertlint.fix.writer.literals import Literals
 from assertlint.fix.writer.operands import has_opposite
-from assertlint.fix.writer.style import free_variable, usual_quote, usual_variable
+from assertlint.fix.writer.style import avoids_f_strings, free_variable, usual_quote, usual_variable
 from assertlint.index.syntax import always_fails, end_of, start_of
 from assertlint.settings.template import CONDITION, MESSAGE
 
 GAP = re.compile(r"__gap\d+__")
 
+_OTHER_QUOTE = {"'": '"', '"': "'"}
 _OPPOSITES: dict[type[ast.cmpop], str] = {
     ast.Is: "is not",
     ast.IsNot: "is",
@@ -52,7 +53,10 @@ class Drafts:
     def _draft(self, guard: Guard) -> Draft:
         failure, own = guard.failure, guard.message
         if isinstance(own, Message):
-            message, is_lazy = _literal(own, usual_quote(self.site.module) or self.plan.quote), own.has_fields
+            quote, is_lazy = usual_quote(self.site.module) or self.plan.quote, own.has_fields
+            message = _literal(
+                own, quote, as_f_string=is_lazy and not avoids_f_strings(self.site.index, self.site.module.package)
+            )
         else:
             is_alone = guard.helper or _STANDS_ALONE.search(failure.code)
             message, is_lazy = self._gap(own, _NEVER_BARE if is_alone else _OPERATIONS), not is_literal(own)
@@ -113,17 +117,24 @@ def _call(guard: Guard, *, is_lazy: bool) -> str:
     return f"{guard.helper}({', '.join(arguments)})"
 
 
-def _literal(message: Message, usual: str) -> str:
+def _literal(message: Message, usual: str, *, as_f_string: bool) -> str:
     """In the quotes that need the fewest escapes, as a formatter would choose."""
     text = "".join(part for part in message.parts if isinstance(part, str))
     quote = min(usual + "\"'", key=text.count)
-    other = "'" if quote == '"' else '"'
-    pieces = []
+    body, arguments = "", []
     for part in message.parts:
-        if isinstance(part, Field):
-            code = part.code if other in part.code else part.code.replace(quote, other)
-            pieces.append(f"{{{code}{part.suffix}}}")
-        else:
+        if isinstance(part, str):
             escaped = "".join(repr(char)[1:-1] for char in part).replace(quote, "\\" + quote)
-            pieces.append(escaped.replace("{", "{{").replace("}", "}}") if message.has_fields else escaped)
-    return f"{'f' if message.has_fields else ''}{quote}{''.join(pieces)}{quote}"
+            body += escaped.replace("{", "{{").replace("}", "}}") if message.has_fields else escaped
+        elif as_f_string:
+            body += f"{{{_with_quote(part.code, _OTHER_QUOTE[quote])}{part.suffix}}}"
+        else:
+            body += f"{{{part.suffix}}}"
+            arguments.append(_with_quote(part.code, usual))
+    if arguments:
+        return f"{quote}{body}{quote}.format({', '.join(arguments)})"
+    return f"{'f' if message.has_fields else ''}{quote}{body}{quote}"
+
+
+def _with_quote(code: str, quote: str) -> str:
+    return code if quote in code else code.replace(_OTHER_QUOTE[quote], quote)

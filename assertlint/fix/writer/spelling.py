@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 
 from assertlint.index.index import cached
 from assertlint.index.module import Module
@@ -11,7 +10,6 @@ from assertlint.paths.layout import SOURCE_FOLDERS, is_regular, project_folder
 
 _FROM = re.compile(r"\nfrom (\.*)([\w.]*) import")
 _MOST_NEIGHBOURS = 12
-_ABSOLUTE, _SIBLING, _PARENT = range(3)
 
 
 @cached
@@ -26,17 +24,21 @@ def spelling(module: Module, origin: str) -> str:
 
 
 def _is_relative(module: Module, level: int) -> bool:
-    seen = _own_imports(module)
-    if not (seen[_SIBLING] or seen[_PARENT]) and "__main__" in (module.stem, *re.findall("__main__", module.text)):
+    own = _levels(module)
+    if not any(own) and (module.stem == "__main__" or "__main__" in module.text):
         return False  # a script has no package to be relative to
-    if not seen[_ABSOLUTE] and _may_have_another_name(module):
+    if all(own) and _may_have_another_name(module):
         return True
-    # Many projects allow only siblings to be relative, so those say nothing about a parent.
-    if not (seen[_ABSOLUTE] or seen[_PARENT] or (seen[_SIBLING] and level == 1)):
-        seen = seen + _imports_nearby(module)
-    if level > 1 and seen[_ABSOLUTE] and not seen[_PARENT]:
-        return False
-    return seen[_SIBLING] + seen[_PARENT] > seen[_ABSOLUTE]
+    folder = os.path.dirname(module.path) + os.sep
+    nearby = sorted(module.package.files, key=lambda path: not path.startswith(folder))[:_MOST_NEIGHBOURS]
+    for modules in ([module], map(module.index.module_at, nearby)):
+        seen = [dots for other in modules for dots in _levels(other)]
+        # Many projects allow only siblings to be relative, so those alone say nothing about a parent.
+        if level > 1 and max(seen, default=0) <= 1:
+            seen = [dots for dots in seen if not dots]
+        if seen:
+            return 2 * seen.count(0) < len(seen)
+    return any(own)
 
 
 def _may_have_another_name(module: Module) -> bool:
@@ -47,12 +49,6 @@ def _may_have_another_name(module: Module) -> bool:
 
 
 @cached
-def _own_imports(module: Module) -> Counter[int]:
-    found = _FROM.findall(module.text)
-    return Counter(min(len(dots), _PARENT) for dots, name in found if dots or module.package.holds(name))
-
-
-def _imports_nearby(module: Module) -> Counter[int]:
-    folder = os.path.dirname(module.path) + os.sep
-    paths = sorted(module.package.files, key=lambda path: not path.startswith(folder))[:_MOST_NEIGHBOURS]
-    return sum((_own_imports(module.index.module_at(path)) for path in paths if path != module.path), Counter())
+def _levels(module: Module) -> list[int]:
+    """The number of dots in each of its imports from its own package."""
+    return [len(dots) for dots, name in _FROM.findall(module.text) if dots or module.package.holds(name)]

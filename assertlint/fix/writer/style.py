@@ -1,28 +1,29 @@
-"""How a file is written: its width, its indentation, its quotes, and whether it names a message before raising."""
+"""How a file is written: its width, indentation, quotes and f-strings, and whether it names a message to raise."""
 
 import ast
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from assertlint.index.index import Index, cached
 from assertlint.index.module import Module
 from assertlint.index.scope import Scope
-from assertlint.index.syntax import SIMPLE_STATEMENTS, walk
+from assertlint.index.syntax import walk
 from assertlint.settings.model import Settings
 from assertlint.settings.tools import DEFAULT_WIDTH
 from assertlint.sources.newer_strings import strings_and_comments
 from assertlint.sources.project import Package
 
 _WIDTHS = (DEFAULT_WIDTH, 100, 110, 120, 140, 160)
-_PEP8_WIDTH, _CROWDED = 79, 20  # that many lines just below it, and none above, are no chance
-_ENOUGH = 3  # lines, or modules, to show a custom and not a slip
+_PEP8_WIDTH, _CROWDED = 79, 20  # that many lines just below it, and hardly any above, are no chance
 _SAMPLED_MODULES, _SAMPLED_STRINGS = 24, 200
 _INDENT = re.compile(r"\n(?:def|class|if|for|while|with|try|async)\b[^\n]*:\n+([ \t]+)\S")
 # What a fix removes or writes is left out, so that fixing one file does not change the width for the next.
 _MAY_BE_FIXED = re.compile(r"(?m)^( *)(?:assert|raise|if|elif|_?throw_unless|from)\b.*(?:(?<=[(\[])(?:\n\1 .*)+)?")
 _SPLITTABLE = re.compile(r'(?m)^(?=.{72})(?=.*, )(?!.*"  )(.{71,}\S)')  # a masked line with a list and no docstring
+_F_STRING = re.compile(r"""f(?<!\wf)["']""")
 _RAISED = re.compile(r"""raise [\w.]+\(\s*(?:f?["']|(\w*(?:msg|message))\s*\))""")
 
 
@@ -34,7 +35,7 @@ class Style(NamedTuple):
 def style_of(module: Module, settings: Settings) -> Style:
     width = settings.line_length or settings.formatting.width
     if not width:
-        shown = _width_in([module]) if module.package.standalone else _width_of(module.index, module.package)
+        shown = _width_of(module.index, module.package)
         width = min(shown, settings.formatting.limit or shown)
     found = _INDENT.search(module.text)
     return Style(width, found[1] if found else "    ")
@@ -42,22 +43,28 @@ def style_of(module: Module, settings: Settings) -> Style:
 
 @cached
 def _width_of(index: Index, package: Package) -> int:
-    paths = package.files[:: len(package.files) // _SAMPLED_MODULES + 1]
-    return _width_in([module for module in map(index.module_at, paths) if "\ndef throw_unless(" not in module.text])
-
-
-def _width_in(sample: list[Module]) -> int:
-    """The default, unless enough lines are wider, in enough modules that they are not one table or generated file."""
-    texts = (_MAY_BE_FIXED.sub("", module.masked) for module in sample)
-    widths = [[len(line) for line in _SPLITTABLE.findall(text)] for text in texts]
-
-    def is_kept(limit: int) -> bool:
-        beyond = [sum(width > limit for width in module) for module in widths]
-        return sum(beyond) < _ENOUGH or sum(map(bool, beyond)) < min(_ENOUGH, len(sample) // _ENOUGH)
-
-    if is_kept(_PEP8_WIDTH + 1) and sum(map(len, widths)) >= _CROWDED:
+    """The narrowest that four in five of its long lines of code keep to. Unformatted code has a few wider ones."""
+    sample = _modules(index, package, step=len(package.files) // _SAMPLED_MODULES + 1)
+    widths = [len(line) for module in sample for line in _SPLITTABLE.findall(_MAY_BE_FIXED.sub("", module.masked))]
+    if len(widths) >= _CROWDED and sum(width > _PEP8_WIDTH + 1 for width in widths) <= len(widths) / 10:
         return _PEP8_WIDTH
-    return next(filter(is_kept, _WIDTHS), _WIDTHS[-1])
+    kept = (limit for limit in _WIDTHS if sum(width > limit for width in widths) <= max(len(widths) / 5, 2))
+    return next(kept, _WIDTHS[-1])
+
+
+@cached
+def avoids_f_strings(index: Index, package: Package) -> bool:
+    """Whether it has none, but formats strings in another way. It may be meant for a Python that lacks them."""
+    candidates = (module for module in _modules(index, package) if _F_STRING.search(module.text))  # masking costs more
+    if any(_F_STRING.search(module.masked) for module in candidates):
+        return False
+    return any(re.search(r'"(?:\.format\(|\s*% )', module.masked) for module in _modules(index, package))
+
+
+def _modules(index: Index, package: Package, step: int = 1) -> Iterator[Module]:
+    """Without the copy of the runtime, which is written in our style."""
+    modules = map(index.module_at, [package.root] if package.standalone else package.files[::step])
+    return (module for module in modules if "\ndef throw_unless(" not in module.text)
 
 
 @cached
@@ -85,15 +92,10 @@ def free_variable(scope: Scope, wanted: str) -> str:
 
 
 def _is_free(scope: Scope, name: str) -> bool:
-    """Whether the name is unused, or only ever hands a text to the very next statement."""
+    """Whether the name is unused, or is a local that only ever hands a message to a `raise` just below."""
     if not scope.function:
         return not scope.module.holds(name)
-    harmless: set[ast.AST] = set()
-    for site, how, value, _ in scope.bindings.get(name, ()):
-        pair = site.block[site.position : site.position + 2]
-        is_text = value and re.match("f?[\"']", scope.module.segment(value))
-        if how != "assign" or not is_text or not SIMPLE_STATEMENTS.issuperset(map(type, pair)):
-            return False
-        harmless.update(node for statement in pair for node in walk(statement))
-    reads = (node for node in walk(scope.node) if isinstance(node, ast.Name) and node.id == name)
-    return name not in scope.signature and harmless.issuperset(reads)
+    following = [site.block[site.position + 1 : site.position + 2] for site, *_ in scope.bindings.get(name, ())]
+    raises = [statement for block in following for statement in block if isinstance(statement, ast.Raise)]
+    reads = [node for node in walk(scope.node) if isinstance(node, ast.Name) and node.id == name]
+    return name not in scope.signature and len(reads) == 2 * len(raises) == 2 * len(following)

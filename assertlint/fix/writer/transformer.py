@@ -7,52 +7,48 @@ from typing import Any
 
 import libcst as cst
 
-from assertlint.fix.model import UnfixableError
+from assertlint.fix.model import Plan, UnfixableError
 from assertlint.fix.writer.draft import GAP, Draft, Drafts
-from assertlint.fix.writer.literals import Literals
+from assertlint.fix.writer.literals import STRING, Literals
 
-_DEEPEST = 100  # libcst recurses, and its parser takes the process down with it
-_MOST_ADJACENT_STRINGS = 200  # which it nests too
-_ADJACENT = re.compile(r"""["'](?:[\s\\]|#.*)*["']""")
-_PRINTER = cst.Module([])
+_TOKEN = re.compile(rf"{STRING}|\w+|[^\s,]")
+_MOST_TOKENS = 500  # libcst recurses, and on a long enough chain its parser takes the process down
 
 
-class GuardTransformer(cst.CSTTransformer):
-    """Moves the expressions of an `assert`, or of an `if ...: raise`, into the gaps of the drafts."""
+def transformed(plan: Plan, hidden: str, literals: Literals) -> list[Draft]:
+    """The drafts for the statement `hidden`, with its expressions in their gaps."""
+    if len(_TOKEN.findall(hidden)) > _MOST_TOKENS:
+        raise UnfixableError("it is too long to rewrite")
+    try:
+        drafts = Drafts(plan)
+        written = dict(_counterparts(drafts.site.node, cst.parse_statement(hidden)))
+        transformer = _GapFiller({gap: _unbracketed(written[node]) for gap, node in drafts.gaps.items()})
+        return [transformer.filled(draft, literals) for draft in drafts.guards]
+    except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError):
+        raise UnfixableError("libcst cannot read this statement") from None
 
-    def __init__(self, hidden: str, drafts: Drafts, literals: Literals) -> None:
-        tree = drafts.site.node
-        if _depth(tree) > _DEEPEST or len(_ADJACENT.findall(hidden)) > _MOST_ADJACENT_STRINGS:
-            raise UnfixableError("it nests too deep to rewrite")
-        written = dict(_counterparts(tree, cst.parse_statement(hidden)))
-        self._expressions = {gap: _unbracketed(written[node]) for gap, node in drafts.gaps.items()}
-        self._literals = literals
 
-    def filled(self, draft: Draft) -> Draft:
-        """The draft without gaps, as hidden code. Its message and condition are spelled as its statements hold them."""
-        message = self._literals.hide(draft.message)
+class _GapFiller(cst.CSTTransformer):
+    def __init__(self, expressions: dict[str, cst.BaseExpression]) -> None:
+        self._expressions = expressions
 
-        def hidden(code: str) -> str:
-            return message.join(map(self._literals.hide, code.split(draft.message)))
+    def filled(self, draft: Draft, literals: Literals) -> Draft:
+        """The message is hidden once, so that it can be found in the statements."""
+        message = literals.hide(draft.message)
+        statements = [message.join(map(literals.hide, code.split(draft.message))) for code in draft.statements]
+        condition, message, *statements = map(self._code, [draft.condition, message, *statements])
+        return Draft(condition if draft.test else "", statements, condition, message)
 
-        statements = [self._transformed(hidden(statement)) for statement in draft.statements]
-        condition = self._transformed(draft.condition)
-        return Draft(condition if draft.test else "", statements, condition, self._transformed(message))
-
-    def _transformed(self, code: str) -> str:
+    def _code(self, code: str) -> str:
         if not GAP.search(code):
             return code
-        node = self._expressions.get(code) or cst.parse_statement(code).visit(self)
-        assert isinstance(node, cst.CSTNode)
-        return _PRINTER.code_for_node(node).removesuffix("\n")
+        node: Any = self._expressions.get(code) or cst.parse_statement(code).visit(self)
+        return cst.Module([]).code_for_node(node).removesuffix("\n")
 
     def leave_Name(self, original_node: cst.Name, updated_node: cst.Name) -> cst.BaseExpression:
-        expression = self._expressions.get(updated_node.value)
-        if expression is None:
+        if not (node := self._expressions.get(updated_node.value)):
             return updated_node
-        return expression.with_changes(
-            lpar=[*updated_node.lpar, *expression.lpar], rpar=[*expression.rpar, *updated_node.rpar]
-        )
+        return node.with_changes(lpar=[*updated_node.lpar, *node.lpar], rpar=[*node.rpar, *updated_node.rpar])
 
 
 def _counterparts(tree: Any, statement: Any) -> Iterator[tuple[ast.expr | None, cst.BaseExpression]]:
@@ -81,12 +77,3 @@ def _unbracketed(node: cst.BaseExpression) -> cst.BaseExpression:
     if isinstance(node, cst.Tuple | cst.GeneratorExp):
         return node.with_changes(lpar=node.lpar[-1:], rpar=node.rpar[:1])
     return node.with_changes(lpar=(), rpar=()) if node.lpar else node
-
-
-def _depth(statement: ast.AST) -> int:
-    """As libcst nests it, where each further `and` is a level."""
-    pending = [(statement, 0)]
-    for node, depth in pending:
-        step = len(node.values) if isinstance(node, ast.BoolOp) else 1
-        pending += [(child, depth + step) for child in ast.iter_child_nodes(node)]
-    return max(depth for _, depth in pending)
