@@ -50,7 +50,7 @@ def test_assert_false_becomes_a_bare_raise(fix):
                 assert False
         """
     assert fix.same(text, "f('a')", "f('c')").endswith(
-        """else:\n        raise InvalidValueError("mode must be 'a' or 'b'")\n"""
+        """else:\n        raise InvalidValueError("unsupported mode")\n"""
     )
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import islice
 
 from assertlint.classify.exception import suited_exception
 from assertlint.findings import BuiltinError
@@ -87,7 +88,7 @@ def _worded(terms: Terms, test: ast.expr) -> str:
 
 def _depends_on_a_branch(site: Site[ast.AST], test: ast.expr) -> bool:
     """Whether "must" may say too much, since the check is reached for only some of the values that are allowed."""
-    around, subjects = [branch for branch, _ in site.branches()], _variables(test)
+    around, subjects = [branch for branch, _ in islice(site.branches(), _MOST_STATEMENTS)], _variables(test)
     before = site.block[max(site.position - _MOST_STATEMENTS, 0) : site.position]
     passed = [above.test for above in before if isinstance(above, ast.If) and not isinstance(above.body[-1], ast.Raise)]
     related = [branch for branch in (*around, *passed) if _variables(branch) & subjects]
