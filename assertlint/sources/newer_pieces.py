@@ -16,10 +16,11 @@ _TOKEN = re.compile(rf'{_NAME}|"+|\*\*|\\\n|[^ \t\f]')
 _TYPE_PARAMETERS = re.compile(rf"\b(?:def|class){_GAP}+{_NAME}{_GAP}*(?=\[)")
 _TYPE_ALIAS = re.compile(rf"(?:^|[;:])[ \t\f]*(type){_GAP}+({_NAME}){_GAP}*(?=[\[=])", re.MULTILINE)
 _EXCEPT = re.compile(rf"\bexcept\b{_GAP}*(?:(\*){_GAP}*)?(?=\S)")
+_STARRED_ANNOTATION = re.compile(rf"[(,]\s*\*\s*{_NAME}\s*:\s*(\*)(?!\*)")
 
 
 class Piece(NamedTuple):
-    kind: OneOf["strings", "exceptions", "type parameters", "alias", "star"]
+    kind: OneOf["strings", "exceptions", "type parameters", "alias", "starred index", "star"]
     start: int
     end: int
     literals: tuple[Literal, ...] = ()
@@ -27,7 +28,9 @@ class Piece(NamedTuple):
     def stand_in(self, code: str) -> str:
         """Older syntax that ends at the same row and UTF-8 column."""
         if self.kind == "alias":
-            return "_ty="
+            return "_  ="
+        if self.kind == "starred index":
+            return "+"
         *above, last = code[self.start : self.end].split("\n")
         blank = "\\\n" * len(above) + " " * len(last.encode())
         if self.kind in ("strings", "exceptions"):
@@ -38,7 +41,7 @@ class Piece(NamedTuple):
 def newer_pieces(code: str) -> list[Piece]:
     """In order, and none inside another. Every f-string counts, because its age is for a parser to tell."""
     masked, literals = _masked(code)
-    found = [*_signatures(masked), *_handlers(masked), *_strings(masked, literals)]
+    found = [*_signatures(masked), *_handlers(masked), *_inside_brackets(masked, literals)]
     pieces: list[Piece] = []
     for piece in sorted(found, key=lambda piece: (piece.start, -piece.end)):
         if not pieces or piece.start >= pieces[-1].end:
@@ -87,6 +90,8 @@ def _signatures(masked: str) -> Iterator[Piece]:
             break
         if closing[0] == "]":
             yield Piece("type parameters", found.end(), closing.end())
+    for found in _STARRED_ANNOTATION.finditer(masked):
+        yield Piece("star", *found.span(1))
 
 
 def _handlers(masked: str) -> Iterator[Piece]:
@@ -102,18 +107,31 @@ def _handlers(masked: str) -> Iterator[Piece]:
             end, several = token.end(), several or token[0] == ","
 
 
-def _strings(masked: str, literals: dict[int, Literal]) -> Iterator[Piece]:
-    """Adjacent strings are one piece. Only inside brackets are they adjacent across lines."""
-    depth = 0
+def _inside_brackets(masked: str, literals: dict[int, Literal]) -> Iterator[Piece]:
+    """Stars in subscripts, and adjacent strings. Both depend on the brackets around them."""
+    is_subscript: list[bool] = []
     run: list[Literal] = []
+    previous = "\n"
     for found in _TOKEN.finditer(masked + "\n;"):
         token, start = found[0], found.start()
-        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if token == "\\\n" or (token == "\n" and is_subscript):
+            continue
         if token[0] == '"':
             while start < found.end():
                 run.append(literals[start])
                 start = literals[start].end
-        elif run and token != "\\\n" and not (token == "\n" and depth):
+        elif run:
             if any("f" in literal.prefix or "t" in literal.prefix for literal in run):
                 yield Piece("strings", run[0].start, run[-1].end, tuple(run))
             run = []
+        if token in ("(", "[", "{"):
+            is_subscript.append(token == "[" and _ends_a_value(previous))
+        elif token in (")", "]", "}"):
+            del is_subscript[-1:]
+        elif token == "*" and previous in ("[", ",") and is_subscript[-1:] == [True]:
+            yield Piece("starred index", *found.span())
+        previous = "if" if previous == "\n" and token in ("match", "case") else token
+
+
+def _ends_a_value(token: str) -> bool:
+    return token[0] in ')]}"' or (token.isidentifier() and not keyword.iskeyword(token))

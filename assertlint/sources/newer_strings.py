@@ -33,6 +33,7 @@ class Field(NamedTuple):
     start: int  # just after the brace
     expression_end: int
     end: int  # just after the closing brace
+    echo: str  # what `{x = }` prints before the value
     conversion: str
     specification: "list[str | Field] | None"
 
@@ -106,23 +107,25 @@ class _Reader(NamedTuple):
         if depth > _MOST_NESTED:
             raise RecursionError
         code = self.code
-        expression_end, offset = self.expression(start, depth)
+        expression_end, offset, echoes = self.expression(start, depth)
+        echo = code[start:offset] if echoes else ""
         conversion = _CONVERSION.match(code, offset)
         offset = conversion.end() if conversion else offset
         specification, end = None, offset + 1
         if code.startswith(":", offset):
             specification, end = self.text(end, depth, in_field=True)
-        return Field(start, expression_end, end, conversion[1] if conversion else "", specification)
+        return Field(start, expression_end, end, echo, conversion[1] if conversion else "", specification)
 
-    def expression(self, offset: int, depth: int) -> tuple[int, int]:
-        """The end of its last token, and the offset of the `!`, `:` or `}` after it."""
-        end, brackets = offset, 0
+    def expression(self, offset: int, depth: int) -> tuple[int, int, bool]:
+        """The end of its last token, the offset of the `!`, `:` or `}` after it, and whether `=` stands between."""
+        end, brackets, echoes = offset, 0, False
         while found := _IN_FIELD.search(self.code, offset):
             token = found[0]
             if not brackets and token in ("!", ":", "}"):
-                return end, found.start()
+                return end, found.start(), echoes
             offset = read_literal(self.code, found, depth).end if found["quote"] else found.end()
             brackets += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-            if token[0] != "#" and token != "=":
-                end = offset
+            if token[0] != "#":
+                echoes = token == "="
+                end = end if echoes else offset
         raise Unterminated

@@ -11,15 +11,19 @@ from assertlint.findings import Edit, FileError, Position
 from assertlint.settings.files import lookup
 from assertlint.sources.notebook_json import Span, line_starts, respelled, source_spans
 from assertlint.sources.notebook_magics import BARRIER, holds_python, installations, stand_ins
+from assertlint.sources.notebook_margins import possible_margins, with_margins
 from assertlint.sources.source import Source
 from assertlint.sources.syntax import parse
 
-_ASSERT_STATEMENT = re.compile(r"(?:^|[:;>])[ \t]*assert\b", re.MULTILINE)
+_ASSERT_STATEMENT = re.compile(r"(?:^|[:;>.])[ \t]*assert\b", re.MULTILINE)
 
 
 class _Cell(NamedTuple):
     number: int  # from 1, counting cells of every type
     written: Source
+    margins: list[str]  # what IPython strips from each line
+    stripped: Source
+    reading: int  # which of the possible margins these are
     skipped: int  # rows of magics at its top, which nothing may be put above
     python: list[str]  # its other lines, each with a line end
 
@@ -51,7 +55,7 @@ class Notebook(Source):
     @cached_property
     def written_lines(self) -> list[str]:
         """The same rows as `lines`, with the magics as their author wrote them."""
-        return [line for cell in self._cells for line in [*cell.written.lines[cell.skipped :], "\n"]]
+        return [line for cell in self._cells for line in [*cell.stripped.lines[cell.skipped :], "\n"]]
 
     def cell_and_row(self, row: int) -> tuple[int | None, int]:
         if not self._cells:
@@ -71,9 +75,9 @@ class Notebook(Source):
         """The number of the cell that an edit changes, and the edit in that cell's own rows."""
         cell, row = self._locate(edit.start.row)
         start, end = Position(row, edit.start.column), Position(edit.end.row + row - edit.start.row, edit.end.column)
-        lines = cell.written.lines
+        lines = cell.stripped.lines
         if end.row <= len(lines):
-            return cell.number, Edit(start, end, edit.content)
+            return cell.number, with_margins(Edit(start, end, edit.content), cell.margins)
         # The edit reaches the blank line after the cell, which the cell does not have.
         content = edit.content.rstrip("\r\n")
         if lines[-1].endswith("\n"):
@@ -81,7 +85,7 @@ class Notebook(Source):
         else:
             end = Position(len(lines), len(lines[-1]) + 1)
             content = "\n" + content if content and start > end else content
-        return cell.number, Edit(min(start, end), end, content)
+        return cell.number, with_margins(Edit(min(start, end), end, content), cell.margins)
 
     def edited_bytes(self, edits: Iterable[Edit]) -> bytes:
         edits = list(edits)
@@ -97,8 +101,9 @@ class Notebook(Source):
                 done = span[1]
         data = "".join([*pieces, self._document[done:]]).encode()
         # The edits were checked against the joined cells, so what is saved must read back as that same code.
-        saved = Notebook.from_bytes(self.path, data)
-        if _code_lines(saved) != _code_lines(Source(self.path, self.edited_text(edits))):
+        saved, readings = Notebook.from_bytes(self.path, data), {cell.number: cell.reading for cell in self._cells}
+        is_read_alike = all(cell.reading == readings.get(cell.number) for cell in saved._cells)
+        if not is_read_alike or _code_lines(saved) != _code_lines(Source(self.path, self.edited_text(edits))):
             raise FileError(self.path, "the fix does not fit the notebook's cells, so the file is left as it was")
         return data
 
@@ -152,22 +157,38 @@ def _is_python(language: object) -> bool:
 def _cell(path: str, number: int, text: str, *, follows_code: bool) -> _Cell | None:
     """None for a cell that has no Python to check."""
     written = Source(path, text)
-    if not holds_python(written.code):
+    errors = []
+    for reading, margins in enumerate(possible_margins(written.lines)):
+        try:
+            return _cell_without(margins, reading, number, written, follows_code=follows_code)
+        except FileError as error:
+            errors.append(error)
+    # Notebooks keep notes, exercises and bare commands such as `pip install x` in code cells.
+    if not _ASSERT_STATEMENT.search(text):
         return None
-    magics = stand_ins(written.code)
-    lines = [magics.get(index, line).removesuffix("\n") + "\n" for index, line in enumerate(written.lines)]
-    try:
-        tree = parse(Source(path, "".join(lines)).code, path)
-    except FileError as error:
-        # Notebooks keep notes, exercises and bare commands such as `pip install x` in code cells.
-        if not _ASSERT_STATEMENT.search(text):
-            return None
-        raise FileError(path, f"cell {number}: {error.cause}") from None
+    # The second reading is without the prompts or the indent, if there are any, so it gets furthest.
+    raise FileError(path, f"cell {number}: {errors[1].cause}")
+
+
+def _cell_without(
+    margins: list[str], reading: int, number: int, written: Source, *, follows_code: bool
+) -> _Cell | None:
+    """Raises FileError if what is left does not parse."""
+    path = written.path
+    stripped = Source(path, "".join(line[len(margin) :] for line, margin in zip(written.lines, margins, strict=True)))
+    if not holds_python(stripped.code):
+        return None
+    magics = stand_ins(stripped.code)
+    lines = [
+        magics[index] + "\n" if index in magics else line if line.endswith("\n") else line + "\n"
+        for index, line in enumerate(stripped.lines)
+    ]
+    tree = parse(Source(path, "".join(lines)).code, path)
     skipped = len(lines)
     if tree.body:
         skipped = max((index + 1 for index in magics if index + 1 < tree.body[0].lineno), default=0)
-    for index in installations(written.code):
+    for index in installations(stripped.code):
         # It changes what can be imported, as an edit of the path does.
         if index in magics and (follows_code or index >= skipped):
             lines[index], skipped = BARRIER + "\n", min(skipped, index)
-    return _Cell(number, written, skipped, lines[skipped:]) if lines[skipped:] else None
+    return _Cell(number, written, margins, stripped, reading, skipped, lines[skipped:]) if lines[skipped:] else None

@@ -45,10 +45,10 @@ def _parse_any_version(code: str) -> ast.Module:
     try:
         return _parse_natively(code)
     except SyntaxError:
-        from assertlint.sources.newer import Lowering
+        from assertlint.sources.newer import parse_newer
 
-        if sys.version_info < (3, 14) and (lowering := Lowering(code, _parse_natively)).pieces:
-            return lowering.tree()
+        if sys.version_info < (3, 14) and (tree := parse_newer(code, _parse_natively)):
+            return tree
         raise
 
 

@@ -4,12 +4,12 @@ type Pair[T = int] = tuple[T, T]
 
 
 class Grid[*Dims]:
-    def get[K](self, key: K, names: dict[str, str], *rest: int) -> Pair[K]:
+    def get[K](self, key: K, names: dict[str, str], *rest: *Dims) -> Pair[*Dims]:
         title = f"{names["("]} {
             key  # it's here
 }"
         assert key in names, f"é {key} is not among {", ".join(names)}"
-        return self.cells[rest], title
+        return self.cells[*rest], title
 
 
 def scale(factor, units):

@@ -68,9 +68,28 @@ def test_a_broken_notebook_is_an_error_and_another_language_is_not(project, cli)
     assert "bad.ipynb: not a notebook" in error
 
 
-@pytest.mark.parametrize("cell", ["    import os\n    assert os", ">>> assert os"])
-def test_a_pasted_cell_with_an_assert_is_named_as_an_error(project, cli, cell):
-    project({"n.ipynb": notebook("import os", cell)})
-    result = cli("check", "--quiet")
-    assert result.code == 2
-    assert "n.ipynb: cell 2: syntax error at line 1" in result.err
+LINES = ["import os", "", "def f(n):", "    assert n, 'no'", "if os: assert os.a, 'no'"]
+RAISED = [*LINES[:3], "    if not n:", "        raise ValueError('no')"]
+RAISED += ["if os:", "    if not os.a:", "        raise ValueError('no')"]
+PASTED = {
+    "indented": lambda lines: "\n".join(line and "    " + line for line in lines),
+    "tab": lambda lines: "\n" + "\n".join(line and "\t" + line for line in lines) + "\n",
+    "under magics": lambda lines: "%%capture\n%%time\n" + "\n".join(line and "  " + line for line in lines),
+    "python": lambda lines: "\n".join(line and ("... " if line[0] == " " else ">>> ") + line for line in lines),
+    "both": lambda lines: "\n".join(line and ("  ... " if line[0] == " " else "  >>> ") + line for line in lines),
+    "In": lambda lines: "\n".join(line and ("   ...: " if line[0] == " " else "In [10]: ") + line for line in lines),
+}
+
+
+@pytest.mark.parametrize("paste", PASTED.values(), ids=PASTED)
+def test_a_pasted_cell_is_fixed_within_its_margin(project, cli, paste):
+    path = project({"n.ipynb": notebook(paste(LINES))}) / "n.ipynb"
+    assert cli("check", "--fix", "--style", "raise", "--config", "rules = [{kind = 'input'}]").code == 0
+    assert path.read_bytes() == notebook(paste(RAISED))
+
+
+@pytest.mark.parametrize("paste", PASTED.values(), ids=PASTED)
+def test_an_import_gets_the_margin_of_its_cell(project, cli, paste):
+    path = project({"n.ipynb": notebook(paste(["import os"]), GUARD)}) / "n.ipynb"
+    assert cli("check", "--fix", *BUNDLED).code == 0
+    assert code_lines(path.read_bytes()) == code_lines(notebook(paste(["import os", IMPORT]), FIXED))

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from assertlint.findings import FileError
-from assertlint.sources.newer import Lowering
+from assertlint.sources.newer import _Lowering
 from assertlint.sources.syntax import compile_error, parse
 
 # Each has the name `seen` once, and is followed by an assert on its last line.
@@ -14,6 +14,9 @@ NEWER = {
     "except star tuple": "try: pass\nexcept *(A, seen) as group: pass; ",
     "bare exception list": "try: pass\nexcept É, seen: pass; ",
     "bare starred exception list": "try: pass\nexcept* A if b else C, \\\n  seen,: pass; ",
+    "starred index": "a[*seen]; ",
+    "starred among indexes": "a[1:2, *b if c else d, *seen] = [*e]; ",
+    "starred annotation": "def f(a, *rest: *seen): ",
     "generic function": "def f[T: (int, str), *Ts, **P](a: seen): ",
     "generic class over lines": "class Café[\n    T,  # é ]\n\n    Ü = int](seen): ",
     "alias": "type Pair[T = int] = tuple[T, seen]; ",
@@ -26,6 +29,7 @@ NEWER = {
     "adjacent strings": '("é"  # between\n f"{a["k"]}"\n\n rf"\\{seen}"); ',
     "template": 't"é{seen = }"; ',
     "raw template over lines": "Rt'''\n{{é}} {seen!s:{a}.2f}\n'''; ",
+    "template in an index": 'a[*t"{seen}"]; ',
 }
 
 
@@ -61,25 +65,27 @@ def test_bare_exceptions_are_a_tuple():
     [
         'f""',
         'f"{{a}} {a}{b!r}}}"',
-        'f"{a==b} {a!=b}"',
+        'f"{a = } {a=!s} {a=:>9} {a==b} {a!=b}"',
         'f"{a:{b}.{b}f} {a:}"',
+        'f"\\N{BULLET} \\t{a}\\\\{b}\\""',
+        "rf'\\N{a}\\{b}'",
         "f'''it's \"{a}\"\n{ {a: b}[a] }'''",
-        '"{a}" f"{(lambda: a)()}" "b"',
+        '"{a}" f"{(lambda: a)()}" "\\n"',
         'f"{a, b}"',
     ],
 )
 @pytest.mark.filterwarnings("ignore")
 def test_a_rebuilt_string_has_the_value_of_the_original(string, monkeypatch):
-    monkeypatch.setattr(Lowering, "_is_native", lambda self, piece: False)
+    monkeypatch.setattr(_Lowering, "_is_native", lambda self, piece: False)
     names = {"a": 1.5, "b": 3}
-    exec(compile(Lowering(f"value = {string}", ast.parse).tree(), "m.py", "exec"), names)
+    exec(compile(_Lowering(f"value = {string}", ast.parse).tree(), "m.py", "exec"), names)
     assert names["value"] == eval(string, names)
 
 
 def test_older_code_that_looks_newer_is_left_alone():
     code = "match [*a]:\n  case [*b]: type = c[d, e * f]\nfor g in [*h]: type(g)[0] = 'except A, B: t\"'\n"
     assert ast.dump(parse(code + "type X = int\n", "m.py").body[1]) == ast.dump(ast.parse(code).body[1])
-    assert Lowering(code, ast.parse).pieces == []
+    assert _Lowering(code, ast.parse).pieces == []
 
 
 @pytest.mark.parametrize(
@@ -88,11 +94,15 @@ def test_older_code_that_looks_newer_is_left_alone():
         ("a = 1\nb = (\n", 2),
         ("print 'a'\n", 1),
         ("type X = int\ndef f[T](): pass\n\na b\n", 4),
+        ("\ndef f[](): pass\n", 2),
+        ("\ndef f[1 + 2](): pass\n", 2),
+        ("\ntype X[T]\n", 2),
         ('\n\nt"{a b}"\n', 3),
         ('\nt"{}"\n', 2),
         ('\nt"{a!z}"\n', 2),
         ('\nt"{a\n', 2),
         ('t"{a}"\n"never closed\n', 2),
+        ('\nt"\\N{NO SUCH NAME}"\n', 2),
         ("try: pass\nexcept A, B as error: pass\n", 2),
         ("try: pass\nexcept*: pass\n", 2),
     ],
