@@ -28,7 +28,9 @@ def difference(old: ast.AST, new: ast.AST | None, changed: Changed, gaps: Gaps =
             return f"other code would change, in or near line {start_of(names.node)[0] or 1}"
         if isinstance(one, ast.AST):
             inner = Names(one, names) if isinstance(one, DEFINITIONS) else names
-            pending += [(getattr(one, field, None), getattr(other, field, None), inner) for field in one._fields]
+            for field in one._fields:
+                if (mine := getattr(one, field, None)) is not (theirs := getattr(other, field, None)):
+                    pending.append((mine, theirs, inner))
         elif isinstance(one, list):
             following = iter(other)
             for node in one:
