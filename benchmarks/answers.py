@@ -22,11 +22,12 @@ from corpus import DATA, packages, table
 from recorded import is_wanted
 
 from assertlint.classify.question_queue import QuestionQueue, identity_of
-from assertlint.engine.answering import amend, answer_for, fix_if_input
+from assertlint.engine.answering import amend, answer_for
 from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.report.context import Context
-from assertlint.report.question import question_lines
+from assertlint.report.question import code_lines
+from assertlint.settings.answers import read_answers
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import discover
 from assertlint.sources.read import read_source
@@ -145,7 +146,7 @@ def speed():
     found = discover([str(packages(LARGE_PACKAGE)[LARGE_PACKAGE])], resolver, force_exclude=False)
     judgements = judge_files(found.files, resolver, workspace).judgements
     queue, context = QuestionQueue(judgements, {}), Context("/", False, lambda path: read_source(path, 10**8))
-    seconds = {"question": [], "question and its fix": []}
+    seconds = {"question": []}
     question = next_question(queue)
     gc.disable()  # as the command does
     with tempfile.TemporaryDirectory() as folder:
@@ -153,12 +154,12 @@ def speed():
             kind = "input" if (question[0].kind == "input") == bool(number % 3) else "invariant"
             started = time.perf_counter()
             answers = {identity_of(judgement): answer_for(judgement, kind) for judgement in question}
-            queue.learn(amend(str(Path(folder) / "answers.json"), answers))
+            path = str(Path(folder) / "answers.json")
+            amend(path, answers)
+            queue.learn(read_answers(path).by_identity)
             question = next_question(queue)
-            question_lines(question, 0, context, 80, is_reported=True)
+            code_lines(question[0], "", 0, context, 80)
             seconds["question"].append(time.perf_counter() - started)
-            fix_if_input(question[0], resolver.for_file(question[0].path), workspace)
-            seconds["question and its fix"].append(time.perf_counter() - started)
     print(f"{TIMED_ANSWERS} answers on {LARGE_PACKAGE}, which has {len(judgements)} asserts.\n")
     print("| Seconds to the next | Median | Slowest |\n|---|---|---|")
     for title, times in seconds.items():

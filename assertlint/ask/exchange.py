@@ -7,18 +7,10 @@ from threading import Event
 from assertlint.ask.prompt import Batch
 from assertlint.ask.reply import Reply, read_reply
 from assertlint.findings import Judgement
-from assertlint.paths.shell import Ran, last_lines, run_shell
+from assertlint.paths.shell import CommandError, Ran, last_lines, run_shell
 
 _MOST_BYTES = 1_000_000  # of a reply
 _LAST_LINES = 5
-
-
-class ModelError(Exception):
-    """`details` are lines that may hold anything."""
-
-    def __init__(self, cause: str, details: Sequence[str] = ()) -> None:
-        super().__init__(cause)
-        self.details = details
 
 
 def exchange(
@@ -55,8 +47,7 @@ def exchange(
         pool.shutdown(cancel_futures=True)
 
 
-def _error(failure: str, ran: Ran) -> ModelError:
+def _error(failure: str, ran: Ran) -> CommandError:
     words = last_lines(ran.output, _LAST_LINES) + last_lines(ran.errors, _LAST_LINES)
-    return ModelError(
-        f"the command of --ask {failure}; " + ("its last words:" if words else "it printed nothing"), words
-    )
+    ending = "its last words:" if words else "it printed nothing"
+    return CommandError(f"the command of --ask {failure}; {ending}", words)

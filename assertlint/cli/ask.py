@@ -1,70 +1,63 @@
 """`--ask`, for `review` and `convert`: a model's answers, as far as they can be trusted."""
 
 import argparse
+import math
 import sys
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import closing, redirect_stdout
+import time
+from collections.abc import Collection, Sequence
+from contextlib import closing
 from functools import partial
-from typing import NamedTuple
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
+from assertlint.ask.answers import answer_from, lacks_statement
 from assertlint.ask.controls import choose_controls, contradicted
 from assertlint.ask.excerpt import Excerpts
-from assertlint.ask.exchange import ModelError, exchange
+from assertlint.ask.exchange import exchange
 from assertlint.ask.prompt import batches, prompt
 from assertlint.ask.questions import is_known_input, is_open, questions_about
 from assertlint.ask.reply import Reply
-from assertlint.ask.store import Store, answers_of
-from assertlint.classify.judge import is_reported, with_opinion
+from assertlint.classify.judge import with_opinion
 from assertlint.classify.question_queue import identity_of
 from assertlint.classify.traits import message_words
-from assertlint.cli.console import counted, display, fail, fail_on, say, warn
-from assertlint.cli.flags import cache_folder
+from assertlint.cli.console import UsageError, counted, emit, fail, say, warn
 from assertlint.cli.places import reading_context
-from assertlint.engine.answering import site_of
-from assertlint.engine.verdicts import judge_files
+from assertlint.cli.record import saved_line
+from assertlint.engine.answering import answers_of, save, site_of
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import Judgement, Place
+from assertlint.findings import Judgement
+from assertlint.paths.shell import CommandError
 from assertlint.paths.termination import unwinding_on_termination
 from assertlint.report.question import change_line
+from assertlint.settings.answers import read_answers
 from assertlint.settings.load import Resolver
-from assertlint.sources.discovery import Found
 
-_AT_ONCE = 3
-
-
-class Asked(NamedTuple):
-    code: int  # the exit code, if nothing can be converted
-    unsure: frozenset[Place] = frozenset()  # the asserts where the model hesitated or gave no answer
+_AT_ONCE = 3  # prompts
+_PAUSE = 2  # seconds between writes, each of which rewrites the whole answers file
 
 
-def ask_before_converting(arguments: argparse.Namespace, found: Found, resolver: Resolver) -> Asked:
-    """Only a new Resolver sees the answers."""
-    workspace = Workspace(cache_folder(arguments, resolver), resolver)
-    paths = [path for path in found.files if "ASL001" in resolver.for_file(path).codes]
-    judged = judge_files(paths, resolver, workspace, arguments.jobs, progress=True)
-    if judged.errors:  # `convert` would refuse, after the model had been paid for
-        for error in judged.errors:
-            fail_on(error)
-        fail("nothing was changed; mend these paths, or leave them out with --extend-exclude")
-        return Asked(2)
-    asked = [
-        judgement
-        for judgement in judged.judgements
-        if is_open(judgement) or (is_known_input(judgement) and not _is_worded(judgement, resolver, workspace))
-    ]
-    asking = Asking(asked, judged.judgements, resolver, workspace, with_statements=True)
-    with redirect_stdout(sys.stderr):
-        code = asking.run(arguments)
-    return Asked(code, frozenset(judgement.place for judgement in judged.judgements if asking.is_unsure(judgement)))
+def add_ask_arguments(parser: argparse.ArgumentParser) -> None:
+    summary = "have a model answer: a shell command that reads a prompt and prints a reply, such as 'llm -m MODEL'"
+    parser.add_argument("--ask", metavar="COMMAND", help=summary)
+    summary = "how long the command of --ask may take for one prompt (default: 300)"
+    parser.add_argument("--ask-timeout", type=float, default=300, metavar="SECONDS", help=summary)
 
 
-def _is_worded(judgement: Judgement, resolver: Resolver, workspace: Workspace) -> bool:
-    message = message_words(site_of(judgement, workspace).node)
-    answer = answers_of(judgement, resolver).about(identity_of(judgement), message, is_only_such_message=True)
-    return bool(answer and (answer.failure or answer.worded_for is not None))
+def check_ask_arguments(arguments: argparse.Namespace, *, saves_answers: bool) -> None:
+    if arguments.ask is not None and not arguments.ask.strip():
+        raise UsageError("the command of --ask is empty")
+    if not 0 < arguments.ask_timeout < math.inf:
+        raise UsageError("--ask-timeout must be a number above 0")
+    if saves_answers and arguments.isolated and not arguments.answers:
+        raise UsageError("with --isolated, name the file for the answers with --answers")
+
+
+def asking_for_statements(judgements: Sequence[Judgement], resolver: Resolver, workspace: Workspace) -> "Asking":
+    """What `convert --ask` asks."""
+    asked = list(filter(is_open, judgements))
+    for judgement in filter(is_known_input, judgements):
+        answers = resolver.for_file(judgement.path).answers
+        if not answers or lacks_statement(judgement, answers, message_words(site_of(judgement, workspace).node)):
+            asked.append(judgement)
+    return Asking(asked, judgements, resolver, workspace, with_statements=True)
 
 
 class Asking:
@@ -79,100 +72,76 @@ class Asking:
         *,
         with_statements: bool,
     ) -> None:
-        self._asked, self._resolver, self._context = set(asked), resolver, reading_context()
+        self._asked, self._resolver, self._with_statements = set(asked), resolver, with_statements
+        self._context = reading_context()
         self._controls = choose_controls(judgements) if asked else []
-        shown = Excerpts(resolver, workspace, self._context, with_ways=with_statements).of([*asked, *self._controls])
-        questions = questions_about(shown, self._controls, self._context)
+        excerpts = Excerpts(resolver, workspace, self._context, with_ways=with_statements)
+        self._shown = excerpts.of([*asked, *self._controls])
+        questions = questions_about(self._shown, self._controls, self._context)
         self.batches = list(batches(questions, with_statements=with_statements))
         self.prompt = partial(prompt, with_statements=with_statements)
-        self._with_statements = with_statements
-        self._store = Store(resolver, shown, with_statements=with_statements)
+        self._replies: dict[Judgement, Reply] = {}
+        self.saved: dict[Judgement, Reply] = {}
 
     def run(self, arguments: argparse.Namespace) -> int:
         if not self._asked:
             say(sys.stdout, "There is nothing to ask.")
             return 0
-        self._announce()
+        extra = len(set(self._controls) - self._asked)
+        tests = f", and {extra} with a known answer to test the model" if extra else ""
+        size = sum(len(self.prompt(batch)) for batch in self.batches)
+        say(sys.stdout, f"Asking {counted(len(self._asked), 'question')}{tests}.")
+        say(sys.stdout, f"The command gets {counted(len(self.batches), 'prompt')} with your code, {size:,} characters.")
         try:
             self._ask(arguments.ask, arguments.ask_timeout, min(arguments.jobs or _AT_ONCE, _AT_ONCE))
-        except ModelError as error:
-            fail(str(error))
-            for line in error.details:
-                say(sys.stderr, f"  {line}")
+        except CommandError as error:
+            fail(str(error), error.lines)
             return 2
         finally:
-            self._store.flush()
-            if self._store.saved:
-                self._summarise()
-        if missing := len(self._asked) - len(self._store.saved):
+            self._save()
+            if self.saved:
+                say(sys.stdout, saved_line(list(map(identity_of, self.saved)), self._resolver))
+        if unsure := sum(self.after(judgement).is_undecided for judgement in self.saved):
+            say(sys.stdout, f"The model was unsure of {unsure}; `assertlint review` asks you about those.")
+        if missing := len(self._asked) - len(self.saved):
             warn(f"{counted(missing, 'question')} got no answer, even at the second try; another run asks again")
         return 0
 
-    def is_unsure(self, judgement: Judgement) -> bool:
-        return self._after(judgement).is_undecided or (is_open(judgement) and judgement not in self._store.saved)
-
-    def _after(self, judgement: Judgement) -> Judgement:
-        reply = self._store.saved.get(judgement) if is_open(judgement) else None
+    def after(self, judgement: Judgement) -> Judgement:
+        """As the model's answer leaves it."""
+        reply = self.saved.get(judgement) if is_open(judgement) else None
         return with_opinion(judgement, reply.kind, reply.opinion, judgement.place) if reply else judgement
-
-    def _announce(self) -> None:
-        excerpts = [question.excerpt for batch in self.batches for question in batch.values()]
-        lines = {line for excerpt in excerpts for line in excerpt.lines}
-        lines |= {line for excerpt in excerpts for note in excerpt.notes for line in note.lines}
-        files, size = {line.path for line in lines}, sum(len(self.prompt(batch)) for batch in self.batches)
-        extra = len(set(self._controls) - self._asked)
-        tests = f", and {extra} with a known answer to test the model" if extra else ""
-        say(
-            sys.stdout,
-            f"Asking {counted(len(self._asked), 'question')}{tests}. "
-            f"The command gets {counted(len(lines), 'line')} of your code from {counted(len(files), 'file')}, "
-            f"in {counted(len(self.batches), 'prompt')} of {size:,} characters in all.",
-        )
 
     def _ask(self, command: str, seconds: float, at_once: int) -> None:
         answered = exchange(command, self.batches, self.prompt, seconds=seconds, at_once=at_once)
-        columns = "Asking", BarColumn(), MofNCompleteColumn(), "prompts"
-        is_hidden = not sys.stderr.isatty()
-        # Some releases of rich end even a disabled bar with a blank line.
-        bar = Progress(*columns, console=Console(stderr=True, quiet=is_hidden), transient=True, disable=is_hidden)
-        so_far: dict[Judgement, Reply] = {}
-        with unwinding_on_termination(), closing(answered), bar:
-            task = bar.add_task("", total=len(self.batches))
+        next_write = time.monotonic()
+        with unwinding_on_termination(), closing(answered):
             for number, replies in enumerate(answered, 1):
-                so_far |= replies
-                self._test(so_far, is_last=number == len(self.batches))
-                self._store.add({judgement: reply for judgement, reply in replies.items() if judgement in self._asked})
-                bar.advance(task)
+                self._replies |= replies
+                if wrong := contradicted(self._controls, self._replies, is_last=number == len(self.batches)):
+                    raise CommandError(
+                        f"the model contradicted {len(wrong)} of the surest verdicts, so nothing was stored; try a "
+                        "more capable one, or if it is right, give these answers with `assertlint review --record`",
+                        [change_line(control, self._context, f"we take it for {control.kind}") for control in wrong],
+                    )
+                if all(control in self._replies for control in self._controls) and time.monotonic() >= next_write:
+                    self._save()
+                    next_write = time.monotonic() + _PAUSE
+                if sys.stderr.isatty():
+                    emit(sys.stderr, f"{number} of {len(self.batches)}\r")
 
-    def _test(self, replies: Mapping[Judgement, Reply], *, is_last: bool) -> None:
-        if wrong := contradicted(self._controls, replies, is_last=is_last):
-            self._store.take_back()
-            raise ModelError(
-                f"the model contradicted {len(wrong)} of the surest verdicts, so nothing was stored; "
-                "try a more capable one, or if it is right, give these answers with `assertlint review --record`",
-                [
-                    change_line(control, self._context, f"is {control.kind}, not {replies[control].kind}").strip()
-                    for control in wrong
-                ],
-            )
-
-    def _summarise(self) -> None:
-        saved = self._store.saved
-        lines = [] if self._with_statements else self._changes()  # `convert` has a report of its own
-        lines.append(f"Saved {counted(len(saved), 'answer')} in {', '.join(map(display, self._store.replaced))}.")
-        if unsure := sum(map(self.is_unsure, saved)):
-            lines.append(f"The model was unsure of {unsure}; `assertlint review` asks you about those.")
-        for line in lines:
-            say(sys.stdout, line)
-
-    def _changes(self) -> list[str]:
-        changes: dict[str, list[str]] = {"gained": [], "dropped": []}
-        for before, (kind, opinion, _) in sorted(self._store.saved.items(), key=lambda pair: pair[0].place):
-            after, least = self._after(before), self._resolver.for_file(before.path).min_confidence
-            if is_reported(before, least) != is_reported(after, least):
-                why = f"{kind}, {opinion.chance:.0%}: {opinion.reason}".removesuffix(": ")
-                changes["gained" if kind == "input" else "dropped"].append(change_line(after, self._context, why))
-        lines = []
-        for change, listed in changes.items():
-            lines += [f"{counted(len(listed), 'finding')} {change}{':' if listed else '.'}", *listed]
-        return lines
+    def _save(self) -> None:
+        """Nothing is stored of a model that may yet be rejected, so nothing has to be taken back."""
+        if contradicted(self._controls, self._replies, is_last=True):
+            return
+        unsaved = self._asked - self.saved.keys()
+        new = {judgement: self._replies[judgement] for judgement in unsaved if judgement in self._replies}
+        paths = {answers_of(judgement.path, self._resolver).path for judgement in new}
+        now, changes = {path: read_answers(path).by_identity for path in paths}, {}
+        for judgement, reply in new.items():
+            identity, before = identity_of(judgement), answers_of(judgement.path, self._resolver)
+            if now[before.path].get(identity) == before.by_identity.get(identity):  # or someone has answered meanwhile
+                message = self._shown[judgement].message
+                changes[identity] = answer_from(reply, judgement, before, message, with_statement=self._with_statements)
+        save(changes, self._resolver)
+        self.saved |= new

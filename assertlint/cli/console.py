@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
@@ -12,7 +12,7 @@ from assertlint.report.terminal import RED, YELLOW, paint, printable, wants_colo
 
 
 class UsageError(Exception):
-    """Flags that cannot be obeyed."""
+    """A request that cannot be obeyed."""
 
 
 @contextmanager
@@ -51,12 +51,22 @@ def warn(line: str) -> None:
     emit(sys.stderr, f"{paint('warning', YELLOW, wants_colour(sys.stderr))}: {printable(line)}\n")
 
 
-def fail(line: str) -> None:
+def fail(line: str, details: Iterable[str] = ()) -> None:
     emit(sys.stderr, f"{paint('error', RED, wants_colour(sys.stderr))}: {printable(line)}\n")
+    for detail in details:
+        say(sys.stderr, f"  {detail.strip()}")
 
 
 def fail_on(error: FileError) -> None:
     fail(f"{display(error.path)}: {error.cause}")
+
+
+def refuse(errors: Sequence[FileError], outcome: str) -> None:
+    """Ends the command if there are any."""
+    for error in errors:
+        fail_on(error)
+    if errors:
+        raise UsageError(outcome)
 
 
 def display(path: str) -> str:

@@ -4,14 +4,13 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from tempfile import NamedTemporaryFile, TemporaryDirectory
-from typing import TextIO
 
-from assertlint.cli.ask_flags import add_ask_arguments, check_ask_arguments
-from assertlint.cli.console import UsageError, counted, display, emit, emit_bytes, fail, fail_on, warn
+from assertlint.ask.questions import is_open
+from assertlint.cli.ask import add_ask_arguments, asking_for_statements, check_ask_arguments
+from assertlint.cli.console import UsageError, counted, display, emit, emit_bytes, fail, refuse, warn
 from assertlint.cli.flags import add_shared_arguments, cache_folder, resolver_for
-from assertlint.cli.habit_offer import plain_habit, wants_own_way
 from assertlint.cli.pull_request import Report
 from assertlint.cli.recovery import all_or_nothing
 from assertlint.cli.saved_style import offer_to_save
@@ -24,14 +23,19 @@ from assertlint.convert.verified import Verified, verified
 from assertlint.convert.whole import WholeChange
 from assertlint.engine.baseline import Baseline, read_baseline
 from assertlint.engine.run import Options
-from assertlint.findings import FileError, Place
+from assertlint.engine.verdicts import judge_files
+from assertlint.engine.workspace import Workspace
+from assertlint.findings import FileError, Judgement, Place
 from assertlint.fix.records import Choice, PlannedFile
 from assertlint.paths.gitignore import git_would_ignore
+from assertlint.paths.shell import CommandError
 from assertlint.paths.write import write_file
 from assertlint.report.patch import patch
 from assertlint.report.terminal import printable
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import Found, discover
+
+_UNUSABLE_PATHS = "nothing was changed; mend these paths, or leave them out with --extend-exclude"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-i", "--interactive", action="store_true", help="show each hunk, and ask whether to take it")
     add("--verify", metavar="COMMAND", help="keep only a change with which this command passes, such as your tests")
     add_ask_arguments(parser)
+    add("--list", action="store_true", help="print the prompts that --ask would send, and run and change nothing")
     add("--unsafe-fixes", action="store_true", help="include the fixes that may change behaviour")
     add("--summary", metavar="FILE", help="write the report as Markdown, with its lists in full")
     add("--force-exclude", action="store_true", help="apply the exclusions to named paths too")
@@ -53,104 +58,100 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     _refuse_conflicts(arguments)
     journal = Journal((arguments.paths or ["."])[0])
-    if arguments.diff:
+    is_dry = arguments.diff or arguments.list
+    if is_dry:
         warn_of_journal(journal.root)
-        return _convert(arguments, journal)
-    return all_or_nothing(journal, lambda: _convert(arguments, journal))
+    screen = sys.stderr if is_dry else sys.stdout  # standard output is left to the patch or the prompts
+    try:
+        with nullcontext() if is_dry else all_or_nothing(journal), redirect_stdout(screen):
+            output = _convert(arguments, journal)
+    except CommandError as error:
+        fail(str(error), error.lines)
+        return 2
+    if output:
+        emit_bytes(output)
+    return 0
 
 
-def _convert(arguments: argparse.Namespace, journal: Journal) -> int:
+def _convert(arguments: argparse.Namespace, journal: Journal) -> bytes:
+    """Returns what --diff or --list is to print."""
     resolver = _resolver(arguments)
     found = discover(arguments.paths or ["."], resolver, force_exclude=arguments.force_exclude)
-    if found.errors:
-        return _refuse(found.errors)
+    refuse(found.errors, _UNUSABLE_PATHS)
     if not found.files:
         warn("nothing to convert: no Python files outside test code, exclusions and what git ignores")
+    if (arguments.ask or arguments.list) and not any(resolver.for_file(path).style_is_chosen for path in found.files):
+        arguments.style = "project"
+    if arguments.list:
+        asking = asking_for_statements(*_judged(arguments, found))
+        return "\n".join(map(asking.prompt, asking.batches)).encode()
     # The command runs first: it may generate or format files, and if it fails, no prompt has been paid for.
-    with _trials(arguments.verify, journal) as trials:
-        if not (converter := _converter(arguments, found, resolver)):
-            return 2
-        if not converter.usual.errors:
-            converter, habit = _in_wanted_style(arguments, converter)
-        if converter.usual.errors:
-            return _refuse(converter.usual.errors)
+    with TemporaryDirectory(prefix="assertlint-", ignore_cleanup_errors=True) as bytecode_folder:
+        trials = Trials(arguments.verify, journal, bytecode_folder, _show_progress) if arguments.verify else None
+        converter = _converter(arguments, found)
         with _chosen(arguments, converter) as (change, choices):
-            summary, verification = _summary_path(arguments.summary, change), None
+            verification = None
             if trials:
                 change, verification = verified(converter, change, choices, trials)
             elif not arguments.diff:
                 journal.write(change.files)
             report = Report(change, converter.resolver, is_written=not arguments.diff, verified=verification)
-            if summary:
-                write_file(summary, report.in_full().encode())
-    edited = journal.edited()
-    if arguments.diff:
-        emit_bytes(_patch(change.files))
-    else:
+            if arguments.summary:
+                _write_summary(arguments.summary, report, change)
+    for path in journal.edited():
+        warn(f"{display(path)} changed while the command ran, and is left as it is now")
+    if not arguments.diff:
         journal.close()
-    emit(_screen(arguments), report.on_one_screen(habit))
-    _warn_of_gaps(change, verification, edited)
+    emit(sys.stdout, report.on_one_screen())
+    _warn_of_gaps(change, verification)
     if change.conversions and not arguments.isolated:
         may_ask = _has_terminal(arguments) and not arguments.diff
-        offer_to_save(converter.resolver, change.conversions[0].place.path, _screen(arguments), may_ask=may_ask)
-    return 0
+        offer_to_save(converter.resolver, change.conversions[0].place.path, may_ask=may_ask)
+    return _patch(change.files) if arguments.diff else b""
 
 
-def _resolver(arguments: argparse.Namespace, style: str | None = None) -> Resolver:
+def _resolver(arguments: argparse.Namespace) -> Resolver:
+    """A new one sees the answers that were stored meanwhile."""
     makes_answers = bool(arguments.interactive or arguments.ask)
-    more = {"style": style} if style else {}
-    return resolver_for(arguments, makes_answers=makes_answers, baseline=None, converts=True, **more)
-
-
-def _screen(arguments: argparse.Namespace) -> TextIO:
-    """Where the report and the questions go."""
-    return sys.stderr if arguments.diff else sys.stdout
+    return resolver_for(arguments, makes_answers=makes_answers, baseline=None, converts=True)
 
 
 def _has_terminal(arguments: argparse.Namespace) -> bool:
-    return sys.stdin.isatty() and _screen(arguments).isatty()
+    return sys.stdin.isatty() and (sys.stderr if arguments.diff else sys.stdout).isatty()
 
 
-@contextmanager
-def _trials(command: str | None, journal: Journal) -> Iterator[Trials | None]:
-    if not command:
-        yield None
-        return
-    with TemporaryDirectory(prefix="assertlint-", ignore_cleanup_errors=True) as bytecode_folder:
-        yield Trials(command, journal, bytecode_folder, _show_progress)
+def _judged(arguments: argparse.Namespace, found: Found) -> tuple[list[Judgement], Resolver, Workspace]:
+    resolver = _resolver(arguments)
+    workspace = Workspace(cache_folder(arguments, resolver), resolver)
+    paths = [path for path in found.files if "ASL001" in resolver.for_file(path).codes]
+    judged = judge_files(paths, resolver, workspace, arguments.jobs, progress=True)
+    refuse(judged.errors, _UNUSABLE_PATHS)
+    return judged.judgements, resolver, workspace
 
 
-def _converter(arguments: argparse.Namespace, found: Found, resolver: Resolver) -> Converter | None:
-    """None if the model failed, which has then been said."""
-    baselines, unsure = _baselines(arguments, found), frozenset[Place]()
-    if arguments.ask:
-        from assertlint.cli.ask import ask_before_converting
+def _ask(arguments: argparse.Namespace, found: Found) -> list[Place]:
+    """Returns the asserts where the model hesitated or gave no answer."""
+    judgements, resolver, workspace = _judged(arguments, found)
+    asking = asking_for_statements(judgements, resolver, workspace)
+    with redirect_stdout(sys.stderr):
+        if asking.run(arguments):
+            raise UsageError("nothing was converted")
+    return [verdict.place for verdict in map(asking.after, judgements) if verdict.is_undecided or is_open(verdict)]
 
-        style = None if any(resolver.for_file(path).style_is_chosen for path in found.files) else "project"
-        asked = ask_before_converting(arguments, found, _resolver(arguments, style))
-        if asked.code:
-            return None
-        resolver, unsure = _resolver(arguments, style), asked.unsure  # only a new one sees the new answers
+
+def _converter(arguments: argparse.Namespace, found: Found) -> Converter:
+    baselines = _baselines(arguments, found)
+    unsure = _ask(arguments, found) if arguments.ask else []
+    resolver = _resolver(arguments)
     options = Options(
         fixes="all" if arguments.unsafe_fixes else "safe",
         cache_folder=cache_folder(arguments, resolver),
         workers=arguments.jobs,
         progress=True,
     )
-    return Converter(found, resolver, options, baselines, held_back=unsure)
-
-
-def _in_wanted_style(arguments: argparse.Namespace, usual: Converter) -> tuple[Converter, str]:
-    """With the project's habit, if the user has not been asked about it."""
-    paths = {conversion.place.path for conversion in usual.usual.conversions}
-    if not paths or any(usual.resolver.for_file(path).style_is_chosen for path in paths):
-        return usual, ""
-    own_way = usual.restyled(_resolver(arguments, "project"))
-    habit = plain_habit(usual, own_way)
-    if habit and _has_terminal(arguments) and (arguments.interactive or not arguments.diff):
-        with redirect_stdout(_screen(arguments)):
-            return own_way if wants_own_way(habit, usual, own_way) else usual, ""
-    return usual, habit.statement if habit else ""
+    converter = Converter(found, resolver, options, baselines, held_back=unsure)
+    refuse(converter.usual.errors, _UNUSABLE_PATHS)
+    return converter
 
 
 @contextmanager
@@ -161,15 +162,13 @@ def _chosen(arguments: argparse.Namespace, converter: Converter) -> Iterator[tup
         return
     choices: dict[Place, Choice] = {}
     try:
-        with redirect_stdout(_screen(arguments)):
-            step_through(converter, choices)
-        edited = converter.catch_up(_resolver(arguments, converter.resolver.overrides.get("style")))
+        step_through(converter, choices)
+        edited = converter.catch_up(_resolver(arguments))
         for path in sorted({place.path for place in choices}.intersection(edited)):
             warn(f"{display(path)} was edited meanwhile, so its hunks are left out; convert it again")
         choices = {place: choice for place, choice in choices.items() if place.path not in edited}
         change = converter.whole_for(choices)
-        if change.errors:
-            raise change.errors[0]
+        refuse(change.errors, _UNUSABLE_PATHS)
         yield change, choices
     except BaseException:
         with suppress(OSError, FileError):
@@ -180,25 +179,14 @@ def _chosen(arguments: argparse.Namespace, converter: Converter) -> Iterator[tup
         raise
 
 
-def _warn_of_gaps(change: WholeChange, verification: Verified | None, edited: list[str]) -> None:
-    for path in edited:
-        warn(f"{display(path)} changed while the command ran, and is left as it is now")
+def _warn_of_gaps(change: WholeChange, verification: Verified | None) -> None:
     if verification and not verification.was_imported:
         warn("the command was not seen to import any converted file, so it may not have tested the change")
-    if verification and (left := len(verification.left_behind)):
-        warn(
-            f"{counted(left, 'finding is', 'findings are')} not fixed, because the command fails with the fix;"
-            " if only a linter objects, convert again with --verify on the tests alone"
-        )
+    if verification and (left := sum(not step.choice for step in verification.steps)):
+        findings = counted(left, "finding is", "findings are")
+        warn(f"{findings} not fixed, because the command fails; if only a linter objects, verify with the tests alone")
     for path in filter(git_would_ignore, change.runtimes):
         warn(f"git ignores {display(path)}, so it would be missing from a commit; add it with `git add --force`")
-
-
-def _refuse(errors: list[FileError]) -> int:
-    for error in errors:
-        fail_on(error)
-    fail("nothing was changed; mend these paths, or leave them out with --extend-exclude")
-    return 2
 
 
 def _show_progress(text: str) -> None:
@@ -215,7 +203,7 @@ def _patch(files: list[PlannedFile]) -> bytes:
 def _refuse_conflicts(arguments: argparse.Namespace) -> None:
     if "" in (*arguments.paths, arguments.summary, arguments.baseline):
         raise UsageError("a path is empty")
-    check_ask_arguments(arguments)
+    check_ask_arguments(arguments, saves_answers=arguments.ask or arguments.interactive)
     if "-" in arguments.paths:
         raise UsageError("`convert` changes several files, so it cannot read standard input; use `check --fix -`")
     if arguments.verify is not None and not arguments.verify.strip():
@@ -224,8 +212,6 @@ def _refuse_conflicts(arguments: argparse.Namespace) -> None:
         raise UsageError("--verify has to change the files to test them, so it does not go with --diff")
     if arguments.interactive and not _has_terminal(arguments):
         raise UsageError("--interactive needs a terminal; in a script, --diff shows the hunks")
-    if arguments.interactive and arguments.isolated and not arguments.answers:
-        raise UsageError("with --isolated, name the file for the answers with --answers")
     if arguments.summary and not os.path.isdir(os.path.dirname(arguments.summary) or "."):
         raise UsageError(f"--summary names {arguments.summary}, whose folder does not exist")
     if arguments.summary and arguments.summary.endswith((".py", ".pyi", ".ipynb", ".toml", ".json")):
@@ -241,10 +227,7 @@ def _baselines(arguments: argparse.Namespace, found: Found) -> dict[str, Baselin
     return {path: read_baseline(path) for path in sorted(paths)}
 
 
-def _summary_path(name: str | None, change: WholeChange) -> str:
-    if not name:
-        return ""
-    path = os.path.abspath(name)
-    if any(os.path.realpath(planned.path) == os.path.realpath(path) for planned in change.files):
+def _write_summary(name: str, report: Report, change: WholeChange) -> None:
+    if any(os.path.realpath(planned.path) == os.path.realpath(name) for planned in change.files):
         raise UsageError(f"--summary would overwrite {name}, which is part of the change; name another file")
-    return path
+    write_file(os.path.abspath(name), report.in_full().encode())

@@ -6,8 +6,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from assertlint.paths.termination import unwinding_on_termination
-
 END = ""  # of input
 _CONTROL_D = b"\x04"
 _UNFINISHED_SEQUENCE = re.compile(rb"\x1b(?:O|\[[ -?]*)?")
@@ -45,13 +43,12 @@ else:
     def keyboard() -> Iterator[Callable[[], str]]:
         """Gives a function that waits for one key."""
         before = termios.tcgetattr(sys.stdin)
-        with unwinding_on_termination():
-            try:
-                tty.setcbreak(sys.stdin, termios.TCSANOW)
-                yield _key
-            finally:
-                with suppress(termios.error):  # the terminal may have gone
-                    termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
+        try:
+            tty.setcbreak(sys.stdin, termios.TCSANOW)
+            yield _key
+        finally:
+            with suppress(termios.error):  # the terminal may have gone
+                termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
 
     def _key() -> str:
         key = os.read(sys.stdin.fileno(), 1)
@@ -61,18 +58,11 @@ else:
         return END if key == _CONTROL_D else key.decode("latin-1")
 
     def read_line() -> str:
-        """Inside `keyboard`. The terminal echoes and edits the line. Further lines of a paste are joined to it."""
-        before = termios.tcgetattr(sys.stdin)
-        modes, line = termios.tcgetattr(sys.stdin), b""
-        modes[tty.IFLAG] |= termios.ICRNL
-        modes[tty.LFLAG] |= termios.ICANON | termios.ECHO
-        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
-        while (byte := os.read(sys.stdin.fileno(), 1)) not in b"\r\n":
-            line += byte
-        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
-        line += b"\n"
-        while select.select([sys.stdin], [], [], _PASTE_GAP)[0] and (more := os.read(sys.stdin.fileno(), 4096)):
-            line += more
+        """The terminal echoes and edits the line. Further lines of a paste are joined to it."""
+        line = os.read(sys.stdin.fileno(), 4096)
+        with keyboard():
+            while select.select([sys.stdin], [], [], _PASTE_GAP)[0] and (more := os.read(sys.stdin.fileno(), 4096)):
+                line += more
         return _one_line(line.decode(sys.stdin.encoding, "surrogateescape"))
 
 

@@ -1,225 +1,222 @@
 """What `convert` says at the end: what it did, and then only what asks something of the reader."""
 
-from collections import Counter
-from collections.abc import Iterator
+import re
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
-from assertlint.classify.judge import is_doubtful
 from assertlint.cli.console import counted, display
-from assertlint.cli.markdown import by_reason, code, folded_list, prose, short_list
 from assertlint.convert.branches import grown_functions
-from assertlint.convert.halving import FORMS, StepBack
+from assertlint.convert.halving import FORMS
 from assertlint.convert.journal import content_of
 from assertlint.convert.outdated import ASSERTION
-from assertlint.convert.priority import priority
 from assertlint.convert.verified import Verified
 from assertlint.convert.whole import WholeChange
+from assertlint.engine.answering import is_for_review
 from assertlint.findings import Judgement, Place
-from assertlint.fix.messages.requirement import listed
-from assertlint.fix.records import RUNTIME_BASES, Conversion
+from assertlint.fix.records import Conversion
 from assertlint.report.changes import moved_row
+from assertlint.report.terminal import printable
 from assertlint.report.tests import name_of_test
 from assertlint.settings.load import Resolver
 from assertlint.sources.read import decode
 
-_SCREEN = 22  # lines, which leaves room for the offer to save the style
+_WIDTH, _HEIGHT = 100, 22  # of a screen, with room for the offer to save the style
 _MOST_SHOWN = 5  # items of a list on the screen
-_LONGEST_QUOTE = 60
+_LONGEST_QUOTE = 50
 _ALWAYS_FALSE = "False", "0", "None"
+_SPAN_OR_MARKUP = re.compile(r"`[^`]*`|([^\s`]*(?:[<>\[\]*@#]|\b_|\.py:\d)[^\s`,]*)")
 
 
 class Report:
-    """Every row that is shown is that of the file on disk."""
+    """Markdown that reads as plain text too. Every row that is shown is that of the file on disk."""
 
     def __init__(self, change: WholeChange, resolver: Resolver, *, is_written: bool, verified: Verified | None) -> None:
         self._change, self._resolver, self._is_written, self._verified = change, resolver, is_written, verified
         self._files = {file.path: file for file in change.files}
-        verdicts = change.verdicts_before
-        self._conversions = sorted(change.conversions, key=lambda conversion: priority(verdicts[conversion.place]))
-        self._staying = sorted(change.verdicts_after, key=priority)
+        self._staying = sorted(change.verdicts_after, key=lambda verdict: -verdict.probability)
         self._reported = {finding.place for finding in change.findings_after}
+        self._dropped = [verdict for verdict in self._staying if verdict.removed_by and verdict.basis == "model"]
+        self._kept = list(self._why_kept())
 
     def in_full(self) -> str:
         """For a pull request."""
         lists = self._lists(in_full=True)
-        lists["Still raising `AssertionError`, now under `-O` too"] = by_reason(self._kept(), in_full=True)
-        parts = [self._opening(), *(folded_list(title, items) for title, items in lists.items() if items)]
-        return "\n\n".join(parts) + "\n"
+        lists["Still raising `AssertionError`, now under `-O` too"] = _by_reason(self._kept, in_full=True)
+        lists["Findings that the model dropped, with its reasons"] = [
+            f"{self._quoted(verdict)}: {_code(verdict.removed_by.partition(': ')[2])}" for verdict in self._dropped
+        ]
+        parts = [_bullets(f"{title}:", items) for title, items in lists.items() if items]
+        return "\n\n".join([self._opening(), *parts]) + "\n"
 
-    def on_one_screen(self, habit: str) -> str:
-        """`habit` is a statement of the project's for which to name `--style project`."""
-        opening = self._opening()
-        if habit:
-            opening += f"\n- The project's own checks use {code(habit)}. With `--style project`, the new ones do too."
+    def on_one_screen(self) -> str:
         lists = {title: items for title, items in self._lists(in_full=False).items() if items}
         for most in range(_MOST_SHOWN, 0, -1):
-            parts = [opening, *(short_list(title, items, most) for title, items in lists.items())]
-            if any(items[most:] or "\n" in "".join(items) for items in lists.values()):
+            parts = [self._opening()]
+            for title, items in lists.items():
+                count = f" ({most} of {len(items)})" if items[most:] else ""
+                parts.append(_bullets(f"{title}{count}:", items[:most]))
+            if any(items[most:] for items in lists.values()):
                 parts.append("`--summary FILE` writes this report in full.")
-            text = "\n\n".join(parts) + "\n"
-            if text.count("\n") <= _SCREEN:
+            text = "\n".join(map(_filled, "\n\n".join(parts).split("\n"))) + "\n"
+            if text.count("\n") <= _HEIGHT:
                 return text
         return text.replace("\n\n", "\n")
 
-    def _lists(self, *, in_full: bool) -> dict[str, list[str]]:
-        steps = sorted(self._verified.steps if self._verified else [], key=lambda step: step.choice is not None)
-        return {
-            "Stepped back, because the command failed": [self._step(step) for step in steps],
-            "Tests to look at": list(dict.fromkeys(self._tests())),
-            "Handlers of `AssertionError`, which no longer catch the new classes": [
-                self._line_before(place) for place in self._change.handlers
-            ],
-            "Functions that grew beyond the linter's limit": list(self._grown()),
-            "Worded without the model, whose statement was refused": by_reason(self._refused(), in_full=in_full),
-            "Findings with no safe fix": by_reason(self._withheld(), in_full=in_full),
-            "Left for `assertlint review`, as they may guard input": [
-                f"{self._line_after(verdict.place)} {self._quote(verdict, is_after=True)}"
-                + (f": {code(verdict.removed_by)}" if verdict.removed_by else "")
-                for verdict in self._for_review()
-            ],
-        }
-
     def _opening(self) -> str:
-        change = self._change
-        headline = "No assert was converted." if change.findings_after else "No assert to convert."
-        if change.conversions:
-            files = counted(len({conversion.place.path for conversion in change.conversions}), "file")
+        headline = "No assert was converted." if self._reported else "No assert to convert."
+        if conversions := self._change.conversions:
             verb = "Converted" if self._is_written else "Would convert"
-            headline = (
-                f"{verb} {counted(len(change.conversions), 'assert')} in {files} to checks that `python -O` keeps."
-            )
+            files = counted(len({conversion.place.path for conversion in conversions}), "file")
+            headline = f"{verb} {counted(len(conversions), 'assert')} in {files} to checks that `python -O` keeps."
         if self._staying:
             headline += f" {counted(len(self._staying), 'assert stays', 'asserts stay')}"
             reported = sum(verdict.place in self._reported for verdict in self._staying)
             headline += f", {reported} with a finding." if reported else "."
-        facts = "\n".join(f"- {fact}" for fact in self._facts())
-        return f"{headline}\n\n{facts}" if facts else headline
+        return _bullets(f"{headline}\n", self._facts()).rstrip()
 
     def _facts(self) -> Iterator[str]:
         change = self._change
         if verified := self._verified:
             doubt = "" if verified.was_imported else ", but was not seen to import it"
-            runs = counted(verified.runs, "time")
-            yield f"{code(verified.command)} passes with this change{doubt}. It was run {runs}."
-        yield from _noticed_by_callers(change.conversions)
-        if kept := len(list(self._kept())):
-            checks = counted(kept, "check still raises", "checks still raise")
+            yield f"The command passes with this change{doubt}: {_code(verified.command)}"
+        for is_caught, verb in (True, "still catches"), (False, "no longer catches"):
+            group = (conversion for conversion in change.conversions if conversion.is_assertion_error == is_caught)
+            raised = Counter(error.rpartition(".")[2] for conversion in group for error in conversion.errors)
+            del raised[ASSERTION]
+            names = [_code(name) + (f" ({count})" if len(raised) > 1 else "") for name, count in raised.most_common()]
+            if names:
+                either = " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+                yield f"Callers get {either}. `except AssertionError` {verb} it."
+        if self._kept:
+            checks = counted(len(self._kept), "check still raises", "checks still raise")
             yield f"{checks} `AssertionError`, since code may depend on that. `--summary FILE` names it."
+        if self._dropped:
+            yield f"The model dropped {counted(len(self._dropped), 'finding')}. `--summary FILE` has its reasons."
         if others := sum(bool(fixed.fixed and not fixed.conversions) for fixed in change.changes):
             yield f"Other findings are fixed in {counted(others, 'file')}."
-        if new := [code(display(path)) for path in change.runtimes]:
-            yield f"New, with `throw_unless` and the errors: {listed(new, 'and')}."
+        if new := [_code(display(path)) for path in change.runtimes]:
+            yield f"New, with `throw_unless` and the errors: {', '.join(new)}. `--style project` needs no such file."
         if updated := list(self._updated()):
-            yield f"Updated to match: {listed(updated, 'and')}."
-        unreported = (verdict for verdict in self._staying if verdict.place not in self._reported)
-        answered = (verdict for verdict in unreported if verdict.basis in ("answer", "model"))
-        if order := sum(verdict.kind == "state" and not verdict.is_suppressed for verdict in answered):
+            yield f"Updated to match: {' and '.join(updated)}."
+        quiet = (verdict for verdict in self._staying if not (verdict.place in self._reported or verdict.is_suppressed))
+        if order := sum(verdict.kind == "state" and verdict.basis in ("answer", "model") for verdict in quiet):
             checks = counted(order, "assert checks", "asserts check")
             yield f"{checks} the order of calls. `--extend-select ASL002` converts those too."
 
     def _updated(self) -> Iterator[str]:
         updates = self._change.updates
         left = {name_of_test(update.test, str) for update in updates if update.action == "leave"}
-        tests = [update.test for update in updates if name_of_test(update.test, str) not in left]
-        if names := {name_of_test(test, str) for test in tests if test.form != "doctest"}:
+        if names := {name_of_test(update.test, str) for update in updates if update.test.form != "doctest"} - left:
             yield counted(len(names), "test")
-        if doctests := sum(test.form == "doctest" for test in tests):
+        if doctests := sum(update.test.form == "doctest" and update.action != "leave" for update in updates):
             yield counted(doctests, "doctest")
         if self._change.docstrings:
             yield counted(self._change.docstrings, '"Raises" entry', '"Raises" entries')
         for path, removed in self._change.baselines.items():
-            yield f"{code(display(path))}, which loses {counted(removed, 'entry', 'entries')}"
+            yield f"{_code(display(path))}, which loses {counted(removed, 'entry', 'entries')}"
 
-    def _step(self, step: StepBack) -> str:
-        """The screen has room for the first line."""
-        verdict = self._change.verdicts_before.get(step.place)
-        what = f"{self._line_before(step.place)} {self._quote(verdict) if verdict else ''}".rstrip()
-        is_fixed = step.place in self._change.needs_import
-        now = f"is written {FORMS[step.choice.form]}" if step.choice and is_fixed else "stays as it was"
-        more = f", like {len(step.followers)} more that followed a sample untried" if step.followers else ""
-        said = next((failure.lines[-1] for failure in step.failures if failure.lines), "")
-        lines = [f"{what} {now}{more}" + (f": {code(_shortened(said))}" if said else "")]
-        for failure, choice in step.failures.items():
-            lines.append(f"  - Written {FORMS[choice.form]}, the command {failure.how}{':' if failure.lines else '.'}")
-            lines += [f"    - {code(line)}" for line in failure.lines]
-        if step.followers:
-            lines.append(f"  - Those that followed: {', '.join(map(self._line_before, step.followers))}")
-        return "\n".join(lines)
+    def _lists(self, *, in_full: bool) -> dict[str, list[str]]:
+        conversions = (conversion for conversion in self._change.conversions if conversion.reasons.refused)
+        refused = ((_prose(conversion.reasons.refused), _function(conversion)) for conversion in conversions)
+        handlers = list(map(self._line_before, self._change.handlers))
+        return {
+            "Stepped back, because the command failed": list(self._steps(in_full=in_full)),
+            "Tests to look at": list(dict.fromkeys(self._tests())),
+            "Handlers of `AssertionError`, which no longer catch the new classes": handlers,
+            "Functions that grew beyond the linter's limit": list(self._grown()),
+            "Worded without the model, whose statement was refused": _by_reason(refused, in_full=in_full),
+            "Findings with no safe fix": _by_reason(self._withheld(), in_full=in_full),
+            "Left for `assertlint review`, as they may guard input": [
+                self._quoted(verdict) for verdict in self._staying if is_for_review(verdict, self._resolver)
+            ],
+        }
+
+    def _steps(self, *, in_full: bool) -> Iterator[str]:
+        for step in sorted(self._verified.steps if self._verified else [], key=lambda step: step.choice is not None):
+            is_fixed = step.place in self._change.needs_import
+            now = f"is written {FORMS[step.choice.form]}" if step.choice and is_fixed else "stays as it was"
+            said = "".join(f"\n  - {_code(line)}" for line in step.failure.lines[0 if in_full else -1 :])
+            yield f"{self._line_before(step.place)} {now}{said}"
 
     def _tests(self) -> Iterator[str]:
         for action, problem in ("leave", "could not be updated"), ("widen", "accepts the old class too"):
             for update in self._change.updates:
                 if update.action == action:
-                    yield f"{code(name_of_test(update.test, display))} {problem}"
+                    yield f"{_code(name_of_test(update.test, display))} {problem}"
 
     def _grown(self) -> Iterator[str]:
-        for path in sorted({conversion.place.path for conversion in self._conversions}):
-            for grown in grown_functions(self._files[path], self._resolver.for_file(path).root):
-                yield f"{code(f'{display(path)}::{grown.name}')}: {grown.size}, and `{grown.setting}` is {grown.limit}"
+        for path in sorted({conversion.place.path for conversion in self._change.conversions}):
+            for name, excess in grown_functions(self._files[path], self._resolver.for_file(path).root):
+                yield f"{_code(f'{display(path)}::{name}')}: {excess}"
 
     def _withheld(self) -> Iterator[tuple[str, str]]:
-        rank = {verdict.place: number for number, verdict in enumerate(self._staying)}
         findings = {finding.place: finding for finding in self._change.findings_after if not finding.is_fixable}
-        for place in sorted(findings, key=lambda place: rank.get(place, len(rank))):
-            finding = findings[place]
+        for place, finding in findings.items():
             unsafe = "; `--unsafe-fixes` converts it all the same" if finding.fix else ""
-            yield prose(finding.fix_note or finding.message) + unsafe, self._line_after(place)
+            yield _prose(finding.fix_note or finding.message) + unsafe, self._line_after(place)
 
-    def _for_review(self) -> Iterator[Judgement]:
-        for verdict in self._staying:
-            is_open = verdict.place not in self._reported and (is_doubtful(verdict) or verdict.removed_by)
-            if is_open or verdict.place in self._change.held_back:
-                yield verdict
-
-    def _refused(self) -> Iterator[tuple[str, str]]:
-        for conversion in self._conversions:
-            if conversion.reasons.refused:
-                yield prose(conversion.reasons.refused), _where(conversion)
-
-    def _kept(self) -> Iterator[tuple[str, str]]:
-        for conversion in self._conversions:
+    def _why_kept(self) -> Iterator[tuple[str, str]]:
+        for conversion in self._change.conversions:
             if (kept := conversion.reasons.kept) and conversion.errors == (ASSERTION,):
                 at = "" if kept.place == conversion.place else f"at {self._line_before(kept.place)}, "
-                yield at + prose(kept.sentence), _where(conversion)
+                yield at + _prose(kept.sentence), _function(conversion)
 
-    def _quote(self, verdict: Judgement, *, is_after: bool = False) -> str:
-        """The condition, or all of the assert where only its message tells anything."""
-        if verdict.condition not in _ALWAYS_FALSE:
-            return code(_shortened(verdict.condition))
-        file = self._files.get(verdict.path)
-        data = (file.new if is_after else file.old) if file else content_of(verdict.path)
-        lines = list(decode(verdict.path, data or b"").lines[verdict.start.row - 1 : verdict.end.row]) or [""]
-        lines[-1] = lines[-1][: verdict.end.column - 1]
-        return code(_shortened(" ".join("".join(lines)[verdict.start.column - 1 :].split()).removeprefix("assert ")))
+    def _quoted(self, verdict: Judgement) -> str:
+        """An assert that stays, with its message too where only that tells anything."""
+        text = verdict.condition
+        if text in _ALWAYS_FALSE:
+            file = self._files.get(verdict.path)
+            source = decode(verdict.path, file.new if file else content_of(verdict.path) or b"")
+            lines = list(source.lines[verdict.start.row - 1 : verdict.end.row]) or [""]  # it may have been edited
+            lines[-1] = lines[-1][: verdict.end.column - 1]
+            text = " ".join("".join(lines).split()).removeprefix("assert ")
+        short = text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+        return f"{self._line_after(verdict.place)} {_code(short)}"
 
     def _line_before(self, place: Place) -> str:
         file = self._files.get(place.path)
         row = moved_row(file.old or b"", file.new, place.row) if file and self._is_written else place.row
-        return code(f"{display(place.path)}:{row}")
+        return _code(f"{display(place.path)}:{row}")
 
     def _line_after(self, place: Place) -> str:
         file = self._files.get(place.path)
         row = moved_row(file.new, file.old or b"", place.row) if file and not self._is_written else place.row
-        return code(f"{display(place.path)}:{row}")
+        return _code(f"{display(place.path)}:{row}")
 
 
-def _noticed_by_callers(conversions: list[Conversion]) -> Iterator[str]:
-    for is_compatible in True, False:
-        group = (conversion for conversion in conversions if conversion.is_assertion_error == is_compatible)
-        raised = Counter(error.rpartition(".")[2] for conversion in group for error in conversion.errors)
-        del raised[ASSERTION]
-        named = [f"{code(name)} ({count})" if len(raised) > 1 else code(name) for name, count in raised.most_common()]
-        bases = [f"`{RUNTIME_BASES[name]}`" for name, _ in raised.most_common() if name in RUNTIME_BASES]
-        if raised and is_compatible:
-            also = f", and now so does a handler for {listed(bases, 'or')}" if bases else ""
-            yield f"Callers get {listed(named, 'or')}. `except AssertionError` still catches it{also}."
-        elif raised:
-            yield f"Callers get {listed(named, 'or')}. `except AssertionError` no longer catches it."
+def _by_reason(reasons_and_places: Iterable[tuple[str, str]], *, in_full: bool) -> list[str]:
+    places: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for reason, place in reasons_and_places:
+        places[reason][place] = None
+    items = []
+    for reason, (first, *others) in places.items():
+        named = ", ".join([first, *others]) if in_full or len(others) < 2 else f"{first} and {len(others)} other places"
+        items.append(f"{named}: {reason}")
+    return items
 
 
-def _where(conversion: Conversion) -> str:
+def _function(conversion: Conversion) -> str:
     path = display(conversion.place.path)
-    return code(f"{path}::{conversion.scope}" if conversion.scope else path)
+    return _code(f"{path}::{conversion.scope}" if conversion.scope else path)
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+def _bullets(title: str, items: Iterable[str]) -> str:
+    return "\n".join([title, *(f"- {item}" for item in items)])
+
+
+def _filled(line: str) -> str:
+    if not line.lstrip().startswith("- "):
+        return line
+    return textwrap.fill(line, _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+
+
+def _code(text: str) -> str:
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{printable(text)}{padding}{fence}"
+
+
+def _prose(text: str) -> str:
+    """A note of ours, which may name the user's files outside its code spans."""
+    return _SPAN_OR_MARKUP.sub(lambda found: _code(found[1]) if found[1] else found[0], printable(text))

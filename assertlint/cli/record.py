@@ -4,20 +4,18 @@ import json
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any, NamedTuple, get_args
 
-from assertlint.ask.store import answers_of
 from assertlint.classify.traits import message_words
-from assertlint.cli.console import counted, display, fail, fail_on, say, warn
+from assertlint.cli.console import counted, display, refuse, say, warn
 from assertlint.cli.places import at_line, reading_context
-from assertlint.engine.answering import amend, answer_for, site_of
+from assertlint.engine.answering import answer_for, answers_of, save, site_of
 from assertlint.engine.verdicts import judge_files
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError, Judgement, Kind
 from assertlint.fix.proposal import RefusedError, accepted
 from assertlint.report.context import Context
-from assertlint.report.question import change_line
 from assertlint.settings.answers import Answer, Identity
 from assertlint.settings.load import Resolver
 
@@ -31,38 +29,33 @@ class _Entry(NamedTuple):
     failure: str
 
 
-def record_from(name: str, resolver: Resolver, workspace: Workspace, workers: int | None) -> int:
+def record_from(name: str, resolver: Resolver, workspace: Workspace, workers: int | None) -> None:
     entries, context = _read(name), reading_context()
     judged = judge_files([entry.path for entry in entries], resolver, workspace, workers)
-    errors, failed = list(judged.errors), {error.path for error in judged.errors}
+    refuse(judged.errors, "no answer was stored")
     by_path = defaultdict(list)
     for judgement in judged.judgements:
         by_path[judgement.path].append(judgement)
-    given: dict[Judgement, Answer] = {}
+    given: dict[Identity, Answer] = {}
+    errors = []
     for entry in entries:
         try:
-            for judgement in () if entry.path in failed else _meant(entry, by_path[entry.path], context):
+            for judgement in _meant(entry, by_path[entry.path], context):
                 answer = _answer(entry, judgement, resolver, workspace)
-                if given.setdefault(judgement, answer) != answer:
+                if given.setdefault(answer.identity, answer) != answer:
                     raise FileError(entry.path, f"the assert at line {entry.row} is given two different answers")
+                if judgement.basis == "comment" and judgement.kind != answer.kind:
+                    warn(f"{context.where(judgement.place)}: a comment says `{judgement.kind}`, and beats the answer")
         except FileError as error:
             errors.append(error)
-    if errors:
-        for problem in errors:
-            fail_on(problem)
-        fail("no answer was stored")
-        return 2
-    by_file: defaultdict[str, dict[Identity, Answer]] = defaultdict(dict)
-    for judgement, answer in given.items():
-        if judgement.basis == "comment" and judgement.kind != answer.kind:
-            warn(f"{context.where(judgement.place)}: a comment says `{judgement.kind}`, and beats the answer")
-        by_file[answers_of(judgement, resolver).path][answer.identity] = answer
-    for path, answered in by_file.items():
-        amend(path, answered)
-        say(sys.stdout, f"Saved {counted(len(answered), 'answer')} in {display(path)}.")
-    if not by_file:
-        say(sys.stdout, "There was no answer to save.")
-    return 0
+    refuse(errors, "no answer was stored")
+    save(given, resolver)
+    say(sys.stdout, saved_line(given, resolver) if given else "There was no answer to save.")
+
+
+def saved_line(identities: Collection[Identity], resolver: Resolver) -> str:
+    files = sorted({answers_of(identity.path, resolver).path for identity in identities})
+    return f"Saved {counted(len(identities), 'answer')} in {', '.join(map(display, files))}."
 
 
 def _answer(entry: _Entry, judgement: Judgement, resolver: Resolver, workspace: Workspace) -> Answer:
@@ -75,14 +68,6 @@ def _answer(entry: _Entry, judgement: Judgement, resolver: Resolver, workspace: 
     except RefusedError as error:
         raise FileError(entry.path, f"the `failure` for line {entry.row} is refused: {error}") from None
     return answer._replace(failure=entry.failure, worded_for=message_words(site.node))
-
-
-def name_removed_findings(judgements: Iterable[Judgement]) -> None:
-    if removed := [judgement for judgement in judgements if judgement.removed_by and judgement.basis != "model"]:
-        context, count = reading_context(), counted(len(removed), "finding")
-        say(sys.stdout, f"Answers about other asserts have removed {count}, which `review` asks about next:")
-        for judgement in removed:
-            say(sys.stdout, change_line(judgement, context, judgement.removed_by))
 
 
 def _read(name: str) -> list[_Entry]:

@@ -3,37 +3,36 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from assertlint.cli.console import emit
-from assertlint.cli.keyboard import END
+from assertlint.cli.keyboard import END, keyboard
 from assertlint.report.question import wrapped
-from assertlint.report.terminal import BLUE, paint, printable, wants_colour
+from assertlint.report.terminal import BLUE, paint, wants_colour
 
 _NARROWEST = 20
 
 
-def ask(text: str, meanings: Mapping[str, str], read_key: Callable[[], str]) -> str:
+def ask(text: str, meanings: Mapping[str, str]) -> str:
     """Returns one of the keys, which must hold `q`. `?` or any other letter shows what they mean."""
     meanings = {**meanings, "?": "show this help"}
-    prompt = "\n".join(wrapped(printable(f"{text} [{','.join(meanings)}]?"), width() - 2))
+    prompt = "\n".join(wrapped(f"{text} [{','.join(meanings)}]?", width() - 2))
     while True:
-        emit(sys.stdout, paint(prompt, BLUE, wants_colour(sys.stdout)) + " ")
-        key = END
-        try:
-            while (key := read_key()) not in (*meanings, END):
-                if len(key) == 1 and key.isalnum():
-                    key = "?"
-                    break
-        finally:
-            emit(sys.stdout, f"{key if key in meanings else ''}\n")
-        if key != "?":
-            return "q" if key == END else key
+        with keyboard() as read_key:
+            emit(sys.stdout, paint(prompt, BLUE, wants_colour(sys.stdout)) + " ")
+            key = END
+            try:
+                while (key := read_key()) not in (*meanings, END) and not key.isalnum():
+                    pass
+            finally:
+                emit(sys.stdout, f"{key if key in meanings else ''}\n")
+        if key == END or key in meanings.keys() - {"?"}:
+            return key or "q"
         tell(*(f"{letter} - {meaning}" for letter, meaning in meanings.items()))
 
 
 def tell(*sentences: str) -> None:
-    show([line for sentence in sentences for line in wrapped(printable(sentence), width())])
+    show([line for sentence in sentences for line in wrapped(sentence, width())])
 
 
 def show(lines: Sequence[str]) -> None:

@@ -1,53 +1,43 @@
 """Finds the fixes that make the user's command fail, and gives each the first plainer form with which it passes."""
 
-import os
-import random
 from typing import Literal, NamedTuple
 
 from assertlint.convert.converter import Choices, Converter
 from assertlint.convert.trials import Failure, Trials
 from assertlint.findings import Place
 from assertlint.fix.records import Choice, PlannedFile
-from assertlint.settings.globs import is_within
+from assertlint.paths.shell import CommandError
 
 FORMS: dict[Literal["usual", "no-import", "assertion-error"], str] = {
     "usual": "in the usual form",
     "no-import": "as `if ...: raise`, with no import",
     "assertion-error": "as `if ...: raise AssertionError`",
 }
-_SAMPLE = 3  # fixes of a group that must fail alike, for the rest to follow them untried
+_MOST_STEPS = 10  # beyond which the cause is a common one, such as a linter, and the user had better mend that
 
 
 class StepBack(NamedTuple):
     place: Place
     choice: Choice | None  # None: it stays as it was
-    failures: dict[Failure, Choice]  # each with the first form that caused it
-    followers: tuple[Place, ...] = ()
+    failure: Failure  # in the form that was wanted
 
 
 class Search:
     """The command always passes with `passing`. So a fix that fails only together with an earlier one is found too."""
 
-    def __init__(
-        self,
-        converter: Converter,
-        choices: Choices,
-        tests: dict[Place, str],
-        needs_import: dict[Place, bool],
-        trials: Trials,
-    ) -> None:
-        self._converter, self._tests, self._needs_import, self._trials = converter, tests, needs_import, trials
+    def __init__(self, converter: Converter, choices: Choices, tests: dict[Place, str], trials: Trials) -> None:
+        self._converter, self._tests, self._trials = converter, tests, trials
         self._total = len(choices)
         self._pending = dict(sorted(choices.items()))
         self.passing: dict[Place, Choice] = {}
         self.steps: list[StepBack] = []
 
     def run(self) -> None:
-        while self._failure(self._pending):
-            culprit = self._first_at_fault()
-            choice = self._settle(culprit)
-            if self._failure(self._pending):
-                self._try_common_cause(culprit, choice)
+        while failure := self._failure(self._pending):
+            if len(self.steps) == _MOST_STEPS:
+                cause = f"the command fails with more than {_MOST_STEPS} of the fixes"
+                raise CommandError(f"{cause}; verify without a linter, or try another --style", failure.lines)
+            self._step_back(self._first_at_fault())
         self.passing |= self._pending
 
     def _files(self, choices: Choices) -> list[PlannedFile]:
@@ -56,8 +46,7 @@ class Search:
 
     def _failure(self, more: Choices, title: str = "") -> Failure | None:
         choices = self.passing | dict(more)
-        title = title or f"with {len(choices)} of {self._total} fixes"
-        return self._trials.failure(self._files(choices), title)
+        return self._trials.failure(self._files(choices), title or f"with {len(choices)} of {self._total} fixes")
 
     def _first_at_fault(self) -> Place:
         suspects = list(self._pending)
@@ -70,52 +59,15 @@ class Search:
                 suspects = suspects[len(half) :]
         return suspects[0]
 
-    def _settle(self, place: Place) -> Choice | None:
+    def _step_back(self, place: Place) -> None:
         wanted = self._pending.pop(place)
-        failures: dict[Failure, Choice] = {}
-        found, runs_before = None, self._trials.runs
-        for form in list(FORMS)[list(FORMS).index(wanted.form) :]:
-            choice = wanted._replace(form=form)
-            title = f"with {place.brief} {FORMS[form]}"
-            if not (failure := self._failure({place: choice}, title)):
-                found = self.passing[place] = choice
+        failure = self._failure({place: wanted})
+        assert failure  # halving has seen this version fail
+        for form in list(FORMS)[list(FORMS).index(wanted.form) + 1 :]:
+            if not self._failure({place: wanted._replace(form=form)}, f"with {place.brief} {FORMS[form]}"):
+                self._trials.confirm(self._files(self.passing | {place: wanted}))  # it may have been bad luck
+                self.passing[place] = wanted._replace(form=form)
                 break
-            failures.setdefault(failure, choice)
-        if not failures:
-            return found
-        # One failure may be bad luck, and a series of them may mean that the command never passes again.
-        if found and self._trials.runs - runs_before < 2:
-            self._trials.confirm(self._files(self.passing | {place: wanted}))
-        elif not found and (not self._pending or self._failure(self._pending)):
-            self._trials.confirm(self._files(self.passing))
-        self.steps.append(StepBack(place, found, failures))
-        return found
-
-    def _try_common_cause(self, culprit: Place, cure: Choice | None) -> None:
-        """A bad import or runtime is the fault of every fix that needs it, and there may be too many to try."""
-
-        def alike(choices: Choices, within: str) -> list[Place]:
-            usual = (place for place in choices if choices[place].form == "usual" and is_within(within, place.path))
-            return [place for place in usual if self._needs_import[place] == self._needs_import[culprit]]
-
-        if alike(self.passing, culprit.path):
-            return
-        folder = os.path.dirname(culprit.path)
-        everywhere = os.path.commonpath([folder, *(place.path for place in self._pending)])
-        for within in dict.fromkeys([everywhere, folder, culprit.path]):
-            group = alike(self._pending, within)
-            if len(group) <= 2 * _SAMPLE:
-                continue
-            sample = random.Random(0).sample(group, _SAMPLE)
-            if all(_form(self._settle(place)) == _form(cure) for place in sample):
-                followers = tuple(place for place in group if place not in sample)
-                for place in followers:
-                    wanted = self._pending.pop(place)
-                    if cure:
-                        self._pending[place] = wanted._replace(form=cure.form)
-                self.steps[-1] = self.steps[-1]._replace(followers=followers)
-                return
-
-
-def _form(choice: Choice | None) -> str | None:
-    return choice.form if choice else None
+        else:
+            self._trials.confirm(self._files(self.passing))  # the command may never pass again
+        self.steps.append(StepBack(place, self.passing.get(place), failure))

@@ -27,14 +27,6 @@ class _Entry(NamedTuple):
     written: set[str]  # the digests of what we may have put there
 
 
-class Left(NamedTuple):
-    """The files that were not put back."""
-
-    edited: list[str]  # by someone else
-    stuck: list[str]  # they cannot be written now, so the journal stays
-    in_use: list[str]  # new modules that something imports
-
-
 class Journal:
     def __init__(self, path: str) -> None:
         """For the project that holds `path`."""
@@ -119,8 +111,9 @@ class Journal:
         """The files that someone else has changed since they were written."""
         return [path for path, file in self._applied.items() if content_of(path) != file.new]
 
-    def put_back(self) -> Left:
-        left, restored = Left([], [], []), set()
+    def put_back(self) -> dict[str, str]:
+        """Returns why any file is left as it is. The journal stays open if one cannot be written."""
+        left, restored, is_stuck = {}, set(), False
         for folder in {os.path.dirname(os.path.realpath(path)) for path in self._entries}:
             for name in glob.glob(TEMPORARY.format("*"), root_dir=folder):
                 with suppress(OSError):
@@ -130,15 +123,15 @@ class Journal:
                 if (held := content_of(path)) == old:
                     restored.add(path)
                 elif held is None or _digest(held) not in written:
-                    left.edited.append(path)
+                    left[path] = "was edited meanwhile, and is left with any checks that it got"
                 elif old is None and self._is_imported(path, restored):
-                    left.in_use.append(path)
+                    left[path] = "stays, since it is imported"
                 else:
                     _replace(path, held, old)
                     restored.add(path)
             except FileError:
-                left.stuck.append(path)
-        if not left.stuck:
+                left[path], is_stuck = "cannot be written now, and stays converted until the next `convert`", True
+        if not is_stuck:
             self.close()
         return left
 

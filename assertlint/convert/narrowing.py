@@ -5,20 +5,19 @@ from collections.abc import Sequence
 
 from assertlint.convert.converter import Choices, Converter
 from assertlint.convert.outdated import WIDENED, Update
-from assertlint.convert.trials import MOST_RUNS, Failure, Trials
+from assertlint.convert.trials import Failure, Trials
 from assertlint.findings import Place
 from assertlint.fix.records import PlannedFile
 from assertlint.report.changes import moved_row
 
 _MOST_RUNS = 60  # after which the tests that are still unsettled are widened
-_RUNS_TO_FINISH = 4
 
 
 def narrowed(converter: Converter, choices: Choices, updates: Sequence[Update], trials: Trials) -> dict[Place, str]:
     """What each test is to expect. The command must pass with all of them widened, and it does with the result."""
     pending = {update.test.place: list(update.candidates) for update in updates}
     passing = dict.fromkeys(pending, WIDENED)
-    last_run = min(trials.runs + _MOST_RUNS, MOST_RUNS - _RUNS_TO_FINISH)
+    last_run = trials.runs + _MOST_RUNS
     suspects: list[Place] = []  # the command fails if all of these get their next class
     while pending and trials.runs < last_run:
         group = suspects[: (len(suspects) + 1) // 2] or list(pending)

@@ -11,9 +11,8 @@ from assertlint.convert.journal import Journal, content_of
 from assertlint.convert.loaded import environment_for, loaded
 from assertlint.fix.records import PlannedFile
 from assertlint.paths.relative import relative
-from assertlint.paths.shell import last_lines, run_shell
+from assertlint.paths.shell import CommandError, last_lines, run_shell
 
-MOST_RUNS = 200
 _TIMES_THE_SLOWEST = 10  # how long a run may take
 _LEAST_LIMIT = 600  # seconds, since a cache may have made the earlier runs quick
 _GRACE = 20  # seconds for a command that is interrupted to clean up
@@ -28,14 +27,6 @@ class Failure(NamedTuple):
     frames: frozenset[tuple[str, int]]  # of its tracebacks, as names of files and rows
 
 
-class UnverifiedError(Exception):
-    """Says why the command cannot judge the change."""
-
-    def __init__(self, reason: str, failure: Failure | None = None) -> None:
-        super().__init__(reason)
-        self.lines = failure.lines if failure else ()
-
-
 class Trials:
     """Making one runs the command on the project as it is. `show` takes the progress, in pieces of lines."""
 
@@ -46,7 +37,9 @@ class Trials:
         self._seen: dict[frozenset[PlannedFile], Failure | None] = {frozenset(): None}
         self._formatted: dict[PlannedFile, PlannedFile] = {}  # what the command makes of a file
         if failure := self._run([], "before any change"):
-            raise UnverifiedError(f"the command fails before any change: it {failure.how}", failure)
+            raise CommandError(
+                f"the command fails before any change: it {failure.how}; nothing was changed", failure.lines
+            )
 
     def failure(self, files: Sequence[PlannedFile], title: str) -> Failure | None:
         """The command is run only on a version that it has not seen."""
@@ -64,8 +57,8 @@ class Trials:
     def confirm(self, files: Sequence[PlannedFile]) -> None:
         """Runs a version again, so that no check takes the blame for bad luck."""
         before, now = self._seen[frozenset(files)], self._run(files, "an earlier version again, to be sure")
-        if bool(before) != bool(now):
-            raise UnverifiedError("the command is flaky: it both passed and failed on the same files", before or now)
+        if (failure := before or now) and not (before and now):
+            raise CommandError("the command is flaky: it both passed and failed on the same files", failure.lines)
 
     def write(self, files: Sequence[PlannedFile]) -> list[PlannedFile]:
         """Returns them as they are on disk, where they have the layout that the command gave them."""
@@ -80,7 +73,7 @@ class Trials:
 
     def _refuse_stale_copies(self, files: Sequence[PlannedFile]) -> None:
         for path, copy in loaded(self._bytecode_folder, files).stale.items():
-            raise UnverifiedError(
+            raise CommandError(
                 f"the command imports {copy} and never {relative(path)}, so it does not test the change"
                 " (install the project with `pip install -e .`, or set PYTHONPATH)"
             )
@@ -89,9 +82,6 @@ class Trials:
         return [self._formatted.get(file, file) for file in files]
 
     def _run(self, files: Sequence[PlannedFile], title: str) -> Failure | None:
-        if self.runs >= MOST_RUNS:
-            last = [failure for failure in self._seen.values() if failure][-1]
-            raise UnverifiedError(f"the command still fails after {MOST_RUNS} runs, which is the limit", last)
         written = self._as_formatted(files)
         self._journal.write(written)
         self.runs += 1

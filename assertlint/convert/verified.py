@@ -6,21 +6,16 @@ from assertlint.convert.converter import Choices, Converter
 from assertlint.convert.halving import Search, StepBack
 from assertlint.convert.narrowing import narrowed
 from assertlint.convert.outdated import WIDENED, Update
-from assertlint.convert.trials import Trials, UnverifiedError
+from assertlint.convert.trials import Trials
 from assertlint.convert.whole import WholeChange
 from assertlint.findings import Place
+from assertlint.paths.shell import CommandError
 
 
 class Verified(NamedTuple):
     command: str
-    runs: int
     steps: list[StepBack]
     was_imported: bool  # whether the command was seen to import a converted file
-
-    @property
-    def left_behind(self) -> list[Place]:
-        """The fixes with which the command fails in every form."""
-        return [place for step in self.steps if not step.choice for place in (step.place, *step.followers)]
 
 
 def verified(
@@ -43,17 +38,17 @@ def verified(
         suspect = converter.files_for(choices, widened) if widened else change.files
         if trials.failure(suspect, "with tests that accept the old and the new classes"):
             trials.confirm(suspect)
-            search = Search(converter, choices, widened, change.needs_import, trials)
+            search = Search(converter, choices, widened, trials)
             search.run()
             choices, steps = search.passing, search.steps
             updates = _editable(whole_for(choices, widened))
         change = whole_for(choices, narrowed(converter, choices, updates, trials))
         if failure := trials.failure(change.files, "with the final change"):
-            raise UnverifiedError("the command fails once the baseline has lost the converted findings", failure)
+            raise CommandError("the command fails once the baseline has lost the converted findings", failure.lines)
     change.files = trials.write(change.files)
     converted = {conversion.place.path for conversion in change.conversions if conversion.place.path.endswith(".py")}
     was_imported = not converted or trials.has_imported([file for file in change.files if file.path in converted])
-    return change, Verified(trials.command, trials.runs, steps, was_imported)
+    return change, Verified(trials.command, steps, was_imported)
 
 
 def _editable(change: WholeChange) -> list[Update]:

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from tempfile import TemporaryFile
 from threading import Event
@@ -14,6 +14,14 @@ from typing import IO, NamedTuple
 from assertlint.paths.termination import unwinding_on_termination
 
 _LOOK_EVERY = 0.02  # seconds
+
+
+class CommandError(Exception):
+    """The user's command is of no use. `lines` show why, and may hold anything."""
+
+    def __init__(self, cause: str, lines: Sequence[str] = ()) -> None:
+        super().__init__(cause)
+        self.lines = lines
 
 
 class Ran(NamedTuple):

@@ -1,57 +1,33 @@
-"""Lets a temporary file be removed before the process ends."""
+"""Lets files be put back, and temporary ones removed, before a signal ends the process."""
 
 import signal
-import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from types import FrameType
+from contextlib import contextmanager
 
-_ENDING = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+_ENDING = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_USUAL = signal.SIG_DFL, signal.default_int_handler
 
 
 @contextmanager
 def unwinding_on_termination() -> Iterator[None]:
-    """A signal that would end the process first runs the block's `finally` clauses, and then does end it."""
+    """The first signal to end the process runs the block's `finally` clauses, and later ones do not disturb them."""
     received: list[int] = []
 
     def unwind(number: int, _: object) -> None:
         received.append(number)
         if len(received) == 1:
-            sys.exit(128 + number)
+            raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
 
-    taken = []
+    may_handle = threading.current_thread() is threading.main_thread()
+    before = {number: signal.getsignal(number) for number in _ENDING if may_handle}
+    taken = [number for number in before if before[number] in _USUAL]
     try:
-        with suppress(ValueError):  # only the main thread may handle signals
-            for number in _ENDING:
-                if signal.getsignal(number) == signal.SIG_DFL:
-                    signal.signal(number, unwind)
-                    taken.append(number)
+        for number in taken:
+            signal.signal(number, unwind)
         yield
     finally:
         for number in taken:
-            signal.signal(number, signal.SIG_DFL)
-        if received:
+            signal.signal(number, before[number])
+        if received and received[0] != signal.SIGINT:
             signal.raise_signal(received[0])
-
-
-@contextmanager
-def interrupted_only_once() -> Iterator[None]:
-    """After one Ctrl-C or other signal to end, the block gets to clean up in peace."""
-
-    def interrupt(number: int, frame: FrameType | None) -> None:
-        for handled in handlers:
-            signal.signal(handled, signal.SIG_IGN)
-        handlers[number](number, frame)
-
-    with unwinding_on_termination():
-        numbers = map(int, [signal.SIGINT, *_ENDING])
-        handlers = {number: found for number in numbers if callable(found := signal.getsignal(number))}
-        try:
-            with suppress(ValueError):
-                for number in handlers:
-                    signal.signal(number, interrupt)
-            yield
-        finally:
-            with suppress(ValueError):
-                for number, handler in handlers.items():
-                    signal.signal(number, handler)

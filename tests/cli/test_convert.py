@@ -96,7 +96,7 @@ def test_a_write_that_fails_undoes_the_others(project, cli):
     os.chmod("pkg/z.py", 0o444)
     result = cli("convert", "--summary", "report.md")
     assert (result.code, result.out, snapshot(root)) == (2, "", before)
-    assert "pkg/z.py: was not written: it is read-only; nothing was changed" in result.err
+    assert "nothing was changed\nerror: pkg/z.py: was not written: it is read-only" in result.err
 
 
 @pytest.mark.parametrize("arguments", [["-"], ["--summary", "pkg/a.py"], ["--summary", "no/report.md"], ["missing"]])

@@ -45,7 +45,7 @@ def prompts():
 def test_it_asks_converts_in_the_projects_style_and_verifies(ask):
     result, code = ask("--verify", f"'{sys.executable}' -c 'import pkg.a'")
     assert 'raise ShapeError(f"no square has a side of {side}")' in code
-    assert "passes with this change. It was run 2 times." in result.out
+    assert "passes with this change: " in result.out
     assert 'set `style = "project"`' in result.out
 
 

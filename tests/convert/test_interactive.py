@@ -1,4 +1,4 @@
-"""`convert --interactive`, and the question about the project's style."""
+"""`convert --interactive`, and the offer to save the style."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from assertlint.cli import convert, habit_offer, saved_style, stepping
+from assertlint.cli import convert, screen, stepping
 from assertlint.cli.keyboard import END
 from assertlint.engine import schedule
 from tests.convert.scores import DOUBTFUL, FINDING, fix_scores
@@ -68,8 +68,7 @@ def press(cli, monkeypatch):
                 pending.pop(0)()
             return pending.pop(0) if pending else END
 
-        for module in stepping, habit_offer, saved_style:
-            monkeypatch.setattr(module, "keyboard", lambda: nullcontext(read))
+        monkeypatch.setattr(screen, "keyboard", lambda: nullcontext(read))
         monkeypatch.setattr(stepping, "read_line", lambda: read()[0])
         result = cli("convert", "-n", *["-i"] * interactive, *flags)
         assert pending == [], result
@@ -106,17 +105,15 @@ def test_taking_every_hunk_gives_the_usual_change_and_each_line_was_shown(packag
     added = re.findall(r"^\+(.*\S.*)", usual.partition("+++ b/pkg/a.py\n")[2].partition("--- ")[0], re.MULTILINE)
     assert len(added) >= 3
     assert [line for line in added if line.strip() not in result.err] == []
-    assert result.err.count("\nwhy: ") == result.err.count("\nform: ") == 3
+    assert result.err.count("\nfor: ") >= 3
 
 
 @pytest.mark.parametrize(
     ("code", "shown"),
     [
-        ("assert isinstance(n, int)", "form: `InvalidTypeError` is for a wrong type"),
-        ("assert n, KeyError(n)", "form: it raises the error that was its message"),
         (
             "assert n\ndef g():\n    try:\n        f(0)\n    except ValueError:\n        pass",
-            r"form: it keeps raising `AssertionError`: `except ValueError`.* \(line 6\)",
+            r"form: it keeps raising `AssertionError`: `except ValueError`.* \(pkg/a.py:6:",
         ),
         ("if n: assert n > 1; n += 1", r"\n2 - +if n: assert.*\n  \+ +if n: throw_unless\(n > 1, .*\); n \+= 1\n"),
     ],
@@ -154,22 +151,11 @@ def test_no_says_when_it_cannot_silence_check(package, press):
     assert "`# noqa: ASL003`" in said
 
 
-def test_outside_data_and_permissions_come_first_and_then_arguments(package, press):
-    package(
-        a="def _tidy():\n    total = sum(_table())\n    assert total % 2\n",
-        b=GUARD,
-        c="def _ship():\n    invoice = _latest()\n    assert invoice.is_paid\n",
-        d="import os\n\ndef _mode():\n    assert os.environ['MODE'] != 'x'\n",
-    )
-    assert [name for name, _ in asked(press("ssss").out)] == ["c", "d", "b", "a"]
-
-
-@pytest.mark.parametrize(("keys", "order"), [("y", ["a", "b"]), ("s", ["b", "a"])])
-def test_the_doubtful_follow_and_first_one_among_converted_neighbours(package, press, keys, order):
-    package(a="def f(n, quiet):\n    assert n > 0\n    assert quiet\n", b="def g(quiet):\n    assert quiet.is_paid\n")
-    said = press(keys + "yy").out
-    assert [name for name, _ in asked(said)] == ["a", *order]
-    assert "doubtful 1 of 2" in said
+def test_the_doubtful_follow_the_findings(package, press):
+    package(a="def f(n, quiet):\n    assert quiet\n    assert n > 0\n", b="def g(quiet):\n    assert quiet.is_paid\n")
+    said = press("yyy").out
+    assert asked(said) == [("a", "3"), ("a", "2"), ("b", "2")]
+    assert "doubtful, 2 to go" in said
     assert "assert quiet" not in text() + text("b")
 
 
@@ -216,7 +202,6 @@ def test_a_message_that_cannot_be_used_leaves_the_hunk(package, press, typed, sa
 def test_a_test_that_quotes_an_edited_message_is_named(package, press, message, is_named):
     package({"tests/test_a.py": TEST}, a=SHAPES)
     said = press(["e", [message], "y", "q"], "--style", "raise").out
-    assert ("test: tests/test_a.py::test_width expects the old message" in said) == is_named
     assert ("- `tests/test_a.py::test_width` could not be updated" in said) == is_named
     assert ("Updated to match: 1 test" in said) != is_named
 
@@ -228,12 +213,10 @@ def test_only_the_tests_of_what_was_taken_are_updated(package, press, key, is_up
     assert ("ValueError" in Path("tests/test_a.py").read_text()) == is_updated
 
 
-@pytest.mark.parametrize(("key", "count"), [("y", 3), ("n", 1)])
-def test_a_chosen_class_is_offered_for_the_like_hunks(package, press, key, count):
-    package(a=GUARD, b=GUARD + "    assert side < 9\n    assert isinstance(side, int)\n", own=OWN)
-    said = press(f"c1y{key}yyy", "--style", "raise").out
-    assert said.count("Use `raise ShapeError(...)` for the 2 like hunks") == 1
-    assert ((text() + text("b")).count("raise ShapeError("), text("b").count("raise TypeError(")) == (count, 1)
+def test_a_way_of_the_project_can_be_chosen(package, press):
+    package(a=GUARD, own=OWN)
+    press("c1y", "--style", "raise")
+    assert 'raise ShapeError("side must be positive")' in text()
 
 
 def test_the_first_form_can_be_chosen_again(package, press):
@@ -273,21 +256,6 @@ def test_nothing_is_analysed_between_two_hunks(package, press, monkeypatch):
     monkeypatch.setattr(schedule, "analyse", lambda job, *rest: analysed.append(job) or analyse(job, *rest))
     press([step for key in "ynsuyyq" for step in (lambda: counts.append(len(analysed)), key)])
     assert counts[0] == counts[-1] > 0
-
-
-@pytest.mark.parametrize(("key", "written"), [("y", "raise ShapeError("), ("n", "throw_unless("), ("q", "assert ")])
-def test_a_plain_habit_is_shown_both_ways_before_anything_is_written(package, press, key, written):
-    package(a=GUARD, own=OWN)
-    said = press(key, interactive=False).out
-    assert re.search(r"(?s)default style.*\+ +throw_unless\(.*--style project.*\+ +raise ShapeError\(", said)
-    assert written in text()
-
-
-def test_elsewhere_the_style_is_named_unless_one_is_set(package, cli, monkeypatch):
-    fix_scores(monkeypatch, lambda _: FINDING)
-    package(a=GUARD, own=OWN)
-    assert "`raise ShapeError(...)`. With `--style project`" in cli("convert", "-n", "--diff").err
-    assert "--style project" not in cli("convert", "-n", "--diff", "--style", "throw-unless").err
 
 
 @pytest.mark.parametrize(("key", "code"), [("q", 0), ("\x03", 130), (None, -signal.SIGTERM)])
@@ -354,14 +322,13 @@ def test_the_hunks_that_were_taken_outlive_ctrl_c_during_the_tests(package, pres
         (b"", b'[tool.assertlint]\nstyle = "raise"\n'),
         (b"[tool.a]\r\nb = 1", b'[tool.a]\r\nb = 1\r\n\r\n[tool.assertlint]\r\nstyle = "raise"\r\n'),
         (b"[tool.assertlint]  # ours\n[tool.a]\n", b'[tool.assertlint]  # ours\nstyle = "raise"\n[tool.a]\n'),
-        (b"[tool]\nassertlint = {}\n", b"[tool]\nassertlint = {}\n"),
+        (b"[tool]\nassertlint = {}\n", b'[tool]\nassertlint = {style = "raise"}\n'),
     ],
 )
 def test_the_style_can_be_saved(package, press, old, new):
     root = package({"pyproject.toml": old}, a=GUARD)
     result = press("y", "--style", "raise", interactive=False)
     assert (result.code, (root / "pyproject.toml").read_bytes()) == (0, new)
-    assert ("the style is not saved" in result.err) == (old == new)
 
 
 def test_the_style_is_not_saved_unasked(package, press):
@@ -370,22 +337,10 @@ def test_the_style_is_not_saved_unasked(package, press):
     assert (root / "pyproject.toml").read_text() == ""
 
 
-def test_the_offer_of_the_projects_style_analyses_only_a_sample(package, cli, monkeypatch):
-    fix_scores(monkeypatch, lambda _: FINDING)
-    package(own=OWN, **{f"m{n}": GUARD for n in range(40)})
-    styles, analyse = [], schedule.analyse
-    monkeypatch.setattr(
-        schedule, "analyse", lambda job, *rest: styles.append(job.settings.style) or analyse(job, *rest)
-    )
-    assert "--style project" in cli("convert", "-n", "-j1", "--diff").err
-    assert 0 < styles.count("project") < 10
-
-
 def test_a_models_hunk_is_shown_and_keeps_its_statement_when_taken(package, press):
     plan = {"area": 'input 95 from users\nraise ShapeError(f"no shape has a side of {side}")'}
     package({"plan.json": json.dumps(plan)}, a=OWN + "def area(side):\n    assert side > 0\n")
     said = press("y", "--ask", MODEL).out
-    assert "form: worded as in the stored answer" in said
     assert 'raise ShapeError(f"no shape has a side of {side}")' in said
     assert 'raise ShapeError(f"no shape has a side of {side}")' in text()
     answer = json.loads(ANSWERS.read_text())["pkg/a.py::area::side>0"]

@@ -4,6 +4,7 @@ import errno
 import hashlib
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -88,7 +89,7 @@ def test_a_later_edit_stays_with_the_runtime_that_it_needs(cut_short, cli):
     mine = (root / "pkg/a.py").read_bytes() + b"MINE = 1\n"
     (root / "pkg/a.py").write_bytes(mine)
     (root / "pkg/b.py").unlink()
-    assert "edited meanwhile, and are left with any checks that they got: pkg/a.py, pkg/b.py" in cli(*ONLY_RECOVER).err
+    assert re.findall(r"(\S+) was edited meanwhile", cli(*ONLY_RECOVER).err) == ["pkg/a.py", "pkg/b.py"]
     del before["pkg/b.py"]
     assert snapshot(root) == before | {"pkg/a.py": mine, "pkg/_checks.py": b""}
 
@@ -106,7 +107,7 @@ def test_a_full_disk_loses_nothing(project, cli, monkeypatch, room):
         full.setattr(os, "fsync", fsync)
         result = cli("convert", "-n")
         assert (result.code, "No space left" in result.err) == (2, True)
-        assert ("stay converted" in result.err) == (snapshot(root).get("pkg/a.py") != before["pkg/a.py"])
+        assert ("stays converted" in result.err) == (snapshot(root).get("pkg/a.py") != before["pkg/a.py"])
         assert cli("convert", "-n").code == 2
     assert (cli(*ONLY_RECOVER).code, snapshot(root)) == (2, before)
 

@@ -20,18 +20,6 @@ def package(project):
     )
 
 
-def test_outside_data_and_permissions_come_first_and_then_arguments(package, cli, monkeypatch):
-    fix_scores(monkeypatch, lambda _: DOUBTFUL)
-    package(
-        a="def _tidy():\n    total = sum(_table())\n    assert total % 2\n",
-        b="def scale(factor):\n    assert factor > 0\n",
-        c="def _ship():\n    invoice = _latest()\n    assert invoice.is_paid\n",
-        d="import os\n\ndef _mode():\n    assert os.environ['MODE'] != 'x'\n",
-    )
-    listed = cli("convert", "-n").out.partition("as they may guard input")[2]
-    assert re.findall(r"pkg/(\w)\.py", listed) == ["c", "d", "b", "a"]
-
-
 @pytest.mark.parametrize("flags", [[], ["--diff"]])
 def test_a_handler_is_named_by_its_line_in_the_file_on_disk(package, cli, flags):
     root = package(a=CAUGHT)
@@ -74,6 +62,7 @@ def test_many_long_lists_fit_one_screen(package, project, cli, monkeypatch):
     project({"setup.cfg": "[flake8]\nmax-complexity = 1\n"})
     said = cli("convert", "-n", "--style", "raise").out
     assert (said.count(" of 20):"), said.count("\n") <= 24) == (3, True)
+    assert max(map(len, said.splitlines())) <= 100
 
 
 @pytest.mark.parametrize("flags", [[], ["--diff"]])
@@ -96,7 +85,7 @@ def test_the_handlers_are_listed_when_classes_change(package, cli, style, is_lis
     ("name", "text", "said"),
     [
         ("pyproject.toml", "[tool.ruff.lint]\nselect = [\n  'E',\n  'C90',\n]\n", "14, and `max-complexity` is 10"),
-        ("ruff.toml", "[lint]\nextend-select = ['PL']\n", "13, and `max-branches` is 12"),
+        ("ruff.toml", "[lint]\nextend-select = ['PL']\n", "14, and `max-branches` is 12"),
         (".flake8", "[flake8]\nmax_complexity = 13\n", "14, and `max-complexity` is 13"),
         (".flake8", "[flake8]\nmax-complexity = 14\n", None),
         ("ruff.toml", "[lint]\nselect = ['ALL']\nignore = ['C901', 'PLR']\n", None),
@@ -109,7 +98,7 @@ def test_a_function_that_grew_beyond_the_linters_limit_is_named(package, project
     package(a=CHECK + "class Big:\n    def grow(self, n):\n" + checks + excused)
     project({name: text})
     named = re.findall(r"- `pkg/a.py::([\w.]+)`: (.*)", cli("convert", "-n", "--style", "raise").out)
-    assert named == ([("Big.grow", said)] if said else [])
+    assert named == ([("grow", f"about {said}")] if said else [])
 
 
 @pytest.mark.parametrize(("setting", "is_named"), [("", True), ("[tool.assertlint]\nstyle = 'raise'\n", False)])
@@ -121,7 +110,7 @@ def test_the_line_that_saves_the_style_is_named_unless_it_is_there(package, proj
     assert (root / "pyproject.toml").read_text() == setting
 
 
-def test_a_finding_that_an_answer_removed_is_listed_once_with_its_reason(package, cli, monkeypatch):
+def test_a_finding_that_a_model_dropped_is_counted_and_only_the_summary_has_its_reason(package, cli, monkeypatch):
     fix_scores(monkeypatch, lambda _: 1.5)
     package(a="def f(n):\n    assert n > 0\n")
     cli("review", "--record", "-", stdin=json.dumps([{"filename": "pkg/a.py", "row": 2, "kind": "invariant"}]))
@@ -129,9 +118,9 @@ def test_a_finding_that_an_answer_removed_is_listed_once_with_its_reason(package
     (key,) = json.loads(answers.read_text()).keys() - {"version"}
     answer = {"kind": "invariant", "by": "model", "chance": 0.1, "reason": "<b>only we</b> call it"}
     answers.write_text(json.dumps({"version": 2, key: answer}))
-    said = cli("convert", "-n").out
-    assert re.search(r"may guard input:\n- `pkg/a.py:2` `n > 0`: `+[^`]*.*<b>only we</b> call it.*`\n", said)
-    assert said.count("pkg/a.py") == 1
+    said = cli("convert", "-n", "--summary", "report.md").out
+    assert ("The model dropped 1 finding." in said, "review" in said, cli("review", "--list").json) == (True, False, [])
+    assert "with its reasons:\n- `pkg/a.py:2` `n > 0`: `<b>only we</b> call it`\n" in Path("report.md").read_text()
 
 
 def test_the_diff_has_the_projects_own_hunks_before_the_runtime(package, cli):

@@ -57,7 +57,7 @@ def test_two_runs_when_all_is_well(package, verify):
     result, runs, code = verify(IMPORT)
     assert (result.code, runs, code.count("throw_unless(")) == (0, 2, 8)
     assert result.err == "Run 1, before any change: passed\nRun 2, with the whole change: passed\n"
-    assert "passes with this change. It was run 2 times." in result.out
+    assert "The command passes with this change: " in result.out
 
 
 def test_a_command_that_fails_already_changes_nothing(package, verify):
@@ -93,12 +93,12 @@ def test_each_fault_gets_the_first_form_that_passes(package, verify):
     assert "raise ValueError('not 0')" in code
     assert "raise AssertionError('not 31')" in code
     assert runs <= 3 + 3 * 12
-    assert "`pkg/m0.py:5` `n != 0` is written as `if ...: raise`, with no import: `` `oh` <b> ``\n" in result.out
-    assert "`n != 31` is written as `if ...: raise AssertionError`" in result.out
-    assert "`n != 63` stays as it was" in result.out
+    assert "`pkg/m0.py:5` is written as `if ...: raise`, with no import\n  - `` `oh` <b> ``\n" in result.out
+    assert re.search(r"`pkg/m1.py:\d+` is written as `if ...: raise AssertionError`", result.out)
+    assert re.search(r"`pkg/m3.py:\d+` stays as it was", result.out)
     assert "warning: 1 finding is not fixed, because the command fails" in result.err
     in_full = (root / "report.md").read_text()
-    assert "  - Written in the usual form, the command exited with code 1:\n    - `` `oh` <b> ``\n" in in_full
+    assert "with no import\n  - `` `oh` <b> ``\n" in in_full
     assert result.out.startswith("Converted 63 asserts in 4 files")
 
 
@@ -108,19 +108,17 @@ def test_a_fault_that_takes_two_checks_costs_one_of_them(package, verify):
     assert (result.code, code.count("throw_unless("), code.count("raise ValueError('not 6')")) == (0, 7, 1)
 
 
-def test_a_fault_in_the_runtime_is_not_sought_in_every_check(package, verify):
-    root = package(16)
-    result, runs, code = verify("test ! -e pkg/_checks.py")
-    assert (result.code, code.count("raise ValueError"), (root / "pkg/_checks.py").exists()) == (0, 64, False)
-    assert runs < 30
-    assert "like 60 more that followed a sample untried" in result.out
+def test_a_fault_in_the_runtime_leaves_a_few_checks_without_it(package, verify):
+    root = package()
+    result, _, code = verify("test ! -e pkg/_checks.py")
+    assert (result.code, code.count("raise ValueError"), (root / "pkg/_checks.py").exists()) == (0, 8, False)
 
 
-def test_a_file_that_cannot_import_leaves_the_others_their_form(package, verify):
-    package(16)
-    result, runs, code = verify("! grep -q import pkg/m2.py")
-    assert (result.code, code.count("raise ValueError"), code.count("throw_unless(")) == (0, 16, 48)
-    assert runs < 30
+def test_a_fault_that_many_checks_share_is_not_sought_in_each(package, verify):
+    before = snapshot(root := package(16))
+    result, runs, _ = verify("echo no runtime; test ! -e pkg/_checks.py")
+    assert (result.code, snapshot(root), runs < 100) == (2, before, True)
+    assert re.search(r"nothing was changed\n.*fails with more than 10 of the fixes; .*\n  no runtime\n", result.err)
 
 
 def test_tests_and_docstrings_step_back_with_their_check(project, verify):
@@ -161,14 +159,6 @@ def test_a_flaky_command_puts_everything_back(package, verify, passes):
     result, _, _ = verify(f"n=$(wc -l < runs); test {passes}")
     assert (result.code, result.out, snapshot(root)) == (2, "", before)
     assert "the command is flaky" in result.err
-
-
-def test_too_many_runs_put_everything_back(package, verify, monkeypatch):
-    monkeypatch.setattr(trials, "MOST_RUNS", 5)
-    before = snapshot(root := package())
-    result, runs, _ = verify(f"! {has('(n != 7,')}")
-    assert (result.code, runs, snapshot(root)) == (2, 5, before)
-    assert "after 5 runs, which is the limit; nothing was changed" in result.err
 
 
 def test_a_run_that_hangs_is_a_failure(project, verify, monkeypatch):

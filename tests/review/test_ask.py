@@ -54,17 +54,12 @@ def stored():
 def test_the_answers_are_stored_explained_and_summed_up_and_a_second_run_asks_nothing(ask, cli, verdicts):
     done = ask(loud="invariant 10 only we call it", quiet="input 95 from a file")
     assert (done.code, done.err) == (0, "")
-    first, *rest = done.out.splitlines()
-    assert first == (
-        "Asking 2 questions, and 3 with a known answer to test the model. The command gets 10 lines of your code "
-        f"from 3 files, in 1 prompt of {len(prompts()[0]):,} characters in all."
-    )
-    assert rest == [
-        "1 finding gained:",
-        "  b.py:2 `size != 'quiet0'`: input, 95%: from a file",
-        "1 finding dropped:",
-        "  a.py:2 `size != 'loud0'`: invariant, 10%: only we call it",
+    assert done.out.splitlines() == [
+        "Asking 2 questions, and 3 with a known answer to test the model.",
+        f"The command gets 1 prompt with your code, {len(prompts()[0]):,} characters.",
         f"Saved 2 answers in {ANSWERS}.",
+        "  a.py:2 `size != 'loud0'`: dropped: only we call it",
+        "  b.py:2 `size != 'quiet0'`: gained: from a file",
     ]
     assert stored()["quiet0"] == {"kind": "input", "by": "model", "chance": 0.95, "reason": "from a file"}
     assert (list(stored()), json.loads(ANSWERS.read_text())["version"]) == (["loud0", "quiet0"], 3)
@@ -127,7 +122,7 @@ def test_a_model_that_takes_proofs_for_input_stores_nothing(ask, project):
     project({"proved.py": proved(2)})
     done = ask(others="input 90", proved="input 90")
     assert (done.code, ANSWERS.exists()) == (2, False)
-    assert "proved.py:4 `size != 0`: is invariant, not input" in done.err
+    assert "proved.py:4 `size != 0`: we take it for invariant" in done.err
 
 
 @pytest.mark.parametrize(
@@ -154,12 +149,6 @@ def test_each_assert_is_asked_about_once(ask, project, flags):
     assert asked() == sorted(set(asked()))
 
 
-def test_many_unasked_invariants_are_mentioned(ask, project):
-    project({"own.py": functions("sure_invariant", 10)})
-    assert "10 more look like invariants." in ask(others="input 90").out
-    assert "look like invariants" not in ask("--all", others="input 90").out
-
-
 def test_one_function_gives_one_control(ask, project):
     project({"in.py": functions("sure_input") + "    assert size > 1\n    assert size < 9\n"})
     assert ask(others="input 90", sure_input="invariant 5").code == 0
@@ -167,7 +156,7 @@ def test_one_function_gives_one_control(ask, project):
 
 
 @pytest.mark.parametrize("has_answers", [False, True])
-def test_a_model_that_is_rejected_at_the_end_loses_its_earlier_answers(ask, project, has_answers):
+def test_a_model_that_is_rejected_at_the_end_has_stored_none_of_its_earlier_answers(ask, project, has_answers):
     if has_answers:
         ask(others="input 90")
     before = has_answers and ANSWERS.read_bytes()
@@ -175,6 +164,12 @@ def test_a_model_that_is_rejected_at_the_end_loses_its_earlier_answers(ask, proj
     done = ask(others="invariant 1", sure_input="invariant 1")
     assert (done.code, "Saved" in done.out, ANSWERS.exists() and ANSWERS.read_bytes()) == (2, False, before)
     assert len(prompts()) == 3
+
+
+def test_what_a_person_answers_while_the_model_thinks_stays(ask, project):
+    project({"mine.json": '{"a.py::loud0::size!=\\"loud0\\"": {"kind": "state"}, "version": 1}'})
+    ask(command=f"cp mine.json {ANSWERS}; {MODEL}", others="input 90")
+    assert (stored()["loud0"], stored()["quiet0"]["by"]) == ({"kind": "state"}, "model")
 
 
 def test_an_invariant_lapses_when_the_evidence_for_input_has_grown(ask, cli, scores):

@@ -82,6 +82,16 @@ def test_the_list_has_every_line_that_is_sent(project, cli, sent, scored_by_name
     assert (len(code), [line for line in code if line not in listed]) == (9, [])
 
 
+def test_convert_lists_the_very_prompts_that_it_would_send_and_runs_nothing(project, cli, sent):
+    settled = "def settled(size):\n    only_near_a_settled_check = 1\n    assert size  # assertlint: input\n"
+    root = project({"pkg/__init__.py": "", "pkg/a.py": CONNECT, "pkg/b.py": settled})
+    before = sorted(root.rglob("*"))
+    listed = cli("convert", "-n", "--list", "--ask", "touch asked", "--verify", "touch verified")
+    assert (listed.code, sorted(root.rglob("*")), "only_near_a_settled_check" in listed.out) == (0, before, True)
+    assert listed.out == cli("convert", "--list").out == sent("convert", "--diff")
+    assert cli("convert", "--list").out == ""
+
+
 @pytest.mark.parametrize("command", [("review", "--all"), ("convert", "--diff")])
 def test_only_files_that_would_be_checked_are_quoted(project, sent, command):
     user = (

@@ -41,12 +41,12 @@ def place(screen):
     return re.search(r"^\w+\.py:\d+", screen, re.MULTILINE)[0]
 
 
-def test_a_question_has_the_code_the_evidence_and_the_fix_and_one_key_answers_it(project, review, cli):
-    project({"a.py": GUARD, "pyproject.toml": "[tool.assertlint]\nruntime-module = 'assertlint.runtime'"})
+def test_a_question_has_the_code_and_the_evidence_and_one_key_answers_it(project, review, cli):
+    project({"a.py": GUARD})
     terminal = review()
-    shown = "1 verdict is doubtful", "a.py:2:5 in area", "1 | def area(", "2 >     assert w", "for: ", "+ throw_unless("
+    shown = "1 verdict is doubtful", "a.py:2:5 in area", "1 | def area(", "2 >     assert w", "for: "
     assert [words for words in shown if words not in terminal.screen] == []
-    assert "No verdict is doubtful" in terminal.press("n")
+    assert "0 verdicts are still doubtful" in terminal.press("n")
     assert terminal.process.returncode == 0
     assert stored() == {"a.py::area::width>0": "invariant"}
     assert cli("check").code == 0
@@ -147,9 +147,9 @@ def test_a_file_that_changes_meanwhile_does_not_end_the_review(project, review):
     project({"a.py": SHAPES})
     terminal = review("--all")
     project({"a.py": "assert (\n"})
-    assert "no fix: the file" in terminal.press("y")
+    assert "Can a user make this fail" in terminal.press("y")
     Path("a.py").unlink()
-    assert "no fix: the file" in terminal.press("y")
+    assert "Can a user make this fail" in terminal.press("y")
     assert len(stored()) == 2
 
 
