@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from tempfile import NamedTemporaryFile, TemporaryDirectory
+from typing import TextIO
 
 from assertlint.ask.questions import is_open
 from assertlint.cli.ask import add_ask_arguments, asking_for_statements, check_ask_arguments
@@ -61,20 +62,16 @@ def run(arguments: argparse.Namespace) -> int:
     is_dry = arguments.diff or arguments.list
     if is_dry:
         warn_of_journal(journal.root)
-    screen = sys.stderr if is_dry else sys.stdout  # standard output is left to the patch or the prompts
     try:
-        with nullcontext() if is_dry else all_or_nothing(journal), redirect_stdout(screen):
-            output = _convert(arguments, journal)
+        with nullcontext() if is_dry else all_or_nothing(journal):
+            _convert(arguments, journal)
     except CommandError as error:
         fail(str(error), error.lines)
         return 2
-    if output:
-        emit_bytes(output)
     return 0
 
 
-def _convert(arguments: argparse.Namespace, journal: Journal) -> bytes:
-    """Returns what --diff or --list is to print."""
+def _convert(arguments: argparse.Namespace, journal: Journal) -> None:
     resolver = _resolver(arguments)
     found = discover(arguments.paths or ["."], resolver, force_exclude=arguments.force_exclude)
     refuse(found.errors, _UNUSABLE_PATHS)
@@ -84,7 +81,8 @@ def _convert(arguments: argparse.Namespace, journal: Journal) -> bytes:
         arguments.style = "project"
     if arguments.list:
         asking = asking_for_statements(*_judged(arguments, found))
-        return "\n".join(map(asking.prompt, asking.batches)).encode()
+        emit_bytes("\n".join(map(asking.prompt, asking.batches)).encode())
+        return
     # The command runs first: it may generate or format files, and if it fails, no prompt has been paid for.
     with TemporaryDirectory(prefix="assertlint-", ignore_cleanup_errors=True) as bytecode_folder:
         trials = Trials(arguments.verify, journal, bytecode_folder, _show_progress) if arguments.verify else None
@@ -98,16 +96,17 @@ def _convert(arguments: argparse.Namespace, journal: Journal) -> bytes:
             report = Report(change, converter.resolver, is_written=not arguments.diff, verified=verification)
             if arguments.summary:
                 _write_summary(arguments.summary, report, change)
-    for path in journal.edited():
-        warn(f"{display(path)} changed while the command ran, and is left as it is now")
-    if not arguments.diff:
+    edited = journal.edited()
+    if arguments.diff:
+        emit_bytes(_patch(change.files))
+    else:
         journal.close()
-    emit(sys.stdout, report.on_one_screen())
-    _warn_of_gaps(change, verification)
+    emit(_screen(arguments), report.on_one_screen())
+    _warn_of_gaps(change, verification, edited)
     if change.conversions and not arguments.isolated:
         may_ask = _has_terminal(arguments) and not arguments.diff
-        offer_to_save(converter.resolver, change.conversions[0].place.path, may_ask=may_ask)
-    return _patch(change.files) if arguments.diff else b""
+        with redirect_stdout(_screen(arguments)):
+            offer_to_save(converter.resolver, change.conversions[0].place.path, may_ask=may_ask)
 
 
 def _resolver(arguments: argparse.Namespace) -> Resolver:
@@ -116,8 +115,13 @@ def _resolver(arguments: argparse.Namespace) -> Resolver:
     return resolver_for(arguments, makes_answers=makes_answers, baseline=None, converts=True)
 
 
+def _screen(arguments: argparse.Namespace) -> TextIO:
+    """Where the report and the questions go."""
+    return sys.stderr if arguments.diff else sys.stdout
+
+
 def _has_terminal(arguments: argparse.Namespace) -> bool:
-    return sys.stdin.isatty() and (sys.stderr if arguments.diff else sys.stdout).isatty()
+    return sys.stdin.isatty() and _screen(arguments).isatty()
 
 
 def _judged(arguments: argparse.Namespace, found: Found) -> tuple[list[Judgement], Resolver, Workspace]:
@@ -162,7 +166,8 @@ def _chosen(arguments: argparse.Namespace, converter: Converter) -> Iterator[tup
         return
     choices: dict[Place, Choice] = {}
     try:
-        step_through(converter, choices)
+        with redirect_stdout(_screen(arguments)):
+            step_through(converter, choices)
         edited = converter.catch_up(_resolver(arguments))
         for path in sorted({place.path for place in choices}.intersection(edited)):
             warn(f"{display(path)} was edited meanwhile, so its hunks are left out; convert it again")
@@ -179,7 +184,9 @@ def _chosen(arguments: argparse.Namespace, converter: Converter) -> Iterator[tup
         raise
 
 
-def _warn_of_gaps(change: WholeChange, verification: Verified | None) -> None:
+def _warn_of_gaps(change: WholeChange, verification: Verified | None, edited: list[str]) -> None:
+    for path in edited:
+        warn(f"{display(path)} changed while the command ran, and is left as it is now")
     if verification and not verification.was_imported:
         warn("the command was not seen to import any converted file, so it may not have tested the change")
     if verification and (left := sum(not step.choice for step in verification.steps)):

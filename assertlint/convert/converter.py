@@ -48,12 +48,6 @@ class Converter:
         self._fixed: dict[tuple[str, frozenset[tuple[Position, Choice]]], Change | None] = {}
         self._checked: dict[tuple[str, bytes | None], Outcome] = {}  # None: the file as it was
 
-    def restyled(self, resolver: Resolver) -> "Converter":
-        """One for other settings, which shares what has been read."""
-        other = Converter(self._found, resolver, self._options, self._baselines, self._held_back)
-        other.workspace = self.workspace
-        return other
-
     @cached_property
     def usual(self) -> WholeChange:
         """The change that the findings ask for."""
@@ -100,7 +94,7 @@ class Converter:
         for finding in before.findings:
             findings_before[finding.place].append(finding)
         baselines = dict(pruned(self._baselines, {change.path: after[change.path] for change in changes}, self._latest))
-        whole = WholeChange(
+        return WholeChange(
             files=sorted([*revision.files, *baselines]) + _created(changes),
             changes=changes,
             needs_import=_needs_import(changes),
@@ -114,8 +108,6 @@ class Converter:
             docstrings=revision.docstrings,
             baselines={planned.path: removed for planned, removed in baselines.items()},
         )
-        whole.held_back = {now for now, earlier in _earlier_places(whole).items() if earlier in self._held_back}
-        return whole
 
     def catch_up(self, resolver: Resolver) -> list[str]:
         """After a wait. `resolver` has any new answers. Returns the files that were edited meanwhile."""

@@ -21,10 +21,9 @@ class WholeChange:
     verdicts_before: dict[Place, Judgement] = field(default_factory=dict)  # on every assert
     findings_before: dict[Place, list[Finding]] = field(default_factory=dict)
     handlers: list[Place] = field(default_factory=list)  # each `except AssertionError`, if some check now escapes one
-    # These three have places in the files as they will be.
+    # These two have places in the files as they will be.
     verdicts_after: list[Judgement] = field(default_factory=list)  # on the asserts that stay
     findings_after: list[Finding] = field(default_factory=list)
-    held_back: set[Place] = field(default_factory=set)  # asserts that stay because a model was not sure of them
     updates: list[Update] = field(default_factory=list)
     docstrings: int = 0
     baselines: dict[str, int] = field(default_factory=dict)  # how many entries each loses

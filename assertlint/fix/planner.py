@@ -146,7 +146,7 @@ def _plain(
     """The form that needs no grounds, since it is what the assert did."""
     failure, note = raising_builtin(site, "AssertionError"), f"{lead}: {_clause(ground)}"
     checks = [written(site, draft._replace(failure=failure), settings, as_call=False) for draft in drafts]
-    plan = _plan(site, checks, reasons._replace(form=note, kept=ground), settings)
+    plan = _plan(site, checks, reasons._replace(kept=ground), settings)
     return plan._replace(note=note, evidence=() if ground.name == "import" else (ground,))
 
 
@@ -155,11 +155,8 @@ def _plan(site: Site[ast.Assert], checks: Sequence[Written], reasons: Reasons, s
     note = next((check.note for check in checks if check.note), "")
     title = "Replace with `throw_unless`" if guards[0].helper else f"Raise `{first.error.rpartition('.')[2]}`"
     evidence: tuple[Evidence, ...] = ()
-    reasons = reasons._replace(form=reasons.form or note)
     if first.source:
         evidence = (Evidence("habit", f"It follows a check of the project's own, with `{first.label}`.", first.source),)
-        form = note or f"the project's own checks have `{first.label}`"
-        reasons = reasons._replace(form=form, habit=first.source, statement=first.label)
     if reasons.refused:
         note = "; ".join(filter(None, [f"the stored statement was refused: {reasons.refused}", note]))
     plan = Plan(site.place.position, Fix(True, title, ""), note, evidence, site, guards)

@@ -32,10 +32,7 @@ class Choice(NamedTuple):
 class Reasons(NamedTuple):
     """Why a check is written as it is."""
 
-    form: str = ""  # one line about its form and class
     kept: Evidence | None = None  # what makes it keep raising `AssertionError`
-    habit: Place | None = None  # a check of the project's that it follows
-    statement: str = ""  # that habit, as `raise ConfigError(...)`
     refused: str = ""  # why a statement from the answers file was not used
     alternatives: tuple[str, ...] = ()  # the other habits and classes that work here, if they were asked for
 

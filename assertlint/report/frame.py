@@ -54,10 +54,6 @@ def folded(text: str, columns: int) -> list[str]:
     return parts
 
 
-def fitted(text: str, columns: int) -> str:
-    return text if _width(text) <= columns else folded(text, columns - 3)[0] + "..."
-
-
 def _underlined(line: str, start: int, end: int) -> tuple[str, str]:
     skipped = start - 20 if start > _MOST_COLUMNS // 2 else 0
     lead = "..." if skipped else ""

@@ -90,7 +90,7 @@ def test_the_project_is_analysed_once_and_then_only_what_has_changed(converter, 
 def test_asserts_that_are_held_back_stay(converter):
     whole = converter(style="raise", held_back={at(3)}).usual
     assert [conversion.place for conversion in whole.conversions] == [at(2), at(2, "b"), at(3, "b")]
-    assert whole.held_back == {at(4)}  # the check above it now takes two lines
+    assert whole.verdicts_after[0].place == at(4)  # the check above it now takes two lines
 
 
 @pytest.mark.parametrize("style", ["throw-unless", "raise"])

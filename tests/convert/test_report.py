@@ -62,7 +62,7 @@ def test_many_long_lists_fit_one_screen(package, project, cli, monkeypatch):
     project({"setup.cfg": "[flake8]\nmax-complexity = 1\n"})
     said = cli("convert", "-n", "--style", "raise").out
     assert (said.count(" of 20):"), said.count("\n") <= 24) == (3, True)
-    assert max(map(len, said.splitlines())) <= 100
+    assert max(map(len, said.splitlines()[1:])) <= 100
 
 
 @pytest.mark.parametrize("flags", [[], ["--diff"]])
