@@ -36,7 +36,8 @@ class Report:
         self._files = {file.path: file for file in change.files}
         self._staying = sorted(change.verdicts_after, key=lambda verdict: -verdict.probability)
         self._reported = {finding.place for finding in change.findings_after}
-        self._dropped = [verdict for verdict in self._staying if verdict.removed_by and verdict.basis == "model"]
+        before = change.verdicts_before.values()
+        self._dropped = [verdict for verdict in before if verdict.removed_by and verdict.basis == "model"]
         self._kept = list(self._why_kept())
 
     def in_full(self) -> str:
@@ -44,7 +45,8 @@ class Report:
         lists = self._lists(in_full=True)
         lists["Still raising `AssertionError`, now under `-O` too"] = _by_reason(self._kept, in_full=True)
         lists["Findings that the model dropped, with its reasons"] = [
-            f"{self._quoted(verdict)}: {_code(verdict.removed_by.partition(': ')[2])}" for verdict in self._dropped
+            f"{self._line_before(verdict.place)}: {_code(verdict.removed_by.partition(': ')[2])}"
+            for verdict in self._dropped
         ]
         parts = [_bullets(f"{title}:", items) for title, items in lists.items() if items]
         return "\n\n".join([self._opening(), *parts]) + "\n"

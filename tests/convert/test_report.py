@@ -120,7 +120,7 @@ def test_a_finding_that_a_model_dropped_is_counted_and_only_the_summary_has_its_
     answers.write_text(json.dumps({"version": 2, key: answer}))
     said = cli("convert", "-n", "--summary", "report.md").out
     assert ("The model dropped 1 finding." in said, "review" in said, cli("review", "--list").json) == (True, False, [])
-    assert "with its reasons:\n- `pkg/a.py:2` `n > 0`: `<b>only we</b> call it`\n" in Path("report.md").read_text()
+    assert "with its reasons:\n- `pkg/a.py:2`: `<b>only we</b> call it`\n" in Path("report.md").read_text()
 
 
 def test_the_diff_has_the_projects_own_hunks_before_the_runtime(package, cli):
