@@ -38,12 +38,10 @@ class Report:
         self._reported = {finding.place for finding in change.findings_after}
         before = change.verdicts_before.values()
         self._dropped = [verdict for verdict in before if verdict.removed_by and verdict.basis == "model"]
-        self._kept = list(self._why_kept())
 
     def in_full(self) -> str:
         """For a pull request."""
         lists = self._lists(in_full=True)
-        lists["Still raising `AssertionError`, now under `-O` too"] = _by_reason(self._kept, in_full=True)
         lists["Findings that the model dropped, with its reasons"] = [
             f"{self._line_before(verdict.place)}: {_code(verdict.removed_by.partition(': ')[2])}"
             for verdict in self._dropped
@@ -90,9 +88,6 @@ class Report:
             if names:
                 either = " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
                 yield f"Callers get {either}. `except AssertionError` {verb} it."
-        if self._kept:
-            checks = counted(len(self._kept), "check still raises", "checks still raise")
-            yield f"{checks} `AssertionError`, since code may depend on that. `--summary FILE` names it."
         if self._dropped:
             yield f"The model dropped {counted(len(self._dropped), 'finding')}. `--summary FILE` has its reasons."
         if others := sum(bool(fixed.fixed and not fixed.conversions) for fixed in change.changes):
@@ -128,6 +123,7 @@ class Report:
             "Handlers of `AssertionError`, which no longer catch the new classes": handlers,
             "Functions that grew beyond the linter's limit": list(self._grown()),
             "Worded without the model, whose statement was refused": _by_reason(refused, in_full=in_full),
+            "Still raising `AssertionError`, now under `-O` too": _by_reason(self._why_kept(), in_full=in_full),
             "Findings with no safe fix": _by_reason(self._withheld(), in_full=in_full),
             "Left for `assertlint review`, as they may guard input": [
                 self._quoted(verdict) for verdict in self._staying if is_for_review(verdict, self._resolver)

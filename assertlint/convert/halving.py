@@ -13,7 +13,8 @@ FORMS: dict[Literal["usual", "no-import", "assertion-error"], str] = {
     "no-import": "as `if ...: raise`, with no import",
     "assertion-error": "as `if ...: raise AssertionError`",
 }
-_MOST_STEPS = 10  # beyond which the cause is a common one, such as a linter, and the user had better mend that
+_MOST_RUNS = 200
+_SAMPLES = 3  # fixes that must each fail alone before a fault counts as common to all
 
 
 class StepBack(NamedTuple):
@@ -34,10 +35,12 @@ class Search:
 
     def run(self) -> None:
         while failure := self._failure(self._pending):
-            if len(self.steps) == _MOST_STEPS:
-                cause = f"the command fails with more than {_MOST_STEPS} of the fixes"
+            if self._trials.runs > _MOST_RUNS:
+                cause = f"the command still fails after {_MOST_RUNS} runs"
                 raise CommandError(f"{cause}; verify without a linter, or try another --style", failure.lines)
             self._step_back(self._first_at_fault())
+            if len(self.steps) == _SAMPLES:
+                self._step_back_together(self.steps[-1])
         self.passing |= self._pending
 
     def _files(self, choices: Choices) -> list[PlannedFile]:
@@ -58,6 +61,16 @@ class Search:
                 self.passing |= {place: self._pending.pop(place) for place in half}
                 suspects = suspects[len(half) :]
         return suspects[0]
+
+    def _step_back_together(self, like: StepBack) -> None:
+        """For a fault that all fixes share, such as a test that forbids a new module."""
+        places = list(self._pending)
+        samples = places[:: -max(len(places) // _SAMPLES, 1)][:_SAMPLES]
+        if like.choice and all(self._failure({place: self._pending[place]}) for place in samples):
+            plainer = {place: choice._replace(form=like.choice.form) for place, choice in self._pending.items()}
+            if not self._failure(plainer, f"with all the other fixes {FORMS[like.choice.form]}"):
+                self.steps += [StepBack(place, choice, like.failure) for place, choice in plainer.items()]
+                self._pending = plainer
 
     def _step_back(self, place: Place) -> None:
         wanted = self._pending.pop(place)

@@ -38,7 +38,7 @@ def test_only_the_packages_that_need_it_get_the_runtime(project, cli):
     invariant = CHECK.replace("input", "invariant")
     names = {"one": CHECK, "two": CHECK, "calm": invariant}
     root = project({"pyproject.toml": "", "tool.py": script, **{f"src/{k}/__init__.py": v for k, v in names.items()}})
-    assert "1 check still raises `AssertionError`" in cli("convert").out
+    assert "under `-O` too:\n- `tool.py::grow`: " in cli("convert").out
     assert sorted(path.parent.name for path in root.rglob("_checks.py")) == ["one", "two"]
     assert last_error("tool.py") == "AssertionError: n must be positive"
     assert last_error("-c", "import sys; sys.path += ['src']; import two; two.grow(0)").startswith("two._checks.")

@@ -33,7 +33,7 @@ def test_an_assert_that_steers_a_handler_is_listed_as_keeping_its_class(package,
     package(
         a=check + "def _safely():\n    try:\n        return _grow()\n    except AssertionError:\n        return 0\n"
     )
-    assert "1 check still raises `AssertionError`" in cli("convert", "-n", "--summary", "report.md").out
+    assert "under `-O` too:\n- `pkg/a.py::_grow`: " in cli("convert", "-n", "--summary", "report.md").out
     assert "`-O` too:\n- `pkg/a.py::_grow`: " in Path("report.md").read_text()
 
 

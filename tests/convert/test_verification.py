@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from assertlint.convert import trials
+from assertlint.convert import halving, trials
 
 PYTHON = f"'{sys.executable}' -S"
 IMPORT = f"{PYTHON} -c 'import pkg.m0'"
@@ -115,10 +115,18 @@ def test_a_fault_in_the_runtime_leaves_a_few_checks_without_it(package, verify):
 
 
 def test_a_fault_that_many_checks_share_is_not_sought_in_each(package, verify):
+    root = package(16)
+    result, runs, code = verify("test ! -e pkg/_checks.py")
+    assert (result.code, code.count("raise ValueError"), (root / "pkg/_checks.py").exists()) == (0, 64, False)
+    assert runs < 40
+
+
+def test_a_search_that_takes_too_many_runs_changes_nothing(package, verify, monkeypatch):
+    monkeypatch.setattr(halving, "_MOST_RUNS", 20)
     before = snapshot(root := package(16))
-    result, runs, _ = verify("echo no runtime; test ! -e pkg/_checks.py")
-    assert (result.code, snapshot(root), runs < 100) == (2, before, True)
-    assert re.search(r"nothing was changed\n.*fails with more than 10 of the fixes; .*\n  no runtime\n", result.err)
+    result, _, _ = verify(f"echo too few asserts; {has('assert n != 0,')} && ! {has('raise')} && ! {has('throw')}")
+    assert (result.code, snapshot(root)) == (2, before)
+    assert re.search(r"nothing was changed\n.*still fails after 20 runs; .*\n  too few asserts\n", result.err)
 
 
 def test_tests_and_docstrings_step_back_with_their_check(project, verify):
