@@ -10,7 +10,6 @@ from assertlint.classify.case import Case
 from assertlint.classify.judge import Verdicts
 from assertlint.classify.neighbours import company, has_firm_check
 from assertlint.classify.scoring import assess
-from assertlint.classify.weights import Weight
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import Standing
 from assertlint.settings.model import Settings
@@ -41,6 +40,11 @@ class Example(NamedTuple):
     @property
     def is_input(self):
         return self.row["label"] == "input"
+
+    @property
+    def chance(self):
+        """Of input. A label from one pass comes with the model's own doubt."""
+        return int(self.row["chance"]) / 100 if "chance" in self.row else float(self.is_input)
 
 
 def examples(labelled):
@@ -74,9 +78,8 @@ def with_neighbours(chosen, fitted):
         settled = math.inf if seen.is_state else -math.inf
         return Standing(seen.scope_row, score if seen.is_scored else settled, seen.has_firm_check)
 
-    weights = {name: Weight(value, "") for name, value in fitted.items()}
     files = {id(example.file): example.file for example in chosen}
-    beside = {key: company(list(map(standing, file)), weights) for key, file in files.items()}
+    beside = {key: company(list(map(standing, file))) for key, file in files.items()}
     return [
         example.seen.amounts | {cue.name: cue.amount for cue in beside[id(example.file)][example.number]}
         for example in chosen

@@ -24,11 +24,14 @@ SHIPPED = {"base": weights.BASE} | {name: weight.value for name, weight in weigh
 FIXED = {
     *("proved", "nearly-proved", "speaks-of-bug", "comment-of-bug", "marked-invariant", "self-test", "example"),
     *("debug-only", "error-translated", "documented-error", "only-constants", "listed-parameter", "outside-public-api"),
-    *("credential", "outside-data", "disk-state", "public-parameter"),
+    *("credential", "outside-data", "disk-state", "public-parameter", "property-setter"),
+    *("document", "read-result", "computed-result", "exported-parameter"),
 }
-PULL_TO_ZERO = 2.5
+PULL_TO_ZERO = 2.0
 SMALLEST = 0.05
 SOURCE_WEIGHTS = {"model": 1.0, "maintainer": 0.2}  # the maintainers' rows are all input, and from few packages
+ONE_PASS_WEIGHT = 0.7  # more-labels.tsv is less sure than the other labels
+LEAN_TO_INPUT = 0.15  # in log-odds: a check that `-O` removes costs more than a needless conversion
 NEWTON_STEPS = 12
 ROUNDS = 3  # the weights decide what the neighbours are, and the neighbours move the weights
 FOLDS = 5
@@ -58,10 +61,10 @@ def fit(amounts, targets, row_weights, start):
 
 
 def train(training, fitted):
-    targets, row_weights = np.array([example.is_input for example in training]), weigh_rows(training)
+    targets, row_weights = np.array([example.chance for example in training]), weigh_rows(training)
     for _ in range(ROUNDS):
         fitted = fit(matrix(training, fitted), targets, row_weights, fitted)
-    return fitted
+    return fitted | {"base": round(fitted["base"] + LEAN_TO_INPUT, 2)}
 
 
 def scores(chosen, fitted):
@@ -86,7 +89,8 @@ def weigh_rows(training):
     keys = [(example.row["package"], example.row["source"], *example.seen.amounts) for example in training]
     copies = Counter(keys)
     by_source = [SOURCE_WEIGHTS[example.row["source"]] * example.seen.is_scored for example in training]
-    return np.array(by_source) / np.sqrt([copies[key] for key in keys])
+    by_passes = [ONE_PASS_WEIGHT if "chance" in example.row else 1.0 for example in training]
+    return np.array(by_source) * by_passes / np.sqrt([copies[key] for key in keys])
 
 
 def answered(chosen, their_scores):

@@ -7,10 +7,10 @@ import ast
 import random
 import sys
 
+from assertlint.summary.syntax import DEFINITIONS, statements
 from corpus import DATA, packages
 
 from assertlint.paths.testcode import TEST_FOLDERS, is_test_file
-from assertlint.summary.syntax import DEFINITIONS, statements
 
 SAMPLE_SIZE = 24
 ROWS_ABOVE, ROWS_BELOW = 14, 3

@@ -142,21 +142,15 @@ def test_a_suppression_is_used_even_if_its_rule_is_not_selected():
     ("text", "rows"),
     [
         ("assert a  # why  # ruff: ignore[E501, S101] so\nassert b", [1]),
-        ("assert a  # ruff: ignore[assert]\nassert b  # ruff: ignore[assert-false]", [1]),
-        ("# ruff:ignore[S101]\n# more\n\nassert (\n  a\n)\nassert b", [4]),
-        ("assert (\n  a  # ruff: ignore[S101]\n)", []),
-        ("# ruff: ignore[S101]\nif a:\n  assert b", []),
         ("assert a\nif a:\n  # ruff: noqa: E501, S101\n  assert b", [1, 4]),
         ("# flake8: noqa: S101\nassert a", [2]),
         ("# ruff: file-ignore[S101]\nassert a\nassert b", [2, 3]),
-        ("assert a  # ruff: noqa: S101", []),
         ("# ruff: noqa: E501\n# ruff: noqa\nassert a", []),
         ("'''\n# ruff: noqa: S101\n'''\nassert a", []),
-        ("# ruff: disable[S101]\nassert a\n# ruff: enable[S101]\nassert b", [2]),
-        ("if a:\n  # ruff: disable[S101]\n  assert a\nassert b", [3]),
+        ("# ruff: disable[S101]\nassert a", [2]),
     ],
 )
-def test_ruffs_comments_count_where_ruff_takes_them(module, text, rows):
+def test_ruffs_comments_count_for_their_statement_or_their_file(module, text, rows):
     comments = Comments(module(text))
     asserts = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Assert)]
     assert [node.lineno for node in asserts if comments.on(node).marked_invariant] == rows

@@ -32,9 +32,7 @@ class Case:
         self.narrows = not self.always_fails and all(map(_only_narrows, conjuncts(self.tested[0])))
         is_validator = any(name.endswith("validator") for name in self.scope.decorators)
         self.is_in_constructor = self.scope.name in CONSTRUCTORS or is_validator
-        self._origins: dict[OriginKind, list[Origin]] = {}
-        for origin in Trace(site, self.tested, settings).origins:
-            self._origins.setdefault(origin.kind, []).append(origin)
+        self._origins = Trace(site, self.tested, settings).origins
 
     def origins(self, kind: OriginKind) -> list[Origin]:
         return self._origins.get(kind, [])
@@ -54,8 +52,8 @@ def share(origin: Origin) -> float:
 
 def traced(name: str, origin: Origin) -> Cue:
     """A cue that shows the route from an origin to the assert."""
-    route = tuple((hop.sentence, hop.place) for hop in origin.value.hops)
-    return Cue(name, origin.name, origin.value.site.module.place(origin.value.node), share(origin), route)
+    value = origin.value
+    return Cue(name, origin.name, value.site.module.place(value.node), share(origin), value.hops)
 
 
 def is_only_for_type_checkers(site: Site[ast.Assert]) -> bool:
@@ -70,26 +68,13 @@ def is_only_for_type_checkers(site: Site[ast.Assert]) -> bool:
 
 def tested_by(site: Site[ast.Assert]) -> list[ast.expr]:
     """The condition, or for `assert False` the test that leads to it."""
-    test, around = site.node.test, site.parent
-    before = site.block[site.position - 1] if site.position else None
-    if not always_fails(test):
-        match before:
-            case ast.Assign(
-                [ast.Name(name)], ast.Compare() | ast.Call(ast.Name("all" | "any" | "isinstance")) as value
-            ):
-                return [value if name == getattr(test, "id", "") else test]
-        return [test]
+    if not always_fails(site.node.test):
+        return [site.node.test]
+    around, before = site.parent, site.block[site.position - 1] if site.position else None
     if around and isinstance(around.node, ast.If):
         return [around.node.test]
     if around and around.parent and isinstance(around.parent.node, ast.Match):
         return [around.parent.node.subject]
-    if (
-        around
-        and around.parent
-        and isinstance(around.parent.node, ast.Try)
-        and isinstance(around.node, ast.ExceptHandler)
-    ):
-        return [node for node in ast.iter_child_nodes(around.parent.node.body[0]) if isinstance(node, ast.Call)]
     return [before.test] if isinstance(before, ast.If) and isinstance(before.body[-1], ast.Return) else []
 
 

@@ -29,7 +29,7 @@ def surely_leaves(statement: ast.AST) -> bool:
 def fails(statement: ast.AST) -> bool:
     """Whether it raises, or seems to fail in a project's own way, as `parser.error("no such file")` does."""
     match statement:
-        case ast.Expr(ast.Call() as call) | ast.Return(ast.Call() as call):
+        case ast.Expr(ast.Call() as call) | ast.Return(ast.Call() as call) if not required_by(statement):
             arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
             reports = any(map(_is_message, arguments)) and not _CARRYING_ON.search(dotted(call.func))
             return reports or bool(_FAILING.search(last_name(call.func)))

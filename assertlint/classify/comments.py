@@ -5,19 +5,20 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from assertlint.classify.excuses import is_nosec, rows_excused_from_ruff
 from assertlint.findings import Kind, Position
 from assertlint.index.module import Module
 from assertlint.sources.newer_strings import strings_and_comments
 
-_KEYWORD = re.compile(r"assertlint|noqa|nosec", re.IGNORECASE)
+_KEYWORD = re.compile(r"assertlint|noqa|nosec|ruff", re.IGNORECASE)
 _STATED = re.compile(r"#\s*assertlint\s*:\s*(input|invariant)(?![\w-])")
 _SUPPRESSION = re.compile(
     r"#\s*(?:assertlint\s*:\s*(?P<ours>ignore)(?![\w-])(?:\s*\[(?P<bracketed>[^\]#]*)\]|(?!\s*[\[(]|:?\s*ASL))"
     r"|(?i:noqa)(?![\w-])(?:\s*:\s*(?P<listed>[A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*)|(?!\s*:)))"
 )
 _UNSAFE_FIX = re.compile(r"#\s*assertlint\s*:\s*unsafe-fix(?![\w-])")
-_RUFF_DIRECTIVE = re.compile(r"#\s*(?:ruff|flake8)\s*:.*(?:S101|assert)")
+# These excuse an assert from ruff's S101 or Bandit's B101.
+_EXCUSE = re.compile(r"\b(?:S101|B101|assert_used)\b|#\s*nosec\b(?![:\s]*(?:B\d{3}|[a-z]+[_,]))")
+_EXCUSE_FOR_A_FILE = re.compile(r"#\s*(?:ruff|flake8)\s*:\s*(?:noqa|file-ignore|disable)\b.*\bS101\b")
 
 
 class Suppression(NamedTuple):
@@ -60,26 +61,20 @@ class Comments:
         return found
 
     @cached_property
-    def _excused_from_ruff(self) -> set[int]:
-        text = self._module.text
-        if not (("ruff" in text or "flake8" in text) and _RUFF_DIRECTIVE.search(text)):
-            return set()
-        return rows_excused_from_ruff(self._module.lines, self._by_row)
+    def _is_excused(self) -> bool:
+        return "S101" in self._module.text and any(map(_EXCUSE_FOR_A_FILE.match, self._by_row.values()))
 
     def on(self, statement: ast.stmt) -> Remarks:
         return self.between(statement.lineno, statement.end_lineno or statement.lineno)
 
     def between(self, first_row: int, last_row: int) -> Remarks:
         rows = [row for row in range(first_row, last_row + 1) if _KEYWORD.search(self._module.lines[row])]
-        is_excused = first_row in self._excused_from_ruff
-        if not rows:
-            return Remarks(marked_invariant=is_excused)
         text = "".join(self._by_row.get(row, "") for row in rows)
         suppressions = tuple(suppression for row in rows for suppression in self._suppressions_at(row))
         stated = _STATED.search(text)
         return Remarks(
             stated and ("input" if stated[1] == "input" else "invariant"),
-            is_excused or is_nosec(text) or any("S101" in (suppression.codes or ()) for suppression in suppressions),
+            self._is_excused or bool(_EXCUSE.search(text)),
             suppressions,
             bool(_UNSAFE_FIX.search(text)),
         )

@@ -4,7 +4,6 @@ import ast
 import math
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from functools import cached_property
 from typing import TypeVar
 
@@ -69,7 +68,7 @@ class Verdicts:
             class_name=innermost.get("class", ""),
             is_suppressed=self._cases[site].remarks.suppress("ASL001"),
             traits=traits_of(site.node, assessment.cues, self._own_score(site)) if assessment.is_scored else None,
-            standing=self._standing(site, self._given(site, self._answers.get(site))),
+            standing=self._standing(site, self._answers.get(site)),
             was_reported=self._is_reported_without_answers(site),
             **{name: value for name, value in verdict._asdict().items() if name != "rule"},
         )
@@ -120,28 +119,22 @@ class Verdicts:
         exception = "RuntimeError" if kind == "state" else suited_exception(case.tested)
         return Verdict(kind, "high", float(kind == "input"), evidence, exception, basis=basis)
 
-    def _standing(self, site: _Assert, given: Verdict | None = None, shift: float = 0.0) -> Standing:
+    def _standing(self, site: _Assert, answer: Answer | None, shift: float = 0.0) -> Standing:
+        given = self._given(site, answer)
         score = score_of_kind(given.kind) if given else self._assessments[site].standing + shift
         return Standing(site.scope.row, score, has_firm_check(site.scope))
 
-    def _company(self, standings: Iterable[Standing]) -> dict[_Assert, list[Cue]]:
-        return dict(zip(self.sites, company(list(standings)), strict=True))
-
-    @cached_property
-    def _company_by_code_alone(self) -> dict[_Assert, list[Cue]]:
-        return self._company(map(self._standing, self.sites))
-
     @cached_property
     def _company_without_answers(self) -> dict[_Assert, list[Cue]]:
-        return self._company(self._standing(site, self._given(site, None)) for site in self.sites)
+        standings = [self._standing(site, None) for site in self.sites]
+        return dict(zip(self.sites, company(standings), strict=True))
 
     @cached_property
     def _company_with_answers(self) -> dict[_Assert, list[Cue]]:
         """A model's answers take no part, so that they move no other verdict."""
-        return self._company(
-            self._standing(site, self._given(site, self._answers[site]), self._lessons.shift(self._features[site]))
-            for site in self.sites
-        )
+        shifts = {site: self._lessons.shift(own) for site, own in self._features.items()}
+        standings = [self._standing(site, self._answers[site], shifts[site]) for site in self.sites]
+        return dict(zip(self.sites, company(standings), strict=True))
 
     @cached_property
     def _lessons(self) -> Lessons:
@@ -158,7 +151,7 @@ class Verdicts:
         }
 
     def _own_score(self, site: _Assert) -> float:
-        return self._assessments[site].score + score_of(self._company_by_code_alone[site])
+        return self._assessments[site].score + score_of(self._company_without_answers[site])
 
     def _inferred(self, site: _Assert, neighbours: list[Cue], shift: float = 0.0) -> Verdict:
         assessment, exception = self._assessments[site], suited_exception(self._cases[site].tested)

@@ -7,37 +7,35 @@ a fix or its author wrote it, and the only asserts that count against are those 
 import ast
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from assertlint.classify.checks import fails, required_by
-from assertlint.classify.weights import THRESHOLDS, WEIGHTS, Cue, Weight
+from assertlint.classify.weights import THRESHOLDS, Cue
 from assertlint.findings import Standing
 from assertlint.index.index import cached
 from assertlint.index.scope import Scope
 
-_MANY_IN_A_FUNCTION = 4
+_SURELY_INVARIANT = -1.5  # so low a score that no neighbour can get the assert reported
 _MANY_IN_A_FILE = 20
 
 
-def company(standings: Sequence[Standing], weights: Mapping[str, Weight] = WEIGHTS) -> list[list[Cue]]:
+def company(standings: Sequence[Standing]) -> list[list[Cue]]:
     """The cues for each assert of a file."""
-    least, lift = THRESHOLDS["low"], weights["beside-input-check"].value
-    settled = Counter(scope for scope, score, _ in standings if score + lift < least)
-    in_file, found, scores = settled.total(), [], []
-    for scope, score, _ in standings:
-        beside, elsewhere = settled[scope] - int(score + lift < least), in_file - settled[scope]
-        amounts = {
-            "beside-invariants": min(beside / _MANY_IN_A_FUNCTION, 1),
-            "among-invariants": min(math.log1p(elsewhere) / math.log1p(_MANY_IN_A_FILE), 1),
-        }
-        found.append([Cue(name, amount=amount) for name, amount in amounts.items() if amount])
-        scores.append((scope, score + sum(weights[name].value * amount for name, amount in amounts.items())))
-    checking = {scope for scope, score in scores if score >= least}
-    reportable = Counter(scope for scope, score in scores if score + lift >= least)
-    for standing, (scope, score), cues in zip(standings, scores, found, strict=True):
-        if standing.has_firm_check or (scope in checking and reportable[scope] > int(score + lift >= least)):
+    invariants = sum(standing.score < _SURELY_INVARIANT for standing in standings)
+    least = THRESHOLDS["low"] - Cue("beside-input-check").weight - _among(invariants).weight
+    reportable = Counter(standing.scope_row for standing in standings if standing.score >= least)
+    found = []
+    for scope_row, score, is_beside_firm_check in standings:
+        others = invariants - (score < _SURELY_INVARIANT)
+        cues = [_among(others)] if others else []
+        if is_beside_firm_check or reportable[scope_row] - (score >= least):
             cues.append(Cue("beside-input-check"))
+        found.append(cues)
     return found
+
+
+def _among(invariants: int) -> Cue:
+    return Cue("among-invariants", amount=min(math.log1p(invariants) / math.log1p(_MANY_IN_A_FILE), 1))
 
 
 @cached

@@ -23,24 +23,22 @@ OriginKind = Literal[
 
 _MEASURES = words("shape ndim dtype size")
 _CUTTING = words("split rsplit splitlines partition rpartition decode group groups strip")
-_CONVERSIONS = _CUTTING | words("""
+_TYPE_TESTS = words("isinstance issubclass hasattr")
+_CONVERSIONS = (
+    _CUTTING
+    | _TYPE_TESTS
+    | words("""
     len type all any set list tuple dict sorted int float str bool abs min max sum getattr range enumerate zip iter next
     cast array asarray as_tensor tensor keys values items copy size dim get pop lower upper bytes frozenset Path
     reversed
 """)
-_TYPE_TESTS = words("isinstance issubclass hasattr")
+)
 # How much of a value is left in a part of it, in a sum or product, and in the result of a call.
 _IN_A_PART, _IN_ARITHMETIC, _IN_A_RESULT = 0.8, 0.7, 0.5
 _FAINTEST = 0.2
 _MOST_STEPS = 80
 _MOST_VALUES = 4  # of one variable or field
 _MOST_CALLS = 6
-
-
-class Hop(NamedTuple):
-    kind: Literal["stored", "passed", "returned"]
-    sentence: str
-    place: Place
 
 
 class Value(NamedTuple):
@@ -50,20 +48,14 @@ class Value(NamedTuple):
     site: Site[ast.AST]
     closeness: float = 1.0
     leads: bool = True  # False for what the checked value is only compared with
-    hops: tuple[Hop, ...] = ()  # from here to the assert
+    hops: tuple[tuple[str, Place], ...] = ()  # a sentence for each field or call from here to the assert
+    has_left_by: frozenset[str] = frozenset()  # "field", "argument" and "result", each of which is followed once
 
-    def was(self, *kinds: str) -> bool:
-        return any(hop.kind in kinds for hop in self.hops)
-
-    def via(self, node: ast.expr, share: float = 1.0) -> "Value":
-        return Value(node, self.site, self.closeness * share, self.leads, self.hops)
-
-    def beyond(self, node: ast.expr, site: Site[ast.AST], hop: Hop) -> "Value":
-        return Value(node, site, self.closeness, self.leads, (hop, *self.hops))
+    def beyond(self, how: str, site: Site[ast.AST], sentence: str, place: Place) -> "Value":
+        return self._replace(site=site, hops=((sentence, place), *self.hops), has_left_by=self.has_left_by | {how})
 
 
 class Origin(NamedTuple):
-    kind: OriginKind
     name: str
     value: Value
     scope: Scope  # for a parameter, whose it is
@@ -73,38 +65,43 @@ class Trace:
     """Finds the `origins` of what an assert tests, nearest first."""
 
     def __init__(self, site: Site[ast.Assert], tests: list[ast.expr], settings: Settings) -> None:
-        self.origins: list[Origin] = []
+        self.origins: dict[OriginKind, list[Origin]] = {}
         self._start, self._settings = site, settings
         self._pending = [Value(test, site) for test in tests]
         self._followed: set[tuple[Site[ast.AST] | Scope, str]] = set()
         for value in islice(self._pending, _MOST_STEPS):
-            if value.closeness >= _FAINTEST:
-                self._follow(value)
+            self._follow(value)
 
     def _found(self, kind: OriginKind, name: str, value: Value, scope: Scope | None = None) -> None:
-        self.origins.append(Origin(kind, name, value, scope or value.site.scope))
+        self.origins.setdefault(kind, []).append(Origin(name, value, scope or value.site.scope))
+
+    def _go_on(self, value: Value, node: ast.expr, share: float = 1.0) -> None:
+        if value.closeness * share >= _FAINTEST and not isinstance(node, ast.Constant | ast.Lambda):
+            self._pending.append(Value(node, value.site, value.closeness * share, *value[3:]))
 
     def _follow(self, value: Value) -> None:
-        node, pending = value.node, self._pending
-        if isinstance(node, ast.Name | ast.Attribute):
-            self._follow_name(value, node)
-        elif isinstance(node, ast.Call):
-            self._follow_call(value, node)
-        elif isinstance(node, ast.Subscript):
-            if is_text(node.slice):
-                self._found("key", "", value)
-            elif isinstance(node.slice, ast.Slice) and value.site is not self._start:
-                self._found("piece", "", value)
-            pending.append(value.via(node.value))
-        elif isinstance(node, ast.Compare):
-            sides = [side for side in (node.left, *node.comparators) if not is_fixed(side)]
-            for side in node.left, *node.comparators:
-                pending.append(value.via(side)._replace(leads=value.leads and (not sides or side is sides[0])))
-        elif isinstance(node, ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp):
-            pending.append(value.via(node.generators[0].iter))
-        elif not isinstance(node, ast.Constant | ast.Lambda):
-            share = _IN_ARITHMETIC if isinstance(node, ast.BinOp) and value.site is not self._start else 1.0
-            pending += [value.via(child, share) for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
+        match node := value.node:
+            case ast.Name() | ast.Attribute():
+                self._follow_name(value, node)
+            case ast.Call():
+                self._follow_call(value, node)
+            case ast.Subscript(container, key):
+                if is_text(key):
+                    self._found("key", "", value)
+                elif isinstance(key, ast.Slice):
+                    self._found("piece", "", value)
+                self._go_on(value, container)
+            case ast.Compare(left, _, others):
+                leader = next((side for side in (left, *others) if not is_fixed(side)), None)
+                for side in left, *others:
+                    self._go_on(value._replace(leads=False) if leader and side is not leader else value, side)
+            case ast.GeneratorExp() | ast.ListComp() | ast.SetComp() | ast.DictComp():
+                self._go_on(value, node.generators[0].iter)
+            case _:
+                share = _IN_ARITHMETIC if isinstance(node, ast.BinOp) and value.site is not self._start else 1.0
+                for child in ast.iter_child_nodes(node):
+                    if isinstance(child, ast.expr):
+                        self._go_on(value, child, share)
 
     def _follow_name(self, value: Value, node: ast.Name | ast.Attribute) -> None:
         scope, name = value.site.scope, last_name(node)
@@ -113,11 +110,11 @@ class Trace:
             self._found("outside", source, value)
         elif isinstance(node, ast.Name):
             self._follow_variable(value, name)
-        elif scope.method and scope.method.owner and dotted(node.value) == scope.method.receiver:
-            if self._follow_bindings(value, dotted(node), scope):
-                self._follow_field(value, name, scope.method.owner)
+        elif (method := scope.method) and method.owner and dotted(node.value) == method.receiver:
+            if self._follow_bindings(value, dotted(node), scope) and "field" not in value.has_left_by:
+                self._follow_field(value, name, method.owner)
         else:
-            self._pending.append(value.via(node.value, 1.0 if name in _MEASURES else _IN_A_PART))
+            self._go_on(value, node.value, 1.0 if name in _MEASURES else _IN_A_PART)
 
     def _follow_variable(self, value: Value, name: str) -> None:
         home = home_of(value.site.scope, name)
@@ -125,11 +122,11 @@ class Trace:
             return
         if not home.parent and not is_foreign(home, value.node):
             self._found("global", name, value)
-        if self._follow_bindings(value, name, home) and name in home.parameters and not value.was("returned"):
+        if self._follow_bindings(value, name, home) and name in home.parameters and "result" not in value.has_left_by:
             if source := outside_parameter(home, name):
                 self._found("outside", source, value)
             self._found("parameter", name, value, home)
-            if not value.was("passed") and (home, name) not in self._followed:
+            if "argument" not in value.has_left_by and (home, name) not in self._followed:
                 self._followed.add((home, name))
                 self._follow_arguments(value, name, home)
 
@@ -147,35 +144,34 @@ class Trace:
 
     def _follow_binding(self, value: Value, binding: Binding) -> None:
         if binding.value and binding.how != "except":
-            earlier = Value(binding.value, binding.site, value.closeness, value.leads, value.hops)
+            earlier = value._replace(node=binding.value, site=binding.site)
             if binding.how == "augment":
                 self._found("total", "", earlier)
             elif is_optional_import(binding):
                 self._found("outside", INSTALLED, earlier)
-            self._pending.append(earlier.via(binding.value, _IN_ARITHMETIC if binding.how == "augment" else 1.0))
+            self._go_on(earlier, binding.value, _IN_ARITHMETIC if binding.how == "augment" else 1.0)
 
     def _follow_field(self, value: Value, name: str, cls: Scope) -> None:
-        if value.was("stored"):
-            return
         self._found("field", name, value)
         if name in _record_fields(cls):
-            hop = Hop("stored", f"The constructor stores `{name}`.", cls.place)
-            self._found("parameter", name, value._replace(hops=(hop, *value.hops)), cls)
+            stored = value.beyond("field", value.site, f"The constructor stores `{name}`.", cls.place)
+            self._found("parameter", name, stored, cls)
         for binding in stores_of(cls, name):
-            if binding.value and binding.site.scope is not value.site.scope:
-                hop = Hop("stored", f"`{binding.site.scope.qualname}` stores it in `{name}`.", binding.site.place)
-                stored = value.beyond(binding.value, binding.site, hop)
+            if (site := binding.site).scope is not value.site.scope:
+                stored = value.beyond("field", site, f"`{site.scope.qualname}` stores it in `{name}`.", site.place)
                 if isinstance(binding.value, ast.Constant) and binding.value.value is None:
                     self._found("unset", name, stored)
                 self._follow_binding(stored, binding)
 
     def _follow_arguments(self, value: Value, name: str, function: Scope) -> None:
+        position = function.parameters[name].position
         # What `public-api` lists mostly lies in other files than the checks.
-        for site, call in calls_of(function, self._settings.public_api is not None):
-            if argument := _argument(call, function, name):
+        for site, call in _calls_of(function, self._settings.public_api is not None):
+            by_position = [] if position is None else call.args[position - bool(function.receiver) :]
+            if given := [keyword.value for keyword in call.keywords if keyword.arg == name] or by_position:
                 caller = f"`{site.scope.qualname}`" if site.scope.parent else "The module"
                 sentence = f"{caller} passes it to `{named_by(function).qualname}` as `{name}`."
-                self._pending.append(value.beyond(argument, site, Hop("passed", sentence, site.module.place(call))))
+                self._go_on(value.beyond("argument", site, sentence, site.module.place(call)), given[0])
 
     def _follow_call(self, value: Value, call: ast.Call) -> None:
         scope, name = value.site.scope, last_name(call.func)
@@ -186,29 +182,26 @@ class Trace:
             self._found("key", "", value)
         elif name in _CUTTING:
             self._found("piece", "", value)
-        operands = call.args[:1] if name in _TYPE_TESTS else [*call.args, *(word.value for word in call.keywords)]
-        is_predicate = value.site is self._start and (call is self._start.node.test or not _callee(scope, call))
-        share = 1.0 if name in _CONVERSIONS or is_predicate else _IN_A_RESULT
-        if name not in _CONVERSIONS and name not in _TYPE_TESTS:
+        elif name not in _CONVERSIONS:
             self._follow_result(value, call)
+        share = 1.0 if name in _CONVERSIONS or value.site is self._start else _IN_A_RESULT
         if isinstance(call.func, ast.Attribute) and not is_foreign(scope, call.func):
-            self._pending.append(value.via(call.func.value, share))
+            self._go_on(value, call.func.value, share)
             share *= _IN_A_RESULT if name in ("get", "pop") else 1.0
-        self._pending += [value.via(operand, share) for operand in operands]
+        for operand in call.args[:1] if name in _TYPE_TESTS else [*call.args, *(word.value for word in call.keywords)]:
+            self._go_on(value, operand, share)
 
     def _follow_result(self, value: Value, call: ast.Call) -> None:
         scope, name = value.site.scope, last_name(call.func)
-        callee, home = _callee(scope, call), home_of(scope, dotted(call.func))
-        if (home and name in home.parameters) or (callee and _is_abstract(callee)):
-            self._found("plugin", name, value, callee or home)
+        callee = _callee(scope, call)
+        if dotted(call.func) in scope.parameters or (callee and _is_abstract(callee)):
+            self._found("plugin", name, value)
             return
         self._found("result", name, value)
-        if callee and not value.was("passed", "returned"):
-            returns = [(site, site.node.value) for site in callee.sites if isinstance(site.node, ast.Return)]
-            for site, result in returns[-_MOST_VALUES:]:
-                if result:
-                    hop = Hop("returned", f"`{name}` returns it.", site.place)
-                    self._pending.append(value.beyond(result, site, hop))
+        if callee and value.has_left_by <= {"field"}:
+            for site in callee.sites[-_MOST_VALUES:]:
+                if isinstance(site.node, ast.Return) and site.node.value:
+                    self._go_on(value.beyond("result", site, f"`{name}` returns it.", site.place), site.node.value)
 
 
 def is_text(node: ast.AST) -> bool:
@@ -241,7 +234,7 @@ def _record_fields(cls: Scope) -> set[str]:
 
 
 @cached
-def calls_of(function: Scope, in_whole_package: bool) -> list[tuple[Site[ast.AST], ast.Call]]:
+def _calls_of(function: Scope, in_whole_package: bool) -> list[tuple[Site[ast.AST], ast.Call]]:
     called = f"{named_by(function).name}("
     paths = None if in_whole_package else [function.module.path]
     found = uses(function, paths, lambda module, row: called in module.lines[row])
@@ -251,17 +244,10 @@ def calls_of(function: Scope, in_whole_package: bool) -> list[tuple[Site[ast.AST
     return list(islice(calls, _MOST_CALLS))
 
 
-def _argument(call: ast.Call, function: Scope, name: str) -> ast.expr | None:
-    position = function.parameters[name].position
-    given = [] if position is None else call.args[position - bool(function.receiver) :]
-    return next((keyword.value for keyword in call.keywords if keyword.arg == name), given[0] if given else None)
-
-
 def _callee(scope: Scope, call: ast.Call) -> Scope | None:
     """The function of the same file that a plain name or `self.name` means."""
     receiver, _, name = dotted(call.func).rpartition(".")
-    method = scope.method
-    home = method.owner if method and receiver == method.receiver else None if receiver else home_of(scope, name)
+    home = scope.owner if receiver == scope.receiver else None if receiver else home_of(scope, name)
     return next((found for found in home.definitions(name)[::-1] if found.kind == "function"), None) if home else None
 
 

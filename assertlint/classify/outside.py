@@ -4,11 +4,12 @@ import ast
 from fnmatch import fnmatchcase
 
 from assertlint.index.bindings import Binding
+from assertlint.index.handlers import handlers_of
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.names import full_name, is_foreign, lookup, qualified, resolve
 from assertlint.index.scope import Scope
-from assertlint.index.syntax import dotted, last_name, walk, words
+from assertlint.index.syntax import dotted, last_name, words
 
 ENVIRONMENT, COMMAND_LINE, STREAM = "the environment", "the command line", "a file or stream"
 PARSED, REMOTE, DISK = "parsed data", "another program", "the state of the disk"
@@ -25,6 +26,7 @@ _VALUES = (
     | _table(REQUEST, "flask.request bottle.request quart.request cherrypy.request")
     | {"sys.stdin": STREAM}
 )
+_VALUE_NAMES = {name.rpartition(".")[2] for name in _VALUES}
 _FUNCTIONS = (
     _table(ENVIRONMENT, "os.getenv")
     | _table(DISK, "os.listdir os.scandir os.walk os.stat os.access glob.glob glob.iglob")
@@ -62,6 +64,7 @@ _HANDLER_DECORATORS = (
 _RECEIVING_METHODS = words("data_received dataReceived datagram_received datagramReceived lineReceived on_message")
 _PARTS_OF_XML = words("attrib tag text tagName getAttribute getElementsByTagName findall findtext")
 _REQUEST_CLASSES = words("Request HttpRequest WebSocket")
+_IMPORT_ERRORS = words("ImportError ModuleNotFoundError")
 _WEB_SIGNATURES = (["environ", "start_response"], ["scope", "receive"])
 
 
@@ -76,7 +79,7 @@ def outside_value(scope: Scope, node: ast.Name | ast.Attribute) -> str | None:
             return REMOTE
         if name in _PARTS_OF_XML and imports_any(scope.module, _XML_LIBRARIES):
             return PARSED
-    return _VALUES.get(qualified(scope, node))
+    return _VALUES.get(qualified(scope, node)) if name in _VALUE_NAMES else None
 
 
 def outside_call(scope: Scope, call: ast.Call, sources: tuple[str, ...]) -> str | None:
@@ -95,8 +98,7 @@ def outside_call(scope: Scope, call: ast.Call, sources: tuple[str, ...]) -> str 
         return None
     if name in _HTTP_VERBS and last_name(call.func.value).lower().endswith(("session", "http_client")):
         return REMOTE
-    holders = (source for value, source in _VALUES.items() if whole.startswith(f"{value}."))
-    return next(holders, None) or _METHODS.get(name) or outside_value(scope, call.func)
+    return _VALUES.get(whole.rpartition(".")[0]) or _METHODS.get(name) or outside_value(scope, call.func)
 
 
 def _is_configured(scope: Scope, call: ast.Call, sources: tuple[str, ...]) -> bool:
@@ -114,10 +116,8 @@ def _is_configured(scope: Scope, call: ast.Call, sources: tuple[str, ...]) -> bo
 
 def is_optional_import(binding: Binding) -> bool:
     """Whether a name gets a constant in a `try` that waits for an import to fail."""
-    tries = (site.node for site in binding.site.outwards() if isinstance(site.node, ast.Try))
-    caught = (node for block in tries for handler in block.handlers if handler.type for node in walk(handler.type))
-    waits = any(last_name(node) in ("ImportError", "ModuleNotFoundError") for node in caught)
-    return waits and isinstance(binding.value, ast.Constant)
+    handlers = (handler for site in binding.site.outwards() for handler in handlers_of(site))
+    return isinstance(binding.value, ast.Constant) and any(handler.caught & _IMPORT_ERRORS for handler in handlers)
 
 
 def outside_parameter(function: Scope, name: str) -> str | None:

@@ -1,253 +1,138 @@
 """Finds that an assert repeats an earlier check in its function, or ends an `if`/`elif` that has covered every case.
 
-The tests that are passed on the way to the assert are facts. If they contradict its failure, it is proved, provided
-that nothing in between can change what they say. Otherwise it is only nearly proved.
+That is a proof if nothing but plain tests runs in between. Otherwise it is only nearly one.
 """
 
 import ast
-import builtins
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from assertlint.classify.case import Case
 from assertlint.classify.checks import fails, required_by, surely_leaves
 from assertlint.classify.weights import Cue
 from assertlint.index.index import cached
-from assertlint.index.names import home_of, qualified
+from assertlint.index.names import qualified
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
-from assertlint.index.syntax import LOOPS, always_fails, dotted, end_of, start_of, walk
+from assertlint.index.syntax import LOOPS, dotted, end_of, start_of, walk
 
 _MOST_STATEMENTS = 40  # that are looked at before an assert
-_OPPOSITES: dict[type, type] = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In}
-_OPPOSITES_BUT_FOR_NAN: dict[type, type] = {ast.LtE: ast.Gt, ast.GtE: ast.Lt}
+_OPPOSITES = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In, ast.LtE: ast.Gt, ast.GtE: ast.Lt}
 _DISPLAYS = (ast.Tuple, ast.List, ast.Set)
 
-
-class _Atom(NamedTuple):
-    text: tuple[object, ...]
-    truth: bool
-
-
-class _Compound(NamedTuple):
-    needs_all: bool  # or else one
-    parts: tuple["_Atom | _Compound", ...]
+_Claim = tuple[str, type | None, tuple[str, ...], bool]  # the left side, operator, right side or choices, and outcome
 
 
 class _Fact(NamedTuple):
-    site: Site[ast.AST]
     test: ast.expr
-    truth: bool
-    is_certain: bool = True  # False if it rests on a call that only seems to fail
+    is_fresh: bool  # whether nothing but plain tests has run since
 
 
-def earlier_check(case: Case) -> Iterator[Cue]:
-    site = case.site
-    names = {name for test in case.tested for name in _variables(site, test)}
-    passed = [(fact, _variables(fact.site, fact.test)) for fact in _facts(site)]
-    names = names.union(*(variables for _, variables in passed if not names.isdisjoint(variables)))
-    related = [fact for fact, variables in passed if not names.isdisjoint(variables)]
-    if not _implies(related, site, False):
+def earlier_check(site: Site[ast.Assert]) -> Iterator[Cue]:
+    known = _known_at(site)
+    wanted = _claims(site.scope, site.node.test, True)
+    needed = [known[claim] for claim in wanted] if known.keys() >= set(wanted) else _last_choice(site, known)
+    if not needed or any(_is_rebound(fact.test, site) for fact in needed):
         return
-    facts = [fact for fact in related if not _is_rebound(fact, site)]
-    certain = [fact for fact in facts if fact.is_certain and _still_holds(fact, site)]
-    is_proved = _implies(certain, site, True)
-    if is_proved or _implies(facts, site, False):
-        needed = certain if is_proved else facts
-        for fact in needed[::-1]:
-            if _implies(others := [other for other in needed if other is not fact], site, is_proved):
-                needed = others
-        route = tuple(("It rests on this test.", site.module.place(fact.test)) for fact in reversed(needed))
-        yield Cue("proved" if is_proved else "nearly-proved", route=route)
+    tests = [site.node.test, *dict.fromkeys(fact.test for fact in needed)]
+    used = {type(operator) for test in tests for node in walk(test) for operator in getattr(node, "ops", ())}
+    admits_nan = used >= {ast.LtE, ast.Gt} or used >= {ast.GtE, ast.Lt}
+    is_proved = all(fact.is_fresh for fact in needed) and _is_plain(site.scope, tests[0]) and not admits_nan
+    route = tuple(("It rests on this test.", site.module.place(test)) for test in tests[1:])
+    yield Cue("proved" if is_proved else "nearly-proved", route=route)
 
 
-def _facts(site: Site[ast.AST]) -> Iterator[_Fact]:
-    """Nearest first."""
-    for earlier, inner in islice(_before(site), _MOST_STATEMENTS):
-        if not inner:
-            yield from _facts_after(earlier)
-        elif isinstance(earlier.node, ast.If):
-            yield _Fact(earlier, earlier.node.test, inner.block is earlier.node.body)
+def _last_choice(site: Site[ast.Assert], known: dict[_Claim, _Fact]) -> list[_Fact]:
+    """The facts by which a failure would leave a value none of the choices that it is known to be among."""
+    for (left, operator, choices, truth), fact in known.items():
+        if operator is ast.In and truth:
+            ruled_out = [(left, ast.Eq, (choice,), False) for choice in choices]
+            if all(claim in known or claim in _claims(site.scope, site.node.test, False) for claim in ruled_out):
+                return [fact, *(known[claim] for claim in ruled_out if claim in known)]
+    return []
 
 
-def _before(site: Site[ast.AST]) -> Iterator[tuple[Site[ast.AST], Site[ast.AST] | None]]:
-    """Each statement that every way here starts. One that is still running comes with its statement that leads here."""
+def _known_at(site: Site[ast.Assert]) -> dict[_Claim, _Fact]:
+    known: dict[_Claim, _Fact] = {}
+    is_fresh = True
+    for outcomes, runs_nothing_else in islice(_way_back(site), _MOST_STATEMENTS):
+        is_fresh = is_fresh and runs_nothing_else and all(_is_plain(site.scope, test) for test, _ in outcomes)
+        for test, truth in outcomes:
+            for claim in _claims(site.scope, test, truth):
+                known.setdefault(claim, _Fact(test, is_fresh))
+    return known
+
+
+def _way_back(site: Site[ast.AST]) -> Iterator[tuple[list[tuple[ast.expr, bool]], bool]]:
+    """For each statement on the way here: how its tests came out, and whether they are all of it that ran."""
     for own in site.outwards():
         for position in reversed(range(own.position) if isinstance(own.node, ast.stmt) else ()):
-            yield _sites_by_node(site.scope)[own.block[position]], None
-        if own.parent:
-            yield own.parent, own
+            yield _passed(own.scope, own.block[position])
+        if own.parent and isinstance(branch := own.parent.node, ast.If):
+            yield [(branch.test, own.block is branch.body)], True
+        else:
+            yield [], False
 
 
 @cached
-def _sites_by_node(scope: Scope) -> dict[ast.AST, Site[ast.AST]]:
-    return {site.node: site for site in scope.sites}
-
-
-@cached
-def _facts_after(site: Site[ast.AST]) -> list[_Fact]:
-    found: list[_Fact] = []
-    node = site.node
-    while isinstance(node, ast.If):
-        if not (surely_leaves(last := node.body[-1]) or fails(last)):
-            ends_in_else = node.orelse and surely_leaves(node.orelse[-1])
-            return [*found, _Fact(site, node.test, True)] if ends_in_else else found
-        found.append(_Fact(site, node.test, False, surely_leaves(last)))
+def _passed(scope: Scope, node: ast.stmt) -> tuple[list[tuple[ast.expr, bool]], bool]:
+    outcomes, is_sure = [], True
+    while isinstance(node, ast.If) and (surely_leaves(node.body[-1]) or fails(node.body[-1])):
+        outcomes.append((node.test, False))
+        is_sure = is_sure and surely_leaves(node.body[-1]) and len(node.orelse) < 2
         if not node.orelse:
-            return found
+            return outcomes, is_sure
         node = node.orelse[0]
-        if not found[-1].is_certain:  # if the call returns after all, the later tests were never made
-            return found
     required = required_by(node)
-    return [*found, _Fact(site, required, True)] if required else found
+    return ([*outcomes, (required, True)], is_sure) if required else (outcomes, False)
 
 
 @cached
-def _variables(site: Site[ast.AST], test: ast.expr) -> frozenset[str]:
-    return frozenset(map(dotted, walk(test))) - {"", "self", "len", "isinstance"}
+def _claims(scope: Scope, test: ast.expr, truth: bool) -> list[_Claim]:
+    """What an outcome of a test amounts to, in a form that is the same for `not a == b` and `a != b`."""
+    claims: list[_Claim] = []
+    text, pending = scope.module.segment, [(test, truth)]
+    for node, outcome in pending:
+        match node:
+            case ast.UnaryOp(ast.Not(), operand):
+                pending.append((operand, not outcome))
+            case ast.BoolOp(joint, values) if isinstance(joint, ast.And) == outcome:
+                pending += [(value, outcome) for value in values]
+            case ast.Compare(left, [written], [right]):
+                operator = _OPPOSITES.get(type(written), type(written))
+                sides = right.elts if operator is ast.In and isinstance(right, _DISPLAYS) else [right]
+                claims.append((text(left), operator, tuple(map(text, sides)), outcome == (operator is type(written))))
+            case _:
+                claims.append((text(node), None, (), outcome))
+    return claims
 
 
-def _implies(facts: Sequence[_Fact], site: Site[ast.Assert], is_exact: bool) -> bool:
-    if not facts:
-        return False
-    formulas = [_formula(fact.site, fact.test, fact.truth, is_exact) for fact in facts]
-    if not always_fails(site.node.test):
-        formulas.append(_formula(site, site.node.test, False, is_exact))
-    known: dict[tuple[object, ...], bool] = {}
-    while True:
-        count = len(known)
-        if not all(_assume(formula, known) for formula in formulas):
-            return True
-        if len(known) == count:
-            return False
-
-
-def _assume(formula: _Atom | _Compound, known: dict[tuple[object, ...], bool]) -> bool:
-    """Adds what must then be true. Returns whether that is possible."""
-    if isinstance(formula, _Atom):
-        return known.setdefault(formula.text, formula.truth) == formula.truth
-    if formula.needs_all:
-        return all(_assume(part, known) for part in formula.parts)
-    possible = [part for part in formula.parts if not _is_false(part, known)]
-    return _assume(possible[0], known) if len(possible) == 1 else bool(possible)
-
-
-def _is_false(formula: _Atom | _Compound, known: dict[tuple[object, ...], bool]) -> bool:
-    if isinstance(formula, _Atom):
-        return known.get(formula.text) is (not formula.truth)
-    return (any if formula.needs_all else all)(_is_false(part, known) for part in formula.parts)
-
-
-@cached
-def _formula(site: Site[ast.AST], test: ast.expr, truth: bool, is_exact: bool) -> _Atom | _Compound:
-    """It recurses only for parentheses, which Python limits."""
-    while isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-        test, truth = test.operand, not truth
-    if isinstance(test, ast.BoolOp):
-        parts = tuple(_formula(site, value, truth, is_exact) for value in test.values)
-        return _Compound(isinstance(test.op, ast.And) == truth, parts)
-    text = site.module.segment
-    if not isinstance(test, ast.Compare) or len(test.ops) > 1:
-        return _Atom((text(test),), truth)
-    operator, right = type(test.ops[0]), test.comparators[0]
-    if opposite := _OPPOSITES.get(operator) or (not is_exact and _OPPOSITES_BUT_FOR_NAN.get(operator)):
-        operator, truth = opposite, not truth
-    items = right.elts if operator is ast.In and isinstance(right, _DISPLAYS) else []
-    # `in` also finds the very same object, such as a NaN, which is not equal to itself.
-    if items and (not is_exact or all(isinstance(item, ast.Constant) for item in items)):
-        return _Compound(not truth, tuple(_Atom((text(test.left), ast.Eq, text(item)), truth) for item in items))
-    return _Atom((text(test.left), operator, text(right)), truth)
-
-
-def _last_point(fact: _Fact, site: Site[ast.AST]) -> tuple[int, int]:
-    """Up to where code may run between a fact and the assert: a loop brings later statements round."""
-    loops = [own.node for own in site.outwards() if isinstance(own.node, LOOPS) and own.number > fact.site.number]
-    return end_of(loops[-1]) if loops else end_of(site.node)
-
-
-def _is_rebound(fact: _Fact, site: Site[ast.AST]) -> bool:
-    last = _last_point(fact, site)
-    for name in _variables(fact.site, fact.test):
+def _is_rebound(test: ast.expr, site: Site[ast.Assert]) -> bool:
+    """Whether a name in an earlier test is bound again on the way. A loop brings later statements round."""
+    loops = [own.node for own in site.outwards() if isinstance(own.node, LOOPS) and start_of(own.node) > end_of(test)]
+    last = end_of(loops[-1] if loops else site.node)
+    for name in map(dotted, walk(test)):
         bindings = site.scope.bindings.get(name, [])
-        later = bisect_left(bindings, fact.site.number, key=lambda binding: binding.site.number)
+        later = bisect_left(bindings, end_of(test), key=lambda binding: start_of(binding.site.node))
         if later < len(bindings) and start_of(bindings[later].site.node) < last:
             return True
     return False
 
 
-def _still_holds(fact: _Fact, site: Site[ast.Assert]) -> bool:
-    """For a fact whose variables are not bound again. They must be the function's own, and their objects unchanged."""
-    scope = site.scope
-    if not _has_plain_variables(scope):
-        return False
-    if not _only_reads(fact.test, scope) or not _only_reads(site.node.test, scope):
-        return False
-    if _is_unchangeable(fact.test):
-        return True
-    for earlier, inner in _before(site):
-        # Anything but a test may change the object, through another name for it.
-        tests = [earlier.node.test] if inner and isinstance(earlier.node, ast.If) else _tests_passed(earlier.node)
-        if not tests or not all(_only_reads(test, scope) for test in tests):
-            return False
-        if earlier is fact.site:
-            break
-    return True
-
-
 @cached
-def _has_plain_variables(scope: Scope) -> bool:
-    """Whether only its own statements can bind them."""
-    return scope.kind == "function" and "nonlocal" not in scope.text and ":=" not in scope.text
-
-
-def _tests_passed(node: ast.AST) -> list[ast.expr]:
-    """Nothing, unless they are all that runs on the way past a statement."""
-    tests = []
-    while isinstance(node, ast.If) and surely_leaves(node.body[-1]) and len(node.orelse) < 2:
-        tests.append(node.test)
-        if not node.orelse:
-            return tests
-        node = node.orelse[0]
-    required = required_by(node)
-    return [*tests, required] if required else []
-
-
-def _only_reads(test: ast.expr, scope: Scope) -> bool:
-    """Whether it is made of the function's variables, literals, comparisons, `len` and `isinstance`."""
+def _is_plain(scope: Scope, test: ast.expr) -> bool:
+    """Whether it is made of variables, literals, comparisons, `len` and `isinstance`, and so changes nothing."""
     for node in walk(test):
         match node:
-            case ast.Name(name):
-                is_plain = home_of(scope, name) is scope or (not home_of(scope, name) and hasattr(builtins, name))
             case ast.Call(function):
                 is_plain = qualified(scope, function) in ("len", "isinstance")
             case ast.Compare(_, [ast.In() | ast.NotIn()], [container]):  # a search uses an iterator up
-                is_plain = isinstance(container, _DISPLAYS)
+                is_plain = isinstance(container, _DISPLAYS) and all(isinstance(n, ast.Constant) for n in container.elts)
             case ast.Compare(ops=operators):
-                is_plain = not any(isinstance(operator, ast.In | ast.NotIn) for operator in operators)
+                is_plain = len(operators) == 1
             case _:
-                is_plain = isinstance(node, (ast.Constant, ast.BoolOp, ast.UnaryOp, *_DISPLAYS))
+                is_plain = isinstance(node, (ast.Name, ast.Constant, ast.BoolOp, ast.UnaryOp, *_DISPLAYS))
         if not is_plain:
             return False
-    return True
-
-
-def _is_unchangeable(test: ast.expr) -> bool:
-    """Whether it asks only which object a variable holds, or which text."""
-    pending = [test]
-    for node in pending:
-        match node:
-            case ast.BoolOp(values=values):
-                pending += values
-            case ast.UnaryOp(ast.Not(), operand):
-                pending.append(operand)
-            case ast.Compare(ast.Name(), [ast.Is() | ast.IsNot()], [ast.Name() | ast.Constant()]):
-                pass
-            case ast.Compare(ast.Name(), [_], [other]):
-                items = other.elts if isinstance(other, _DISPLAYS) else [other]
-                if not all(isinstance(item, ast.Constant) and isinstance(item.value, str) for item in items):
-                    return False
-            case _:
-                return False
     return True

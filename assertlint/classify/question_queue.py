@@ -1,24 +1,21 @@
 """The verdicts under review: which to ask about next, and what each answer does to the rest. It reads no source."""
 
-import heapq
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 
 from assertlint.classify.judge import is_in_doubt, is_reported, removal, score_of_kind
 from assertlint.classify.neighbours import company
 from assertlint.classify.scoring import kind_at, probability, score_of
-from assertlint.classify.teaching import Features, Lessons, features, product, variance_of, with_lesson
+from assertlint.classify.teaching import Features, Lessons, features, with_lesson
 from assertlint.classify.weights import THRESHOLDS
 from assertlint.findings import Confidence, Judgement, Standing
 from assertlint.settings.answers import Answer, Identity
 
 Question = list[Judgement]  # an assert, and then its near copies
 
-_NOISE_OF_AN_ANSWER = 10.0  # as a variance in log-odds
 _SCORE_OF_CALL_ORDER = -2.6  # about one in fifteen of those verdicts is really on input
-_OWN_STAKE = 3.0  # an answer is worth something even if it teaches nothing
 
 
 def identity_of(judgement: Judgement) -> Identity:
@@ -112,55 +109,23 @@ class QuestionQueue:
         return judgement._replace(removed_by=removal(judgement) if identity in self.removed else "")
 
     def questions(self, *, asks_all: bool = False, skipped: Collection[Identity] = ()) -> Iterator[Question]:
-        """Removed findings come first, and then what teaches most, given what those before it will have taught."""
-        stakes = _Stakes((_doubt(score), self._inferred[identity]) for identity, score in self.scores.items())
-        for identity, answer in sorted(self.answers.items()):
-            stakes.settle(features(identity, answer.traits) if answer.traits else {})
-
-        def ranked(group: list[Identity]) -> tuple[bool, bool, float, list[Identity]]:
-            score = self.scores[group[0]]
-            doubt, reach = _doubt(score), max(stakes.reach(self._inferred[group[0]]), 0)
-            worth = math.sqrt(doubt) * (reach + _OWN_STAKE * doubt * len(group))
-            return not self._is_doubtful(group[0]), group[0] not in self.removed, -worth, group
-
-        among = [identity for identity in (self.scores if asks_all else self.doubtful) if identity not in skipped]
-        heap = sorted(map(ranked, self._near_copies(among)))
-        while heap:
-            # Worth seldom rises, so one that is still ahead when it is worked out again is taken for the best.
-            group = heapq.heappop(heap)[-1]
-            if heap and (fresh := ranked(group)) > heap[0]:
-                heapq.heappush(heap, fresh)
-                continue
-            yield [self.verdict(group[0]), *(self._judgements[identity] for identity in group[1:])]
-            stakes.settle(self._inferred[group[0]])
-
-    def _near_copies(self, among: Iterable[Identity]) -> Iterable[list[Identity]]:
+        """Removed findings come first. An answer teaches most about its own file, so full files lead, and take turns."""
         groups = defaultdict(list)
-        for identity in among:
-            traits = self._judgements[identity].traits
-            likeness = (traits.evidence, traits.message) if traits else identity.path
-            groups[identity.subject, likeness, identity in self.removed].append(identity)
-        return groups.values()
+        for identity in self.scores if asks_all else self.doubtful:
+            if identity not in skipped:
+                traits = self._judgements[identity].traits
+                likeness = (traits.evidence, traits.message) if traits else identity.path
+                groups[identity.subject, likeness, identity in self.removed].append(identity)
+        asked_in = Counter(identity.path for identity in self.answers)
+        ranked = []
+        for doubt, group in sorted(((self._doubt(group), group) for group in groups.values()), reverse=True):
+            first = group[0]
+            asked_in[first.path] += 1
+            worth = doubt * len(self._files[first.path]) / asked_in[first.path] ** 2
+            ranked.append((self._is_doubtful(first), first in self.removed, worth, group))
+        for *_, group in sorted(ranked, key=lambda entry: entry[:-1], reverse=True):
+            yield [self.verdict(group[0]), *(self._judgements[identity] for identity in group[1:])]
 
-
-class _Stakes:
-    """How much of all the doubt each feature bears on."""
-
-    def __init__(self, doubts: Iterable[tuple[float, Features]]) -> None:
-        self._by_feature: defaultdict[str, float] = defaultdict(float)
-        for doubt, own in doubts:
-            for name, value in own.items():
-                self._by_feature[name] += doubt * value
-
-    def reach(self, own: Features) -> float:
-        return product(self._by_feature, own)
-
-    def settle(self, own: Features) -> None:
-        """Takes away the share that an answer with these features accounts for."""
-        share = self.reach(own) / (variance_of(own) + _NOISE_OF_AN_ANSWER)
-        for name, value in own.items():
-            self._by_feature[name] -= share * value
-
-
-def _doubt(score: float) -> float:
-    return probability(-abs(score))
+    def _doubt(self, group: list[Identity]) -> float:
+        """How many of these near copies are expected to be misjudged."""
+        return probability(-abs(self.scores[group[0]])) * len(group)

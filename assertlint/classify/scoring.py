@@ -35,7 +35,7 @@ class Assessment(NamedTuple):
 
 def assess(case: Case) -> Assessment:
     cues = [
-        *earlier_check(case),
+        *earlier_check(case.site),
         *(cue for kind in (outside, origin, condition, wording, position) for cue in kind.cues(case)),
     ]
     names = {cue.name for cue in cues}

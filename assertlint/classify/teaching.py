@@ -10,7 +10,6 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from operator import mul
 
 from assertlint.classify.scoring import probability
 from assertlint.classify.traits import words
@@ -20,23 +19,6 @@ from assertlint.settings.answers import Answer, Answers, Identity
 
 Features = dict[str, float]
 
-# How far inference is expected to be off, as a variance in log-odds, for the asserts that share each of these.
-_VARIANCES = {
-    "project": 1.0,
-    "folder": 1.0,
-    "file": 1.0,
-    "class": 0.5,
-    "function": 1.0,
-    "name": 2.0,
-    "subject": 1.0,
-    "evidence": 3.0,
-    "same-evidence": 1.5,
-    "evidence-in-file": 2.5,
-    "condition": 2.0,
-    "condition-in-file": 2.0,
-    "message": 0.5,
-    "has-message": 1.0,
-}
 _MOST_SWEEPS = 30
 _NEWTON_STEPS = 6
 _SETTLED = 0.0005
@@ -48,35 +30,29 @@ def features(identity: Identity, traits: Traits) -> Features:
     """Scaled so that the sum of the products of two asserts' features is the covariance of their errors."""
     path, scope = identity.path, identity.scope
     owner, _, name = scope.rpartition(".")
+    evidence, terms = traits.evidence.split(), traits.condition.split()
+    # With how far inference is expected to be off, as a variance in log-odds, for the asserts that share each.
     groups = {
-        "project": [""],
-        "folder": [os.path.dirname(path)],
-        "file": [path],
-        "class": [f"{path} {owner}"],
-        "function": [f"{path} {scope}"],
-        "name": sorted(set(words(name))),
-        "subject": [identity.subject],
-        "evidence": traits.evidence.split(),
-        "same-evidence": [traits.evidence],
-        "evidence-in-file": [f"{path} {name}" for name in traits.evidence.split()],
-        "condition": traits.condition.split(),
-        "condition-in-file": [f"{path} {term}" for term in traits.condition.split()],
-        "has-message": [str(bool(traits.message))],
-        "message": traits.message.split(),
+        "project": (1.0, [""]),
+        "folder": (1.0, [os.path.dirname(path)]),
+        "file": (1.0, [path]),
+        "class": (0.5, [f"{path} {owner}"]),
+        "function": (1.0, [f"{path} {scope}"]),
+        "name": (2.0, sorted(set(words(name)))),
+        "subject": (1.0, [identity.subject]),
+        "evidence": (3.0, evidence),
+        "same-evidence": (1.5, [traits.evidence]),
+        "evidence-in-file": (2.5, [f"{path} {cue}" for cue in evidence]),
+        "condition": (2.0, terms),
+        "condition-in-file": (2.0, [f"{path} {term}" for term in terms]),
+        "has-message": (1.0, [str(bool(traits.message))]),
+        "message": (0.5, traits.message.split()),
     }
     return {
-        f"{group} {member}": math.sqrt(_VARIANCES[group] / len(members))
-        for group, members in groups.items()
+        f"{group} {member}": math.sqrt(variance / len(members))
+        for group, (variance, members) in groups.items()
         for member in members
     }
-
-
-def product(weights: defaultdict[str, float], own: Features) -> float:
-    return float(sum(map(mul, map(weights.__getitem__, own), own.values())))
-
-
-def variance_of(own: Features) -> float:
-    return math.hypot(*own.values()) ** 2
 
 
 class Lessons:
@@ -93,7 +69,6 @@ class Lessons:
             for answer, _, _ in sorted(self._teachers, key=lambda teacher: -teacher[0].identity.copy[1])
             if answer.kind == "invariant"
         }
-        self._variances = [variance_of(own) for _, _, own in self._teachers]
         self._pulls = [0.0] * len(self._teachers)  # each answer less its fitted probability
         # Neighbours resemble each other, and taking them in turn would need several times as many sweeps.
         order, shuffle = list(range(len(self._teachers))), random.Random(0).shuffle
@@ -105,7 +80,7 @@ class Lessons:
     def _refit(self, index: int) -> float:
         """One step of dual coordinate ascent. Returns its size."""
         answer, score, own = self._teachers[index]
-        variance, old = self._variances[index], self._pulls[index]
+        variance, old = math.hypot(*own.values()) ** 2, self._pulls[index]
         others = score + self.shift(own) - old * variance
         label = float(answer.kind == "input")
         # Newton's method cannot overshoot when it starts from the steepest point.
@@ -123,7 +98,7 @@ class Lessons:
         return bool(self._teachers) and identity.copy[1] <= self._fewest_copies.get(identity[:3], math.inf)
 
     def shift(self, own: Features) -> float:
-        return product(self._weights, own)
+        return sum(self._weights[name] * value for name, value in own.items())
 
     @cached_property
     def _leaders(self) -> dict[tuple[str, bool], int]:
@@ -132,12 +107,10 @@ class Lessons:
         return {(name, self._pulls[index] > 0): index for index in by_pull for name in self._teachers[index][2]}
 
     def chief_teacher(self, own: Features) -> Answer:
-        """Of the answers that lead one of the features, the one that does most for a shift that is not zero."""
-        is_upwards, parts = self.shift(own) > 0, {}
-        for index in sorted({self._leaders.get((name, is_upwards), -1) for name in own} - {-1}):
-            theirs = self._teachers[index][2]
-            parts[index] = abs(self._pulls[index]) * sum([own[name] * theirs[name] for name in own.keys() & theirs])
-        return self._teachers[max(parts, key=parts.__getitem__)][0]
+        """The answer that leads the feature which does most for a shift that is not zero."""
+        shift = self.shift(own)
+        name = max(own, key=lambda name: self._weights[name] * own[name] * shift)
+        return self._teachers[self._leaders[name, shift > 0]][0]
 
 
 def with_lesson(evidence: Iterable[Evidence], lessons: Lessons, own: Features, place: Place) -> tuple[Evidence, ...]:

@@ -121,7 +121,7 @@ def _in_full(chosen: Sequence[Judgement], findings: Sequence[Finding], resolver:
     blocks = []
     for judgement in chosen:
         own = at[judgement.place]
-        if (own or judgement.unreported) and (reason := why_left_out(judgement.path)):
+        if reason := why_left_out(judgement.path):
             judgement, own = judgement._replace(unreported=(reason,)), []
         blocks.append("\n".join(explanation(judgement, own, context)) + "\n")
     return "\n".join(blocks)

@@ -36,6 +36,6 @@ class Session:
             shape = operands[operation.output].shape
             assert shape is not None
             result = operation.run([values[name] for name in operation.inputs], shape)
-            assert len(result.data) == prod(result.shape), "a kernel did not fill its output"
+            assert len(result.data) == prod(result.shape), "internal error: a kernel did not fill its output"
             values[operation.output] = result
         return {name: values[name] for name in self._model.outputs}

@@ -22,28 +22,22 @@ EXAMPLES = {
     "proved": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "not x > 0", "x <= 0"),
     "nearly-proved": ("def f(x):\n    if {}: raise ValueError\n    assert x > 0\n", "x <= 0", "x > 9"),
     "beside-input-check": ("def f(x, y):\n    if y: {}\n    assert x\n", "raise KeyError(y)", "print(y)"),
-    "beside-invariants": ("def f(x):\n{}    assert x\n", INVARIANT, ""),
     "among-invariants": ("def _g(x):\n{}" + PUBLIC, INVARIANT, "    pass\n"),
     "outside-data": (LOCAL, "os.environ.get('X')", "os.sep"),
     "disk-state": ("import os\n" + CHECK, "os.path.isfile(x)", "os.path.isabs(x)"),
-    "derived-data": ("def _f(file):\n    x = {}\n    assert x is not None\n", "file.read()", "file.tell()"),
     "read-result": (LOCAL, "parse_header(file)", "make_header(file)"),
     "text-piece": (LOCAL, "file.split()", "file.copy()"),
     "document": (CHECK, "'name' in x", "name in x"),
     "data-name": (CHECK, "x.payload", "x.weight"),
     "credential": ("def f({0}):\n    assert digest({0}) == stored()\n", "password", "word"),
     "format-module": ("import {}\n" + HELPER, "struct", "math"),
-    "reads-data": ("def f(x):\n    y = {}(x)\n    assert x\n", "load", "make"),
     "reader-code": (NAMED, "read_header", "spread"),
     "exported-parameter": ("{}\n" + PUBLIC, "__all__ = ['f']", ""),
     "public-parameter": (NAMED, "f", "_f"),
     "internal-parameter": ("{}\n" + PUBLIC, "__all__ = ['g']", ""),
-    "private-parameter": (NAMED, "_f", "f"),
     "plugin-result": (METHOD.format("def make(self): {}", "self.make() > 0"), "raise NotImplementedError", "return 3"),
     "computed-result": ("def f(x):\n    y = g()\n    assert {}\n", "y < x", "x < y"),
-    "passed-value": (HELPER + "def f(x):\n    _g({})\n", "x", "3"),
     "private-state": (METHOD.format("", "{}"), "self.x", "x"),
-    "no-input": (CHECK, "g()", "x"),
     "only-constants": ("import os\nSIZE = {}\ndef f():\n    assert SIZE > 0\n", "3", "int(os.getenv('SIZE'))"),
     "state-name": (CHECK, "x.state", "x.estate"),
     "running-total": ("def f(x):\n    y = 0\n    y {} g(x)\n    assert y\n", "+=", "="),
@@ -53,20 +47,12 @@ EXAMPLES = {
     "documented-error": ("def f(x):\n    'Raises {}.'\n    assert x\n", "AssertionError", "KeyError"),
     "documented-class": (METHOD.format("{}", "x"), "'A box.'", ""),
     "option": ("def f(x={}):\n    assert x\n", "3", "None"),
-    "typed-parameter": ("def f(x{}):\n    assert x\n", ": int", ""),
     "only-users-call": (PUBLIC + "{}\n", "# f(3)", "f(3)"),
-    "users-constructor": (STORED.format("x") + "{}\n", "", "C(3)"),
-    "users-class": (METHOD.format("", "x") + "{}\n", "", "C()"),
-    "own-arguments": (PUBLIC + "def g(y):\n    f({})\n", "3", "y"),
-    "unreachable": (CHECK, "False", "x"),
     "type-narrowing": ("def f({}):\n    assert isinstance(x, int)\n", "x: int | str", "x: int"),
     "presence-check": (CHECK, "x.peer is not None", "x.peer is None"),
-    "several-requirements": (CHECK, "x.a > 1 and x.b", "x.a > 1 or x.b"),
     "private-attribute": (CHECK, "x._ready", "x._ready()"),
-    "tolerance-check": (CHECK, "abs(x) < 1e-9", "abs(x) < 0.5"),
     "range-check": (CHECK, "x < 9", "x < limit"),
     "choice-check": (CHECK, "x in ('a', 'b')", "x in seen"),
-    "identity-check": (CHECK, "x is other", "x is None"),
     "duck-type-check": (CHECK, "isinstance(x, (int, str))", "isinstance(x, int)"),
     "plain-type-check": (CHECK, "isinstance(x, int)", "isinstance(x, Node)"),
     "marked-invariant": (CHECK, "x  # noqa: S101", "x  # noqa: E501"),
@@ -74,24 +60,28 @@ EXAMPLES = {
     "speaks-of-bug": (CHECK, "x, 'this should never happen'", "x, 'x is empty'"),
     "has-message": (CHECK, "x, 'x is empty'", "x, x"),
     "states-requirement": (CHECK, "x, 'x must be set'", "x, 'x is empty'"),
-    "addresses-user": (CHECK, "x, 'please set x'", "x, 'x must be set'"),
     "blames-a-result": (CHECK, "x, 'load() returned nothing'", "x, 'x is empty'"),
     "long-message": (CHECK, "x, 'there is no way to pad a list that is empty'", "x, 'x is empty'"),
     "tailored-message": (CHECK, "x, f'{x} is empty'", "x, 'x is empty'"),
     "self-test": (NAMED, "self_test", "testify"),
-    "validator-code": (NAMED, "check_size", "checkout"),
-    "setter-code": (NAMED, "set_size", "settle"),
-    "private-function": (NAMED, "_f", "__call__"),
-    "concurrent-module": ("import {}\n" + PUBLIC, "asyncio", "math"),
-    "typed-module": ("from typing import {}\n" + PUBLIC, "TYPE_CHECKING", "Any"),
+    "private-code": (NAMED, "_f", "__call__"),
+    "subclass": ("class C{}:\n    def f(self, x):\n        assert x\n", "(Base)", ""),
+    "type-checked": ("import os  {}\n" + PUBLIC, "# type: ignore", "# noqa"),
     "coroutine": ("{}" + PUBLIC, "async ", ""),
     "property-setter": (METHOD.format("@{}", "x"), "f.setter", "final"),
     "debug-only": ("def f(x):\n    if {}:\n        assert x\n", "DEBUG", "not DEBUG"),
-    "mid-work": ("def f(x):\n{}    assert x\n", "    y = work()\n" * 3, "    y = work()\n"),
+    "mid-work": ("def f(x):\n{}    assert x\n", "    y = work()\n", ""),
     "constructor": ("class C:\n    def {}(self, x):\n        assert x\n", "__init__", "update"),
     "error-translated": (HANDLED, "raise KeyError(x)", "raise"),
 }
-TESTED_APART = {"listed-parameter", "outside-public-api", "part-of-a-program", "private-module", "example"}
+TESTED_APART = {
+    "message-in-a-program",
+    "listed-parameter",
+    "outside-public-api",
+    "part-of-a-program",
+    "private-module",
+    "example",
+}
 
 
 @pytest.mark.parametrize("name", sorted(WEIGHTS.keys() - TESTED_APART))
@@ -132,6 +122,17 @@ def test_the_modules_of_a_program_are_no_api_unless_its_top_offers_them(evidence
     assert "part-of-a-program" not in evidence(PUBLIC)
     assert "part-of-a-program" in evidence(PUBLIC, {"__main__": ""})
     assert "part-of-a-program" not in evidence(PUBLIC, {"__main__": "", "__init__": "from .a import f"})
+
+
+def test_a_message_counts_for_less_in_a_program_unless_the_value_is_from_outside(evidence):
+    assert "message-in-a-program" not in evidence(CHECK.format("x, 'x is empty'"))
+    assert "message-in-a-program" in evidence(CHECK.format("x, 'x is empty'"), {"__main__": ""})
+    assert "message-in-a-program" not in evidence(CHECK.format("x.read(), 'x is empty'"), {"__main__": ""})
+
+
+def test_a_copy_of_the_runtime_changes_no_verdict(last):
+    text = "import os  # type: ignore\n" + PUBLIC
+    assert last(text).probability == last(text, {"_checks": ""}).probability
 
 
 @pytest.mark.parametrize(
@@ -223,9 +224,12 @@ def test_explain_says_why_an_assert_under_type_checking_has_no_verdict(project, 
     assert (cli("check").code, cli("review", "--list", "--all").json) == (0, [])
 
 
-def test_explain_judges_a_named_file_that_holds_tests(project, cli):
-    project({"pkg/__init__.py": "", "pkg/tests.py": "def test_f(x):\n    assert x > 0\n" + CHECK.format("x > 0")})
-    assert "test code is never reported" in cli("explain", "pkg/tests.py:4").out
+@pytest.mark.parametrize("path", ["pkg/tests.py", "pkg/checks.py"])
+def test_explain_judges_a_named_file_that_holds_tests(project, cli, path):
+    text = "import unittest\nclass T(unittest.TestCase):\n    def test_f(self):\n        assert g()\n"
+    project({"pkg/__init__.py": "", path: text})
+    assert cli("explain", f"{path}:4").out.count("test code is never reported") == 1
+    assert cli("explain", path).out.count("test code is never reported") == 1
     assert cli("explain", "pkg", "--output-format", "json").json == []
 
 

@@ -18,7 +18,7 @@ INPUT, DOUBTFUL, INVARIANT = 4.0, 0.0, -4.0
     ("other", "expected"),
     [
         (Standing(1, INPUT, False), {"beside-input-check"}),
-        (Standing(1, INVARIANT, False), {"beside-invariants"}),
+        (Standing(1, INVARIANT, False), {"among-invariants"}),
         (Standing(9, INVARIANT, False), {"among-invariants"}),
         (Standing(9, INPUT, False), set()),
     ],

@@ -154,6 +154,6 @@ def proved_and_failing(seeds, verdicts):
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_no_proved_assert_fails(verdicts):
-    proved, failing, text = proved_and_failing(range(200), verdicts)
+    proved, failing, text = proved_and_failing(range(250), verdicts)
     assert len(proved) > 50 and len(failing) > 50
     assert not proved & failing, text

@@ -12,23 +12,22 @@ def inside(body):
 # name: (a function's body, what fills it in the example, what fills it in the twin). The last assert is to be proved.
 PROVED = {
     "the same check": ("assert x > {}\nassert x > 0", "0", "-1"),
-    "a guard": ("if x {} None: return\ng(x)\nassert x is not None", "is", "is not"),
+    "a guard": ("if x {} None: return\nassert x is not None", "is", "is not"),
     "a branch": ("if isinstance(x, {}):\n    assert isinstance(x, str)", "str", "int"),
     "a part of a check": ("assert x {} y\nassert y", "and", "or"),
-    "one of two": ("if x is None and {}: raise E\nif x is None:\n    assert y is not None", "y is None", "y"),
     "a dispatch": ("assert x in ({})\nif x == 1: g()\nelif x == 2: g()\nelse: assert False", "1, 2", "1, 3"),
     "a dispatch that returns": (
-        "if x not in {}: raise E\ng(x)\nif x == 'a': return\nif x == 'b': return\nassert False",
+        "if x not in {}: raise E\nif x == 'a': return\nif x == 'b': return\nassert False",
         "['a', 'b']",
         "['a', 'b', 'c']",
     ),
     "the last choice": ("assert x in ({})\nif x == 'a': g()\nelse: assert x == 'b'", "'a', 'b'", "'a', 'b', 'c'"),
-    "an else that raises": ("if x == 'a': y = 1\nelse: {}\nassert x == 'a'", "raise E", "y = 2"),
-    "rebinding": ("assert x is None\n{} = g()\nassert x is None", "y", "x"),
-    "a loop": ("assert x is None\nwhile y:\n    assert x is None\n    {} = g()", "y", "x"),
     "a skipped turn": ("for z in x:\n    if z is None: {}\n    assert z is not None", "continue", "pass"),
 }
 NEARLY_PROVED = {
+    "rebinding": ("assert x is None\n{} = g()\nassert x is None", "y", "x"),
+    "a loop": ("assert x is None\nwhile y:\n    assert x is None\n    {} = g()", "y", "x"),
+    "a dispatch after a call": ("assert x in ({})\ng(x)\nif x == 1: return\nassert x == 2", "1, 2", "1, 2, 3"),
     "NaN": ("if x <= {}: raise E\nassert x > 0", "0", "-1"),
     "an object that is handed on": ("assert x > 0\n{} = g(x)\nassert x > 0", "y", "x"),
     "a field": ("if x.size is None: return\n{} = g()\nassert x.size is not None", "z", "x.size"),

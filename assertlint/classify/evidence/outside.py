@@ -8,14 +8,12 @@ from assertlint.classify.case import Case, traced
 from assertlint.classify.origins import Origin, is_text
 from assertlint.classify.outside import DISK, PARSED, REMOTE, STREAM, imports_any
 from assertlint.classify.weights import Cue
-from assertlint.index.index import cached
-from assertlint.index.scope import Scope
-from assertlint.index.syntax import last_name, words
+from assertlint.index.syntax import words
 
 _FORMAT_LIBRARIES = words("struct io socket xml lxml zlib binascii json yaml csv toml tomllib requests subprocess")
 _READING = re.compile(
     r"(?:^|_)(?:i?read|pars|load|decod|decompil|deserial|unpack|receiv|recv|fetch|download|request|query|exchange"
-    r"|transmit|from_?(?:bytes|string|buffer|dict|json|file|xml|der|pem|wire|text))"
+    r"|send|transmit|from_?(?:bytes|string|buffer|dict|json|file|xml|der|pem|wire|text))"
 )
 _DATA_NAME = re.compile(
     r"(?:^|_)(?:resp(?:onse)?|reply|packet|pkt|header|hdr|payload|magic|json|msg|message|request|req|line|buf(?:fer)?"
@@ -33,21 +31,14 @@ def cues(case: Case) -> Iterator[Cue]:
         yield traced("outside-data", origin)._replace(amount=1.0)
     elif not case.narrows and (reading := case.nearest("result", _READING)):
         yield traced("read-result", reading)
-    elif origin:
-        yield traced("derived-data", origin)
     if keyed := case.nearest("key"):
         yield traced("document", keyed)
     elif any(map(_asks_for_key, case.nodes)):
         yield Cue("document")
     if named := case.nearest("name", _DATA_NAME):
         yield traced("data-name", named)
-    if reads_data(case.scope):
-        yield Cue("reads-data")
-    if not case.narrows:
-        yield from _on_content(case)
-
-
-def _on_content(case: Case) -> Iterator[Cue]:
+    if case.narrows:
+        return
     if piece := case.nearest("piece"):
         yield traced("text-piece", piece)
     if credential := case.nearest("parameter", _CREDENTIAL):
@@ -71,10 +62,3 @@ def _is_as_it_came(case: Case, origin: Origin) -> bool:
 
 def _asks_for_key(node: ast.AST) -> bool:
     return isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In) and is_text(node.left)
-
-
-@cached
-def reads_data(scope: Scope) -> bool:
-    values = (binding.value for bindings in scope.bindings.values() for binding in bindings)
-    calls = (value.value if isinstance(value, ast.Await) else value for value in values)
-    return any(isinstance(call, ast.Call) and _READING.search(last_name(call.func)) for call in calls)

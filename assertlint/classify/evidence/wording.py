@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from assertlint.classify.access import is_hidden_in_a_program
 from assertlint.classify.case import Case
 from assertlint.classify.weights import Cue
 from assertlint.index.syntax import root_name
@@ -22,9 +23,6 @@ _SPEAKS_OF_BUG = re.compile(
     r"|(?:checked|validated|verified|handled|caught|excluded|ruled out) (?:earlier|above|already|previously|upstream)"
     r"|should (?:catch|have (?:been )?caught)|by now|at this point)\b",
     re.IGNORECASE,
-)
-_GIVES_ADVICE = re.compile(
-    r"\b(?:please|your?|implemented|(?:install|specif|provide|(?:un)?support)\w*)\b", re.IGNORECASE
 )
 _BLAMES_A_RESULT = re.compile(r"\b(?:returned|(?:must|should|not|to) return)\b", re.IGNORECASE)
 _AT_A_DEAD_END = 2.0  # `assert False` has no condition, so its message is all that its author said
@@ -45,14 +43,14 @@ def cues(case: Case) -> Iterator[Cue]:
         yield Cue("has-message")
         if _ASKS_OF_USER.search(case.message):
             yield Cue("states-requirement")
+        elif case.settings.public_api is None and not case.origins("outside") and is_hidden_in_a_program(case.scope):
+            yield Cue("message-in-a-program")
         if _BLAMES_A_RESULT.search(case.message):
             yield Cue("blames-a-result")
         if len(case.message.split()) >= _WHOLE_SENTENCE:
             yield Cue("long-message")
         if not isinstance(message, ast.Constant):
             yield Cue("tailored-message")
-        if _GIVES_ADVICE.search(case.message):
-            yield Cue("addresses-user")
 
 
 def _comment(case: Case) -> str:
