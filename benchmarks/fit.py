@@ -25,7 +25,7 @@ FIXED = {
     *("proved", "nearly-proved", "speaks-of-bug", "comment-of-bug", "marked-invariant", "self-test", "example"),
     *("debug-only", "error-translated", "documented-error", "only-constants", "listed-parameter", "outside-public-api"),
     *("credential", "outside-data", "disk-state", "public-parameter", "property-setter"),
-    *("document", "read-result", "computed-result", "exported-parameter"),
+    *("document", "read-result", "own-result", "exported-parameter"),
 }
 PULL_TO_ZERO = 2.0
 SMALLEST = 0.05

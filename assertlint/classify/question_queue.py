@@ -109,7 +109,7 @@ class QuestionQueue:
         return judgement._replace(removed_by=removal(judgement) if identity in self.removed else "")
 
     def questions(self, *, asks_all: bool = False, skipped: Collection[Identity] = ()) -> Iterator[Question]:
-        """Removed findings come first. An answer teaches most about its own file, so full files lead, and take turns."""
+        """Removed findings come first. An answer teaches most about its own file, so full files lead, taking turns."""
         groups = defaultdict(list)
         for identity in self.scores if asks_all else self.doubtful:
             if identity not in skipped:
@@ -122,7 +122,8 @@ class QuestionQueue:
             first = group[0]
             asked_in[first.path] += 1
             worth = doubt * len(self._files[first.path]) / asked_in[first.path] ** 2
-            ranked.append((self._is_doubtful(first), first in self.removed, worth, group))
+            is_undecided = self._judgements[first].is_undecided
+            ranked.append((self._is_doubtful(first), first in self.removed, is_undecided, worth, group))
         for *_, group in sorted(ranked, key=lambda entry: entry[:-1], reverse=True):
             yield [self.verdict(group[0]), *(self._judgements[identity] for identity in group[1:])]
 

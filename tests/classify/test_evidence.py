@@ -37,6 +37,7 @@ EXAMPLES = {
     "internal-parameter": ("{}\n" + PUBLIC, "__all__ = ['g']", ""),
     "plugin-result": (METHOD.format("def make(self): {}", "self.make() > 0"), "raise NotImplementedError", "return 3"),
     "computed-result": ("def f(x):\n    y = g()\n    assert {}\n", "y < x", "x < y"),
+    "own-result": ("def f(x):\n    y = g(x)\n    assert len(y) == len(x)\n    return {}\n", "y", "x"),
     "private-state": (METHOD.format("", "{}"), "self.x", "x"),
     "only-constants": ("import os\nSIZE = {}\ndef f():\n    assert SIZE > 0\n", "3", "int(os.getenv('SIZE'))"),
     "state-name": (CHECK, "x.state", "x.estate"),

@@ -12,7 +12,7 @@ from assertlint.classify.weights import Cue
 from assertlint.index.callers import named_by
 from assertlint.index.index import cached
 from assertlint.index.scope import Scope
-from assertlint.index.syntax import DEFINITIONS, is_special, words
+from assertlint.index.syntax import DEFINITIONS, dotted, is_special, words
 
 _OPENNESS = {Level.PRIVATE: 0.05, Level.INTERNAL: 0.3, Level.PUBLIC: 0.8, Level.EXPORTED: 1.0}
 _TENSOR_LIBRARIES = words("torch jax tensorflow")
@@ -36,6 +36,9 @@ def cues(case: Case) -> Iterator[Cue]:
     may_vary = parameters or plugin or case.origins("field") or case.origins("result")
     if case.origins("global") and not may_vary:
         yield Cue("only-constants")
+    compares_two = isinstance(case.node.test, ast.Compare) and not (case.inspects_content or case.narrows)
+    if compares_two and not (case.message or plugin) and _results(case.scope) & set(map(dotted, case.nodes)):
+        yield Cue("own-result")
     own_values = {
         "private-state": None if case.is_in_constructor else case.nearest("field"),
         "unset-field": case.nearest("unset"),
@@ -77,6 +80,13 @@ def _made_for_users(case: Case, origin: Origin) -> Iterator[Cue]:
         yield Cue("part-of-a-program", place=entry.place, amount=amount if is_exported else amount / 2)
     if not is_special(called.name) and not is_called(called):
         yield Cue("only-users-call", called.qualname, entry.place, amount)
+
+
+@cached
+def _results(scope: Scope) -> set[str]:
+    """The variables that a function makes and then returns."""
+    returned = (dotted(site.node.value) for site in scope.sites if isinstance(site.node, ast.Return))
+    return {name for name in returned if name in scope.bindings and name not in scope.parameters}
 
 
 @cached
