@@ -5,15 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from assertlint.convert.docstrings import edits_of_docstrings
-from assertlint.convert.doctests import edits_of_doctest
 from assertlint.convert.outdated import ASSERTION, Expected, Update, updates
-from assertlint.convert.tests import edits_of_tests
+from assertlint.convert.tests import edit_of_doctest, edits_of_tests
 from assertlint.convert.verify import refuse_if_altered
 from assertlint.engine.job import Change
 from assertlint.engine.workspace import Workspace
-from assertlint.findings import Edit, Place
+from assertlint.findings import Place
 from assertlint.fix.records import PlannedFile
-from assertlint.fix.writer.imports import with_line_ends
 from assertlint.fix.writer.style import style_of
 from assertlint.settings.load import Resolver
 from assertlint.sources.discovery import Found
@@ -67,6 +65,7 @@ class Revision:
         return sorted({mention.site.place for mention in mentions if isinstance(mention.site.node, ast.ExceptHandler)})
 
     def _revised(self, path: str, updates: list[Update], *, is_documented: bool) -> PlannedFile:
+        self._workspace.make_room()
         change = self._changes.get(path)
         if change and not updates and not is_documented:
             return PlannedFile(path, change.old, change.new)
@@ -76,23 +75,18 @@ class Revision:
         fixed, is_code = change.new if change else old, path.endswith(".py")
         # Latin-1 keeps every byte of a text file, whatever its encoding.
         source = decode(path, old) if is_code else Source(path, old.decode("latin-1"), "latin-1")
-        edits: list[Edit] = []
-        for update in updates:
-            if update.test.form == "doctest":
-                edits += edits_of_doctest(source, update, self._workspace.module(update.conversions[0].place.path))
+        edits = [
+            edit_of_doctest(update, self._workspace.module(near)) for update in updates if update.test.form == "doctest"
+        ]
         classes = {ASSERTION}
-        if is_code:
+        if tests := [update for update in updates if update.test.form != "doctest"]:
             module = self._workspace.module(path)
-            style = style_of(module, self._resolver.for_file(path))
-            if tests := [update for update in updates if update.test.form != "doctest"]:
-                reworded = edits_of_tests(source, module, tests, style)
-                edits, classes = edits + reworded.edits, classes | reworded.classes
-            if is_documented:
-                entries = list(edits_of_docstrings(source, module, self._converted, style.width))
-                edits, self.docstrings = (
-                    edits + [with_line_ends(source, edit) for edit in entries],
-                    self.docstrings + len(entries),
-                )
+            reworded = edits_of_tests(source, module, tests, style_of(module, self._resolver.for_file(path)))
+            edits, classes = edits + reworded.edits, classes | reworded.classes
+        if is_documented:
+            entries = list(edits_of_docstrings(self._workspace.module(path), self._converted))
+            edits += entries
+            self.docstrings += len(entries)
         if not edits:
             return PlannedFile(path, old, fixed)
         new = source.edited_bytes([*(change.edits if change else ()), *edits])

@@ -1,12 +1,14 @@
 """Edits the classes that a test expects, and keeps its statement laid out as a formatter would."""
 
 import ast
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from assertlint.convert.outdated import ASSERTION, Update
-from assertlint.findings import Edit, FileError, Position
+from assertlint.findings import Edit, FileError, Place, Position
 from assertlint.fix.model import Import, UnfixableError
 from assertlint.fix.names import Names
 from assertlint.fix.writer.imports import import_edits, with_line_ends
@@ -18,9 +20,11 @@ from assertlint.index.module import Module
 from assertlint.index.names import full_name, lookup
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
-from assertlint.index.syntax import SIMPLE_STATEMENTS, dotted, end_of, start_of
+from assertlint.index.syntax import SIMPLE_STATEMENTS, end_of, start_of
 from assertlint.sources.importname import import_name
 from assertlint.sources.source import Source
+
+_IN_PROSE = re.compile(rf"\b(?P<article>[Aa]n `*)?{ASSERTION}\b")
 
 
 class Rewording(NamedTuple):
@@ -31,7 +35,7 @@ class Rewording(NamedTuple):
 def edits_of_tests(source: Source, module: Module, updates: list[Update], style: Style) -> Rewording:
     mentions = {mention.place: mention for mention in module.mentions(ASSERTION)}
     imports: set[Import] = set()
-    classes: set[str] = set()
+    expected: dict[Place, list[str]] = {}
     by_site: defaultdict[Site[ast.AST], list[Edit]] = defaultdict(list)
     try:
         for update in updates:
@@ -39,16 +43,24 @@ def edits_of_tests(source: Source, module: Module, updates: list[Update], style:
             names = Names(mention.site)
             spelled = [_spelled(names, error) for error in update.errors]
             imports |= names.imports
-            classes.update(spelled)
+            expected[mention.place] = spelled
             by_site[mention.site].append(_replacement(mention, spelled))
         added = import_edits(source, module, imports, updates[0].test.place.row, style) if imports else []
     except UnfixableError as reason:
         raise FileError(source.path, f"the tests in it cannot be updated: {reason}") from None
-    edits = (edit for site in by_site for edit in _laid_out(site, by_site[site], style))
+    edits = [edit for site in by_site for edit in _laid_out(site, by_site[site], style)]
+    remarks = {edit.start: edit for place in expected for edit in _remarks(mentions[place], expected)}
+    edits += [remark for start, remark in remarks.items() if not any(edit.start <= start < edit.end for edit in edits)]
+    classes = {name for spelled in expected.values() for name in spelled}
     return Rewording(added + [with_line_ends(source, edit) for edit in edits], classes)
 
 
-def with_module(near: Module, error: str) -> str:
+def edit_of_doctest(update: Update, near: Module) -> Edit:
+    _, row, column = update.test.place
+    return Edit(Position(row, column), Position(row, column + len(ASSERTION)), _with_module(near, update.errors[0]))
+
+
+def _with_module(near: Module, error: str) -> str:
     """A class of the project as a traceback names it: by the module that defines it, with any namespace."""
     cls = lookup(near, error) if "." in error else None
     if not isinstance(cls, Scope):
@@ -58,33 +70,43 @@ def with_module(near: Module, error: str) -> str:
 
 
 def _spelled(names: Names, error: str) -> str:
-    origin, _, name = with_module(names.module, error).rpartition(".")
+    origin, _, name = _with_module(names.module, error).rpartition(".")
     return names.imported(origin, name) if origin else names.builtin(name)
 
 
 def _replacement(mention: Mention, classes: list[str]) -> Edit:
-    module, node, whole = mention.site.module, mention.node, mention.parent
-    text = _one_or_tuple(classes)
-    if isinstance(whole, ast.Tuple) and _lists_classes(whole, mention.chain[2]):
-        others = [module.segment(member) for member in whole.elts if member is not node]
-        new = [name for name in classes if name not in others]
-        if new or "#" in module.segment(whole) or others[0].startswith("*"):
-            text = ", ".join(new or classes)
-        else:
-            node, text = whole, _one_or_tuple(others)
+    """Within a tuple, the classes join the other members."""
+    module, node = mention.site.module, mention.node
+    if isinstance(mention.parent, ast.Tuple):
+        members = ([module.segment(member)] if member is not node else classes for member in mention.parent.elts)
+        if "#" not in module.segment(mention.parent):
+            node, classes = mention.parent, list(dict.fromkeys(name for names in members for name in names))
+    text = classes[0] if len(classes) == 1 else f"({', '.join(classes)})"
     return Edit(module.place(node).position, module.end(node), text)
 
 
-def _lists_classes(members: ast.Tuple, holder: ast.AST) -> bool:
-    """A table of parameters and its rows are tuples too, and must keep their length."""
-    if isinstance(holder, ast.Tuple):
-        return all(dotted(member).endswith(("Error", "Exception")) for member in members.elts)
-    is_expected = isinstance(holder, ast.Call) and "raises" in dotted(holder.func).lower()
-    return is_expected or isinstance(holder, ast.keyword | ast.ExceptHandler)
-
-
-def _one_or_tuple(classes: list[str]) -> str:
-    return classes[0] if len(classes) == 1 else f"({', '.join(classes)})"
+def _remarks(mention: Mention, expected: dict[Place, list[str]]) -> Iterator[Edit]:
+    """For the comments on and just above a statement, and for the test's docstring if its statements all agree."""
+    module, test, classes = mention.site.module, mention.site.scope, expected[mention.place]
+    starts = {mention.place.row: module.lines[mention.place.row].find("#")}  # where the prose starts in each row
+    row = mention.site.place.row - 1
+    while module.lines[row].lstrip().startswith("#"):
+        starts[row] = 0
+        row -= 1
+    others = module.mentions(ASSERTION, module.rows_with(ASSERTION, test))
+    if (
+        test.function
+        and ast.get_docstring(test.function)
+        and all(expected.get(other.place) == classes for other in others)
+    ):
+        docstring = test.function.body[0]
+        starts |= dict.fromkeys(range(docstring.lineno, end_of(docstring)[0] + 1), 0)
+    names = " or ".join(name.rpartition(".")[2] for name in classes)
+    for row, start in starts.items():
+        for found in _IN_PROSE.finditer(module.lines[row], start) if start >= 0 and ASSERTION not in classes else ():
+            article = found["article"] or ""
+            article = article if names[0] in "AEIOU" else article.replace("n ", " ")
+            yield Edit(Position(row, found.start() + 1), Position(row, found.end() + 1), article + names)
 
 
 def _laid_out(site: Site[ast.AST], edits: list[Edit], style: Style) -> list[Edit]:

@@ -68,7 +68,7 @@ def _for_assert(request: Request, site: Site[ast.Assert], settings: Settings) ->
         plan = Plan(site.place.position, Fix(True, "", ""))  # the plain form always works
     else:
         plan = _checking(request, site, settings)
-    if not site.node.msg and (quote := quoting_test(site, edits_tests=settings.converts)):
+    if not site.node.msg and (quote := quoting_test(site)):
         plan = plan._replace(evidence=(quote.evidence,))
         return _unsafe(plan, f"a test in {quote.evidence.place.brief} expects no message")
     return plan
@@ -76,7 +76,7 @@ def _for_assert(request: Request, site: Site[ast.Assert], settings: Settings) ->
 
 def _checking(request: Request, site: Site[ast.Assert], settings: Settings) -> Plan:
     drafts, refused = wanted_checks(request, site, settings)
-    quote = quoting_test(site, edits_tests=settings.converts) if site.node.msg else None
+    quote = quoting_test(site) if site.node.msg else None
     if quote and quote.is_whole:
         builtin = raising_builtin(site, request.exception)
         drafts = [draft if draft.failure.keeps_text else draft._replace(failure=builtin) for draft in drafts]
@@ -183,7 +183,6 @@ def _conversion(site: Site[ast.Assert], guards: tuple[Guard, ...], reasons: Reas
         scope=site.scope.qualname,
         errors=tuple(errors),
         is_assertion_error=all("AssertionError" in lineage for lineage in lineages),
-        new_message="" if site.node.msg else text,
         tests=tuple(dict.fromkeys(tests)),
         reasons=reasons,
     )

@@ -44,7 +44,7 @@ def accepted(site: Site[ast.Assert], statement: str, settings: Settings) -> _Acc
     node, call = _parsed(statement)
     name = dotted(call.func)
     # The planner keeps a message that a test reads, so that is the one which must be fit for the statement.
-    keeps = bool(site.node.msg and (is_quoted_in_tests(site) or quoting_test(site, edits_tests=settings.converts)))
+    keeps = bool(site.node.msg and (is_quoted_in_tests(site) or quoting_test(site)))
     try:
         if is_builtin(name) and callee_of(site.scope, call.func) == name and not arguments_of(call)[1:]:
             failure, message = _builtin(site, node, call, keeps)

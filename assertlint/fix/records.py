@@ -64,6 +64,5 @@ class Conversion(NamedTuple):
     scope: str
     errors: tuple[str, ...]  # dotted names, unless they are built in; none if a failure is returned
     is_assertion_error: bool  # whether `except AssertionError` still catches them all
-    new_message: str  # for an assert that had none, with a null character for what only a run gives
     tests: tuple[Noticed, ...]
     reasons: Reasons = Reasons()

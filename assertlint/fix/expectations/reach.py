@@ -1,8 +1,6 @@
 """One short walk by names, from some code to what may raise an `AssertionError` while it runs."""
 
 import ast
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,24 +8,22 @@ from assertlint.findings import Place
 from assertlint.fix.expectations.model import ASSERTION
 from assertlint.index.index import cached
 from assertlint.index.module import Module
-from assertlint.index.names import is_foreign, method, resolve
+from assertlint.index.names import ancestry, is_foreign, method, resolve
 from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.syntax import last_name, walk
 
 _MOST_LEVELS = 4
 _MOST_FUNCTIONS = 12  # whose calls are followed
-_MOST_NAMESAKES = 4  # with more, a method's name says nothing about which one is meant
-_MOST_OPENED = 12
+_MOST_NAMESAKES = 12  # files with a definition of what a test calls; with more, a name says nothing
+_MOST_FAR_NAMESAKES = 3  # the same, for what those call in turn
 _OF_BUILT_INS = frozenset(name for kind in (dict, list, set, str) for name in dir(kind))
-_HEADERS = re.compile(rb"def (\w+)"), re.compile(rb"class (\w+)")
-_OPERATORS = {"mult": "mul", "div": "truediv", "matmult": "matmul", "bitor": "or", "bitand": "and", "bitxor": "xor"}
 
 
 class Raiser(NamedTuple):
     """An assert, a `raise AssertionError`, or a call such as `assert_allclose(...)`."""
 
     scope: Scope
-    node: ast.AST
+    node: ast.Assert | ast.Raise | ast.Call
 
     @property
     def place(self) -> Place:
@@ -35,8 +31,10 @@ class Raiser(NamedTuple):
 
     @property
     def message(self) -> ast.expr | None:
-        made = getattr(self.node, "exc", self.node)
-        return next(iter(made.args), None) if isinstance(made, ast.Call) else getattr(self.node, "msg", None)
+        """A call of an assertion stands for its own message, which is unknown."""
+        if isinstance(self.node, ast.Raise):
+            return next(iter(getattr(self.node.exc, "args", ())), None)
+        return self.node.msg if isinstance(self.node, ast.Assert) else self.node
 
 
 def package_of(module: Module) -> Module:
@@ -44,33 +42,22 @@ def package_of(module: Module) -> Module:
     return module.index.module_at(module.package.files[0]) if module.package.files else module
 
 
-def reached(
-    near: Module, scope: Scope | None, code: Sequence[ast.AST], *, is_direct: bool = False
-) -> dict[Raiser, int]:
-    """With the number of calls that lead to each, nearest first. `near` stands for the package under test.
-
-    With `is_direct`, code that has an assertion of its own is followed only into what it calls itself.
-    """
+def reached(near: Module, scope: Scope | None, code: Sequence[ast.AST]) -> dict[Raiser, int]:
+    """With the number of calls that lead to each, nearest first. `near` stands for the package under test."""
     nodes = [node for root in code for node in walk(root)]
     found = dict.fromkeys(_raisers(scope, nodes), 0) if scope else {}
     is_block = not (scope and scope.node in code)
-    levels = dict.fromkeys(_callees(near, scope, nodes, guesses_widely=is_block), 1)
-    pending, most_levels = list(levels), 1 if found and is_direct else _MOST_LEVELS
+    levels = dict.fromkeys(_callees(near, scope, nodes, is_block=is_block), 1)
+    # A block with an assertion of its own most likely expects that one to fail.
+    pending, most_levels = list(levels), 1 if found and is_block else _MOST_LEVELS
     for number, function in enumerate(pending):
-        for raiser in raisers_in(function):
+        for raiser in _raisers_in(function):
             found.setdefault(raiser, levels[function])
         if levels[function] < most_levels and number < _MOST_FUNCTIONS:
-            callees = [callee for callee in dict.fromkeys(_called_by(function, near)) if callee not in levels]
+            callees = [callee for callee in _called_by(function, near) if callee not in levels]
             levels |= dict.fromkeys(callees, levels[function] + 1)
             pending += callees
     return found
-
-
-@cached
-def raisers_in(function: Scope) -> list[Raiser]:
-    if "assert" not in function.text.lower():
-        return []
-    return sorted(_raisers(function, walk(function.node)), key=lambda raiser: raiser.place)
 
 
 def functions_of(definition: Scope) -> list[Scope]:
@@ -80,84 +67,64 @@ def functions_of(definition: Scope) -> list[Scope]:
     return [function for name in CONSTRUCTORS if (function := method(definition, name))]
 
 
+@cached
+def _raisers_in(function: Scope) -> list[Raiser]:
+    nodes = walk(function.node) if "assert" in function.text.lower() else []
+    return sorted(_raisers(function, nodes), key=lambda raiser: raiser.place)
+
+
 def _raisers(scope: Scope, nodes: list[ast.AST]) -> Iterator[Raiser]:
     for node in nodes:
-        if isinstance(node, ast.Raise):
-            is_raiser = last_name(getattr(node.exc, "func", node.exc)) == ASSERTION
-        elif isinstance(node, ast.Call):
-            name = last_name(node.func).lstrip("_")
-            is_raiser = name.startswith("assert") and "aises" not in name and not resolve(scope, node.func)
-        else:
-            is_raiser = isinstance(node, ast.Assert)
-        if is_raiser:
+        if isinstance(node, ast.Call) and last_name(node.func).lstrip("_").startswith("assert"):
+            if "aises" not in last_name(node.func) and not resolve(scope, node.func):
+                yield Raiser(scope, node)
+        elif isinstance(node, ast.Raise) and last_name(getattr(node.exc, "func", node.exc)) == ASSERTION:
+            yield Raiser(scope, node)
+        elif isinstance(node, ast.Assert):
             yield Raiser(scope, node)
 
 
 @cached
 def _called_by(function: Scope, near: Module) -> list[Scope]:
-    return list(_callees(near, function, walk(function.node), guesses_widely=False))
+    return list(dict.fromkeys(_callees(near, function, walk(function.node), is_block=False)))
 
 
-def _callees(near: Module, scope: Scope | None, nodes: list[ast.AST], *, guesses_widely: bool) -> Iterator[Scope]:
-    """A mention of a function counts as a call. Only the statements that are meant to raise are worth a wide guess."""
+def _callees(near: Module, scope: Scope | None, nodes: list[ast.AST], *, is_block: bool) -> Iterator[Scope]:
+    """A mention of a function counts as a call. Only the block that is meant to raise is worth a wide guess."""
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     for node in nodes:
-        if not isinstance(node, ast.Name | ast.Attribute):
-            if guesses_widely and (name := _special_method(node)):
-                yield from _namesakes(near, name)
-            continue
-        meant = resolve(scope, node) if scope else None
+        name, meant = last_name(node), resolve(scope, node) if scope else None
         if isinstance(meant, Scope) and (meant.kind == "function" or node in called):
             yield from functions_of(meant)
-        is_open = not meant or (
-            isinstance(meant, Scope) and meant.owner and not guesses_widely
-        )  # a subclass may override it
-        if not is_open or (scope and is_foreign(scope, node)):
-            continue
-        name, is_attribute = last_name(node), isinstance(node, ast.Attribute)
-        if guesses_widely and (is_attribute or node in called):
-            namesakes = _namesakes(near, name)
-            if not namesakes and not is_attribute:
-                namesakes = [*_namesakes(near, "__call__"), *_namesakes(near, "forward")]
-            yield from (function for function in namesakes if node in called or function.is_property)
-        elif is_attribute and node in called and name not in _OF_BUILT_INS:
-            yield from _namesakes(near, name) if len(_definitions(near).get(name, ())) <= _MOST_NAMESAKES else ()
-
-
-def _special_method(node: ast.AST) -> str:
-    if isinstance(node, ast.Subscript):
-        return {ast.Load: "__getitem__", ast.Store: "__setitem__"}.get(type(node.ctx), "__delitem__")
-    if isinstance(node, ast.BinOp | ast.AugAssign):
-        operator = type(node.op).__name__.lower()
-        return f"__{_OPERATORS.get(operator, operator)}__"
-    return ""
+        if (meant and not getattr(meant, "owner", None)) or (scope and is_foreign(scope, node)):
+            continue  # unlike a method, this cannot be overridden
+        is_method = isinstance(node, ast.Attribute)
+        if isinstance(node, ast.Attribute) and last_name(getattr(node.value, "func", None)) == "super":
+            bases = ancestry(scope.owner)[1:] if scope and scope.owner else []
+            yield from [found for base in bases if isinstance(base, Scope) and (found := method(base, name))][:1]
+        elif not is_block:
+            if is_method and node in called and name not in _OF_BUILT_INS:
+                yield from _namesakes(near, name, _MOST_FAR_NAMESAKES)
+        elif isinstance(node, ast.Subscript):
+            yield from _namesakes(
+                near, "__setitem__" if isinstance(node.ctx, ast.Store) else "__getitem__", _MOST_NAMESAKES
+            )
+        elif node in called:
+            yield from _namesakes(near, name, _MOST_NAMESAKES) or (
+                [] if is_method else _namesakes(near, "__call__", _MOST_NAMESAKES)
+            )
+        elif is_method and not meant:
+            yield from (function for function in _namesakes(near, name, _MOST_NAMESAKES) if function.is_property)
 
 
 @cached
-def _namesakes(near: Module, name: str) -> list[Scope]:
-    """Of very many, only those that hold an assert."""
-    texts = near.index.texts
-    places = [(path, texts.of(path).count(b"\n", 0, offset) + 1) for path, offset in _definitions(near).get(name, ())]
-    if len(places) > _MOST_OPENED:
-        places = [(path, row) for path, row in places if _holds_assert(near, path, row)]
-    scopes = (near.index.module_at(path).scope_at(row) for path, row in places)
-    return [function for scope in scopes if scope.name == name for function in functions_of(scope)]
-
-
-def _holds_assert(near: Module, path: str, row: int) -> bool:
-    if b"assert" not in near.index.texts.of(path):
-        return False
-    module = near.index.module_at(path)
-    span = module.span_at(row)
-    return not span or "assert" in module.masked[span.start : span.end]
-
-
-@cached
-def _definitions(near: Module) -> dict[str, list[tuple[str, int]]]:
-    """The files and offsets for each name, from the text alone."""
-    found = defaultdict(list)
-    for path in near.package.files or [near.path]:
-        for header in _HEADERS:
-            for match in header.finditer(near.index.texts.of(path)):
-                found[match[1].decode()].append((path, match.start()))
-    return found
+def _namesakes(near: Module, name: str, most: int) -> list[Scope]:
+    index, headers = near.index, (f"def {name}(", f"class {name}(", f"class {name}:")
+    paths = [
+        path
+        for path in index.files_with(name, near)
+        if any(header.encode() in index.texts.of(path) for header in headers)
+    ]
+    modules = map(index.module_at, paths) if len(paths) <= most else ()
+    scopes = (module.scope_at(row) for module in modules for row in module.rows_with(name))
+    return [function for scope in dict.fromkeys(scopes) if scope.name == name for function in functions_of(scope)]

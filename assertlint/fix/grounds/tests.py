@@ -3,20 +3,17 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from assertlint.findings import Evidence, Place
-from assertlint.fix.expectations.model import ASSERTION, Expectation
+from assertlint.fix.expectations.model import ASSERTION
 from assertlint.fix.expectations.reach import package_of
-from assertlint.fix.expectations.related import files_around, tests_related_to
-from assertlint.fix.expectations.suspects import suspects_of
-from assertlint.fix.expectations.wording import accepts, pieces_of
+from assertlint.fix.expectations.suspects import expectations_of, suspects_of
+from assertlint.fix.expectations.wording import NO_MESSAGE, Wording, pieces_of
 from assertlint.fix.records import Noticed
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.site import Site
-from assertlint.index.syntax import conjuncts
 
 _QUOTED_WORDS = 4  # in a row, for a test to be taken to quote a message
 
@@ -34,35 +31,35 @@ class Quote(NamedTuple):
 def tests_in_the_way(site: Site[ast.stmt], lineage: frozenset[str], *, edits_tests: bool) -> InTheWay:
     """`lineage` has the names of the new class and its bases, and none if the check returns."""
 
-    def holds(test: Expectation) -> bool:
+    def holds(test: Noticed) -> bool:
         if test.form == "doctest":
-            return not (edits_tests and lineage and _is_settled(site, test))
+            return not (edits_tests and lineage and len(test.waits_for) == 1)
         return test.form == "exact" or (edits_tests and (test.form == "fixed" or not lineage))
 
-    tests = list(_minding(site, lineage))
+    tests = tests_noticing(site, lineage)
     return InTheWay(tuple(_evidence(test) for test in tests if holds(test)), tuple(map(_evidence, tests)))
 
 
 def tests_noticing(site: Site[ast.stmt], lineage: frozenset[str], reworded: str = "") -> tuple[Noticed, ...]:
     """Those that mind the new class or message. `reworded` is the text that replaces the assert's own, if any does."""
-    near, tests = package_of(site.module), list(_minding(site, lineage))
-    quoting = [test for test in _waiting_for(site, strict=True) if test.wording]
-    if _is_bare(site):
-        tests += [test for test in quoting if test.form == "doctest" and _wants_silence(test)]
-    refusing = (test for test in quoting if reworded and test.wording and not accepts(test.wording, reworded))
-    unedited = (_noticed(near, test)._replace(form="exact") for test in refusing)
-    return (*(_noticed(near, test) for test in dict.fromkeys(tests)), *unedited)
+    is_subclass, is_same = ASSERTION in lineage, lineage - {"Exception", "BaseException"} == {ASSERTION}
+    found = []
+    for test, wording in _waiting(package_of(site.module), is_subclass).get(site.place, ()):
+        if reworded and wording and wording.text not in reworded:
+            found.append(test._replace(form="exact"))
+        elif not is_subclass or (not is_same and test.form in ("exact", "doctest")):
+            found.append(test)
+    return tuple(found)
 
 
-def quoting_test(site: Site[ast.stmt], *, edits_tests: bool) -> Quote | None:
+def quoting_test(site: Site[ast.Assert]) -> Quote | None:
     """One that reads the assert's message. If the assert has none, it is one that allows none."""
-    tests = [test for test in _waiting_for(site, strict=True) if test.wording]
-    if _is_bare(site):
-        tests = [test for test in tests if _wants_silence(test) and not (edits_tests and _is_settled(site, test))]
+    waiting = _waiting(package_of(site.module), True).get(site.place, ())
+    tests = {test: wording for test, wording in waiting if wording and (site.node.msg or wording == NO_MESSAGE)}
     if not tests:
         return None
-    expected = f"an {ASSERTION} without a message" if _is_bare(site) else "this message"
-    return Quote(_evidence(tests[0], expected), any(test.wording and test.wording.is_whole for test in tests))
+    expected = "this message" if site.node.msg else f"an {ASSERTION} without a message"
+    return Quote(_evidence(next(iter(tests)), expected), any(wording.is_whole for wording in tests.values()))
 
 
 def is_quoted_in_tests(site: Site[ast.Assert]) -> bool:
@@ -77,49 +74,21 @@ def is_quoted_in_tests(site: Site[ast.Assert]) -> bool:
     return False
 
 
-def _minding(site: Site[ast.stmt], lineage: frozenset[str]) -> Iterator[Expectation]:
-    if lineage - {"Exception", "BaseException"} != {ASSERTION}:
-        is_subclass = ASSERTION in lineage
-        for test in _waiting_for(site, strict=is_subclass):
-            if not is_subclass or test.form in ("exact", "doctest"):
-                yield test
-
-
-def _waiting_for(site: Site[ast.stmt], *, strict: bool) -> list[Expectation]:
-    return _by_assert(site.module, files_around(site.scope), strict).get(site.place, [])
-
-
 @cached
-def _by_assert(module: Module, around: frozenset[str], strict: bool) -> dict[Place, list[Expectation]]:
+def _waiting(near: Module, only_strict: bool) -> dict[Place, list[tuple[Noticed, Wording | None]]]:
+    """The tests for each assert. With `only_strict`, not those that take any subclass with any message."""
     found = defaultdict(list)
-    for test in tests_related_to(module, around, strict=strict):
-        for raiser in suspects_of(package_of(module), test).raisers:
-            if raiser.scope.module is module:
-                found[raiser.place].append(test)
+    for test in expectations_of(near):
+        if not only_strict or test.wording or test.form in ("exact", "doctest"):
+            raisers, is_certain = suspects_of(near, test)
+            name = test.scope.qualname.replace(".", "::") if test.scope else ""
+            noticed = Noticed(
+                test.place, name, test.form, test.rows, tuple(raiser.place for raiser in raisers), is_certain
+            )
+            for place in noticed.waits_for:
+                found[place].append((noticed, test.wording))
     return found
 
 
-@cached
-def _noticed(near: Module, test: Expectation) -> Noticed:
-    raisers, is_certain = suspects_of(near, test)
-    return Noticed(test.place, test.name, test.form, test.rows, tuple(raiser.place for raiser in raisers), is_certain)
-
-
-def _is_settled(site: Site[ast.stmt], test: Expectation) -> bool:
-    """Whether it is a doctest that can be given the output of the one assert that it waits for."""
-    if test.form != "doctest" or len(suspects_of(package_of(site.module), test).raisers) != 1:
-        return False
-    # An `and` without a message may become several checks.
-    return isinstance(site.node, ast.Assert) and (bool(site.node.msg) or len(conjuncts(site.node.test)) == 1)
-
-
-def _is_bare(site: Site[ast.stmt]) -> bool:
-    return isinstance(site.node, ast.Assert) and not site.node.msg
-
-
-def _wants_silence(test: Expectation) -> bool:
-    return bool(test.wording and accepts(test.wording, "") and not accepts(test.wording, "some message"))
-
-
-def _evidence(test: Expectation, expected: str = f"an {ASSERTION}") -> Evidence:
+def _evidence(test: Noticed, expected: str = f"an {ASSERTION}") -> Evidence:
     return Evidence("test", f"this {'doctest' if test.form == 'doctest' else 'test'} expects {expected}", test.place)
