@@ -1,6 +1,5 @@
 """Works out the whole change, as the findings have it or for any set of choices. Nothing here writes."""
 
-import gc
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -159,7 +158,6 @@ class Converter:
         old = {path: self.workspace.buffers.get(path) for path in new}
         for path, data in new.items():
             self.workspace.set_buffer(path, data)
-        gc.collect()  # the old syntax trees hold cycles, and the collector is paused during a run
         try:
             yield
         finally:

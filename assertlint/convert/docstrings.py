@@ -56,7 +56,7 @@ def _described(scope: Scope, description: str, converted: Mapping[Place, Convers
 
 def _classes(raisers: list[Raiser], converted: Mapping[Place, Conversion]) -> list[str]:
     """The runtime is private, so its classes go by the built-in ones that callers can catch."""
-    names = set()
+    names: set[str] = set()
     for raiser in raisers:
         errors = converted[raiser.place].errors if raiser.place in converted else [ASSERTION]
         names.update(error.rpartition(".")[2] for error in errors)

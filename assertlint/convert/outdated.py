@@ -51,7 +51,9 @@ def _update(
         return Update(test, conversions, conversions[0].errors)
     if test.form != "editable":
         return Update(test, conversions)
-    classes = [error for place in test.waits_for for error in _caught_as(converted.get(place))]
+    # A test is likelier to wait for an assertion of its own, or for an input check, than for an invariant.
+    places = sorted(test.waits_for, key=lambda place: place not in converted and place.path != test.place.path)
+    classes = [error for place in places for error in _caught_as(converted.get(place))]
     candidates = tuple(dict.fromkeys(classes if test.is_certain else [*classes, ASSERTION]))
     if wanted in candidates or wanted == ASSERTION:
         return Update(test, conversions, (wanted,), candidates)

@@ -71,7 +71,8 @@ class Workspace:
     def set_buffer(self, path: str, data: bytes | None) -> None:
         """With None, the file on disk counts again."""
         if self.buffers.get(path) != data:
-            self._indexes = {}
+            while self._indexes:
+                self._indexes.popitem()[1].release()
             if data is None:
                 del self.buffers[path]
             else:
@@ -86,8 +87,8 @@ class Workspace:
     def make_room(self) -> None:
         """Frees the syntax trees once they have grown too many. Call it between files."""
         if sum(index.characters_parsed for index in self._indexes.values()) > _MOST_PARSED:
-            while self._indexes:
-                self._indexes.popitem()[1].release()
+            for index in self._indexes.values():
+                index.release()
             if sum(texts.size for texts in self._texts.values()) > _MOST_READ:
-                self._texts = {}
+                self._texts, self._indexes = {}, {}
                 gc.collect()

@@ -48,6 +48,7 @@ class Index:
         self.texts = texts
         self.project = texts.project
         self.memos: dict[object, Any] = {}
+        self.facts: dict[object, Any] = {}  # memos that hold no tree, and so outlast `release`
         self.modules: dict[str, Module] = {}
         self.scopes: list[Scope] = []
         self.packages_read: set[tuple[str, str]] = set()  # the unit and the name of each, for the cache
@@ -122,6 +123,7 @@ class Index:
             for name in _HOLDING_TREES:
                 vars(owner).pop(name, None)
         self.modules, self.scopes, self.memos = {}, [], {}
+        self.characters_parsed = 0
 
     def _read(self, package: Package) -> Package:
         self.packages_read.add((unit_of(package), package.name))

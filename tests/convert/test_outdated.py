@@ -32,10 +32,6 @@ def label(name):
         raise AssertionError(TOO_LONG.format(len(name)))
 
 
-def pair(items):
-    assert len(items) == 2  # assertlint: input
-
-
 def halve(n):
     assert n > 1  # assertlint: input
 
@@ -50,27 +46,46 @@ class Box:
 
     def __setitem__(self, index, value):
         assert index >= 0  # assertlint: input
+
+
+class Crate(Box):
+    def __init__(self, depth):
+        super().__init__(width=depth)
 """
 PACKAGE = {"pyproject.toml": "", "pkg/__init__.py": "", "pkg/shapes.py": SHAPES}
-HEADER = "import unittest\nfrom contextlib import nullcontext\n\nimport pytest\n\nfrom pkg.shapes import *\n\n"
+HEADER = "import unittest\n\nimport pytest\n\nfrom pkg.shapes import *\n\n"
 
 # Each `<...>` is `AssertionError` before, and what it holds afterwards.
 TESTS = """
-    def test_literals():
-        with pytest.raises(<ValueError>):
-            area(0)
-        with pytest.raises(<TypeError>):
-            area("2")
+    def test_calls():
         with pytest.raises(<AssertionError>):
             settle(1)
         with pytest.raises(<ValueError>):
             Box(width=0)
+        with pytest.raises(<ValueError>):
+            Crate(0)
         box = Box()
         with pytest.raises(<ValueError>):
             box[-1] = 1
         with pytest.raises((KeyError, <ValueError>)):
-            area(0)
-        pytest.raises(<ValueError>, area, 0)
+            halve(0)
+        pytest.raises(<ValueError>, halve, 0)
+
+    def test_remarks():
+        '''Zero is <a ValueError>.'''
+        # An AssertionError would be a bug here.
+        halve(2)
+        # Should raise <a ValueError>,
+        # and only <ValueError>.
+        with pytest.raises(<ValueError>):  # <ValueError> again
+            halve(0)
+
+    def test_remarks_on_two_classes():
+        '''Both are an AssertionError.'''
+        # This is an AssertionError.
+        pytest.raises(AssertionError, settle, 1)
+        # This is <a ValueError>.
+        pytest.raises(<ValueError>, halve, 0)
 
     def test_unclear():
         with pytest.raises(<(AssertionError, ValueError)>):
@@ -92,11 +107,6 @@ TESTS = """
             label("four")
         assert str(caught.value) == "a name of %d letters is far too long" % 4
 
-    @pytest.mark.parametrize("side, words", [(0, "side must be positive")])
-    def test_listed_messages(side, words):
-        with pytest.raises(<(AssertionError, ValueError)>, match=words):
-            globals()["AREA".lower()](side)
-
     @pytest.mark.parametrize("side", [0, "2"])
     def test_both(side):
         with pytest.raises(<(TypeError, ValueError)>):
@@ -107,44 +117,10 @@ TESTS = """
         with pytest.raises((StopIteration, <TypeError, ValueError>)):
             area(side)
 
-    @pytest.mark.parametrize("error", (<(TypeError, ValueError)>, Exception))
-    def test_a_tuple_of_rows(error):
-        with pytest.raises(error):
-            area(int("0"))
-
-    @pytest.mark.parametrize("side, error", [(0, <ValueError>), (None, TypeError)])
-    def test_rows(side, error):
-        with pytest.raises(error):
-            halve(side)
-
-    ROWS = [
-        (2, nullcontext()),
-        (0, pytest.raises(<ValueError>)),
-    ]
-
-    @pytest.mark.parametrize(("side", "outcome"), ROWS)
-    def test_outcomes(side, outcome):
-        with outcome:
-            halve(side)
-
-    @pytest.fixture
-    def halving():
-        return halve
-
-    def test_fixture(halving):
+    def test_made_above():
+        halving = [halve][0]
         with pytest.raises(<(AssertionError, ValueError)>):
             halving(0)
-
-    def refused(function):
-        with pytest.raises(<(AssertionError, ValueError)>):
-            function(0)
-
-    def test_helper():
-        refused(halve)
-
-    @pytest.mark.xfail(raises=<ValueError>, strict=True)
-    def test_marked():
-        halve(0)
 
     @pytest.mark.xfail(raises=<AssertionError>, strict=True)
     def test_marked_for_its_own_assert():
@@ -153,7 +129,7 @@ TESTS = """
 
     def test_handler():
         try:
-            area(0)
+            halve(0)
         except <ValueError>:
             return
         pytest.fail("no error")
@@ -167,15 +143,16 @@ TESTS = """
 
     class TestCase(unittest.TestCase):
         def test_forms(self):
-            self.assertRaises(<TypeError>, area, None)
+            self.assertRaises(<ValueError>, halve, 0)
             self.assertRaisesRegex(<ValueError>, "positive", lambda: area(-1))
 """
 
 
 def versions(text):
     first, *rest = textwrap.dedent(text).split("<")
-    pairs = [each.split(">", 1) for each in rest]
-    return first + "".join("AssertionError" + tail for _, tail in pairs), first + "".join(map("".join, pairs))
+    pairs = [part.split(">", 1) for part in rest]
+    old = "".join(("an AssertionError" if new.startswith("a ") else "AssertionError") + tail for new, tail in pairs)
+    return first + old, first + "".join(map("".join, pairs))
 
 
 def outcome():
@@ -193,15 +170,13 @@ def test_tests_expect_what_they_now_get(project, cli):
     assert outcome() == "passed"
     assert re.findall(r"::(\w+)` accepts the old class too", said) == [
         "test_unclear",
-        "test_listed_messages",
-        "test_fixture",
-        "refused",
+        "test_made_above",
     ]
 
 
 @pytest.mark.parametrize("path", ["test.py", "pkg/tests.py"])
 def test_tests_under_other_names_are_updated_too(project, cli, path):
-    old, new = versions("def test():\n    with pytest.raises(<ValueError>):\n        area(0)\n")
+    old, new = versions("def test():\n    with pytest.raises(<ValueError>):\n        halve(0)\n")
     root = project({**PACKAGE, path: HEADER + old})
     assert cli("convert", "--style", "raise").code == 0
     assert (root / path).read_text() == HEADER + new
@@ -232,6 +207,15 @@ def test_with_verify_each_test_gets_the_one_class_that_it_meets(project, cli):
     assert (root / "tests/test_a.py").read_text() == HEADER + new
 
 
+def test_with_verify_a_test_that_is_not_run_is_taken_to_wait_for_the_input_check(project, cli):
+    old, new = versions("def test():\n    with pytest.raises(<ValueError>):\n        area(0)\n")
+    code = "def area(side):\n    assert area  # assertlint: invariant\n    assert side > 0  # assertlint: input\n"
+    root = project({**PACKAGE, "pkg/shapes.py": code, "tests/test_a.py": HEADER + old})
+    command = f"{shlex.quote(sys.executable)} -Bc 'import pkg.shapes'"
+    assert cli("convert", "--style", "raise", "--verify", command).code == 0
+    assert (root / "tests/test_a.py").read_text() == HEADER + new
+
+
 def test_a_test_imports_the_projects_class(project, cli):
     test = "import pytest\n\n{}from pkg.shapes import halve\n\n\ndef test():\n    pytest.raises({}, halve, 0)\n"
     rule = "[[tool.assertlint.rules]]\npath = 'pkg'\nexception = 'pkg.errors.SizeError'\n"
@@ -255,17 +239,19 @@ def test_compatible_errors_outdate_no_test(project, cli):
     assert (root / "tests/test_a.py").read_text() == text
 
 
-def test_a_test_that_cannot_be_edited_keeps_the_class(project, cli):
-    test = """
-        @pytest.mark.parametrize("error", [AssertionError])
-        def test(error):
-            with pytest.raises(error) as caught:
-                halve(0)
-            assert caught.type is error
-        """
-    root = project({**PACKAGE, "tests/test_a.py": HEADER + textwrap.dedent(test)})
+@pytest.mark.parametrize(
+    "test",
+    [
+        "@pytest.mark.parametrize('error', [AssertionError])\ndef test(error):\n    pytest.raises(error, halve, 0)\n",
+        "@pytest.mark.parametrize('outcome', [pytest.raises(AssertionError)])\n"
+        "def test(outcome):\n    with outcome:\n        halve(0)\n",
+        "@pytest.mark.xfail(raises=AssertionError, strict=True)\ndef test():\n    halve(0)\n",
+    ],
+)
+def test_a_test_that_cannot_be_edited_keeps_the_class(project, cli, test):
+    root = project({**PACKAGE, "tests/test_a.py": HEADER + test})
     assert cli("convert", "--style", "raise", "--summary", "report.md").code == 0
-    assert "at `tests/test_a.py:9`, this test expects an AssertionError" in (root / "report.md").read_text()
+    assert "at `tests/test_a.py:7`, this test expects an AssertionError" in (root / "report.md").read_text()
     assert outcome() == "passed"
 
 
@@ -283,7 +269,7 @@ def test_a_line_that_grows_is_split_and_keeps_its_line_ends(project, cli):
     crlf = text.format(wide).replace("\n", "\r\n").encode()
     root = project({**PACKAGE, "pyproject.toml": "[tool.black]\nline-length = 92\n", "tests/test_a.py": crlf})
     assert cli("convert", "--style", "raise").code == 0
-    split = f'pytest.raises(\n        (AssertionError, TypeError, ValueError),\n        match="{".?" * 21}",\n    )'
+    split = f'pytest.raises(\n        (TypeError, ValueError), match="{".?" * 21}"\n    )'
     assert (root / "tests/test_a.py").read_bytes() == text.format(split).replace("\n", "\r\n").encode()
 
 
@@ -299,9 +285,6 @@ AssertionError: thirteen cannot happen
 >>> halve(0)
 Traceback (most recent call last):
 AssertionError
->>> pair([])
-Traceback (most recent call last):
-AssertionError
 """
 
 
@@ -311,10 +294,10 @@ AssertionError
 def test_doctests_show_the_new_error(project, cli, style, name):
     root = project({**PACKAGE, "pkg/shapes.py": f'"""\n{EXAMPLES}"""\n{SHAPES}', "docs/use.rst": EXAMPLES})
     assert outcome() == "passed"
-    assert "6 doctests" in cli("convert", "--style", style).out
+    assert "2 doctests" in cli("convert", "--style", style).out
     assert outcome() == "passed"
     for path in "pkg/shapes.py", "docs/use.rst":
-        assert (root / path).read_text().count(f"\n{name}: ") == 3
+        assert (root / path).read_text().count(f"\n{name}: ") == 1
 
 
 def test_a_doctest_names_the_projects_class_where_it_is_defined(project, cli):

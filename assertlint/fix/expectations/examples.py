@@ -34,5 +34,14 @@ def examples_in(path: str, text: str, home: Module | None) -> Iterator[Expectati
         if error and "+IGNORE_EXCEPTION_DETAIL" not in code:
             wording = Wording(max(error[1].split("..."), key=len).strip(), is_whole=True) if error[1] else NO_MESSAGE
         place, scope = Place(path, row, line.index(ASSERTION) + 1), home.top if home else None
-        calls = tuple(ast.Call(ast.Name(name), [], []) for name in re.findall(r"(\w+)\(", code))
+        calls = tuple(map(_call_of, re.findall(r"([\w.]+)\(", code)))
         yield Expectation(place, "doctest" if is_editable else "exact", scope, calls, wording)
+
+
+def _call_of(name: str) -> ast.Call:
+    """An example need not parse, and only what it calls matters."""
+    first, *attributes = name.split(".")
+    node: ast.expr = ast.Name(first)
+    for attribute in attributes:
+        node = ast.Attribute(node, attribute)
+    return ast.Call(node, [], [])

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from assertlint.findings import Place
@@ -78,10 +79,10 @@ def _raisers(scope: Scope, nodes: list[ast.AST]) -> Iterator[Raiser]:
         if isinstance(node, ast.Call) and last_name(node.func).lstrip("_").startswith("assert"):
             if "aises" not in last_name(node.func) and not resolve(scope, node.func):
                 yield Raiser(scope, node)
-        elif isinstance(node, ast.Raise) and last_name(getattr(node.exc, "func", node.exc)) == ASSERTION:
-            yield Raiser(scope, node)
-        elif isinstance(node, ast.Assert):
-            yield Raiser(scope, node)
+        elif isinstance(node, ast.Assert | ast.Raise):
+            raised = getattr(node, "exc", None)
+            if isinstance(node, ast.Assert) or last_name(getattr(raised, "func", raised)) == ASSERTION:
+                yield Raiser(scope, node)
 
 
 @cached
@@ -98,33 +99,23 @@ def _callees(near: Module, scope: Scope | None, nodes: list[ast.AST], *, is_bloc
             yield from functions_of(meant)
         if (meant and not getattr(meant, "owner", None)) or (scope and is_foreign(scope, node)):
             continue  # unlike a method, this cannot be overridden
-        is_method = isinstance(node, ast.Attribute)
         if isinstance(node, ast.Attribute) and last_name(getattr(node.value, "func", None)) == "super":
             bases = ancestry(scope.owner)[1:] if scope and scope.owner else []
             yield from [found for base in bases if isinstance(base, Scope) and (found := method(base, name))][:1]
-        elif not is_block:
-            if is_method and node in called and name not in _OF_BUILT_INS:
-                yield from _namesakes(near, name, _MOST_FAR_NAMESAKES)
-        elif isinstance(node, ast.Subscript):
-            yield from _namesakes(
-                near, "__setitem__" if isinstance(node.ctx, ast.Store) else "__getitem__", _MOST_NAMESAKES
-            )
-        elif node in called:
-            yield from _namesakes(near, name, _MOST_NAMESAKES) or (
-                [] if is_method else _namesakes(near, "__call__", _MOST_NAMESAKES)
-            )
-        elif is_method and not meant:
-            yield from (function for function in _namesakes(near, name, _MOST_NAMESAKES) if function.is_property)
+        elif is_block and isinstance(node, ast.Subscript):
+            yield from _namesakes(near, "__setitem__" if isinstance(node.ctx, ast.Store) else "__getitem__")
+        elif is_block and isinstance(node, ast.Attribute):
+            yield from (function for function in _namesakes(near, name) if node in called or function.is_property)
+        elif is_block and node in called:
+            yield from _namesakes(near, name) or _namesakes(near, "__call__") + _namesakes(near, "forward")
+        elif node in called and isinstance(node, ast.Attribute) and name not in _OF_BUILT_INS:
+            yield from _namesakes(near, name, _MOST_FAR_NAMESAKES)
 
 
 @cached
-def _namesakes(near: Module, name: str, most: int) -> list[Scope]:
-    index, headers = near.index, (f"def {name}(", f"class {name}(", f"class {name}:")
-    paths = [
-        path
-        for path in index.files_with(name, near)
-        if any(header.encode() in index.texts.of(path) for header in headers)
-    ]
+def _namesakes(near: Module, name: str, most: int = _MOST_NAMESAKES) -> list[Scope]:
+    index, header = near.index, (f"class {name}" if name[:1].isupper() else f"def {name}(").encode()
+    paths = list(islice((path for path in index.files_with(name, near) if header in index.texts.of(path)), most + 1))
     modules = map(index.module_at, paths) if len(paths) <= most else ()
     scopes = (module.scope_at(row) for module in modules for row in module.rows_with(name))
     return [function for scope in dict.fromkeys(scopes) if scope.name == name for function in functions_of(scope)]

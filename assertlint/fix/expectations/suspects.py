@@ -2,14 +2,16 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from assertlint.findings import Place
 from assertlint.fix.expectations.examples import examples_in
 from assertlint.fix.expectations.model import ASSERTION, Expectation
 from assertlint.fix.expectations.reach import Raiser, reached
 from assertlint.fix.expectations.wording import TELLING, Wording, fit
 from assertlint.fix.expectations.written import SYNONYM, written_in
+from assertlint.fix.records import Noticed
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 
@@ -17,13 +19,18 @@ _PLANTED = re.compile(r"side_effect\W+AssertionError")
 _PATCHES = re.compile(r"side_effect|patch\b|setattr\(")
 
 
-class Suspects(NamedTuple):
-    raisers: list[Raiser]  # likeliest first
-    is_certain: bool  # whether the error is taken to come from one of them
+def tests_by_assert(near: Module, *, only_strict: bool) -> dict[Place, list[tuple[Noticed, Wording | None]]]:
+    """For the package for which `near` stands."""
+    found = defaultdict(list)
+    for test in _expectations(near):
+        if not only_strict or test.wording or test.form in ("exact", "doctest"):
+            noticed = _noticed(near, test)
+            for place in noticed.waits_for:
+                found[place].append((noticed, test.wording))
+    return found
 
 
-def expectations_of(near: Module) -> Iterator[Expectation]:
-    """All that may concern the package for which `near` stands."""
+def _expectations(near: Module) -> Iterator[Expectation]:
     index, package = near.index, near.package
     for path in sorted(index.texts.in_tests().paths) + index.files_with(ASSERTION, near):
         text = index.texts.of(path)
@@ -43,21 +50,22 @@ def expectations_of(near: Module) -> Iterator[Expectation]:
 
 
 @cached
-def suspects_of(near: Module, test: Expectation) -> Suspects:
+def _noticed(near: Module, test: Expectation) -> Noticed:
     scope, wording = test.scope, test.wording
-    function = scope if scope and scope.kind == "function" else None
     raisers = list(reached(near, scope, test.code))
     is_certain = not (scope and _PLANTED.search(scope.module.text))
     if wording and wording.text and (quoted := _quoted(near, wording, raisers)):
-        return Suspects(quoted, is_certain)
-    if function and _PATCHES.search(function.text + " ".join(function.decorators)):
-        is_certain = False  # the error may come from a fake
-    if function and not raisers:  # what it calls was made elsewhere in the test
-        levels = reached(near, function, [function.node])
-        raisers, is_certain = [raiser for raiser in levels if levels[raiser]], False
+        raisers = quoted
+    elif scope and scope.kind == "function":
+        if _PATCHES.search(scope.text + " ".join(scope.decorators)):
+            is_certain = False  # the error may come from a fake
+        if not raisers:  # what it calls was made elsewhere in the test
+            levels = reached(near, scope, [scope.node])
+            raisers, is_certain = [raiser for raiser in levels if levels[raiser]], False
     fitting = [raiser for raiser in raisers if not wording or fit(wording, raiser.scope, raiser.message) is not None]
-    # Most tests pass a bad value of the right type.
-    return Suspects(sorted(fitting, key=_checks_a_type), is_certain)
+    fitting.sort(key=_checks_a_type)  # most tests pass a bad value of the right type
+    name = scope.qualname.replace(".", "::") if scope else ""
+    return Noticed(test.place, name, test.form, test.rows, tuple(raiser.place for raiser in fitting), is_certain)
 
 
 def _quoted(near: Module, wording: Wording, raisers: list[Raiser]) -> list[Raiser]:

@@ -2,17 +2,14 @@
 
 import ast
 import re
-from collections import defaultdict
 from typing import NamedTuple
 
-from assertlint.findings import Evidence, Place
+from assertlint.findings import Evidence
 from assertlint.fix.expectations.model import ASSERTION
 from assertlint.fix.expectations.reach import package_of
-from assertlint.fix.expectations.suspects import expectations_of, suspects_of
+from assertlint.fix.expectations.suspects import tests_by_assert
 from assertlint.fix.expectations.wording import NO_MESSAGE, Wording, pieces_of
 from assertlint.fix.records import Noticed
-from assertlint.index.index import cached
-from assertlint.index.module import Module
 from assertlint.index.site import Site
 
 _QUOTED_WORDS = 4  # in a row, for a test to be taken to quote a message
@@ -44,7 +41,7 @@ def tests_noticing(site: Site[ast.stmt], lineage: frozenset[str], reworded: str 
     """Those that mind the new class or message. `reworded` is the text that replaces the assert's own, if any does."""
     is_subclass, is_same = ASSERTION in lineage, lineage - {"Exception", "BaseException"} == {ASSERTION}
     found = []
-    for test, wording in _waiting(package_of(site.module), is_subclass).get(site.place, ()):
+    for test, wording in _waiting_for(site, only_strict=is_subclass):
         if reworded and wording and wording.text not in reworded:
             found.append(test._replace(form="exact"))
         elif not is_subclass or (not is_same and test.form in ("exact", "doctest")):
@@ -54,7 +51,7 @@ def tests_noticing(site: Site[ast.stmt], lineage: frozenset[str], reworded: str 
 
 def quoting_test(site: Site[ast.Assert]) -> Quote | None:
     """One that reads the assert's message. If the assert has none, it is one that allows none."""
-    waiting = _waiting(package_of(site.module), True).get(site.place, ())
+    waiting = _waiting_for(site, only_strict=True)
     tests = {test: wording for test, wording in waiting if wording and (site.node.msg or wording == NO_MESSAGE)}
     if not tests:
         return None
@@ -74,20 +71,12 @@ def is_quoted_in_tests(site: Site[ast.Assert]) -> bool:
     return False
 
 
-@cached
-def _waiting(near: Module, only_strict: bool) -> dict[Place, list[tuple[Noticed, Wording | None]]]:
-    """The tests for each assert. With `only_strict`, not those that take any subclass with any message."""
-    found = defaultdict(list)
-    for test in expectations_of(near):
-        if not only_strict or test.wording or test.form in ("exact", "doctest"):
-            raisers, is_certain = suspects_of(near, test)
-            name = test.scope.qualname.replace(".", "::") if test.scope else ""
-            noticed = Noticed(
-                test.place, name, test.form, test.rows, tuple(raiser.place for raiser in raisers), is_certain
-            )
-            for place in noticed.waits_for:
-                found[place].append((noticed, test.wording))
-    return found
+def _waiting_for(site: Site[ast.stmt], *, only_strict: bool) -> list[tuple[Noticed, Wording | None]]:
+    """With `only_strict`, not the tests that take any subclass with any message."""
+    key = "tests", site.module.package.root, only_strict
+    if key not in site.index.facts:
+        site.index.facts[key] = tests_by_assert(package_of(site.module), only_strict=only_strict)
+    return list(site.index.facts[key].get(site.place, ()))
 
 
 def _evidence(test: Noticed, expected: str = f"an {ASSERTION}") -> Evidence:
