@@ -1,9 +1,7 @@
 """Works out the whole change, as the findings have it or for any set of choices. Nothing here writes."""
 
-import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from assertlint.convert.baselines import pruned
@@ -45,7 +43,6 @@ class Converter:
         self._options = options._replace(write=False, detail="reasons")
         self._latest = resolver  # judges the result; the fixes stay as `resolver` has them
         self._fixed: dict[tuple[str, frozenset[tuple[Position, Choice]]], Change | None] = {}
-        self._checked: dict[tuple[str, bytes | None], Outcome] = {}  # None: the file as it was
 
     @cached_property
     def usual(self) -> WholeChange:
@@ -86,8 +83,8 @@ class Converter:
         before = self._first
         changes = self.changes_for(choices)
         revision = self._revision(changes, tests)
-        after, errors = self._outcomes_with(revision.files + _created(changes))
-        if errors:
+        after = self._outcomes_with(revision.files + _created(changes))
+        if errors := [FileError(change.path, cause) for change in changes if (cause := after[change.path].error)]:
             return WholeChange(errors=errors)
         findings_before = defaultdict(list)
         for finding in before.findings:
@@ -115,7 +112,7 @@ class Converter:
         for path in edited:
             self.workspace.set_buffer(path, None)
         self.workspace.refresh()
-        self._latest, self._checked = resolver, {}
+        self._latest = resolver
         self._fixed = {key: change for key, change in self._fixed.items() if key[0] not in edited}
         return edited
 
@@ -123,7 +120,6 @@ class Converter:
     def _first(self) -> Run:
         run = self._run(self._found.files, self.resolver, self._options)
         run.execute()
-        self._checked = {(path, None): outcome for path, outcome in run.outcomes.items()}
         for change in run.changes:
             self._fixed[change.path, frozenset((start, Choice()) for start in change.needs_import)] = change
         return run
@@ -139,30 +135,21 @@ class Converter:
             self.workspace.set_buffer(planned.path, planned.old)
         return revision
 
-    def _outcomes_with(self, files: list[PlannedFile]) -> tuple[dict[str, Outcome], list[FileError]]:
-        """Of every file that had something to report, and the errors in those that are changed."""
+    def _outcomes_with(self, files: list[PlannedFile]) -> dict[str, Outcome]:
+        """Only the files that change are checked again, unless there may be new answers."""
         new = {planned.path: planned.new for planned in files}
-        paths = (path for path, outcome in self._first.outcomes.items() if outcome.judgements or outcome.findings)
-        keys = {path: (path, new.get(path)) for path in paths if os.path.exists(path)}
-        if unchecked := [path for path, key in keys.items() if key not in self._checked]:
-            options = self._options._replace(fixes="none", progress=False)
-            with self._seeing(new):
-                run = self._run(unchecked, self._latest, options)
-                run.execute()
-            self._checked |= {keys[path]: outcome for path, outcome in run.outcomes.items()}
-        outcomes = {path: self._checked[key] for path, key in keys.items()}
-        return outcomes, [FileError(path, cause) for path in new if path in keys and (cause := outcomes[path].error)]
-
-    @contextmanager
-    def _seeing(self, new: dict[str, bytes]) -> Iterator[None]:
+        outcomes = {
+            path: outcome for path, outcome in self._first.outcomes.items() if outcome.judgements or outcome.findings
+        }
+        stale = [path for path in outcomes if path in new or self._latest is not self.resolver]
         old = {path: self.workspace.buffers.get(path) for path in new}
-        for path, data in new.items():
-            self.workspace.set_buffer(path, data)
-        try:
-            yield
-        finally:
-            for path in old:
-                self.workspace.set_buffer(path, old[path])
+        for path in new:
+            self.workspace.set_buffer(path, new[path])
+        run = self._run(stale, self._latest, self._options._replace(fixes="none", progress=False))
+        run.execute()
+        for path in old:
+            self.workspace.set_buffer(path, old[path])
+        return outcomes | run.outcomes
 
     def _still_fixable(self, whole: WholeChange) -> set[Place]:
         was_at, takes_any = _earlier_places(whole), self._options.fixes == "all"

@@ -81,8 +81,8 @@ class Revision:
         classes = {ASSERTION}
         if tests := [update for update in updates if update.test.form != "doctest"]:
             module = self._workspace.module(path)
-            reworded = edits_of_tests(source, module, tests, style_of(module, self._resolver.for_file(path)))
-            edits, classes = edits + reworded.edits, classes | reworded.classes
+            more, written = edits_of_tests(source, module, tests, style_of(module, self._resolver.for_file(path)))
+            edits, classes = edits + more, classes | written
         if is_documented:
             entries = list(edits_of_docstrings(self._workspace.module(path), self._converted))
             edits += entries

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from assertlint.convert.outdated import ASSERTION, Update
 from assertlint.findings import Edit, FileError, Place, Position
@@ -27,12 +26,8 @@ from assertlint.sources.source import Source
 _IN_PROSE = re.compile(rf"\b(?P<article>[Aa]n `*)?{ASSERTION}\b")
 
 
-class Rewording(NamedTuple):
-    edits: list[Edit]
-    classes: set[str]  # the names that they write
-
-
-def edits_of_tests(source: Source, module: Module, updates: list[Update], style: Style) -> Rewording:
+def edits_of_tests(source: Source, module: Module, updates: list[Update], style: Style) -> tuple[list[Edit], set[str]]:
+    """With the names of the classes that they write."""
     mentions = {mention.place: mention for mention in module.mentions(ASSERTION)}
     imports: set[Import] = set()
     expected: dict[Place, list[str]] = {}
@@ -52,7 +47,7 @@ def edits_of_tests(source: Source, module: Module, updates: list[Update], style:
     remarks = {edit.start: edit for place in expected for edit in _remarks(mentions[place], expected)}
     edits += [remark for start, remark in remarks.items() if not any(edit.start <= start < edit.end for edit in edits)]
     classes = {name for spelled in expected.values() for name in spelled}
-    return Rewording(added + [with_line_ends(source, edit) for edit in edits], classes)
+    return added + [with_line_ends(source, edit) for edit in edits], classes
 
 
 def edit_of_doctest(update: Update, near: Module) -> Edit:
