@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+import textwrap
 from collections.abc import Iterable
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from assertlint.index.syntax import DEFINITIONS, end_of
 from assertlint.sources.source import Source
 
 _STANDARD, _FOREIGN, _OWN, _RELATIVE = range(4)
+_ISORT_WIDTH = 79
+_GRID = re.compile(r"\(\n +\w+, \w")
 # A docstring, and what prepares the imports below it. A star import could replace a name of ours.
 _STAYS_ABOVE = re.compile(r"""^[rRuU(]*["']|from\s+__future__|import\s*\*|sys\.path\b|addsitedir|monkey|patch_all""")
 _FILE_HEADER = re.compile(r"(?i)#!|coding[:=]|copyright|licen[sc]e|SPDX|///|(?:ruff|flake8|mypy|pyright|cython):")
@@ -45,6 +48,7 @@ def import_edits(source: Source, module: Module, imports: Iterable[Import], firs
     plain = [node for node in existing if isinstance(node, ast.ImportFrom) and " as " not in module.segment(node)]
     open_to_more = {_origin(node): node for node in plain if "#" not in module.segment(node)}
     has_one_name_a_line = len(open_to_more) < len(plain) and all(len(node.names) == 1 for node in plain)
+    written = "\n".join(map(module.segment, plain))
     edits, new = [], []
     for origin, group in groupby(sorted(imports), lambda needed: needed.module):
         spelled, names = spelling(module, origin), []
@@ -55,10 +59,10 @@ def import_edits(source: Source, module: Module, imports: Iterable[Import], firs
                 new.append((_key(module, spelled, is_from=bool(needed.name)), import_line(module, needed)))
         if names and (node := open_to_more.get(spelled) or open_to_more.get(origin)):
             comma = "," if re.search(r",\s*\)$", module.segment(node)) else ""
-            text = _statement(_origin(node), [alias.name for alias in node.names] + names, style, comma)
+            text = _statement(_origin(node), [alias.name for alias in node.names] + names, written, style, comma)
             edits.append(Edit(module.place(node).position, module.end(node), text))
         elif names:
-            new.append((_key(module, spelled, is_from=True), _statement(spelled, names, style)))
+            new.append((_key(module, spelled, is_from=True), _statement(spelled, names, written, style)))
     placed = sorted((_row_for(module, key, floor, existing), key, text) for key, text in new)
     for row, lines in groupby(placed, lambda line: line[0]):
         edits.append(_inserted(module, row, [(key.section, text) for _, key, text in lines], existing))
@@ -102,9 +106,14 @@ def _key(module: Module, spelled: str, *, is_from: bool) -> _Key:
     return _Key(section, is_from, len(name) - len(spelled), name.lower())
 
 
-def _statement(spelled: str, names: list[str], style: Style, comma: str = "") -> str:
-    """Constants come first, then classes, then the rest."""
+def _statement(spelled: str, names: list[str], written: str, style: Style, comma: str = "") -> str:
+    """Constants come first, then classes, then the rest. `written` has the file's own imports."""
     names = sorted(names, key=lambda name: (not name.isupper(), not name[0].isupper(), name.lower()))
+    if _GRID.search(written):  # several names in a wrapped row, as isort writes them and Black does not
+        width, joined = max(_ISORT_WIDTH, *map(len, written.split("\n"))), ", ".join(names)
+        rows = textwrap.indent(textwrap.fill(joined, width - 4), "    ")
+        line = f"from {spelled} import {joined}"
+        return line if len(line) <= width else f"from {spelled} import (\n{rows}\n)"
     listed = f"(\n{', '.join(names)},\n)" if comma else ", ".join(names)
     return reformatted(f"from {spelled} import {listed}", "", style)
 
