@@ -38,16 +38,10 @@ def test_the_import_follows_the_file(project, cli, above, new, below):
 
 
 def test_a_long_import_is_wrapped_as_the_files_own_grid_is(project, cli):
-    head = "from some_long_name.c import (\n    basename, dirname\n)\n"
-    checks = "    assert isinstance(n, int)  # assertlint: input\n    assert n > 0  # assertlint: input\n"
-    root = project(
-        {
-            "pyproject.toml": "",
-            "some_long_name/__init__.py": "",
-            "some_long_name/a.py": f"{head}\n\ndef f(n):\n{checks}",
-        }
-    )
-    project({"some_long_name/b.py": "from some_long_name.a import f\n"})
+    name = "a_package_with_a_rather_long_name"
+    head = f"from {name}.b import (\n    one, two\n)\n"
+    code = "\n\ndef f(n):\n    assert isinstance(n, int)  # assertlint: input\n"
+    root = project({"pyproject.toml": "", f"{name}/__init__.py": "", f"{name}/a.py": head + code})
     assert cli("convert").code == 0
-    wrapped = "_checks import (\n    InvalidTypeError, InvalidValueError, throw_unless\n)\n"
-    assert wrapped in (root / "some_long_name/a.py").read_text()
+    wrapped = f"from {name}._checks import (\n    InvalidTypeError, throw_unless\n)\n"
+    assert (root / name / "a.py").read_text().startswith(wrapped + head)
