@@ -21,7 +21,7 @@ _MOST_STATEMENTS = 40  # that are looked at before an assert
 _OPPOSITES = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In, ast.LtE: ast.Gt, ast.GtE: ast.Lt}
 _DISPLAYS = (ast.Tuple, ast.List, ast.Set)
 
-_Claim = tuple[str, type | None, tuple[str, ...], bool]  # the left side, operator, right side or choices, and outcome
+_Claim = tuple[str, type | None, str | tuple[str, ...], bool]  # left side, operator, right side or choices, outcome
 
 
 class _Fact(NamedTuple):
@@ -45,9 +45,9 @@ def earlier_check(site: Site[ast.Assert]) -> Iterator[Cue]:
 
 def _last_choice(site: Site[ast.Assert], known: dict[_Claim, _Fact]) -> list[_Fact]:
     """The facts by which a failure would leave a value none of the choices that it is known to be among."""
-    for (left, operator, choices, truth), fact in known.items():
-        if operator is ast.In and truth:
-            ruled_out = [(left, ast.Eq, (choice,), False) for choice in choices]
+    for (left, _, choices, truth), fact in known.items():
+        if isinstance(choices, tuple) and truth:
+            ruled_out = [(left, ast.Eq, choice, False) for choice in choices]
             if all(claim in known or claim in _claims(site.scope, site.node.test, False) for claim in ruled_out):
                 return [fact, *(known[claim] for claim in ruled_out if claim in known)]
     return []
@@ -101,10 +101,11 @@ def _claims(scope: Scope, test: ast.expr, truth: bool) -> list[_Claim]:
                 pending += [(value, outcome) for value in values]
             case ast.Compare(left, [written], [right]):
                 operator = _OPPOSITES.get(type(written), type(written))
-                sides = right.elts if operator is ast.In and isinstance(right, _DISPLAYS) else [right]
-                claims.append((text(left), operator, tuple(map(text, sides)), outcome == (operator is type(written))))
+                choices = right.elts if operator is ast.In and isinstance(right, _DISPLAYS) else []
+                other = tuple(map(text, choices)) or text(right)
+                claims.append((text(left), operator, other, outcome == (operator is type(written))))
             case _:
-                claims.append((text(node), None, (), outcome))
+                claims.append((text(node), None, "", outcome))
     return claims
 
 

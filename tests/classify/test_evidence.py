@@ -170,6 +170,10 @@ def test_a_value_is_followed_through_a_field_or_one_call(last, text, route):
     assert sentences == ["The value comes from a file or stream.", route]
 
 
+def test_reading_data_is_not_taken_for_work(evidence):
+    assert "mid-work" not in evidence("def f(x):\n    y = load(x)\n    assert x\n")
+
+
 def test_a_value_is_followed_through_no_second_call(evidence):
     assert "outside-data" not in evidence(HELPER + "def _h(y):\n    _g(y)\ndef _f(file):\n    _h(file.read())\n")
 

@@ -28,6 +28,7 @@ NEARLY_PROVED = {
     "rebinding": ("assert x is None\n{} = g()\nassert x is None", "y", "x"),
     "a loop": ("assert x is None\nwhile y:\n    assert x is None\n    {} = g()", "y", "x"),
     "a dispatch after a call": ("assert x in ({})\ng(x)\nif x == 1: return\nassert x == 2", "1, 2", "1, 2, 3"),
+    "a list of choices": ("assert x in {}\ng(x)\nassert x == 'ab'", "['ab']", "'ab'"),
     "NaN": ("if x <= {}: raise E\nassert x > 0", "0", "-1"),
     "an object that is handed on": ("assert x > 0\n{} = g(x)\nassert x > 0", "y", "x"),
     "a field": ("if x.size is None: return\n{} = g()\nassert x.size is not None", "z", "x.size"),

@@ -8,7 +8,9 @@ from assertlint.classify.case import Case, traced
 from assertlint.classify.origins import Origin, is_text
 from assertlint.classify.outside import DISK, PARSED, REMOTE, STREAM, imports_any
 from assertlint.classify.weights import Cue
-from assertlint.index.syntax import words
+from assertlint.index.index import cached
+from assertlint.index.scope import Scope
+from assertlint.index.syntax import last_name, words
 
 _FORMAT_LIBRARIES = words("struct io socket xml lxml zlib binascii json yaml csv toml tomllib requests subprocess")
 _READING = re.compile(
@@ -62,3 +64,10 @@ def _is_as_it_came(case: Case, origin: Origin) -> bool:
 
 def _asks_for_key(node: ast.AST) -> bool:
     return isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In) and is_text(node.left)
+
+
+@cached
+def reads_data(scope: Scope) -> bool:
+    values = (binding.value for bindings in scope.bindings.values() for binding in bindings)
+    calls = (value.value if isinstance(value, ast.Await) else value for value in values)
+    return any(isinstance(call, ast.Call) and _READING.search(last_name(call.func)) for call in calls)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from assertlint.classify.access import Level, is_private
 from assertlint.classify.case import Case
 from assertlint.classify.checks import fails
+from assertlint.classify.evidence.outside import reads_data
 from assertlint.classify.weights import Cue
 from assertlint.index.handlers import handlers_around
 from assertlint.index.index import Index, cached
@@ -27,7 +28,7 @@ _MUCH_WORK = 5  # assignments
 def cues(case: Case) -> Iterator[Cue]:
     scope, module = case.scope, case.module
     work = bisect_left(_assignments(scope), case.site.number)
-    if work and not case.origins("outside"):
+    if work and not (case.origins("outside") or reads_data(scope)):  # in a reader, values arrive all the way through
         yield Cue("mid-work", amount=min(work / _MUCH_WORK, 1))
     if share := _share_with_type_comments(scope.index, module.package):
         yield Cue("type-checked", amount=math.sqrt(share))
