@@ -109,7 +109,7 @@ def nearest_raises(site: Site[ast.AST]) -> list[range]:
 
 @cached
 def _raises(module: Module) -> list[int]:
-    return [row for row in module.rows_with("raise") if "(" in module.lines[row]]
+    return [row for row in module.rows_with("raise") if "raise " in module.lines[row]]
 
 
 def _names_read(node: ast.AST) -> list[str]:
