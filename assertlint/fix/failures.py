@@ -107,7 +107,7 @@ def workable_ways(
     request: Request, condition: ast.expr, builtin: BuiltinError, settings: Settings
 ) -> Iterator[Failure]:
     """The project's ways to fail that no compiler or import stands against, best first."""
-    from assertlint.fix.habits.choose import ways_to_fail
+    from assertlint.fix.habits.vote import ways_to_fail
 
     site, any_statement = request.site, style_of(request, settings) == "project"
     for way in ways_to_fail(cast(Site[ast.Assert], site), condition, builtin):

@@ -4,9 +4,8 @@ import ast
 import re
 from contextlib import suppress
 
-from assertlint.fix.habits.clients import is_from_client
-from assertlint.fix.habits.roles import is_in_view
-from assertlint.fix.habits.spelling import is_at_hand, is_variable
+from assertlint.fix.habits.spelling import is_at_hand
+from assertlint.fix.habits.web import is_from_client, is_in_view
 from assertlint.fix.messages.secrets import names_a_secret, spells_a_secret
 from assertlint.fix.model import Field, Message
 from assertlint.fix.names import is_bound, is_rebound
@@ -85,85 +84,62 @@ def checked_field(site: Site[ast.Assert], field: Field) -> Field:
     node = ast.parse(code, mode="eval").body
     if not about and _may_be_secret(site, node):
         raise RefusedError(f"`{code}` may be a secret")
-    evaluated = _evaluated(site)
-    if code not in evaluated:
-        _check_readable(site, node, evaluated)
+    evaluated, doubtful = _evaluated(site), _of_doubtful_type(site.node.test)
+    for part in walk(node):
+        if (inner := _code_of(part)) and inner not in evaluated and not _is_readable(site, part, doubtful):
+            raise RefusedError(f"`{inner}` may have no value when the check fails")
     needs_its_type = function == "len" or (not about and ":" in field.suffix and "!" not in field.suffix)
-    if needs_its_type and field.code not in evaluated - {code} and code in _of_doubtful_type(site.node.test):
+    if needs_its_type and field.code not in evaluated - {code} and code in doubtful:
         raise RefusedError(f"`{code}` may be of the wrong type there")
     return field
 
 
-def _check_readable(site: Site[ast.Assert], node: ast.expr, evaluated: set[str]) -> None:
-    """For a value that the assert has not just read itself."""
-    scope, code, tested = site.scope, ast.unparse(node), _operands(site.node.test)
-    readers = _readers(scope).get(code, [])
-    if not (readers or (isinstance(node, ast.Name) and is_variable(scope, node)) or is_bound(site, code)):
-        raise RefusedError(f"the function does not read `{code}`")
-    for part in walk(node):
-        if isinstance(part, ast.Name) and part.id not in evaluated and not is_at_hand(site, part.id):
-            raise RefusedError(f"`{part.id}` is not bound on every path there")
-        if not isinstance(part, ast.Attribute | ast.Subscript) or (inner := ast.unparse(part)) in evaluated:
-            continue
-        if isinstance(part, ast.Attribute):
-            is_set_later = scope.name in CONSTRUCTORS and inner in scope.bindings and not is_bound(site, inner)
-            is_in_doubt = is_set_later or ast.unparse(part.value) in _of_doubtful_type(site.node.test)
-        else:
-            blocks = {id(outer.block) for outer in site.outwards()}
-            is_on_the_way = any(id(reader.block) in blocks for reader in _readers(scope).get(inner, ()))
-            is_in_doubt = not is_on_the_way or not tested.isdisjoint(map(ast.unparse, (part.value, part.slice)))
-        if is_in_doubt:
-            raise RefusedError(f"`{inner}` may not exist when the check fails")
+def _is_readable(site: Site[ast.Assert], part: ast.AST, doubtful: set[str]) -> bool:
+    """For a name, or the last step of a chain, that the assert has not just read itself."""
+    scope, code = site.scope, _code_of(part)
+    if isinstance(part, ast.Name):
+        return is_at_hand(site, code) and (code in _readers(scope) or is_bound(site, code))
+    if isinstance(part, ast.Subscript):
+        return any(reader.precedes(site) for reader in _readers(scope).get(code, ()))
+    if scope.name in CONSTRUCTORS and code in scope.bindings:
+        return is_bound(site, code)
+    return code in _readers(scope) and code.rpartition(".")[0] not in doubtful
 
 
 def _code_of(node: ast.AST) -> str:
     """Empty for what is too long to be a field, which also bounds the recursion of `unparse`."""
-    if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call) or node.lineno != node.end_lineno:
+    if not isinstance(node, ast.Attribute | ast.Subscript | ast.Call) or node.lineno != node.end_lineno:
         return dotted(node)
     return dotted(node) or (ast.unparse(node) if (node.end_col_offset or 0) - node.col_offset <= _LONGEST else "")
 
 
 @cached
 def _readers(scope: Scope) -> dict[str, list[Site[ast.AST]]]:
-    """The statements that read each value, one of each block. A method that is called is no value."""
+    """The statements that name each value, the first of each block. A method that is called is no value."""
     found: dict[str, dict[int, Site[ast.AST]]] = {}
     for site in scope.sites:
         nodes = own_nodes(site.node)
-        called = {node.func for node in nodes if isinstance(node, ast.Call)}
-        for node in nodes:
-            if isinstance(getattr(node, "ctx", None), ast.Load) and node not in called:
-                found.setdefault(_code_of(node), {})[id(site.block)] = site
+        for node in set(nodes) - {node.func for node in nodes if isinstance(node, ast.Call)}:
+            found.setdefault(_code_of(node), {}).setdefault(id(site.block), site)
     return {code: list(sites.values()) for code, sites in found.items()}
 
 
 def _evaluated(site: Site[ast.Assert]) -> set[str]:
     """What the assert has surely worked out by the time it fails."""
-    test = site.node.test
-    pending: list[ast.AST] = [*test.values] if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
-    pending += filter(None, [site.node.msg])
+    pending: list[ast.AST] = [site.node.test, *filter(None, [site.node.msg])]
     for node in pending:
         match node:
+            case ast.BoolOp(op=ast.Or()) if node is site.node.test:
+                pending += node.values
             case ast.BoolOp(values=[first, *_]) | ast.IfExp(test=first):
                 pending.append(first)
             case ast.Compare(left=left, comparators=[right, *_]):
                 pending += left, right
-            case ast.Call(func=ast.Attribute(value=receiver)):
-                pending += receiver, *node.args
             case ast.Call():
-                pending += node.args
-            case _ if hasattr(node, "generators"):
-                pending.append(node.generators[0].iter)
-            case _ if not isinstance(node, ast.Lambda):
+                pending += getattr(node.func, "value", node.func), *node.args
+            case _ if not isinstance(node, ast.Lambda) and not hasattr(node, "generators"):
                 pending += ast.iter_child_nodes(node)
     return set(map(_code_of, pending))
-
-
-def _operands(test: ast.expr) -> set[str]:
-    """The values that a condition asks about as a whole, and not only for one of their parts."""
-    nodes = walk(test)
-    called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    holders = {node.value for node in nodes if isinstance(node, ast.Attribute | ast.Subscript) and node not in called}
-    return {_code_of(node) for node in nodes if node not in holders}
 
 
 def _of_doubtful_type(test: ast.expr) -> set[str]:
@@ -180,30 +156,19 @@ def _of_doubtful_type(test: ast.expr) -> set[str]:
 
 
 def _may_be_secret(site: Site[ast.Assert], node: ast.expr) -> bool:
-    """By itself, or by what it must equal."""
+    """By itself, by what it is made of, or by what it must equal."""
     values = [node]
     for test in walk(site.node.test):
         match test:
-            case ast.Compare(left, [ast.Eq() | ast.In()], [right]) | ast.Call(
-                ast.Attribute(attr="compare_digest"), [left, right]
-            ):
+            case ast.Compare(left, [ast.Eq() | ast.In()], [right]) | ast.Call(ast.Attribute(), [left, right]):
                 values += (left, right) if _code_of(node) in (_code_of(left), _code_of(right)) else ()
-    return any(_is_named_secret(value) or _is_made_of_secret(site.scope, dotted(value)) for value in values)
-
-
-def _is_named_secret(value: ast.expr) -> bool:
-    if isinstance(value, ast.Call):  # what `connect(password)` gives is no password
-        value = ast.Call(value.func, [key for key in value.args if isinstance(key, ast.Constant)], [])
-    return names_a_secret(value) or last_name(value) in _HOLD_SECRETS
-
-
-@cached
-def _is_made_of_secret(scope: Scope, first: str) -> bool:
-    names = [first]
-    for name in names:
-        home = home_of(scope, name.partition(".")[0])
-        values = [binding.value for binding in home.bindings.get(name, ()) if binding.value] if home else []
-        if any(map(_is_named_secret, values)):
+    seen = set()
+    for value in values:
+        if isinstance(value, ast.Call):  # what `connect(password)` gives is no password
+            value = ast.Call(value.func, [key for key in value.args if isinstance(key, ast.Constant)], [])
+        if names_a_secret(value) or last_name(value) in _HOLD_SECRETS:
             return True
-        names += set(map(dotted, values)).difference(names)
+        if (name := dotted(value)) not in seen and (home := home_of(site.scope, name.partition(".")[0])):
+            seen.add(name)
+            values += [binding.value for binding in home.bindings.get(name, ()) if binding.value]
     return False

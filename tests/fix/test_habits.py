@@ -89,6 +89,12 @@ def test_an_argument_that_all_the_checks_pass_is_copied(convert):
     assert 'raise ValueError("too big")' in converted
 
 
+def test_a_literal_that_several_functions_pass_is_copied(convert):
+    failure = 'raise BadField(..., "input")'
+    old = checks(failure, "from pkg.errors import BadField") + checks(failure, head="def older(width):")
+    assert 'raise BadField("too small", "input")' in convert({"pkg/old.py": old})
+
+
 def test_the_hint_of_another_option_is_left_out(convert):
     old = checks('raise click.BadParameter(..., param_hint="--wide")', "import click", "def main(width, size):")
     assert 'raise click.BadParameter("too small")' in convert({"pkg/new.py": old + NEW.partition("\n")[2]})
@@ -278,6 +284,11 @@ def test_an_exit_is_never_given_a_number_for_its_message(convert, tmp_path, mess
     assert ran.returncode == 1
 
 
+def test_an_exit_with_the_code_of_success_is_not_copied(convert):
+    helper = "import sys\ndef stop(text, code):\n    print(text)\n    sys.exit(code)\n"
+    assert 'raise ValueError("too small")' in convert({"pkg/new.py": checks("stop(..., 0)", helper) + NEW})
+
+
 def test_a_property_does_not_borrow_attribute_error(convert):
     text = """
         class Box:
@@ -398,20 +409,16 @@ def test_a_check_of_a_type_follows_checks_of_values_only_to_a_class_of_the_proje
     assert f"raise {expected}(" in convert({"pkg/old.py": old, "pkg/new.py": NEW.replace("size > 0", "callable(size)")})
 
 
-@pytest.mark.parametrize(("functions", "expected"), [(["one"], "TypeError"), (["one", "two"], "ValueError")])
-def test_value_errors_for_types_are_a_habit_only_in_several_functions(convert, functions, expected):
-    old = "".join(checks("raise ValueError(...)", head=f"def {name}(width):") for name in functions)
+def test_value_errors_for_types_are_followed(convert):
+    old = "".join(checks("raise ValueError(...)", head=f"def {name}(width):") for name in ("one", "two"))
     files = {"pkg/old.py": old.replace("width < 0", "not isinstance(width, int)")}
-    files["pkg/new.py"] = NEW.replace("size > 0", "isinstance(size, int)")
-    assert f"raise {expected}(" in convert(files)
+    assert "raise ValueError(" in convert({**files, "pkg/new.py": NEW.replace("size > 0", "isinstance(size, int)")})
 
 
-def test_the_error_of_an_option_type_stays_among_option_types(convert):
+def test_the_error_of_an_option_type_stays_in_its_function(convert):
     old = checks("raise argparse.ArgumentTypeError(...)", "import argparse")
     old += "parser = argparse.ArgumentParser()\nparser.add_argument('-w', type=old)\n"
     assert "raise ValueError" in convert({"pkg/new.py": old + NEW})
-    option = "parser.add_argument('-s', type=new)\n"
-    assert 'raise argparse.ArgumentTypeError("too small")' in convert({"pkg/new.py": old + NEW + option})
 
 
 def test_a_class_for_another_topic_is_not_borrowed(convert):
@@ -430,7 +437,7 @@ def test_a_class_for_one_situation_is_lent_only_by_a_like_check(convert, name):
     assert f'raise {name}("no good width")' in convert({"pkg/new.py": old + alike})
 
 
-def test_a_message_is_marked_for_translation_and_another_checks_code_is_left_out(convert):
+def test_the_code_of_another_check_is_left_out(convert):
     old = """
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -438,7 +445,7 @@ def old(width):
     if width < 0:
         raise ValidationError(_("not a good width"), code="negative")
 """
-    assert 'raise ValidationError(_("too small"))' in convert({"pkg/new.py": old + NEW})
+    assert 'raise ValidationError("too small")' in convert({"pkg/new.py": old + NEW})
 
 
 def test_a_branch_that_other_code_should_have_ruled_out_is_no_check_of_a_type(project, cli):

@@ -114,7 +114,6 @@ def is_refused(propose, *arguments):
         'abort(403, description="no good")',
         'raise ValueError(f"{size:.2f}, {len(rows)} rows, {self.name}")',
         'raise ValueError(f"a {type(size).__name__}, {len(password)} long")',
-        "raise ValueError(f\"not {rows['first']}\")",
     ],
 )
 def test_a_way_of_the_project_or_a_built_in_error_is_written(propose, statement):
@@ -186,6 +185,7 @@ def test_anything_else_falls_back_to_the_offline_statement(propose, statement):
         "self.close",
         "self.close()",
         "rows['spare']",
+        "rows['first']",
         "rows['other']",
         "size + 1",
         "(x := 1)",
@@ -213,7 +213,8 @@ def test_a_field_must_be_at_hand_and_no_secret(propose, field):
         ("isinstance(item, float)", "item:.2f", False),
         ("len(item) == 2", "len(item)", True),
         ("len(item) == 2", "item[1]", False),
-        ("item[0] > 0", "item[1]", True),
+        ("item[0] > 0", "item[0]", True),
+        ("item[0] > 0", "item[1]", False),
         ("(count := len(item)) > 1", "count", True),
         ("item == password", "item", False),
     ],
@@ -221,6 +222,26 @@ def test_a_field_must_be_at_hand_and_no_secret(propose, field):
 def test_a_field_must_not_fail_for_the_very_value_that_is_refused(propose, condition, field, is_safe):
     new = f"def new(item, password):\n    assert {condition}\n    return item.name, item[1]\n"
     assert is_refused(propose, f'raise ValueError(f"got {{{field}}}")', new) != is_safe
+
+
+def test_a_subscript_that_was_read_on_the_way_may_be_shown(propose):
+    new = "def new(rows):\n    size = len(rows['first'])\n    assert size > 0\n"
+    assert not is_refused(propose, "raise ValueError(f\"not {rows['first']}\")", new)
+
+
+@pytest.mark.parametrize("arguments", ['True, "no good"', 'holds=True, text="no good"'])
+def test_a_helper_that_tests_never_gets_the_models_condition(propose, arguments):
+    helper = "def require(holds, text):\n    if not holds:\n        raise ValueError(text)\n"
+    old = helper + 'def old(width):\n    require(width > 0, "it is narrow")\n'
+    written = propose(f"require({arguments})", NEW, {"pkg/old.py": old})
+    assert "size > 0" in written
+    assert "True" not in written
+
+
+@pytest.mark.parametrize(("value", "is_sent"), [("size", True), ("home", False)])
+def test_a_reply_gets_no_value_of_the_server_in_another_argument(propose, value, is_sent):
+    old = 'from pkg.errors import BadField\ndef old(home):\n    if home:\n        raise BadField("no way", home)\n'
+    assert is_refused(propose, f'raise BadField("no good", {value})', VIEW, {"pkg/old.py": old}) != is_sent
 
 
 def test_the_secret_that_a_condition_asks_for_is_not_repeated(propose):

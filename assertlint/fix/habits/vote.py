@@ -1,179 +1,173 @@
-"""Which of the project's checks a new one is most like: the nearest, and those about the same kind of thing."""
+"""The project's checks vote on how a new one fails: the nearest count most, and those about the same thing."""
 
-import math
-import os
+import ast
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from assertlint.fix.habits.callees import Callee, is_builtin, name_of
+from assertlint.classify.exception import suited_exception
+from assertlint.fix.habits.arguments import arguments_of
 from assertlint.fix.habits.precedents import Precedent, precedents_in, precedents_near
-from assertlint.fix.habits.roles import is_no_refusal, role_of
-from assertlint.fix.habits.topic import Topic, words_of
+from assertlint.fix.habits.statement import copied, failure_of, is_no_refusal
+from assertlint.fix.habits.ways import Callee, Way, foreign_bases, is_builtin, name_of
+from assertlint.fix.habits.web import holds_what_was_sent, is_in_view, read_in, status_passed, tells_too_much
+from assertlint.fix.messages.secrets import names_a_secret
+from assertlint.fix.model import Failure, UnfixableError
+from assertlint.fix.names import Names
 from assertlint.index.index import cached
-from assertlint.index.module import Module
 from assertlint.index.names import lineage
 from assertlint.index.scope import Scope
+from assertlint.index.site import Site
+from assertlint.index.syntax import last_name, walk, words
+from assertlint.settings.template import MESSAGE
 
-# What the checks of the same function, class, file and folder weigh, and those further away.
-_NEARNESS = (8.0, 3.0, 2.0, 1.0, 1.0)
-_SAME_CLASS = 1
+_NEARNESS = (16.0, 4.0, 2.0, 1.0, 0.5)  # of the same function, class, file and folder, and of all the rest
 _CROWDING = 0.4  # n checks at one distance weigh as n to this power
-_TYPE_AGAINST_VALUE = 0.2
-_OTHER_SUBJECT = 0.5  # one tests an argument, and the other does not
+_SUITED = 0.2  # the vote for the built-in class that suits the condition
+_OTHER_KIND = 0.2  # one tests a type, and the other a value
 _LIKENESS = 50.0  # what the same words add
-_NAMESAKE = 3.0  # a function of the same name, such as another override
-_ALIKE = 0.15  # the likeness at which a check lends any class
+_ALIKE = 0.2  # the likeness at which a check lends any class
+_USUAL = 0.17  # the share of the votes that a class needs without a like check
+_USUAL_IF_NARROW = 0.5  # the same for a name such as `CircularDependency`
 _MOST_OF_A_FILE = 80
+_MOST_MODELS = 4  # of one class, whose statements are tried
 
-_GENERAL_BUILTINS = ("RuntimeError", "Exception", "SystemExit")
-_GENERAL_WORDS = words_of(
-    "invalid bad illegal value input validation argument parameter usage user fatal http request general malformed"
-)
+_FILLER = words("self cls the for and with this that but got not must error exception")
+_GENERAL = words("invalid bad illegal valu input validation argument parameter usag user fatal http request general")
 _SITUATION = re.compile(
-    r"(?<!Malform)(?<!Fail)(?<!Unexpect)ed(?![a-z])|(?:No|Not|Too|OutOf)[A-Z]|40[1-9]|Forbidden|Conflict"
-    r"|Timeout|Already|Missing|Exists|Unavailable|Unknown|Duplicate|Insufficient|Empty|Full(?![a-z])|Busy|Overflow"
+    r"(?<!Malform)(?<!Fail)ed(?![a-z])|(?:No|Not|Too|OutOf)[A-Z]|Conflict|Timeout|Already|Missing|Exists|Unknown|Duplicate"
 )
+_OF_A_COMMAND = re.compile(r"SystemExit|CommandError|^(?:click|typer|argparse)\.")
+# These call for another status than 400.
+_NO_BAD_REQUEST = re.compile(r"(?i)log(?:ged|_?in)|auth|allowed|permi|forbid|denied|admin|owner|role|code|found|exist")
 
 
-class _Voters(NamedTuple):
-    weights: dict[Precedent, float]  # by where each stands
-    usual: set[Callee]
-    usual_for_types: set[Callee]
+class _Topic(NamedTuple):
+    builtin: str  # the class that suits the condition
+    words: frozenset[str]
 
 
-def weights(scope: Scope, topic: Topic) -> dict[Precedent, float]:
+def ways_to_fail(site: Site[ast.Assert], condition: ast.expr, builtin: str) -> Iterator[Failure]:
+    """Those that work there, best first. `builtin`, the class that suits the check, is always among them."""
+    weights = _weights(site.scope, _Topic(builtin, _words_in(condition, site.node.msg)))
+    votes: dict[Callee, float] = defaultdict(float, {builtin: _SUITED})
+    for voter, weight in weights.items():
+        votes[voter.way.error] += weight
+    for error in sorted(votes, key=lambda error: -votes[error]):
+        models = sorted((voter for voter in weights if voter.way.error == error), key=lambda voter: -weights[voter])
+        for model in models[:_MOST_MODELS]:
+            with suppress(UnfixableError):
+                if not _may_leak(site, condition, model):
+                    yield copied(site, condition, model, models)
+        if error == builtin:
+            names = Names(site)
+            yield failure_of(f"raise {names.builtin(builtin)}({MESSAGE})", names, Way(builtin, builtin))
+
+
+def _weights(scope: Scope, topic: _Topic) -> dict[Precedent, float]:
     """The checks that would lend their statement, each with its vote."""
-    voters, (rarity, sizes) = _voters(scope), _rarity(scope.module)
-    is_type = topic.kind == "type"
-    usual = voters.usual | voters.usual_for_types if is_type else voters.usual
-    suiting = {error for error in {voter.way.error for voter in voters.weights} if _suits(error, scope, topic, usual)}
-    unheard_of = math.log(1 + len(sizes))
-    size = math.fsum(rarity.get(word, unheard_of) for word in topic.words)
     found = {}
-    for voter, weight in voters.weights.items():
-        kind, said, is_of_argument = voter.topic
-        error, is_apart = voter.way.error, (kind == "type") != is_type
+    for voter, weight in _voters(scope).items():
+        theirs, error = _topic_of(voter.site.scope, voter), voter.way.error
+        is_apart = (theirs.builtin == "TypeError") != (topic.builtin == "TypeError")
         # That a project raises ValueError for values says nothing against TypeError for types.
-        if (is_apart and error in ("ValueError", "TypeError")) or (topic.kind == "state" and kind != "state"):
+        if (is_apart and is_builtin(error)) or (topic.builtin == "RuntimeError" != theirs.builtin):
             continue
-        # The sum is exact, as the order of a set differs from one process to the next.
-        shared = math.fsum(map(rarity.__getitem__, said & topic.words))
-        likeness = shared and shared**2 / size / sizes[voter]
-        if error in suiting or (likeness >= _ALIKE and not is_apart and _may_be_lent(error, scope, topic)):
-            weight *= _TYPE_AGAINST_VALUE if is_apart else 1
-            weight *= 1 if is_of_argument == topic.is_of_argument else _OTHER_SUBJECT
-            found[voter] = weight * (1 + _LIKENESS * likeness)
-        elif voter.is_helper and error in usual and _may_be_lent(error, scope, topic):
-            found[voter] = weight
+        likeness = len(theirs.words & topic.words) ** 2 / (len(theirs.words) * len(topic.words) or 1)
+        if _suits(voter, scope, topic, likeness >= _ALIKE):
+            found[voter] = weight * (_OTHER_KIND if is_apart else 1) * (1 + _LIKENESS * likeness)
     return found
 
 
-@cached
-def _rarity(module: Module) -> tuple[dict[str, float], dict[Precedent, float]]:
-    """What each word says, and what all the words of each check say."""
-    near = precedents_near(module)
-    counts = Counter(word for precedent in near for word in precedent.topic.words)
-    rarity = {word: math.log(1 + len(near) / (1 + count)) for word, count in counts.items()}
-    return rarity, {precedent: math.fsum(map(rarity.__getitem__, precedent.topic.words)) for precedent in near}
+def _suits(voter: Precedent, scope: Scope, topic: _Topic, is_alike: bool) -> bool:
+    """`BadSql` is no habit for checks that are not about SQL, and `LicenceExpired` is not for a short licence."""
+    error = voter.way.error
+    if is_builtin(error):
+        is_general = error in (topic.builtin, "ValueError", "Exception", "SystemExit") or voter.way.callee != error
+        return is_alike or is_general or (error == "RuntimeError" and _share(scope, error) >= _USUAL_IF_NARROW)
+    about = {word for word in _words_of(name_of(error)) - _GENERAL if word not in scope.module.package.name.lower()}
+    if _SITUATION.search(name_of(error)):
+        return about <= topic.words or (is_alike and bool(about & topic.words))
+    return is_alike or about <= topic.words or _share(scope, error) > (_USUAL_IF_NARROW if len(about) > 1 else _USUAL)
 
 
 @cached
-def _voters(scope: Scope) -> _Voters:
+def _share(scope: Scope, error: Callee) -> float:
+    """Of the votes, before words count. It is halved for what only one function raises."""
+    raising = {voter: weight for voter, weight in _voters(scope).items() if voter.way.error == error}
+    share = sum(raising.values()) / sum(_voters(scope).values())
+    return share if len({voter.site.scope for voter in raising}) > 1 else share / 2
+
+
+@cached
+def _voters(scope: Scope) -> dict[Precedent, float]:
+    """With what each weighs by its place."""
     own = precedents_in(scope.module)
-    middle = bisect_left(own, scope.row, key=lambda precedent: precedent.site.place.row)
-    first = max(min(middle - _MOST_OF_A_FILE // 2, len(own) - _MOST_OF_A_FILE), 0)
+    first = max(bisect_left(own, scope.row, key=lambda voter: voter.site.scope.row) - _MOST_OF_A_FILE // 2, 0)
     near = own[first : first + _MOST_OF_A_FILE] + precedents_near(scope.module)[len(own) :]
     distances = {voter: _distance(scope, voter.site.scope) for voter in near if voter.test and _belongs(voter, scope)}
     crowds = Counter(distances.values())
-    found = {}
-    for voter, distance in distances.items():
-        weight = _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1)
-        found[voter] = weight * _NAMESAKE if distance and voter.site.scope.name == scope.name else weight
-    of_types = {voter: distance for voter, distance in distances.items() if voter.topic.kind == "type"}
-    return _Voters(found, _usual(scope.module, distances), _usual(scope.module, of_types))
-
-
-def _belongs(precedent: Precedent, scope: Scope) -> bool:
-    theirs, callee = precedent.site.scope, precedent.way.callee
-    names = _lineage(scope.module, precedent.way.error)
-    if is_no_refusal(names, scope) or "AssertionError" in names or "ImportError" in names:
-        return False
-    if theirs is scope or (theirs.module is scope.module and precedent.place_role == role_of(scope)):
-        return True
-    if precedent.role not in ("library", role_of(scope)):
-        return False
-    # What a module raises only for itself is no habit of the project's.
-    is_its_own = isinstance(callee, Scope) and callee.module is theirs.module and not callee.owner
-    return not is_its_own or _is_close(scope.module, theirs.module)
-
-
-@cached
-def _is_close(module: Module, other: Module) -> bool:
-    return _share_a_folder(module, other) or module.holds(other.stem)
-
-
-@cached
-def _share_a_folder(module: Module, other: Module) -> bool:
-    return os.path.dirname(module.path) == os.path.dirname(other.path)
+    return {voter: _NEARNESS[distance] * crowds[distance] ** (_CROWDING - 1) for voter, distance in distances.items()}
 
 
 def _distance(scope: Scope, other: Scope) -> int:
+    if scope.name == other.name:  # such as another override
+        return 0 if scope is other else 1
     if scope.module is not other.module:
-        return 3 if _share_a_folder(scope.module, other.module) else 4
-    return 0 if scope is other else 1 if scope.owner is other.owner else 2
+        return 3 if scope.module.anchor == other.module.anchor else 4
+    return 1 if scope.owner is other.owner else 2
 
 
-def _usual(module: Module, distances: dict[Precedent, int]) -> set[Callee]:
-    """The classes that half of the functions with checks raise, within some distance."""
-    found: set[Callee] = set()
-    raising: defaultdict[Callee, set[Scope]] = defaultdict(set)
-    for limit in sorted(set(distances.values())):
-        for voter, distance in distances.items():
-            if distance == limit:
-                raising[voter.way.error].add(voter.site.scope)
-        functions = len(set().union(*raising.values()))
-        for error, scopes in raising.items():
-            # It takes more to make a habit of `RuntimeError`, or of a class as narrow as `CircularDependency`.
-            is_narrow = not is_builtin(error) and len(_meaning(module, error)[0]) > 1
-            share = 0.75 if (is_narrow or error == "RuntimeError") and limit > _SAME_CLASS else 0.5
-            if len(scopes) >= share * functions and not (is_narrow and len(scopes) == 1):
-                found.add(error)
-    return found
+def _belongs(voter: Precedent, scope: Scope) -> bool:
+    """An exit is for commands, and for a file whose other functions exit already."""
+    theirs, error = voter.site.scope, voter.way.error
+    names = lineage(error)
+    if is_no_refusal(names, scope) or names & {"AssertionError", "ImportError"} or voter.status not in (None, 400, 422):
+        return False
+    if theirs is scope or not any(map(_OF_A_COMMAND.search, [*names, *foreign_bases(error)])):
+        return True
+    is_beside = theirs.module is scope.module and not _is_command(theirs)
+    return "ArgumentTypeError" not in names and (is_beside or _is_command(scope))
 
 
-def _suits(error: Callee, scope: Scope, topic: Topic, usual: set[Callee]) -> bool:
-    """Whether a class will do without a like check. `InvalidSql` is no habit for checks that are not about SQL."""
-    name = name_of(error)
-    if is_builtin(error):
-        is_for_the_kind = name in ("ValueError", {"type": "TypeError", "state": "RuntimeError"}.get(topic.kind))
-        return is_for_the_kind or (error in usual and name in _GENERAL_BUILTINS)
-    about, is_situation = _meaning(scope.module, error)
-    if is_situation:
-        return about <= topic.words
-    return error in usual or (isinstance(error, Scope) and about <= topic.words | _words_around(scope))
-
-
-def _may_be_lent(error: Callee, scope: Scope, topic: Topic) -> bool:
-    """`LicenceExpired` is not for a licence that is short."""
-    about, is_situation = _meaning(scope.module, error)
-    return is_builtin(error) or not is_situation or bool(about & topic.words - {"not"})
+def _is_command(scope: Scope) -> bool:
+    return scope.name.strip("_") == "main" or any(name.endswith(("command", "group")) for name in scope.decorators)
 
 
 @cached
-def _lineage(module: Module, error: Callee) -> frozenset[str]:
-    return lineage(error)
+def _topic_of(scope: Scope, voter: Precedent) -> _Topic:
+    assert voter.test
+    is_of_state = {node.id for node in walk(voter.test) if isinstance(node, ast.Name)} == {scope.receiver}
+    return _Topic("RuntimeError" if is_of_state else suited_exception([voter.test]), _words_in(voter.test, voter.text))
 
 
-@cached
-def _meaning(module: Module, error: Callee) -> tuple[frozenset[str], bool]:
-    """The words of its name that say what it is about, and whether they name one situation."""
-    name, package = name_of(error), module.package.name.lower()
-    about = frozenset(word for word in words_of(name) - _GENERAL_WORDS if word not in package)
-    return about | frozenset(re.findall(r"40\d", name)), bool(_SITUATION.search(name))
+def _words_in(test: ast.expr, message: ast.expr | None) -> frozenset[str]:
+    nodes = walk(test) + walk(message) if message else walk(test)
+    return _words_of(" ".join(str(node.value) if isinstance(node, ast.Constant) else last_name(node) for node in nodes))
 
 
-@cached
-def _words_around(scope: Scope) -> frozenset[str]:
-    return words_of(f"{scope.module.name.partition('.')[2]} {scope.qualname}")
+def _words_of(text: str) -> frozenset[str]:
+    """Without their endings, so that `supports` and `supported` agree."""
+    found = set(map(str.lower, re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])", text))) - _FILLER
+    return frozenset(re.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word) for word in found)
+
+
+def _may_leak(site: Site[ast.Assert], condition: ast.expr, model: Precedent) -> bool:
+    """In a view, the application's handlers may send the client any class of its own."""
+    is_plain = all(argument is model.message or status_passed(argument) for argument in arguments_of(model.call))
+    if model.status and not (is_plain and _tests_the_request(site, condition)):
+        return True
+    is_sent = model.status or (is_in_view(site.scope) and not is_builtin(model.way.error))
+    return bool(is_sent) and tells_too_much(site, condition, site.node.msg)
+
+
+def _tests_the_request(site: Site[ast.Assert], condition: ast.expr) -> bool:
+    """Whether it is about the form of what was sent, and not about who sent it or what the server has."""
+    text = site.module.segment(site.node)
+    # A constant may be a limit or a list of choices. One that must be equalled is a gate.
+    variables = [name for name in read_in(condition) if not name.isupper() or "==" in text]
+    is_of_form = variables and not names_a_secret(condition) and not _NO_BAD_REQUEST.search(text)
+    return bool(is_of_form) and all(holds_what_was_sent(site.scope, name) for name in variables)
