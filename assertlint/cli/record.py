@@ -64,7 +64,7 @@ def _answer(entry: _Entry, judgement: Judgement, resolver: Resolver, workspace: 
         return answer
     site = site_of(judgement, workspace)
     try:
-        accepted(site, entry.failure, resolver.for_file(entry.path))
+        accepted(site, entry.failure)
     except RefusedError as error:
         raise FileError(entry.path, f"the `failure` for line {entry.row} is refused: {error}") from None
     return answer._replace(failure=entry.failure, worded_for=message_words(site.node))

@@ -60,7 +60,7 @@ def _stored(
     from assertlint.fix.proposal import RefusedError, accepted
 
     try:
-        failure, message = accepted(site, statement, settings)
+        failure, message = accepted(site, statement)
     except RefusedError as reason:
         return None, None, str(reason)
     if not compiles(site, message) or (settings.style == "project" and not _compiler_takes(site, failure)):

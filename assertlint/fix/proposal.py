@@ -23,7 +23,6 @@ from assertlint.fix.names import Names
 from assertlint.index.names import lineage, qualified
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, last_name, walk
-from assertlint.settings.model import Settings
 from assertlint.settings.template import CONDITION, MESSAGE
 
 __all__ = ["RefusedError", "accepted"]
@@ -36,7 +35,7 @@ _Passed = dict[Precedent, ast.expr]  # what each statement of the project's has 
 _Accepted = tuple[Failure, ast.expr | Message]
 
 
-def accepted(site: Site[ast.Assert], statement: str, settings: Settings) -> _Accepted:
+def accepted(site: Site[ast.Assert], statement: str) -> _Accepted:
     """With its message, which is the assert's own node if it repeats that. Raises RefusedError."""
     node, call = _parsed(statement)
     name, names = dotted(call.func), Names(site)

@@ -35,7 +35,7 @@ _USUAL_IF_NARROW = 0.5  # the same for a name such as `CircularDependency`
 _MOST_OF_A_FILE = 80
 _MOST_MODELS = 4  # of one class, whose statements are tried
 
-_FILLER = words("self cls the for and with this that but got not must error exception")
+_FILLER = words("self cls the for and with this that but got not must error exception isinstance")
 _GENERAL = words("invalid bad illegal valu input validation argument parameter usag user fatal http request general")
 _SITUATION = re.compile(
     r"(?<!Malform)(?<!Fail)ed(?![a-z])|(?:No|Not|Too|OutOf)[A-Z]|Conflict|Timeout|Already|Missing|Exists|Unknown|Duplicate"
@@ -85,6 +85,8 @@ def _weights(scope: Scope, topic: _Topic) -> dict[Precedent, float]:
 def _suits(voter: Precedent, scope: Scope, topic: _Topic, is_alike: bool) -> bool:
     """`BadSql` is no habit for checks that are not about SQL, and `LicenceExpired` is not for a short licence."""
     error = voter.way.error
+    if error == "Exception" and topic.builtin == "TypeError":  # whatever catches that catches this too
+        return False
     if is_builtin(error):
         is_general = error in (topic.builtin, "ValueError", "Exception", "SystemExit") or voter.way.callee != error
         return is_alike or is_general or (error == "RuntimeError" and _share(scope, error) >= _USUAL_IF_NARROW)
