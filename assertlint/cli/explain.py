@@ -25,6 +25,7 @@ from assertlint.sources.testcode.contents import holds_tests
 
 # A place as any report prints it, so that it can be pasted.
 _TARGET = re.compile(r"(.+?)(?::cell ?(\d{1,9}))?:(\d{1,9})(?::\d+)?:?", re.DOTALL)
+_IS_TEST_CODE = "test code is never reported"
 
 
 class _Target(NamedTuple):
@@ -112,7 +113,7 @@ def _in_full(chosen: Sequence[Judgement], findings: Sequence[Finding], resolver:
     @cache
     def why_left_out(path: str) -> str:
         if is_passed_over(path, resolver, force_exclude=False) or _holds_tests(path, resolver):
-            return "test code is never reported"
+            return _IS_TEST_CODE
         return "the file is excluded, unless you name it" if is_passed_over(path, resolver, force_exclude=True) else ""
 
     at: defaultdict[Place, list[Finding]] = defaultdict(list)
@@ -121,7 +122,8 @@ def _in_full(chosen: Sequence[Judgement], findings: Sequence[Finding], resolver:
     blocks = []
     for judgement in chosen:
         own = at[judgement.place]
-        if reason := why_left_out(judgement.path):
+        reason = why_left_out(judgement.path)
+        if reason and (own or judgement.unreported or reason == _IS_TEST_CODE):
             judgement, own = judgement._replace(unreported=(reason,)), []
         blocks.append("\n".join(explanation(judgement, own, context)) + "\n")
     return "\n".join(blocks)

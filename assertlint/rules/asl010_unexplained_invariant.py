@@ -16,9 +16,9 @@ There is no fix, because only the author can say why the condition should hold.
 
 ```python
 def _halves(items):
-    halves = items[::2], items[1::2]
-    assert sum(map(len, halves)) == len(items)
-    return halves
+    left, right = items[::2], items[1::2]
+    assert len(left) + len(right) == len(items)
+    return left, right
 ```
 
 ## Not reported

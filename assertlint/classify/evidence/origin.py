@@ -85,7 +85,8 @@ def _made_for_users(case: Case, origin: Origin) -> Iterator[Cue]:
 @cached
 def _results(scope: Scope) -> set[str]:
     """The variables that a function makes and then returns."""
-    returned = (dotted(site.node.value) for site in scope.sites if isinstance(site.node, ast.Return))
+    values = (site.node.value for site in scope.sites if isinstance(site.node, ast.Return))
+    returned = (dotted(item) for value in values for item in (value.elts if isinstance(value, ast.Tuple) else [value]))
     return {name for name in returned if name in scope.bindings and name not in scope.parameters}
 
 
