@@ -1,6 +1,6 @@
 """Times the language server from an edit to its diagnostics, on the tree of speed.py, and watches its memory.
 
-usage: python benchmarks/server.py [--edits N] [--cached]
+usage: python benchmarks/server.py [--edits N]
 
 Run it on a quiet Linux machine. Ruff checks the whole tree between the files, so that a slow spell hits both alike.
 """
@@ -17,7 +17,7 @@ from statistics import median, quantiles
 
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
-from speed import CACHED, EDITED_FILES, RUFF, make_tree, run
+from speed import EDITED_FILES, RUFF, make_tree, run
 
 ROUNDS = 4  # over the same files, so that what the first has to read does not count as growth
 
@@ -63,7 +63,7 @@ def sample(tree):
 
 
 def edited(text, number):
-    """With a new assert before an old one. It parses, is like no earlier text, and outdates a function's verdicts."""
+    """With a new assert before an old one. It parses, and is like no earlier text."""
     lines = text.split("\n")
     rows = [node.lineno - 1 for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Assert)]
     rows = [row for row in rows if lines[row].lstrip().startswith("assert")]
@@ -100,20 +100,16 @@ async def measure(tree, edits):
         (f"Opening a file for the first time, median of {len(paths)}", median(opened[: len(paths)])),
     ]:
         print(f"| {title} | {seconds:.3f} s | {seconds / median(ruff):.2f} times ruff |")
-    peaks = ", ".join(f"{max(each):.0f}" for each in memory)
+    peaks = ", ".join(f"{max(sizes):.0f}" for sizes in memory)
     print(f"\nMost memory in each round of {len(typed) // ROUNDS} edits, which must not grow: {peaks} MB")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edits", type=int, default=1000)
-    parser.add_argument("--cached", action="store_true", help="run `assertlint check` on the tree first")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         tree = make_tree(Path(scratch) / "tree")
-        time.sleep(2.5)  # a file's times are trusted only once they are a little old, as in any real checkout
-        if arguments.cached:
-            run(CACHED, tree)
         asyncio.run(measure(tree, arguments.edits))
 
 

@@ -70,10 +70,6 @@ def make_tree(folder):
     return folder
 
 
-def append_a_line(path, generator):
-    path.write_bytes(path.read_bytes() + b"\nEDITED = %d\n" % generator.randrange(1000))
-
-
 def edit_a_function(path, generator):
     """Puts a statement before the last one of a function that is chosen at random."""
     lines = path.read_bytes().splitlines(keepends=True)
@@ -97,12 +93,12 @@ def first_commits(tree, repeats):
         yield run(HOOK, tree, *generator.sample(paths, FILES_IN_A_COMMIT))
 
 
-def commits(tree, edit):
+def commits(tree):
     """The cost of checking one edited file, for a seeded sample of the files that have an assert."""
     generator = random.Random(0)
     run(CACHED, tree)
     for path in generator.sample(files_with_asserts(tree), EDITED_FILES):
-        edit(path, generator)
+        edit_a_function(path, generator)
         yield run(CACHED, tree, path)
 
 
@@ -146,8 +142,6 @@ def report_spread(title, costs, ruff):
 
 
 def measure_tree(tree, repeats, release):
-    # The cache trusts a file's times only once they are a little old, as in any real checkout.
-    time.sleep(2.5)
     filling = run(CACHED, tree)
     commands = [RUFF, f"{COLD} --output-format concise", COLD, CACHED, f"{COLD} --diff"]
     commands += [f"{shlex.quote(str(release.absolute()))} check --no-cache"] if release else []
@@ -160,13 +154,10 @@ def measure_tree(tree, repeats, release):
     report("`check`, filling the cache, once", filling, ruff, "ruff")
     report("`check`, cached", cached, ruff, "ruff")
     report("`check --no-cache --diff`", diff, cold, "`check --no-cache`")
-    styles = (f"assertlint convert --no-cache --diff --style {style}" for style in ("project", "raise"))
-    report(
-        "`convert --diff --style project`", *in_turns(repeats, *((each, tree) for each in styles)), "`--style raise`"
-    )
+    (converting,) = in_turns(min(repeats, 3), ("assertlint convert --no-cache --diff --style project", tree))
+    report("`convert --diff --style project`", converting, ruff, "ruff")
     report_spread("`check`, after an edit in a function of mypy/checker.py", checker_edits(tree, repeats), ruff)
-    report_spread("`check FILE`, after an edit in a function", commits(tree, edit_a_function), ruff)
-    report_spread("`check FILE`, after a line is appended", commits(tree, append_a_line), ruff)
+    report_spread("`check FILE`, after an edit in a function", commits(tree), ruff)
     report_spread(f"the hook's first run, on {FILES_IN_A_COMMIT} files", first_commits(tree, repeats), ruff)
 
 
