@@ -1,6 +1,7 @@
 """Decides what a statement becomes, and whether that is safe. It works on `ast` alone, so a plain check stays fast."""
 
 import ast
+import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -15,6 +16,7 @@ from assertlint.fix.failures import (
     workable_ways,
 )
 from assertlint.fix.form import why_not_a_call
+from assertlint.fix.grounds.clauses import NewError
 from assertlint.fix.grounds.compilers import may_break_the_graph, unknown_decorator
 from assertlint.fix.grounds.contracts import handed_outside, helper_for_tests
 from assertlint.fix.grounds.handlers import handler_in_the_way
@@ -122,10 +124,12 @@ def _who_would_notice(
     # Only a user who chose the class has agreed to update the tests.
     is_chosen = settings.converts or is_the_projects or settings.exceptions == "builtin" or (rule and rule.exception)
     tests: tuple[Evidence, ...] = ()
-    for lineage in dict.fromkeys(_lineage(failure) for failure in failures if failure.error != "AssertionError"):
+    for failure in (failure for failure in failures if failure.error != "AssertionError"):
+        lineage, (origin, _, name) = _lineage(failure), failure.error.rpartition(".")
+        is_usual = is_the_projects and bool(origin and re.search(rf"raise [\w.]*\b{name}\(", site.module.text))
         holding, noticing = tests_in_the_way(site, lineage, edits_tests=settings.converts)
         tests += holding + noticing
-        ground = ground or helper_for_tests(site.scope) or handler_in_the_way(site, lineage)
+        ground = ground or helper_for_tests(site.scope) or handler_in_the_way(site, NewError(lineage, is_usual))
         ground = ground or (None if is_the_projects else handed_outside(site.scope))
         ground = ground or next(iter(holding if is_chosen else tests), None)
     return ground, tuple(dict.fromkeys(tests))
@@ -194,7 +198,7 @@ def _raising_the_message(site: Site[ast.Assert], message: ast.expr, settings: Se
     error = full_name(definition) if definition else qualified(site.scope, raised) or last_name(raised)
     failure = Failure(f"raise {MESSAGE}", error=error, lineage=lineage_of(site.scope, raised))
     plan = _plan(site, [Written(Guard(site.node.test, message, failure), frozenset())], Reasons(), settings)
-    handler = helper_for_tests(site.scope) or handler_in_the_way(site, _lineage(failure))
+    handler = helper_for_tests(site.scope) or handler_in_the_way(site, NewError(_lineage(failure)))
     tests = tests_in_the_way(site, _lineage(failure), edits_tests=False).noticing
     plan = plan._replace(fix=Fix(True, "Raise the exception", ""), evidence=(*filter(None, [handler]), *tests))
     if plan.evidence:

@@ -1,7 +1,4 @@
-"""What the `try` and `with` statements of one function do with an error of a new class.
-
-A class is given by its lineage: its own last name and those of its bases.
-"""
+"""What the `try` and `with` statements of one function do with an error of a new class."""
 
 import ast
 import re
@@ -10,26 +7,39 @@ from typing import NamedTuple
 from assertlint.findings import Evidence
 from assertlint.index.handlers import Handler, handlers_of
 from assertlint.index.index import cached
-from assertlint.index.names import home_of, lineage_of, method, qualified, resolve
+from assertlint.index.names import home_of, lineage_of, qualified, resolve
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, last_name, own_nodes, root_name, walk
 
-Lineage = frozenset[str]
-
-ASSERTION = frozenset({"AssertionError", "Exception", "BaseException"})
+_ASSERTION = frozenset({"AssertionError", "Exception", "BaseException"})
 _UNKNOWN = "?"  # stands for the classes in a parameter or an attribute
 _CLASS_NAME = re.compile(r"^_*[A-Z]\w*[a-z]|error$|timeout$")
-_ENDS_THE_PROGRAM = re.compile(r"(?:\b_?(?:die|fail)|^fatal|parser\.error)$")
-_STATUS = re.compile(r"(?i)status|exit|code|^rc$|^ret")
+_MAY_CATCH = re.compile(r"except|suppress|exit__")
+_REPORTING = re.compile(r"^print$|\.(?:warn|warning|error|exception|critical|print_exc|echo)$")
+# A call that ends the program, or a reply with a status from 400 to 599 or with the key "error".
+_FAILING = re.compile(
+    r"""(?s)[\w.]*(?:\b_?(?:die|fail|fatal\w*)|parser\.error)\(|return .*(?:[ =(][45]\d\d\b(?<!return ...)|["']error["'])"""
+)
+_SETS_STATUS = re.compile(r"(?i)[\w.]*(?:status|exit|code|rc|ret)\w* = (?:[12]|\S*EXIT\w*)$")
+
+
+class NewError(NamedTuple):
+    lineage: frozenset[str]  # the last names of its class and of that one's bases
+    is_usual: bool = False  # the project's own class, which the file already raises for its handlers to report
+
+    @property
+    def telling(self) -> frozenset[str]:
+        """The classes that catch either it or an AssertionError, but not both."""
+        return self.lineage ^ _ASSERTION
 
 
 class Outcome(NamedTuple):
     obstacle: Evidence | None
-    leaving: Lineage | None  # what goes on in place of the AssertionError; None if nothing further up could tell
+    leaving: NewError | None  # what goes on in place of the AssertionError; None if nothing further up could tell
 
 
-def around(site: Site[ast.AST], new: Lineage) -> Outcome:
+def around(site: Site[ast.AST], new: NewError) -> Outcome:
     """For an error that is raised in a statement."""
     outcome = Outcome(None, new)
     for inner in site.outwards():
@@ -39,31 +49,32 @@ def around(site: Site[ast.AST], new: Lineage) -> Outcome:
 
 
 @cached
-def _at_block(site: Site[ast.AST], new: Lineage) -> Outcome:
+def _at_block(site: Site[ast.AST], new: NewError) -> Outcome:
     managers = [item.context_expr for item in getattr(site.node, "items", ())]
     if managers and "enter_context(" in site.scope.text:
         calls = (node for node in walk(site.node) if isinstance(node, ast.Call))
         managers += [call.args[0] for call in calls if last_name(call.func) == "enter_context" and call.args]
     for manager in managers:
-        if obstacle := _entering(site.scope, manager, new):
-            return Outcome(obstacle, None)
+        for home, node in [(site.scope, manager), *_assigned(site.scope, dotted(manager))]:
+            if obstacle := catching_in_call(home, node, new):
+                return Outcome(obstacle, None)
     handlers = [handler._replace(caught=_caught(handler)) for handler in handlers_of(site)]
-    before = next((handler for handler in handlers if handler.caught & ASSERTION), None)
-    after = next((handler for handler in handlers if handler.caught & {*new, _UNKNOWN}), None)
+    before = next((handler for handler in handlers if handler.caught & _ASSERTION), None)
+    after = next((handler for handler in handlers if handler.caught & {*new.lineage, _UNKNOWN}), None)
     if before and before is after:
         obstacle = _class_test(before, new)
         return Outcome(obstacle, new if _raises_again(before) and not obstacle else None)
-    if before and (not after or "AssertionError" in before.caught - new):
+    if before and (not after or "AssertionError" in before.caught - new.lineage):
         return _stopped(before, "would stop catching the error")
     if not after:
         return Outcome(None, new)
-    if not _fails(after):
+    if not (_fails(after) or (new.is_usual and _reports(after))):
         return _stopped(after, "would swallow the new error and carry on")
     if before or _raises_again(after):
         return Outcome(None, None if before else new)
     raised = getattr(after.body[-1], "exc", None)
     translated = lineage_of(site.scope, raised.func if isinstance(raised, ast.Call) else raised)
-    return Outcome(None, translated if "Exception" in translated else None)
+    return Outcome(None, NewError(translated) if "Exception" in translated else None)
 
 
 def _stopped(handler: Handler, clause: str) -> Outcome:
@@ -97,38 +108,24 @@ def _raises_again(handler: Handler) -> bool:
     return any(not node.exc or dotted(node.exc) == handler.bound for node in raises)
 
 
+def _reports(handler: Handler) -> bool:
+    """Whether it logs, shows or keeps the error."""
+    nodes = (node for statement in handler.body for node in walk(statement))
+    return any(last_name(node) == handler.bound or _REPORTING.search(dotted(node)) for node in nodes)
+
+
 def _fails(handler: Handler) -> bool:
     """Whether it raises, ends the program with an error, or reports the error and gives a failing status."""
-    *earlier, last = handler.body or [ast.Pass()]
-    match last:
-        case ast.Expr(value=ast.Call(func=called, args=[] | [ast.Constant(0 | None)])) if last_name(called) == "exit":
-            return False
-        case ast.Expr(value=ast.Call(func=called)) if _ENDS_THE_PROGRAM.search(dotted(called)):
-            return True
-        case ast.Return(value=ast.Call() | ast.Tuple() | ast.Dict() as reply):
-            nodes = walk(reply)
-            shows_it = any(last_name(node) == handler.bound for node in nodes) and any(
-                _is_text(node, "error") for node in nodes
-            )
-            return shows_it or any(_is_within(node, 400, 599) for node in nodes)
-    statuses = [last.value] if isinstance(last, ast.Return) else []
-    for node in handler.body:
-        if isinstance(node, ast.Assign) and _STATUS.search(last_name(node.targets[0])):
-            statuses.append(node.value)
-    reports = any(isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) for node in earlier)
-    is_failing = any(_is_within(status, 1, 2) or "EXIT" in last_name(status) for status in statuses)
-    return (reports and is_failing) or not handler.goes_on
+    if not handler.body:
+        return False
+    *earlier, last = map(handler.scope.module.segment, handler.body)
+    if re.search(r"exit\((?:0|None)?\)$", last):
+        return False
+    has_status = re.fullmatch(r"return (?:[12]|\S*EXIT\w*)", last) or any(map(_SETS_STATUS.match, [*earlier, last]))
+    return bool(_FAILING.match(last) or (has_status and earlier)) or not handler.goes_on
 
 
-def _is_text(node: ast.AST, text: str) -> bool:
-    return isinstance(node, ast.Constant) and node.value == text
-
-
-def _is_within(node: ast.AST | None, least: int, most: int) -> bool:
-    return isinstance(node, ast.Constant) and type(node.value) is int and least <= node.value <= most
-
-
-def _class_test(handler: Handler, new: Lineage) -> Evidence | None:
+def _class_test(handler: Handler, new: NewError) -> Evidence | None:
     """As `isinstance(error, ValueError)` is. One that picks the new class out in order to fail is welcome."""
     nodes = [node for statement in handler.body for node in walk(statement)]
     harmless: set[ast.AST | None] = set()
@@ -136,49 +133,42 @@ def _class_test(handler: Handler, new: Lineage) -> Evidence | None:
         if isinstance(node, ast.Call | ast.Raise | ast.ExceptHandler):
             harmless.add(getattr(node, "func", None) or getattr(node, "exc", None) or getattr(node, "type", None))
         elif isinstance(node, ast.If) and isinstance(node.test, ast.Call) and _fails(handler._replace(body=node.body)):
-            harmless.update(inner for inner in walk(node.test) if last_name(inner) in new)
-        elif last_name(node) in new ^ ASSERTION and node not in harmless:
+            harmless.update(inner for inner in walk(node.test) if last_name(inner) in new.lineage)
+        elif last_name(node) in new.telling and node not in harmless:
             place = handler.scope.module.place(node)
             return Evidence("handler", f"{place.brief} tests an error for `{last_name(node)}`", place)
     return None
 
 
-def told_to_catch(scope: Scope, call: ast.AST, new: Lineage) -> Evidence | None:
-    """A call that is given one class and not the other, as `suppress` and `retry` are."""
-    while isinstance(call, ast.Call):
+def catching_in_call(scope: Scope, call: ast.AST, new: NewError) -> Evidence | None:
+    """For a decorator, a context manager or a call that is given a function. It may be told what to catch."""
+    callees = []
+    while isinstance(call, ast.Call) and last_name(call.func) not in ("isinstance", "issubclass"):
         for value in [*call.args, *(keyword.value for keyword in call.keywords)]:
             for node in value.elts if isinstance(value, ast.Tuple | ast.List) else [value]:
-                if last_name(node) in new ^ ASSERTION and last_name(call.func) not in ("isinstance", "issubclass"):
+                if last_name(node) in new.telling:
                     place = scope.module.place(node)
                     return Evidence("handler", f"{place.brief} singles out `{last_name(node)}`", place)
+        callees += call.args[:1] if last_name(call.func) == "partial" else []
         call = call.func
-    return None
-
-
-def _entering(scope: Scope, manager: ast.expr, new: Lineage) -> Evidence | None:
-    for home, node in [(scope, manager), *_assigned(scope, dotted(manager))]:
-        if obstacle := told_to_catch(home, node, new):
-            return obstacle
-        definition = resolve(home, node.func) if isinstance(node, ast.Call) else None
-        if isinstance(definition, Scope) and definition.kind == "class":
-            definition = method(definition, "__exit__") or method(definition, "__aexit__")
-        if isinstance(definition, Scope) and (obstacle := catching_for_others(definition, new)):
-            return obstacle
-    return None
+    found = (resolve(scope, callee) for callee in [call, *callees])
+    return next(filter(None, (catching_for_others(taker, new) for taker in found if isinstance(taker, Scope))), None)
 
 
 @cached
-def catching_for_others(definition: Scope, new: Lineage) -> Evidence | None:
+def catching_for_others(definition: Scope, new: NewError) -> Evidence | None:
     """A handler in a decorator, a context manager or a taker of callbacks, around the code that it is given."""
-    if definition.function and definition.name in ("__exit__", "__aexit__"):
-        return _class_test(Handler(definition, "", definition.place, new, [], definition.function.body, None), new)
     pending = [definition]
     for scope in pending:
-        if "except" in scope.text or "suppress" in scope.text:
-            pending += scope.children
-            for site in scope.sites:
-                if site.parent and (obstacle := around(site, new).obstacle) and _runs_other_code(site):
-                    return obstacle
+        pending += scope.children if _MAY_CATCH.search(scope.text) else []
+        if scope.name in ("__exit__", "__aexit__") and scope.function:
+            if obstacle := _class_test(
+                Handler(scope, "", scope.place, new.lineage, [], scope.function.body, None), new
+            ):
+                return obstacle
+        for site in scope.sites if _MAY_CATCH.search(scope.text) else ():
+            if site.parent and (obstacle := around(site, new).obstacle) and _runs_other_code(site):
+                return obstacle
     return None
 
 

@@ -5,7 +5,7 @@ import re
 import sys
 
 from assertlint.findings import Evidence, Place
-from assertlint.fix.grounds.clauses import Lineage
+from assertlint.fix.grounds.clauses import NewError
 from assertlint.fix.grounds.compilers import compiler_of
 from assertlint.fix.grounds.libraries import Handing, handings, outside_names, written
 from assertlint.index.callers import named_by
@@ -38,19 +38,24 @@ def helper_for_tests(scope: Scope) -> Evidence | None:
     return None
 
 
-def probed(scope: Scope, new: Lineage) -> Evidence | None:
+def probed(scope: Scope, new: NewError) -> Evidence | None:
     name, place = scope.name, scope.place
-    probing = new & _PROBING_ERRORS if name in _PROBED else new & {"AttributeError"} if scope.is_property else set()
-    if probing or (name in _CONVERTING and new & {"TypeError", "ValueError"}):
+    probing = _PROBING_ERRORS if name in _PROBED else {"AttributeError"} if scope.is_property else set()
+    if new.lineage & ({"TypeError", "ValueError"} if name in _CONVERTING else probing):
         return _ground(f"code that probes `{name}` ({place.brief}) would swallow the new error", place)
     return None
 
 
-def framework_in_the_way(scope: Scope, new: Lineage) -> Evidence | None:
+def framework_in_the_way(scope: Scope, new: NewError) -> Evidence | None:
     name, place = scope.name, scope.place
-    if name in ("to_python", "to_url") and "ValueError" in new and scope.owner and "regex" in scope.owner.bindings:
+    if (
+        name in ("to_python", "to_url")
+        and "ValueError" in new.lineage
+        and scope.owner
+        and "regex" in scope.owner.bindings
+    ):
         return _ground(f"a ValueError in `{name}` ({place.brief}) would only make the route not match", place)
-    if new.isdisjoint({"ValueError", "AssertionError"}) and _is_run_by_pydantic(scope):
+    if new.lineage.isdisjoint({"ValueError", "AssertionError"}) and _is_run_by_pydantic(scope):
         return _ground(f"pydantic runs `{name}` ({place.brief}), and would let the new error escape", place)
     return None
 

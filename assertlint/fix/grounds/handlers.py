@@ -1,123 +1,188 @@
-"""A handler that would treat a new class differently, in the assert's function or up to three callers away."""
+"""A handler that would treat a new class differently, in the assert's function or up to three callers away.
+
+The search goes upwards by text. It parses only a function that may have such a handler, and the chain that led there.
+"""
 
 import ast
 import re
+from collections.abc import Iterable
 
-from assertlint.findings import Evidence
-from assertlint.fix.grounds.clauses import Lineage, around, catching_for_others, told_to_catch
+from assertlint.findings import Evidence, Place
+from assertlint.fix.expectations.reach import package_of
+from assertlint.fix.grounds.clauses import NewError, Outcome, around, catching_for_others, catching_in_call
 from assertlint.fix.grounds.contracts import framework_in_the_way, probed
-from assertlint.fix.grounds.routes import MOST_CALLERS, calls_taking, holders_of, own_callee, ways_in
-from assertlint.fix.grounds.watching import watchers_of
-from assertlint.index.callers import named_by
+from assertlint.fix.grounds.routes import Carrier, Link, carriers_of, decorated_text, holders_of, links_in, mentions_at
 from assertlint.index.index import cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
-from assertlint.index.scope import Scope
+from assertlint.index.names import ancestry
+from assertlint.index.scope import CONSTRUCTORS, Scope
 from assertlint.index.site import Site
-from assertlint.index.syntax import is_special, last_name
+from assertlint.index.syntax import DEFINITIONS, is_special
 
-_MOST_STORES = 3  # from one variable or table to the next
-_REGISTERING = re.compile(rb"(?:handler|on_error)\w*\(\s*AssertionError")
+_MOST_CALLERS = 3
+_MOST_STORES = 3  # from one name or table to the next
+_MOST_HOLDERS = 25  # files; a commoner name counts only where it stands under a handler
+_REGISTERING = re.compile(r"(?:handler|on_error)\w*\(\s*AssertionError")
+_RUNS_OTHER_CODE = re.compile(r"(?s)def \w+\((?:.*\bdef |.*\byield\b|(\w+).*?[ (]\1\()|class .*def __a?exit__")
 
 
-def handler_in_the_way(site: Site[ast.AST], new: Lineage) -> Evidence | None:
+def handler_in_the_way(site: Site[ast.AST], new: NewError) -> Evidence | None:
     """Its sentence is a clause."""
-    obstacle, leaving = around(site, new)
+    obstacle, leaving = _inside(site, new)
     if not leaving:
         return obstacle
-    found = probed(site.scope, leaving) or _above(site.scope, leaving, MOST_CALLERS, False)
-    return found or _registered(site.module, leaving)
+    return probed(site.scope, leaving) or _leaving(site.scope, leaving) or _registered(package_of(site.module), leaving)
 
 
 @cached
-def _above(scope: Scope, new: Lineage, callers: int, is_deferred: bool) -> Evidence | None:
-    """For an error that leaves a scope. With `is_deferred`, it comes when the scope's result is used."""
-    if obstacle := framework_in_the_way(scope, new) or _decorating(scope, new) or _by_computed_name(scope, new):
+def _leaving(scope: Scope, new: NewError) -> Evidence | None:
+    module, span = scope.module, scope.module.span_at(scope.row)
+    if not span:
+        importers = map(module.index.module_at, module.index.files_with(module.stem, module))
+        rows = ((importer, row) for importer in importers for row in importer.rows_with(module.stem))
+        nested = (
+            importer.sites_at(row) for importer, row in rows if re.match(r" +(from|import) ", importer.lines[row])
+        )
+        return _first(around(site, new).obstacle for sites in nested for site in sites)
+    carriers = [
+        carrier._replace(is_lazy=carrier.is_lazy or span.row != scope.row) for carrier in carriers_of(module, span)
+    ]
+    if scope.owner and scope.name in CONSTRUCTORS:
+        bases = (base for base in ancestry(scope.owner)[:3] if isinstance(base, Scope) and "cls(" in base.text)
+        makers = [(base.module, base.module.span_at(row)) for base in bases for row in _rows_calling_cls(base)]
+        carriers += [carrier for home, maker in makers if maker for carrier in carriers_of(home, maker)]
+    elif scope.owner and is_special(scope.name):
+        carriers = [Carrier(module, scope.owner.name, "class", scope.row, is_lazy=True)]
+    return _first(_above(carrier.module, carrier, new, _MOST_CALLERS, _MOST_STORES) for carrier in carriers)
+
+
+def _rows_calling_cls(cls: Scope) -> list[int]:
+    return [row for row in cls.module.rows_with("cls", cls) if "cls(" in cls.module.lines[row]]
+
+
+def _first(found: Iterable[Evidence | None]) -> Evidence | None:
+    return next(filter(None, found), None)
+
+
+@cached
+def _above(home: Module, carrier: Carrier, new: NewError, callers: int, stores: int) -> Evidence | None:
+    if carrier.kind in ("function", "method") and (obstacle := _by_computed_name(home, new)):
         return obstacle
-    if not callers:
+    paths = [home.path] if carrier.kind == "field" else home.index.files_with(carrier.name, home)
+    if len(paths) > _MOST_HOLDERS:
+        callers, stores = 1, 0
+    for module in map(home.index.module_at, paths):
+        if (
+            carrier.kind == "variable"
+            and module is not home
+            and (len(paths) > _MOST_HOLDERS or "import" not in module.text)
+        ):
+            continue
+        is_watching = module.package is not home.package or module.package.standalone or _has_sign(module, new)
+        for link in links_in(module, carrier) if is_watching or callers > 1 or module is home else ():
+            if (is_watching and _may_catch(link, new)) or _beyond(link, new, callers, stores):
+                for mention in mentions_at(link):
+                    obstacle, leaving = _at(mention, link, new)
+                    if obstacle or (leaving and (obstacle := _beyond(link, leaving, callers, stores))):
+                        return obstacle
+    return None
+
+
+def _beyond(link: Link, new: NewError, callers: int, stores: int) -> Evidence | None:
+    """For an error that no handler stops at a row."""
+    module, row = link.module, link.row
+    while module.lines[row].lstrip().startswith("@") and row + 1 < len(module.lines):
+        row += 1  # a decorator runs with its function
+    span = module.span_at(row)
+    steps = [(holder, callers, stores - 1) for holder in holders_of(link)] if stores else []
+    steps += [(caller, callers - 1, stores) for caller in carriers_of(module, span)] if span and callers > 1 else []
+    return _first(_above(carrier.module, carrier, new, *limits) for carrier, *limits in steps)
+
+
+def _at(mention: Mention, link: Link, new: NewError) -> Outcome:
+    site, scope = mention.site, mention.site.scope
+    found: list[Evidence | None] = []
+    if link.is_value and (link.carrier.is_lazy or not mention.call or ast.Lambda in map(type, mention.chain)):
+        takers = (node for node in mention.chain if isinstance(node, ast.Call) and node is not mention.call)
+        found += (catching_in_call(scope, call, new) for call in takers)
+        runner = scope.child_at(site) if isinstance(site.node, DEFINITIONS) else scope
+        if runner.kind == "function" and link.carrier.is_lazy:
+            found += (around(later, new).obstacle for later in runner.sites if later.place.row > link.row)
+        elif runner.kind == "function":
+            found.append(catching_for_others(runner, new))
+    return Outcome(_first(found), None) if any(found) else _inside(site, new)
+
+
+def _inside(site: Site[ast.AST], new: NewError) -> Outcome:
+    """What becomes of an error until it leaves the outermost function."""
+    outcome = around(site, new)
+    if outcome.leaving and (obstacle := _wrapping(site.scope, outcome.leaving)):
+        return Outcome(obstacle, None)
+    return outcome
+
+
+@cached
+def _wrapping(scope: Scope, new: NewError) -> Evidence | None:
+    """A decorator, a framework, or the function that another one stands in."""
+    outer = scope.parent
+    if not outer:
         return None
-    is_implicit = is_special(scope.name) and named_by(scope) is scope
-    is_deferred = (
-        is_deferred or is_implicit or (scope.kind == "function" and bool(scope.module.rows_with("yield", scope)))
+    found = [framework_in_the_way(scope, new), *(catching_in_call(outer, node, new) for node in scope.decorator_list)]
+    for mention in (
+        scope.module.mentions(scope.name, scope.module.rows_with(scope.name, outer)) if outer.function else ()
+    ):
+        link = Link(scope.module, mention.place.row, Carrier(scope.module, scope.name, "function"))
+        found.append(_at(mention, link, new).obstacle if mention.site.scope is outer else None)
+    return _first(found) or _wrapping(outer, new)
+
+
+def _may_catch(link: Link, new: NewError) -> bool:
+    module, span = link.module, link.module.span_at(link.row)
+    if not span or not _has_sign(module, new) or module.package.standalone:
+        return True
+    return "pydantic" in module.text or any(
+        sign.search(decorated_text(module, span)) for sign in _signs(package_of(module), new)
     )
-    for mention in ways_in(scope, new, callers):
-        is_called = (mention.call or scope.is_property) and ast.Lambda not in map(type, mention.chain)
-        if obstacle := _through(mention, new, callers - 1, is_deferred or not is_called):
-            return obstacle
-    return None
-
-
-def _through(first: Mention, new: Lineage, callers: int, is_value: bool) -> Evidence | None:
-    """A mention counts as a call. If it gives a value that may be called later, so do those of its holders."""
-    pending, seen = [(first, 0)], {first.site}
-    for mention, stores in pending:
-        site, scope = mention.site, mention.site.scope
-        if is_value and (obstacle := _taker_catches(mention, new)):
-            return obstacle
-        obstacle, leaving = around(site, new)
-        if obstacle:
-            return obstacle
-        if isinstance(site.node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
-            scope = scope.child_at(site)  # as a base, a decorator or a default
-        is_run = scope is not site.scope or scope.kind == "function" or mention.call
-        if leaving and is_run and (obstacle := _above(scope, leaving, callers, is_value and _returns(mention))):
-            return obstacle
-        for held in holders_of(mention) if is_value and stores < _MOST_STORES else ():
-            if held.site not in seen:
-                seen.add(held.site)
-                pending.append((held, stores + 1))
-    return None
-
-
-def _returns(mention: Mention) -> bool:
-    return isinstance(mention.site.node, ast.Return) and not mention.call
-
-
-def _taker_catches(mention: Mention, new: Lineage) -> Evidence | None:
-    site = mention.site
-    takers = [site.scope.child_at(site)] if isinstance(site.node, ast.FunctionDef | ast.AsyncFunctionDef) else []
-    for call in calls_taking(mention):
-        if obstacle := told_to_catch(site.scope, call, new):
-            return obstacle
-        given = call.args[0] if last_name(call.func) == "partial" and call.args else call
-        if given is not mention.node and (taker := own_callee(site.scope, given)):
-            takers.append(taker)
-    return next(filter(None, (catching_for_others(taker, new) for taker in takers)), None)
-
-
-def _decorating(scope: Scope, new: Lineage) -> Evidence | None:
-    for definition in filter(None, [scope, scope.owner]):
-        for decorator in definition.decorator_list:
-            outer = definition.parent or definition
-            taker = own_callee(outer, decorator)
-            if obstacle := told_to_catch(outer, decorator, new) or (taker and catching_for_others(taker, new)):
-                return obstacle
-    return None
-
-
-def _by_computed_name(scope: Scope, new: Lineage) -> Evidence | None:
-    word = "setattr" if scope.is_setter or scope.name == "__setattr__" else "getattr"
-    return _computed_in(scope.module, word, new) if scope.kind == "function" and named_by(scope) is scope else None
 
 
 @cached
-def _computed_in(module: Module, word: str, new: Lineage) -> Evidence | None:
+def _has_sign(module: Module, new: NewError) -> bool:
+    return "pydantic" in module.text or any(sign.search(module.text) for sign in _signs(package_of(module), new))
+
+
+@cached
+def _signs(near: Module, new: NewError) -> list[re.Pattern[str]]:
+    """Patterns for code that may tell the classes apart: by name, or through an alias, a decorator or the like."""
+    signs = {word: re.compile(rf"{word}(?<!raise {word})(?![\w(`]|: \w)") for word in new.telling}
+    others = set()
+    for word, sign in signs.items():
+        for text in map(near.index.text_of, near.index.files_with(word, near)):
+            for found in sign.finditer(text):
+                start = max(text.rfind("\ndef ", 0, found.start()), text.rfind("\nclass ", 0, found.start())) + 1
+                if _RUNS_OTHER_CODE.match(text, start, found.start()) and found.start() - start < 3000:
+                    others.update(re.findall(r"^\w+ (\w+)", text[start : found.start()]))
+                others.update(re.findall(r"^(\w+) = ", text[text.rfind("\n", 0, found.start()) + 1 : found.start()]))
+    return [*signs.values(), re.compile(r"except \(?\*?(?:self\.)?[a-z_]+[:,) ]"), *map(re.compile, others)]
+
+
+@cached
+def _by_computed_name(module: Module, new: NewError) -> Evidence | None:
     """A `getattr` or `setattr` with a computed name, under a handler, may reach anything in its file."""
-    rows = [row for row in module.rows_with(word) if watchers_of(module, new).may_follow(word, 1, module, row)]
-    for mention in module.mentions(word, rows):
-        is_computed = mention.call and not all(isinstance(node, ast.Constant) for node in mention.call.args[1:2])
-        for way in [mention, *holders_of(mention)] if is_computed else ():
-            if obstacle := around(way.site, new).obstacle:
+    for word in ("getattr", "setattr") if "attr(" in module.text and _has_sign(module, new) else ():
+        links = (Link(module, row, Carrier(module, word, "function")) for row in module.rows_with(word))
+        for mention in module.mentions(word, [link.row for link in links if _may_catch(link, new)]):
+            is_computed = mention.call and not all(isinstance(node, ast.Constant) for node in mention.call.args[1:2])
+            if is_computed and (obstacle := around(mention.site, new).obstacle):
                 return obstacle
     return None
 
 
 @cached
-def _registered(module: Module, new: Lineage) -> Evidence | None:
+def _registered(near: Module, new: NewError) -> Evidence | None:
     """As with `@app.errorhandler(AssertionError)`, which serves the whole package."""
-    paths = module.index.files_with("AssertionError", module) if "AssertionError" not in new else []
-    paths = [path for path in paths if _REGISTERING.search(module.index.texts.of(path))]
-    for mention in (found for path in paths for found in module.index.module_at(path).mentions("AssertionError")):
-        if isinstance(mention.parent, ast.Call) and re.search("handler|on_error", last_name(mention.parent.func)):
-            return Evidence("handler", f"the handler in {mention.place.brief} would stop getting it", mention.place)
+    for path in near.index.files_with("AssertionError", near) if "AssertionError" in new.telling else ():
+        if found := _REGISTERING.search(text := near.index.text_of(path)):
+            place = Place(path, text.count("\n", 0, found.start()) + 1, 1)
+            return Evidence("handler", f"the handler in {place.brief} would stop getting it", place)
     return None

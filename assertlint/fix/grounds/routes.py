@@ -1,187 +1,163 @@
-"""The mentions through which a function may be run: calls, and the tables, fields and variables that hold it."""
+"""The rows through which a function may be run: its calls, and the tables and fields that hold it.
+
+They are found by text, which errs towards too many. Only `mentions_at` parses, and it tells namesakes apart.
+"""
 
 import ast
 import re
 from collections.abc import Iterator
-from functools import partial
-from itertools import pairwise
+from typing import Literal, NamedTuple
 
-from assertlint.fix.expectations.reach import package_of
-from assertlint.fix.grounds.clauses import Lineage
-from assertlint.fix.grounds.libraries import outside_names
-from assertlint.fix.grounds.watching import CALLED_AS_THE_CLASS, watchers_of
-from assertlint.index.callers import Use, uses
+from assertlint.index.callers import refers_to
 from assertlint.index.index import cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
-from assertlint.index.names import ancestry, resolve
-from assertlint.index.scope import CONSTRUCTORS, Scope
-from assertlint.index.syntax import dotted, is_special, last_name, root_name, words
+from assertlint.index.outline import Span
+from assertlint.index.scope import CONSTRUCTORS
+from assertlint.index.syntax import is_special
 
-MOST_CALLERS = 3
 _MOST_NAMESAKES = 2  # files that define a method, for its name alone to mean it
-_STORING = words("append add insert extend setdefault update")
 _BUILTIN_METHODS = frozenset({*dir(str), *dir(list), *dir(dict), *dir(set), "read", "write", "close"})
+_NO_USE = re.compile(r"\s*(?:from |import |__all__|(?:async )?def [^=]*$|\w+: [^=]*$)")
+_METHOD = re.compile(r"@staticmethod|def \w+\(\s*(?:self|cls)\b")
+_TARGETS = re.compile(r"\s*(?:class (\w+)|([\w., ]+?)(?:\[.*\]|: .*)? = |([\w.]+)\.(?:append|add|setdefault|update)\()")
 
 
-def ways_in(scope: Scope, new: Lineage, callers: int) -> Iterator[Mention]:
-    if scope.kind == "module":
-        yield from _imports_of(scope.module)
-        return
-    is_special_method = scope.owner and is_special(scope.name)
-    if is_special_method and scope.name not in CALLED_AS_THE_CLASS and callers < MOST_CALLERS:
-        return
-    targets = [scope.owner if scope.owner and is_special_method else scope]
-    for decorator, name in zip(scope.decorator_list, scope.decorators, strict=True):
-        if name.endswith(".validator") and scope.owner:
-            targets.append(scope.owner)
-        elif isinstance(dispatcher := resolve(scope.parent or scope, _before_register(decorator)), Scope):
-            targets.append(dispatcher)
-        elif scope.parent and (taker := own_callee(scope.parent, decorator)):
-            yield from _kept_by(taker)
-    yield from _calls_of_cls(scope.owner) if scope.owner and scope.name in CONSTRUCTORS else ()
-    watchers = watchers_of(scope.module, new)
-    for target in targets:
-        found = uses(target, watchers.files_for(target, callers), partial(watchers.may_follow, target.name, callers))
-        yield from (use.mention for use in found if _is_likely(use, target) and _may_call(use.mention))
+class Carrier(NamedTuple):
+    """A name through which the error may come."""
+
+    module: Module
+    name: str
+    kind: Literal["function", "method", "class", "variable", "field"]
+    row: int = 0  # of a `def`
+    owner: str = ""  # the class of a method
+    is_lazy: bool = False  # whether the error comes only when the result of a call is used
 
 
-def _imports_of(module: Module) -> Iterator[Mention]:
-    """Those that may stand under a handler, which is any that is indented."""
-    for importer in map(module.index.module_at, module.index.files_with(module.stem, module)):
-        for row in importer.rows_with(module.stem):
-            if re.match(r"\s+(?:from|import) ", importer.lines[row]):
-                yield from (Mention(site, (site.node, site.node)) for site in importer.sites_at(row)[-1:])
+class Link(NamedTuple):
+    """A row that has a carrier's name."""
+
+    module: Module
+    row: int
+    carrier: Carrier
+
+    @property
+    def is_value(self) -> bool:
+        """Whether it gives something that may be run later."""
+        line = self.module.lines[self.row]
+        return self.carrier.is_lazy or f"{self.carrier.name}(" not in line or "lambda" in line
 
 
-def _calls_of_cls(cls: Scope) -> Iterator[Mention]:
-    for ancestor in ancestry(cls)[:3]:  # a distant base makes every class of the project
-        if isinstance(ancestor, Scope) and "cls(" in ancestor.text:
-            rows = [row for row in ancestor.module.rows_with("cls", ancestor) if "cls(" in ancestor.module.lines[row]]
-            yield from (mention for mention in ancestor.module.mentions("cls", rows) if mention.call)
-
-
-def _before_register(decorator: ast.expr) -> ast.expr | None:
-    node = decorator.func if isinstance(decorator, ast.Call) else decorator
-    return node.value if isinstance(node, ast.Attribute) and node.attr == "register" else None
-
-
-def _is_likely(use: Use, target: Scope) -> bool:
-    """A method of an unknown object may be ours if the function names our class, or hardly any other has it."""
-    mention = use.mention
-    if isinstance(mention.node, ast.Constant):
-        return last_name(getattr(mention.parent, "func", None)) in ("getattr", "setattr", "methodcaller")
-    if use.is_certain or not target.owner:
-        return True
-    if not (mention.call or target.is_property or _is_rare(target)):
-        return False
-    is_near = target.owner.name in mention.site.scope.text
-    return is_near or (target.name not in _BUILTIN_METHODS and _is_rare(target))
+def decorated_text(module: Module, span: Span) -> str:
+    """A function's code with its decorators, and perhaps a little more."""
+    earliest = max(span.start - 400, 0)
+    return module.masked[max(module.masked.rfind("\n\n", earliest, span.start), earliest) : span.end]
 
 
 @cached
-def _is_rare(method: Scope) -> bool:
-    texts = map(method.index.texts.of, method.index.files_with(method.name, method.module))
-    return sum(f"def {method.name}(".encode() in text for text in texts) <= _MOST_NAMESAKES
-
-
-def _may_call(mention: Mention) -> bool:
-    """Not in an annotation, a test of a class, or the start of `Class.member`."""
-    chain = mention.chain
-    if isinstance(mention.parent, ast.Attribute | ast.Compare):
-        return False
-    for node, parent in pairwise(chain):
-        if node is getattr(parent, "annotation", None) or node is getattr(parent, "returns", None):
-            return False
-        if isinstance(parent, ast.Call) and last_name(parent.func) in ("isinstance", "issubclass", "super", "cast"):
-            return bool(mention.call)
-    return True
-
-
-def own_callee(scope: Scope, call: ast.AST) -> Scope | None:
-    """The project's function or class that a call or a decorator runs."""
-    while isinstance(call, ast.Call):
-        call = call.func
-    found = resolve(scope, call)
-    if found is None and isinstance(call, ast.Attribute) and not outside_names(scope, call):  # as in `registry.add`
-        found = _only_method(package_of(scope.module), call.attr)
-    return found if isinstance(found, Scope) else None
-
-
-@cached
-def _only_method(near: Module, name: str) -> Scope | None:
-    paths = [] if name in _BUILTIN_METHODS else near.index.files_with(name, near)
-    modules = [near.index.module_at(path) for path in paths if f"def {name}(".encode() in near.index.texts.of(path)]
-    rows = [(module, span.row) for module in modules[:2] for span in module.spans if span.name == name]
-    return rows[0][0].scope_at(rows[0][1]) if len(rows) == 1 else None
-
-
-def calls_taking(mention: Mention) -> Iterator[ast.Call]:
-    """The calls that have a mention among their arguments."""
-    for node, parent in pairwise(mention.chain):
-        if isinstance(parent, ast.Call) and node is not parent.func:
-            yield parent
-
-
-def holders_of(mention: Mention) -> Iterator[Mention]:
-    """The mentions of the variables, fields and tables that a statement puts a value in."""
-    site = mention.site
-    for target in _targets(site.node):
-        while isinstance(target, ast.Subscript | ast.Call):
-            target = target.value if isinstance(target, ast.Subscript) else getattr(target.func, "value", target.func)
-        yield from _reads(site.scope, dotted(target))
-    for call in calls_taking(mention):
-        if taker := own_callee(site.scope, call):
-            yield from _kept_by(taker)
-
-
-def _targets(node: ast.AST) -> list[ast.expr]:
-    match node:
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=table, attr=name))) if name in _STORING:
-            return [table]
-        case ast.With(items=items):
-            return [item.optional_vars for item in items if item.optional_vars]
-    targets = getattr(node, "targets", None) or filter(None, [getattr(node, "target", None)])
-    return [part for target in targets for part in getattr(target, "elts", [target])]
-
-
-@cached
-def _reads(scope: Scope, name: str) -> list[Mention]:
-    """A local variable is sought in its function, a field in its file, and a module's variable everywhere."""
-    module, word = scope.module, name.rpartition(".")[2]
-    if scope.kind == "function" and name in scope.bindings and "." not in name:
-        is_local = scope.bindings[name][0].how != "global"
-        found = module.mentions(word, module.rows_with(word, scope if is_local else None))
-    elif "." in name or scope.kind == "class":
-        found = (mention for mention in module.mentions(word) if isinstance(mention.node, ast.Attribute))
-    else:
-        found = _imported_reads(word, module)
-    return [mention for mention in found if isinstance(getattr(mention.node, "ctx", None), ast.Load)]
-
-
-def _imported_reads(word: str, home: Module) -> Iterator[Mention]:
-    for module in map(home.index.module_at, home.index.files_with(word, home)):
-        bindings = module.top.bindings
-        names = [name for name, bound in bindings.items() if bound[0].origin.endswith(f".{word}")]
-        if module is home or (word not in bindings and ("*" in bindings or module.holds(home.stem))):
-            names.append(word)
-        for name in names:
-            yield from module.mentions(name)
-
-
-@cached
-def _kept_by(taker: Scope) -> list[Mention]:
-    """The reads of the tables and fields in which a registry or a constructor keeps what it is given."""
-    pending = taker.definitions("__init__") if taker.kind == "class" else [taker]
-    found: list[Mention] = []
-    for scope in pending:
-        pending += scope.children
-        for site in scope.sites:
-            value = getattr(site.node, "value", None)
-            stored = value.args[-1:] if isinstance(site.node, ast.Expr) and isinstance(value, ast.Call) else [value]
-            if any(dotted(node) in scope.parameters for node in stored):
-                for target in _targets(site.node):
-                    table = target.value if isinstance(target, ast.Subscript) else target
-                    if root_name(table) not in scope.parameters:
-                        found += (read for read in _reads(scope, dotted(table)) if read.site.scope is not scope)
+def carriers_of(module: Module, span: Span) -> list[Carrier]:
+    """What callers write for a function, and where its decorators may put it."""
+    text = decorated_text(module, span)
+    decorators = re.findall(r"(?m)^\s*@(?:(\w+)\.)*(\w+)", text.rpartition(f"def {span.name}")[0].rpartition("def ")[2])
+    header = module.masked[max(module.masked.rfind("class ", 0, span.start), 0) :][:100]
+    owner = "".join(re.findall(r"^class (\w+)", header)) if span.indent and _METHOD.search(text) else ""
+    found = [Carrier(module, span.name, "method" if owner else "function", span.row, owner, "yield" in text)]
+    if owner and is_special(span.name):
+        is_called = span.name in (*CONSTRUCTORS, "__call__")
+        found = [Carrier(module, owner, "class", span.row, "", span.name == "__call__")] if is_called else []
+    for before, name in decorators:
+        if name == "validator" and owner:
+            found.append(Carrier(module, owner, "class", span.row))
+        elif name == "register" and before:
+            found.append(Carrier(module, before, "variable"))
+        elif name not in ("property", "staticmethod", "classmethod", "setter"):
+            found += _tables_of(module, name)
     return found
+
+
+@cached
+def _tables_of(near: Module, taker: str) -> list[Carrier]:
+    """Those in which a registry of that name keeps what it is given."""
+    found: list[Carrier] = []
+    definers = _definers(near, taker)
+    for module in map(near.index.module_at, definers if len(definers) <= _MOST_NAMESAKES else ()):
+        for span in (span for span in module.spans if span.name == taker):
+            storing = (
+                line for line in module.lines[span.row : span.last_row + 1] if re.search(r"\] = |\.a\w+\(", line)
+            )
+            found += (table for line in storing for table in _targets(module, line, is_local=False))
+    return found
+
+
+def _definers(near: Module, name: str) -> list[str]:
+    header = f"def {name}(".encode()
+    return [path for path in near.index.files_with(name, near) if header in near.index.texts.of(path)]
+
+
+def holders_of(link: Link) -> list[Carrier]:
+    """The other names, subclasses, tables and fields that a row gives its carrier to."""
+    module, line = link.module, _first_line(link.module, link.row)
+    if renamed := re.search(rf"\b{link.carrier.name} as (\w+)", module.lines[link.row]):
+        return [Carrier(module, renamed[1], "variable", is_lazy=link.carrier.is_lazy)]
+    if not link.is_value:
+        return []
+    registry = re.match(r"\s*(?:\w+\.)*(\w+)\(", line)
+    found = _targets(module, line, is_local=module.span_at(link.row) is not None and "[" not in line.partition("=")[0])
+    return found or (_tables_of(module, registry[1]) if registry else [])
+
+
+def _targets(module: Module, line: str, *, is_local: bool) -> list[Carrier]:
+    found = _TARGETS.match(line)
+    names = re.findall(r"[\w.]+", "".join(filter(None, found.groups()))) if found else []
+    fields = [Carrier(module, name.rpartition(".")[2], "field") for name in names if "." in name]
+    is_assigned_locally = is_local and found and found[2]
+    return fields + [Carrier(module, name, "variable") for name in names if "." not in name and not is_assigned_locally]
+
+
+def _first_line(module: Module, row: int) -> str:
+    """Of the statement that a row belongs to."""
+    while row > 1 and module.lines[row - 1].partition("#")[0].rstrip().endswith((",", "(", "[", "{", "\\")):
+        row -= 1
+    return module.lines[row]
+
+
+def links_in(module: Module, carrier: Carrier) -> Iterator[Link]:
+    name = carrier.name
+    for row in module.rows_with(name):
+        line = module.lines[row]
+        is_test = carrier.kind == "class" and f"{name}(" not in line and ("isinstance(" in line or f"{name}." in line)
+        if f"{name} as " in line or not (is_test or _NO_USE.match(line) or "import " in _first_line(module, row)):
+            if carrier.kind not in ("method", "field") or _may_be_the_member(Link(module, row, carrier)):
+                yield Link(module, row, carrier)
+
+
+def _may_be_the_member(link: Link) -> bool:
+    name, line = link.carrier.name, link.module.lines[link.row]
+    if f".{name}" not in line:
+        return "attr(" in line
+    return link.carrier.kind == "field" or bool(re.search(rf"(?:self|cls|\))\.{name}\b", line)) or _is_likely(link)
+
+
+def _is_likely(link: Link) -> bool:
+    """A method of an unknown object may be ours if the function names our class, or hardly any other has it."""
+    module, carrier, span = link.module, link.carrier, link.module.span_at(link.row)
+    return carrier.owner in (module.text[span.start : span.end] if span else module.text) or _is_rare(*carrier[:2])
+
+
+@cached
+def _is_rare(home: Module, method: str) -> bool:
+    return method not in _BUILTIN_METHODS and len(_definers(home, method)) <= _MOST_NAMESAKES
+
+
+def mentions_at(link: Link) -> Iterator[Mention]:
+    """Those that may really mean its carrier."""
+    carrier = link.carrier
+    target = carrier.module.scope_at(carrier.row) if carrier.row else None
+    target = target.owner if target and carrier.kind == "class" else target
+    for mention in link.module.mentions(carrier.name, [link.row]):
+        if isinstance(mention.node, ast.alias):
+            yield mention
+        elif target and (meant := refers_to(mention, target)) is not False:
+            yield from [mention] if meant or (target.owner and _is_likely(link)) else []
+        elif not target and isinstance(getattr(mention.node, "ctx", None), ast.Load):
+            yield mention
