@@ -1,7 +1,6 @@
 """Decides what a statement becomes, and whether that is safe. It works on `ast` alone, so a plain check stays fast."""
 
 import ast
-import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -124,12 +123,10 @@ def _who_would_notice(
     # Only a user who chose the class has agreed to update the tests.
     is_chosen = settings.converts or is_the_projects or settings.exceptions == "builtin" or (rule and rule.exception)
     tests: tuple[Evidence, ...] = ()
-    for failure in (failure for failure in failures if failure.error != "AssertionError"):
-        lineage, (origin, _, name) = _lineage(failure), failure.error.rpartition(".")
-        is_usual = is_the_projects and bool(origin and re.search(rf"raise [\w.]*\b{name}\(", site.module.text))
+    for lineage in dict.fromkeys(_lineage(failure) for failure in failures if failure.error != "AssertionError"):
         holding, noticing = tests_in_the_way(site, lineage, edits_tests=settings.converts)
         tests += holding + noticing
-        ground = ground or helper_for_tests(site.scope) or handler_in_the_way(site, NewError(lineage, is_usual))
+        ground = ground or helper_for_tests(site.scope) or handler_in_the_way(site, NewError(lineage, is_the_projects))
         ground = ground or (None if is_the_projects else handed_outside(site.scope))
         ground = ground or next(iter(holding if is_chosen else tests), None)
     return ground, tuple(dict.fromkeys(tests))

@@ -80,7 +80,7 @@ class Index:
 
     def files_with(self, word: str, near: Module) -> list[str]:
         """The modules that hold a word, nearest first, among those of a package and those that import it. No tests."""
-        paths = [path for path in self._holders(near.package.root, word) if path != near.path]
+        paths = [path for path in self.holders(near.package.root, word) if path != near.path]
         folder, root = os.path.dirname(near.path) + os.sep, near.package.root + os.sep
         paths.sort(key=lambda path: (not path.startswith(folder), not path.startswith(root)))
         return [near.path, *paths] if near.holds(word) else paths
@@ -105,7 +105,8 @@ class Index:
         return [path for path in holders if imports_name(self.texts.of(path), package.name)]
 
     @cached
-    def _holders(self, root: str, word: str) -> list[str]:
+    def holders(self, root: str, word: str) -> list[str]:
+        """The same in no order, for the package at `root`."""
         package = self.project.packages.get(root)
         if not package:
             return []

@@ -72,20 +72,29 @@ class Group:
         self._texts = texts
         self.paths = paths
         self._searches = 0
+        self._containing: dict[bytes, list[str]] = {}  # for the files on disk
         self._table: defaultdict[bytes, list[str]] = defaultdict(list)  # by word, for the files on disk
 
     def holding(self, word: str) -> list[str]:
         """The sorted paths of the files that hold a whole word, be it only in a comment."""
         texts, wanted = self._texts, word.encode(errors="replace")
-        self._searches += 1
-        if self._searches == _SEARCHES_WORTH_A_TABLE:
+        self._searches += wanted not in self._containing
+        if self._searches >= _SEARCHES_WORTH_A_TABLE and not self._table:
             self._fill_table()
-        if self._searches < _SEARCHES_WORTH_A_TABLE:
-            listed, unlisted = [], self.paths
-        else:
+        if self._table:
             listed = [path for path in self._table.get(wanted, ()) if path not in texts.buffers]
-            unlisted = self.paths.intersection(texts.buffers)
+            unlisted = list(self.paths.intersection(texts.buffers))
+        else:
+            listed, unlisted = [], self.containing(wanted)
         return sorted(listed + [path for path in unlisted if next(_offsets(texts.of(path), wanted), None) is not None])
+
+    def containing(self, part: bytes) -> list[str]:
+        """The same for any bytes. The answer outlives an index, which is dropped when memory is short."""
+        texts = self._texts
+        if part not in self._containing:
+            self._containing[part] = [path for path in self.paths if part in texts.on_disk(path)]
+        unsaved = [path for path in self.paths.intersection(texts.buffers) if part in texts.buffers[path]]
+        return sorted(unsaved + [path for path in self._containing[part] if path not in texts.buffers])
 
     def _fill_table(self) -> None:
         for path in self.paths:

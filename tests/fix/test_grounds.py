@@ -318,7 +318,7 @@ def test_the_cache_follows_the_grounds(write, project, cli, edit):
     ("text", "words"),
     [
         (AREA + "if __name__ == '__main__':\n    area(1)\n", "a.py:4 starts a program"),
-        (AREA + "print(area(1))\n", "nothing imports it, and a.py:4 does work"),
+        (AREA + "print(area(1))\n", "a.py:4 does work"),
     ],
 )
 def test_a_script_is_known_by_a_line(note, text, words):

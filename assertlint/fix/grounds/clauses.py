@@ -12,6 +12,7 @@ from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import dotted, last_name, own_nodes, root_name, walk
 
+SWALLOWS = "would swallow the new error and carry on"
 _ASSERTION = frozenset({"AssertionError", "Exception", "BaseException"})
 _UNKNOWN = "?"  # stands for the classes in a parameter or an attribute
 _CLASS_NAME = re.compile(r"^_*[A-Z]\w*[a-z]|error$|timeout$")
@@ -19,14 +20,14 @@ _MAY_CATCH = re.compile(r"except|suppress|exit__")
 _REPORTING = re.compile(r"^print$|\.(?:warn|warning|error|exception|critical|print_exc|echo)$")
 # A call that ends the program, or a reply with a status from 400 to 599 or with the key "error".
 _FAILING = re.compile(
-    r"""(?s)[\w.]*(?:\b_?(?:die|fail|fatal\w*)|parser\.error)\(|return .*(?:[ =(][45]\d\d\b(?<!return ...)|["']error["'])"""
+    r"""[\w.]*(?:\b_?(?:die|fail|fatal)|parser\.error)\(|return .*(?:[,=] ?[45]\d\d\b|.error['"]:)""", re.S
 )
 _SETS_STATUS = re.compile(r"(?i)[\w.]*(?:status|exit|code|rc|ret)\w* = (?:[12]|\S*EXIT\w*)$")
 
 
 class NewError(NamedTuple):
     lineage: frozenset[str]  # the last names of its class and of that one's bases
-    is_usual: bool = False  # the project's own class, which the file already raises for its handlers to report
+    is_the_projects: bool = False  # then it is meant to reach the handlers that report the project's errors
 
     @property
     def telling(self) -> frozenset[str]:
@@ -68,13 +69,13 @@ def _at_block(site: Site[ast.AST], new: NewError) -> Outcome:
         return _stopped(before, "would stop catching the error")
     if not after:
         return Outcome(None, new)
-    if not (_fails(after) or (new.is_usual and _reports(after))):
-        return _stopped(after, "would swallow the new error and carry on")
+    if not (_fails(after) or (new.is_the_projects and _reports(after))):
+        return _stopped(after, SWALLOWS)
     if before or _raises_again(after):
         return Outcome(None, None if before else new)
     raised = getattr(after.body[-1], "exc", None)
     translated = lineage_of(site.scope, raised.func if isinstance(raised, ast.Call) else raised)
-    return Outcome(None, NewError(translated) if "Exception" in translated else None)
+    return Outcome(None, new._replace(lineage=translated) if "Exception" in translated else None)
 
 
 def _stopped(handler: Handler, clause: str) -> Outcome:
@@ -161,11 +162,9 @@ def catching_for_others(definition: Scope, new: NewError) -> Evidence | None:
     pending = [definition]
     for scope in pending:
         pending += scope.children if _MAY_CATCH.search(scope.text) else []
-        if scope.name in ("__exit__", "__aexit__") and scope.function:
-            if obstacle := _class_test(
-                Handler(scope, "", scope.place, new.lineage, [], scope.function.body, None), new
-            ):
-                return obstacle
+        leaving = scope.function.body if scope.name in ("__exit__", "__aexit__") and scope.function else []
+        if leaving and (obstacle := _class_test(Handler(scope, "", scope.place, new.lineage, [], leaving, None), new)):
+            return obstacle
         for site in scope.sites if _MAY_CATCH.search(scope.text) else ():
             if site.parent and (obstacle := around(site, new).obstacle) and _runs_other_code(site):
                 return obstacle

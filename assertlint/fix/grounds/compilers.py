@@ -3,16 +3,15 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from assertlint.fix.grounds.libraries import handings, outside_names, written
 from assertlint.index.callers import uses
 from assertlint.index.index import Index, cached
-from assertlint.index.names import qualified, resolve
+from assertlint.index.names import resolve
 from assertlint.index.scope import CONSTRUCTORS, Scope
-from assertlint.index.syntax import dotted, last_name, words
+from assertlint.index.syntax import dotted, last_name, walk, words
 
 
 class Compiler(NamedTuple):
@@ -44,12 +43,12 @@ _ORDINARY = sys.stdlib_module_names | words("""
     einops gym gymnasium transformers huggingface_hub lightning lightning_utilities pytorch_lightning
 """)
 _SOUNDS_COMPILING = re.compile(r"(?:^|\.)(?:\w*jit|kernel|compile|script|\w*vectorize)$")
-_COMPILING_CALLS = (b"jit(", b"kernel(", b"jit.script(", b"vectorize(", b"tf.function(", b"torch.compile(", b"numba")
+_COMPILING_CALLS = (b"jit(", b"jit.script(", b"kernel(", b"vectorize(", b"tf.function(", b"torch.compile(")
 _TENSOR_CODE = re.compile(r"\btorch\.|\bTensor\b|\.(?:shape|ndim|size\(|dim\()")
 _BEYOND_TORCHSCRIPT = re.compile(r"\b(?:try:|lambda\b|yield\b|import\b|global\b|np\.|os\.)|\*\*\w+\s*[,):]")
-# What a tensor tells without its values, and what reads them.
-_METADATA = words("shape size dim ndim numel dtype device len isinstance")
-_REDUCING = words("all any min max amin amax sum mean prod norm item equal allclose isfinite isnan isinf")
+_REDUCING = re.compile(
+    r"(?<!\bnp)(?<!math)\.(?:all|any|a?min|a?max|sum|mean|prod|norm|item|equal|allclose|isnan|isinf|isfinite)\("
+)
 _MOST_CALLERS = 2
 
 
@@ -87,9 +86,16 @@ def _given_to(definition: Scope) -> list[tuple[str, str]]:
     for decorator in definition.decorator_list:
         names = outside_names(outer, decorator) or _suspect(outer, decorator)
         found += [(written(decorator), name) for name in names]
-    for scope, call in _applications(definition):
-        found += [(written(call), name) for name in outside_names(scope, call) if _is_compiling(name)]
+    holders = [module.path, *definition.index.texts.in_package(module.package).containing(b"jit")]
+    paths = (path for path in dict.fromkeys(holders) if _may_compile(definition.index, path))
+    for use, call in () if definition.owner else handings(definition, paths):  # as in `fast = numba.njit(function)`
+        found += [(written(call), name) for name in outside_names(use.site.scope, call) if _is_compiling(name)]
     return found
+
+
+@cached
+def _may_compile(index: Index, path: str) -> bool:
+    return any(call in index.texts.of(path) for call in _COMPILING_CALLS)
 
 
 def _suspect(scope: Scope, decorator: ast.expr) -> list[str]:
@@ -106,39 +112,23 @@ def _is_compiling(name: str) -> bool:
     return bool(_SOUNDS_COMPILING.search(name)) or any(re.match(pattern, name) for pattern in _COMPILERS)
 
 
-def _applications(definition: Scope) -> Iterator[tuple[Scope, ast.Call]]:
-    """As in `fast = numba.njit(function)`."""
-    index, module = definition.index, definition.module
-    holders = () if definition.owner else index.files_with(definition.name, module)
-    if paths := tuple(path for path in holders if _may_compile(index, path)):
-        yield from ((given.mention.site.scope, given.call) for given in handings(definition, paths))
-
-
-@cached
-def _may_compile(index: Index, path: str) -> bool:
-    return any(call in index.texts.of(path) for call in _COMPILING_CALLS)
-
-
 @cached
 def may_be_scripted(scope: Scope) -> bool:
     """Whether `torch.jit.script` may reach this function, in the project's hands or in a user's."""
-    if not _may_run_in_a_graph(scope) or not scope.index.files_with("torch", scope.module):
+    index, is_forward = scope.index, scope.name == "forward"
+    if not _may_run_in_a_graph(scope) or not index.holders(scope.module.package.root, "torch"):
         return False
     if any(name.endswith(("jit.ignore", "jit.unused")) for name in scope.decorators):
         return False
-    if _BEYOND_TORCHSCRIPT.search(scope.module.masked, *_offsets(scope)) and scope.name != "forward":
-        return False
     # A parameter without an annotation is taken for a tensor, which no constant but None can stand for.
     defaults = (given.default for given in scope.parameters.values() if not given.annotation)
-    if scope.name != "forward" and any(isinstance(node, ast.Constant) and node.value is not None for node in defaults):
-        return False
-    is_tensor_code = scope.module.holds("torch") and _TENSOR_CODE.search(scope.text)
-    return bool(is_tensor_code) or _is_in_a_graph(scope, _MOST_CALLERS)
-
-
-def _offsets(scope: Scope) -> tuple[int, int]:
+    has_constants = any(isinstance(node, ast.Constant) and node.value is not None for node in defaults)
     span = scope.module.span_at(scope.row)
-    return (span.start, span.end) if span else (0, 0)
+    if not is_forward and (
+        has_constants or (span and _BEYOND_TORCHSCRIPT.search(scope.module.masked, span.start, span.end))
+    ):
+        return False
+    return bool(scope.module.holds("torch") and _TENSOR_CODE.search(scope.text)) or _is_in_a_graph(scope, _MOST_CALLERS)
 
 
 def _may_run_in_a_graph(scope: Scope) -> bool:
@@ -152,41 +142,20 @@ def _is_in_a_graph(scope: Scope, callers: int) -> bool:
         return True
     if not callers or not _may_run_in_a_graph(scope):
         return False
-    index, module = scope.index, scope.module
-    paths = [
-        path for path in index.files_with(scope.name, module) if path == module.path or b"torch" in index.texts.of(path)
-    ]
-    calls = (use.mention for use in uses(scope, paths) if use.is_certain and use.mention.call)
+    holders = scope.index.holders(scope.module.package.root, scope.name)
+    paths = {scope.module.path, *(path for path in holders if b"torch" in scope.index.texts.of(path))}
+    calls = (use.mention for use in uses(scope, sorted(paths)) if use.is_certain and use.mention.call)
     return any(_is_in_a_graph(call.site.scope, callers - 1) for call in calls)
 
 
 def may_break_the_graph(scope: Scope, condition: ast.expr) -> bool:
     """`torch.compile` keeps an assert on a tensor's values in its graph, but cannot branch on them."""
-    return "torch" in scope.module.text and _reads_values(scope, condition) and _is_in_a_graph(scope, 1)
-
-
-def _reads_values(scope: Scope, condition: ast.expr) -> bool:
-    pending: list[ast.AST] = [condition]
-    seen = set()
-    for node in pending:
-        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
-            continue
-        named = node.func if isinstance(node, ast.Call) else node
-        if isinstance(node, ast.Call | ast.Attribute) and last_name(named) in _METADATA:
-            continue
-        is_reducing = isinstance(named, ast.Attribute) and named is not node and named.attr in _REDUCING
-        if is_reducing and qualified(scope, named).partition(".")[0] in ("", "torch"):
-            return True
-        if isinstance(node, ast.Name) and node.id not in seen:
-            seen.add(node.id)
-            if _is_tensor(scope, node.id):
-                return True
-            pending += [binding.value for binding in scope.bindings.get(node.id, ()) if binding.value]
-        pending += ast.iter_child_nodes(node)
-    return False
-
-
-def _is_tensor(scope: Scope, name: str) -> bool:
-    if (parameter := scope.parameters.get(name)) and parameter.annotation:
-        return dotted(parameter.annotation).endswith("Tensor")
-    return scope.name == "forward" and name == next(iter(scope.parameters), "")
+    if "torch" not in scope.module.text:
+        return False
+    read = [last_name(node) for node in walk(condition) if isinstance(node, ast.Name)]
+    values = [condition, *(bound.value for name in read for bound in scope.bindings.get(name, ()) if bound.value)]
+    code = " ".join(map(scope.module.segment, values))
+    tensors = [name for name, given in scope.parameters.items() if dotted(given.annotation).endswith("Tensor")]
+    tensors += list(scope.parameters)[:1] if scope.name == "forward" else []
+    is_compared = any(re.search(rf"(?<![\w.]){name}(?:\[.*\])? *[<>=!]", code) for name in tensors)
+    return bool(is_compared or _REDUCING.search(code)) and _is_in_a_graph(scope, 1)

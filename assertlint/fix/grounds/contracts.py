@@ -7,9 +7,10 @@ import sys
 from assertlint.findings import Evidence, Place
 from assertlint.fix.grounds.clauses import NewError
 from assertlint.fix.grounds.compilers import compiler_of
-from assertlint.fix.grounds.libraries import Handing, handings, outside_names, written
+from assertlint.fix.grounds.libraries import handings, outside_names, written
 from assertlint.index.callers import named_by
-from assertlint.index.index import cached
+from assertlint.index.index import Index, cached
+from assertlint.index.mentions import Mention
 from assertlint.index.names import ancestry
 from assertlint.index.scope import Scope
 from assertlint.index.syntax import words
@@ -22,6 +23,7 @@ _PROBED = words("""
 _PROBING_ERRORS = words("TypeError LookupError AttributeError StopIteration StopAsyncIteration")
 _CONVERTING = words("__int__ __float__ __complex__ __index__ __array__")
 _PYDANTIC_HOOKS = words("model_post_init __post_init__ __post_init_post_parse__ validate")
+_IMPORT = re.compile(rb"\n *(?:from|import(?: \w+,)*) (\w+)")
 _HELPER_NAME = re.compile(r"assert(?:_|[A-Z]|$)")
 _HELPER_MODULE = re.compile(r"(?:^|\.)_?(?:testing|test_?utils?|utils_test|assertions)(?:\.|$)")
 
@@ -63,7 +65,7 @@ def framework_in_the_way(scope: Scope, new: NewError) -> Evidence | None:
 @cached
 def _is_run_by_pydantic(scope: Scope) -> bool:
     target = named_by(scope)
-    holders = scope.index.files_with("pydantic", scope.module)
+    holders = scope.index.holders(scope.module.package.root, "pydantic")
     if not holders or scope.kind != "function":
         return False
     libraries = [name for node in scope.decorator_list for name in outside_names(scope.parent or scope, node)]
@@ -71,35 +73,39 @@ def _is_run_by_pydantic(scope: Scope) -> bool:
         libraries += [base for base in ancestry(scope.owner) if isinstance(base, str)]
         if scope.name == "__post_init__":  # of a dataclass, which a model may have as a field
             return not set(holders).isdisjoint(scope.index.files_with(target.name, scope.module))
-    libraries += [name for given in handings(scope) for name in outside_names(given.mention.site.scope, given.call)]
+    libraries += [name for use, call in handings(scope, holders) for name in outside_names(use.site.scope, call)]
     return any(name.startswith("pydantic") for name in libraries)
 
 
 @cached
 def handed_outside(scope: Scope) -> Evidence | None:
     """The function itself, or its class, is given to code whose handlers cannot be read."""
-    if compiler_of(scope):
-        return None
-    for definition in filter(None, [scope if scope.kind == "function" else None, scope.owner]):
-        for given in handings(definition) if definition is not scope or named_by(scope) is scope else ():
-            if taker := _outside_taker(given):
-                place = given.mention.place
-                return _ground(f"{place.brief} gives `{definition.name}` to `{taker}`, which may catch errors", place)
+    index = scope.index
+    is_named = scope.kind == "function" and named_by(scope) is scope
+    for definition in filter(None, [scope if is_named else None, scope.owner]) if not compiler_of(scope) else ():
+        paths = index.holders(scope.module.package.root, definition.name)
+        for use, call in handings(definition, (path for path in paths if _calls_outside(index, path))):
+            is_field_type = definition.kind == use.site.scope.kind == "class" and use.node in call.args
+            if not is_field_type and (taker := _outside_taker(use, call)):
+                clause = f"{use.place.brief} gives `{definition.name}` to `{taker}`, which may catch errors"
+                return _ground(clause, use.place)
     return None
 
 
-def _outside_taker(given: Handing) -> str:
+@cached
+def _calls_outside(index: Index, path: str) -> bool:
+    data = b"\n" + index.texts.of(path)
+    imported = {name.decode() for name in _IMPORT.findall(data)} - sys.stdlib_module_names - {"typing_extensions"}
+    return b".add_" in data or not all(map(index.project.packages_holding, imported))
+
+
+def _outside_taker(use: Mention, call: ast.Call) -> str:
     """Of the standard library, only the parsers of options catch the errors of what they are given."""
-    scope, call = given.mention.site.scope, given.call
-    if any(keyword.arg == "type" and keyword.value in given.mention.chain for keyword in call.keywords):
-        return written(call) if written(call).endswith(("add_argument", "add_option")) or _library(scope, call) else ""
-    if scope.kind == "class" and written(call) == "staticmethod":
+    scope, callee = use.site.scope, written(call)
+    if callee.endswith(("add_argument", "add_option")):
+        return callee if any(given.arg == "type" and given.value in use.chain for given in call.keywords) else ""
+    if scope.kind == "class" and callee == "staticmethod":
         return next((base for base in ancestry(scope) if isinstance(base, str) and _is_library(base)), "")
-    is_field_type = scope.kind == "class" and given.mention.node in call.args and given.is_class
-    return "" if is_field_type else _library(scope, call)
-
-
-def _library(scope: Scope, call: ast.Call) -> str:
     return next(filter(_is_library, outside_names(scope, call)), "")
 
 

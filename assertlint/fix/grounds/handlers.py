@@ -4,15 +4,17 @@ The search goes upwards by text. It parses only a function that may have such a 
 """
 
 import ast
+import os
 import re
 from collections.abc import Iterable
 
-from assertlint.findings import Evidence, Place
-from assertlint.fix.expectations.reach import package_of
-from assertlint.fix.grounds.clauses import NewError, Outcome, around, catching_for_others, catching_in_call
+from assertlint.findings import Evidence
+from assertlint.fix.grounds.clauses import SWALLOWS, NewError, Outcome, around, catching_for_others, catching_in_call
 from assertlint.fix.grounds.contracts import framework_in_the_way, probed
-from assertlint.fix.grounds.routes import Carrier, Link, carriers_of, decorated_text, holders_of, links_in, mentions_at
-from assertlint.index.index import cached
+from assertlint.fix.grounds.listings import place_in
+from assertlint.fix.grounds.routes import Carrier, Link, carriers_of, holders_of, links_in, mentions_at
+from assertlint.fix.grounds.signs import watched_words
+from assertlint.index.index import Index, cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
 from assertlint.index.names import ancestry
@@ -24,15 +26,19 @@ _MOST_CALLERS = 3
 _MOST_STORES = 3  # from one name or table to the next
 _MOST_HOLDERS = 25  # files; a commoner name counts only where it stands under a handler
 _REGISTERING = re.compile(r"(?:handler|on_error)\w*\(\s*AssertionError")
-_RUNS_OTHER_CODE = re.compile(r"(?s)def \w+\((?:.*\bdef |.*\byield\b|(\w+).*?[ (]\1\()|class .*def __a?exit__")
 
 
 def handler_in_the_way(site: Site[ast.AST], new: NewError) -> Evidence | None:
     """Its sentence is a clause."""
-    obstacle, leaving = _inside(site, new)
+    obstacle, leaving = _inside(site, new._replace(is_the_projects=False))
     if not leaving:
         return obstacle
-    return probed(site.scope, leaving) or _leaving(site.scope, leaving) or _registered(package_of(site.module), leaving)
+    leaving = leaving._replace(is_the_projects=new.is_the_projects)
+    return (
+        probed(site.scope, leaving)
+        or _leaving(site.scope, leaving)
+        or _registered(site.index, site.module.package.root, leaving)
+    )
 
 
 @cached
@@ -44,7 +50,9 @@ def _leaving(scope: Scope, new: NewError) -> Evidence | None:
         nested = (
             importer.sites_at(row) for importer, row in rows if re.match(r" +(from|import) ", importer.lines[row])
         )
-        return _first(around(site, new).obstacle for sites in nested for site in sites)
+        sites = [site for sites in nested for site in sites]
+        in_functions = (handler_in_the_way(site, new) for site in sites if site.module.span_at(site.place.row))
+        return _first(around(site, new).obstacle for site in sites) or _first(in_functions)
     carriers = [
         carrier._replace(is_lazy=carrier.is_lazy or span.row != scope.row) for carrier in carriers_of(module, span)
     ]
@@ -67,26 +75,35 @@ def _first(found: Iterable[Evidence | None]) -> Evidence | None:
 
 @cached
 def _above(home: Module, carrier: Carrier, new: NewError, callers: int, stores: int) -> Evidence | None:
-    if carrier.kind in ("function", "method") and (obstacle := _by_computed_name(home, new)):
+    if carrier.kind in ("function", "method", "property") and (obstacle := _by_computed_name(home, new)):
         return obstacle
-    paths = [home.path] if carrier.kind == "field" else home.index.files_with(carrier.name, home)
-    if len(paths) > _MOST_HOLDERS:
-        callers, stores = 1, 0
-    for module in map(home.index.module_at, paths):
-        if (
-            carrier.kind == "variable"
-            and module is not home
-            and (len(paths) > _MOST_HOLDERS or "import" not in module.text)
-        ):
-            continue
-        is_watching = module.package is not home.package or module.package.standalone or _has_sign(module, new)
-        for link in links_in(module, carrier) if is_watching or callers > 1 or module is home else ():
-            if (is_watching and _may_catch(link, new)) or _beyond(link, new, callers, stores):
-                for mention in mentions_at(link):
-                    obstacle, leaving = _at(mention, link, new)
-                    if obstacle or (leaving and (obstacle := _beyond(link, leaving, callers, stores))):
-                        return obstacle
+    index, package = home.index, home.package
+    watched = _watched(home, carrier.name, new)
+    # The text of other packages is not searched for signs, so any of their rows may be under a handler.
+    paths = index.holders(package.root, carrier.name) if callers > 1 or index.importers(package.root) else []
+    if callers == 1 or len(paths) > _MOST_HOLDERS:
+        callers, paths = 1, [path for path in paths if not path.startswith(package.root + os.sep)]
+    for module in map(
+        index.module_at,
+        [home.path]
+        if carrier.kind == "field"
+        else sorted({*paths, *watched}, key=lambda path: (path != home.path, path)),
+    ):
+        for link in links_in(module, carrier):
+            is_near = module.package is not package or any(link.row in rows for rows in watched.get(module.path, ()))
+            for mention, is_certain in mentions_at(link) if is_near or _beyond(link, new, callers, stores) else ():
+                obstacle, leaving = _at(mention, link, new)
+                obstacle = obstacle or (leaving and _beyond(link, leaving, callers, stores))
+                if obstacle and (is_certain or not new.is_the_projects or SWALLOWS not in obstacle.sentence):
+                    return obstacle
     return None
+
+
+def _watched(home: Module, name: str, new: NewError) -> dict[str, set[range]]:
+    """The files and rows where a name may stand under a handler. A module that stands alone is read whole."""
+    if home.package.standalone or home.package.root not in home.index.project.packages:
+        return {home.path: {range(len(home.lines))}}
+    return watched_words(home.index, home.package.root, new).get(name, {})
 
 
 def _beyond(link: Link, new: NewError, callers: int, stores: int) -> Evidence | None:
@@ -137,41 +154,13 @@ def _wrapping(scope: Scope, new: NewError) -> Evidence | None:
     return _first(found) or _wrapping(outer, new)
 
 
-def _may_catch(link: Link, new: NewError) -> bool:
-    module, span = link.module, link.module.span_at(link.row)
-    if not span or not _has_sign(module, new) or module.package.standalone:
-        return True
-    return "pydantic" in module.text or any(
-        sign.search(decorated_text(module, span)) for sign in _signs(package_of(module), new)
-    )
-
-
-@cached
-def _has_sign(module: Module, new: NewError) -> bool:
-    return "pydantic" in module.text or any(sign.search(module.text) for sign in _signs(package_of(module), new))
-
-
-@cached
-def _signs(near: Module, new: NewError) -> list[re.Pattern[str]]:
-    """Patterns for code that may tell the classes apart: by name, or through an alias, a decorator or the like."""
-    signs = {word: re.compile(rf"{word}(?<!raise {word})(?![\w(`]|: \w)") for word in new.telling}
-    others = set()
-    for word, sign in signs.items():
-        for text in map(near.index.text_of, near.index.files_with(word, near)):
-            for found in sign.finditer(text):
-                start = max(text.rfind("\ndef ", 0, found.start()), text.rfind("\nclass ", 0, found.start())) + 1
-                if _RUNS_OTHER_CODE.match(text, start, found.start()) and found.start() - start < 3000:
-                    others.update(re.findall(r"^\w+ (\w+)", text[start : found.start()]))
-                others.update(re.findall(r"^(\w+) = ", text[text.rfind("\n", 0, found.start()) + 1 : found.start()]))
-    return [*signs.values(), re.compile(r"except \(?\*?(?:self\.)?[a-z_]+[:,) ]"), *map(re.compile, others)]
-
-
 @cached
 def _by_computed_name(module: Module, new: NewError) -> Evidence | None:
     """A `getattr` or `setattr` with a computed name, under a handler, may reach anything in its file."""
-    for word in ("getattr", "setattr") if "attr(" in module.text and _has_sign(module, new) else ():
-        links = (Link(module, row, Carrier(module, word, "function")) for row in module.rows_with(word))
-        for mention in module.mentions(word, [link.row for link in links if _may_catch(link, new)]):
+    for word in ("getattr", "setattr"):
+        watched = _watched(module, word, new).get(module.path, ())
+        rows = [row for row in module.rows_with(word) if any(row in part for part in watched)] if watched else []
+        for mention in module.mentions(word, rows):
             is_computed = mention.call and not all(isinstance(node, ast.Constant) for node in mention.call.args[1:2])
             if is_computed and (obstacle := around(mention.site, new).obstacle):
                 return obstacle
@@ -179,10 +168,10 @@ def _by_computed_name(module: Module, new: NewError) -> Evidence | None:
 
 
 @cached
-def _registered(near: Module, new: NewError) -> Evidence | None:
+def _registered(index: Index, root: str, new: NewError) -> Evidence | None:
     """As with `@app.errorhandler(AssertionError)`, which serves the whole package."""
-    for path in near.index.files_with("AssertionError", near) if "AssertionError" in new.telling else ():
-        if found := _REGISTERING.search(text := near.index.text_of(path)):
-            place = Place(path, text.count("\n", 0, found.start()) + 1, 1)
+    for path in index.holders(root, "AssertionError") if "AssertionError" in new.telling else ():
+        if found := _REGISTERING.search(text := index.text_of(path)):
+            place = place_in(path, text, found.start())
             return Evidence("handler", f"the handler in {place.brief} would stop getting it", place)
     return None

@@ -6,23 +6,23 @@ import re
 import sys
 
 from assertlint.findings import Evidence, Place
-from assertlint.fix.expectations.reach import package_of
-from assertlint.fix.grounds.libraries import handings
-from assertlint.fix.grounds.listings import build_listing, name_listing, renaming
-from assertlint.index.index import cached
+from assertlint.fix.grounds.listings import against_import, build_listing, name_listing, place_in, renaming
+from assertlint.index.index import Index, cached
 from assertlint.index.module import Module
-from assertlint.index.names import resolve
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
-from assertlint.index.syntax import DEFINITIONS, dotted, last_name, own_nodes, walk
+from assertlint.index.syntax import DEFINITIONS, own_nodes
 from assertlint.paths.layout import is_regular
+from assertlint.sources.project import Package
 
-_BUILD_SCRIPTS = ("setup.py", "hatch_build.py", "pdm_build.py")
-_ACTING = (ast.Call, ast.Subscript)
+_STARTS_A_PROGRAM = re.compile(r"""\nif .*["']__main__["']|\n[^\s#].*\bsys\.argv\b""")
+_DOES_WORK = re.compile(r"\n(?:(?:for|if|with) .*:\n +)?(\w+)\(")
+_SUFFIX = re.compile(r"""\.py["']""")
+_STEM = re.compile(r"""\b(\w+)(?:[/"', )]+__init__)?$""")
 _TAKES_A_FILE = re.compile(
-    r"\b(?:exec|execfile|run_path|spec_from_file_location|load_source|SourceFileLoader|copy|copy2|copyfile"
-    r"|write\w*)\(|\bsys\.executable\b"
+    r"exec(?:file)?\(|run_path|from_file_location|load_source|FileLoader|copy(?:2|file)?\(|write\w*\(|\.executable"
 )
+_IMPORT = re.compile(r"\n[ \t]*(?:from|import) (\w+)\b(?!\.)")
 
 
 def why_not_import(site: Site[ast.AST], origin: str) -> Evidence | None:
@@ -30,44 +30,44 @@ def why_not_import(site: Site[ast.AST], origin: str) -> Evidence | None:
     return _of_module(site.module, origin) or _source_taken(site.scope)
 
 
-def _ground(clause: str, place: Place) -> Evidence:
-    return Evidence("import", clause, place)
+def _of_the_file(module: Module, clause: str) -> Evidence:
+    return Evidence("import", clause, Place(module.path, 1, 1))
 
 
 @cached
 def _of_module(module: Module, origin: str) -> Evidence | None:
-    package, start = module.package, Place(module.path, 1, 1)
+    index, package, imported = module.index, module.package, _imports_at_top(module)
     if package.without_namespace(origin) == module.name:
         return None
     if "globals().clear(" in module.text:
-        return _ground("it clears its own names, as `%reset` does", start)
-    theirs, first = module.index.package_named(origin, module), origin.partition(".")[0]
-    imported = imports_at_top(module)
+        return _of_the_file(module, "it clears its own names, as `%reset` does")
+    theirs, first = index.package_named(origin, module), origin.partition(".")[0]
     is_at_hand = any(theirs.holds(name) if theirs else name.partition(".")[0] == first for name in imported)
     if theirs is package:
-        found = None if is_at_hand else _may_run_alone(module) or renaming(package_of(module))
+        found = None if is_at_hand else _may_run_alone(module) or renaming(index, package.name)
         found = found or _second_home(module) or (None if origin in imported else build_listing(module, origin))
-    elif is_at_hand:
-        found = None
-    elif theirs or origin.endswith("_checks"):
-        found = _ground(f"it does not import `{theirs.name if theirs else first}` at its top", start)
-    elif "\n# /// script" in module.text:
-        found = _ground("it declares its own dependencies", start)
-    else:
-        found = _ground("it runs before anything is installed", start) if _is_part_of_the_build(module) else None
-    return found or name_listing(module)
+        return found or name_listing(module)
+    if not is_at_hand and (theirs or origin.endswith("_checks")):
+        return _of_the_file(module, f"it does not import `{theirs.name if theirs else first}` at its top")
+    setup = index.text_of(os.path.join(os.path.dirname(module.path), "setup.py")) if package.standalone else ""
+    if not is_at_hand and ("\n# /// script" in module.text or module.stem in ("setup", *_IMPORT.findall("\n" + setup))):
+        return _of_the_file(module, "it runs without the project's dependencies")
+    return name_listing(module)
 
 
 @cached
-def imports_at_top(module: Module) -> frozenset[str]:
+def _imports_at_top(module: Module) -> frozenset[str]:
     """The modules that it imports without a condition, before it has done anything that they may depend on."""
     names: set[str] = set()
     for site in module.top.sites:
-        if isinstance(site.node, ast.Import) and not site.parent:
-            names.update(alias.name for alias in site.node.names)
-        elif isinstance(site.node, ast.ImportFrom) and not site.parent:
-            names.add(module.absolute(site.node))
-        elif isinstance(site.node, DEFINITIONS) or any(isinstance(node, _ACTING) for node in own_nodes(site.node)):
+        node = site.node
+        if isinstance(node, ast.Import | ast.ImportFrom) and not site.parent:
+            names.update(
+                [alias.name for alias in node.names] if isinstance(node, ast.Import) else [module.absolute(node)]
+            )
+        elif isinstance(node, DEFINITIONS) or any(
+            isinstance(part, ast.Call | ast.Subscript) for part in own_nodes(node)
+        ):
             break
     return frozenset(names)
 
@@ -75,33 +75,27 @@ def imports_at_top(module: Module) -> frozenset[str]:
 @cached
 def _may_run_alone(module: Module) -> Evidence | None:
     """For a file that does not import its own package."""
-    if module.stem == "__main__":
-        return _ground("it starts a program", Place(module.path, 1, 1))
-    for site in module.top.sites:
-        is_guard = isinstance(site.node, ast.If) and "__main__" in module.lines[site.node.lineno]
-        if is_guard or ("argv" in module.text and "sys.argv" in map(dotted, own_nodes(site.node))):
-            return _ground(f"{site.place.brief} starts a program", site.place)
-    if place := _named_as_a_file(module):
-        return _ground(f"{place.brief} may load or copy it without its package", place)
-    folder, start = os.path.dirname(module.path), Place(module.path, 1, 1)
-    beside = {os.path.basename(path)[:-3] for path in module.index.project.modules.get(folder, ())}
-    if siblings := (imports_at_top(module) & beside) - {module.stem, *sys.stdlib_module_names}:
-        return _ground(f"it imports its neighbour `{min(siblings)}` without their package", start)
-    work = next((site for site in module.top.sites if _does_work(site)), None)
-    is_in_data = "__init__" not in beside and is_regular(module.package.root)
+    index, text, folder = module.index, module.text, os.path.dirname(module.path)
+    if (start := _STARTS_A_PROGRAM.search(text)) or module.stem == "__main__":
+        return against_import("starts a program", place_in(module.path, text, start.start() if start else 0))
+    beside = index.project.modules.get(folder, [])
+    if place := _loaded_by_name(index, module.package).get(module.stem) or _imported_by_scripts(index, folder).get(
+        module.stem
+    ):
+        return against_import("may load or copy it without its package", place)
+    stems = {os.path.basename(path)[:-3] for path in beside}
+    if siblings := (_imports_at_top(module) & stems) - {module.stem, *sys.stdlib_module_names}:
+        return _of_the_file(module, f"it imports its neighbour `{min(siblings)}` without their package")
+    calls = _DOES_WORK.finditer(module.masked)
+    work = next((call for call in calls if call[1] == "print" or module.top.definitions(call[1])), None)
+    is_in_data = "__init__" not in stems and is_regular(module.package.root)
     if module.is_init or not (work or is_in_data) or _is_imported(module):
         return None
     if work:
-        return _ground(f"nothing imports it, and {work.place.brief} does work as a script does", work.place)
-    return _ground("nothing imports it, and its folder has no `__init__.py`", start)
-
-
-def _does_work(site: Site[ast.AST]) -> bool:
-    """Whether a statement at the top prints, or calls a function of the file for its effect."""
-    if not isinstance(site.node, ast.Expr):
-        return False
-    called = (dotted(node.func) for node in walk(site.node) if isinstance(node, ast.Call))
-    return any(name == "print" or site.scope.definitions(name) for name in called)
+        return against_import(
+            "does work as a script does, and nothing imports the file", place_in(module.path, text, work.start())
+        )
+    return _of_the_file(module, "nothing imports it, and its folder has no `__init__.py`")
 
 
 def _is_imported(module: Module) -> bool:
@@ -111,63 +105,57 @@ def _is_imported(module: Module) -> bool:
     return any(through_package.search(module.index.text_of(path)) for path in others)
 
 
-def _named_as_a_file(module: Module) -> Place | None:
-    """A string with its file name in code that runs or copies files, or an import of it without its package."""
-    index, stem, folder = module.index, re.escape(module.stem), os.path.basename(os.path.dirname(module.path))
-    file = rf"""{re.escape(folder)}[/"', )]+__init__""" if module.is_init else rf"""["'/]{stem}"""
-    as_file = re.compile(rf"""{file}\.py["']""")
-    bare_import = re.compile(rf"(?m)^[ \t]*(?:from {stem} import|import {stem}\b(?!\.))")
-    for path in index.texts.in_product().holding(module.stem):
+@cached
+def _loaded_by_name(index: Index, package: Package) -> dict[str, Place]:
+    """The modules that code which runs or copies files names, and those that are imported after a change of path."""
+    loose = (other.root for other in index.project.packages.values() if other.standalone)
+    found, files = {}, index.texts.group(f"loaders of {package.root}", [*package.files, *loose])
+    for path in files.containing(b".py"):
         text = index.text_of(path)
-        found = as_file.search(text) if ".py" in text and _TAKES_A_FILE.search(text) else None
-        # A module may be named after the library that it wraps, so only a script's folder counts as on the path.
-        is_script = os.path.dirname(path) == os.path.dirname(module.path) and "__main__" in text
-        if not found and not module.is_init and path != module.path and (is_script or "sys.path" in text):
-            found = bare_import.search(text)
-        if found:
-            return Place(path, text.count("\n", 0, found.end()) + 1, 1)
-    return None
+        ends = [suffix.start() for suffix in _SUFFIX.finditer(text)]
+        for end in ends if ends and _TAKES_A_FILE.search(text) else ():
+            if stem := _STEM.search(text, max(end - 80, 0), end):
+                found[stem[1]] = place_in(path, text, end)
+    return _bare_imports(index, files.containing(b"sys.path")) | found
+
+
+@cached
+def _imported_by_scripts(index: Index, folder: str) -> dict[str, Place]:
+    """A module may be named after the library that it wraps, so only a script's folder counts as on the path."""
+    paths = index.project.modules.get(folder, [])
+    return _bare_imports(index, [path for path in paths if b"__main__" in index.texts.of(path)])
+
+
+def _bare_imports(index: Index, paths: list[str]) -> dict[str, Place]:
+    found = {}
+    for path in paths:
+        for name in _IMPORT.finditer(text := "\n" + index.text_of(path)):
+            if name[1] not in sys.stdlib_module_names and not any(
+                not package.standalone for package in index.project.packages_holding(name[1])
+            ):
+                found[name[1]] = place_in(path, text, name.start())
+    return found
 
 
 def _second_home(module: Module) -> Evidence | None:
     for link, target in module.index.project.links.items():
         if f"{module.path}{os.sep}".startswith(target + os.sep) and len(target) > len(module.package.root):
-            return _ground(f"the link {os.path.basename(link)} gives it a second home", Place(module.path, 1, 1))
+            return _of_the_file(module, f"the link {os.path.basename(link)} gives it a second home")
     return None
-
-
-def _is_part_of_the_build(module: Module) -> bool:
-    if not module.package.standalone:
-        return False
-    scripts = [os.path.join(os.path.dirname(module.path), name) for name in _BUILD_SCRIPTS]
-    return module.path in scripts or any(
-        module.name in imports_at_top(module.index.module_at(path)) for path in scripts
-    )
 
 
 @cached
 def _source_taken(scope: Scope) -> Evidence | None:
     """Code that is sent elsewhere as text leaves its file's imports behind."""
-    if not _takes_source(package_of(scope.module)):
+    if not scope.parent:
         return None
-    for definition in scope.outwards():
-        if not definition.parent:
-            break
-        takers = [(definition.parent, node) for node in definition.decorator_list]
-        takers += [(given.mention.site.scope, given.call) for given in handings(definition)]
-        for user, node in takers:
-            called = node.func if isinstance(node, ast.Call) else node
-            own = resolve(user, called)
-            if last_name(called).startswith("getsource") or (isinstance(own, Scope) and _sends_source(own)):
-                place = user.module.place(node)
-                return _ground(f"{place.brief} takes the source of `{definition.name}`", place)
-    return None
-
-
-@cached
-def _takes_source(near: Module) -> bool:
-    return any(near.index.files_with(word, near) for word in ("getsource", "getsourcelines"))
-
-
-def _sends_source(function: Scope) -> bool:
-    return function.kind == "function" and bool(re.search(r"getsource(?:lines)?\(", function.text))
+    index, decorators = scope.index, [name.rpartition(".")[2] for name in scope.decorators]
+    for path in index.texts.in_package(scope.module.package).containing(b"getsource"):
+        module = index.module_at(path)
+        if not scope.owner and (found := re.search(rf"{scope.name}(?<=[(.]{scope.name})[,)]", module.text)):
+            return against_import(
+                f"may take the source of `{scope.name}`", place_in(path, module.text[1:], found.start())
+            )
+        if any(span.name in decorators and "getsource" in module.text[span.start : span.end] for span in module.spans):
+            return against_import(f"takes the source of `{scope.name}`", scope.module.place(scope.decorator_list[0]))
+    return _source_taken(scope.parent)

@@ -1,14 +1,15 @@
 """Which code from outside the project a name stands for, and which of it is given a function."""
 
 import ast
+import re
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from assertlint.index.callers import uses
 from assertlint.index.index import cached
 from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
-from assertlint.index.names import home_of, qualified
+from assertlint.index.names import home_of
 from assertlint.index.scope import Scope
 from assertlint.index.syntax import dotted
 
@@ -64,36 +65,29 @@ def _passed_on(function: Scope, hops: int) -> list[str]:
     return [name for call in given for name in _outside(function, written(call), hops)]
 
 
-class Handing(NamedTuple):
-    mention: Mention
-    call: ast.Call  # that has it among its arguments
-    is_class: bool
-
-
-@cached
-def handings(definition: Scope, paths: tuple[str, ...] | None = None) -> list[Handing]:
-    """Where a function or class itself is an argument, also inside a table, a lambda or `partial`."""
+def handings(definition: Scope, paths: Iterable[str]) -> Iterator[tuple[Mention, ast.Call]]:
+    """The calls in some files that are given a function or class itself, also inside a table, a lambda or `partial`."""
     name, is_callable_object = definition.name, definition.kind == "class" and "def __call__(" in definition.text
 
     def is_wanted(module: Module, row: int) -> bool:
         line = module.lines[row]
         if line.startswith(("from ", "import ", "class ")) or "isinstance(" in line:
             return False
-        return (
-            is_callable_object or "lambda" in line or line.count(name) > line.count(f"{name}(") + line.count(f"{name}.")
-        )
+        return is_callable_object or "lambda" in line or not (f"{name}(" in line or f"{name}." in line)
 
-    found = []
-    for mention, is_certain in uses(definition, paths, is_wanted):
-        chain, scope = mention.chain, mention.site.scope
-        is_in_lambda = mention.call and isinstance(chain[2], ast.Lambda)
-        if mention.call and (is_callable_object or is_in_lambda):
-            chain = chain[1:]
-        for node, parent in pairwise(chain) if is_certain else ():
+    given = re.compile(rf"{re.escape(name)}[,)\]}}]".encode())
+    texts = {path: definition.index.texts.of(path) for path in paths}
+    holding = (
+        path
+        for path, data in texts.items()
+        if is_callable_object or given.search(data) or path == definition.module.path
+    )
+    for mention, is_certain in uses(definition, holding, is_wanted):
+        is_passed_on = mention.call and (is_callable_object or isinstance(mention.chain[2], ast.Lambda))
+        for node, parent in pairwise(mention.chain[1:] if is_passed_on else mention.chain) if is_certain else ():
             if isinstance(parent, ast.Call) and node is not parent.func:
-                found.append(Handing(mention, parent, definition.kind == "class"))
-                if qualified(scope, parent.func) not in ("functools.partial", "staticmethod"):
+                yield mention, parent
+                if written(parent).rpartition(".")[2] not in ("partial", "staticmethod"):
                     break
             elif not isinstance(parent, _CARRYING):
                 break
-    return found

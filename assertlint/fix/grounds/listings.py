@@ -1,45 +1,49 @@
-"""Builds that list their files, and code that goes through a folder's modules or a module's names."""
+"""Builds that list their files, and code that goes through a folder's modules or a module's names. All by text."""
 
-import ast
 import os
 import re
-from collections.abc import Iterator
 from fnmatch import fnmatch
 
 from assertlint.findings import Evidence, Place
 from assertlint.index.index import Index, cached
-from assertlint.index.mentions import Mention
 from assertlint.index.module import Module
-from assertlint.index.names import home_of, resolve
-from assertlint.index.syntax import dotted, end_of, last_name, walk
 
 _TOML_LIST = re.compile(r"(?m)^[\w.]*\b(?:includes?|py-modules|packages) *= *\[[^\]]*\]")
-_TOML_TABLE = re.compile(r"(?m)^\[+([\w.-]+)")
-_BUILD_TABLE = re.compile(r"build|tool\.(?:hatch\.build|setuptools|pdm\.build)")
-_FOLDER_LISTERS = ("iter_modules", "walk_packages", "listdir", "scandir", "iterdir", "glob", "rglob", "walk")
-_NAME_LISTERS = {
-    **{word: re.compile(rf"{word}\((?<!\w{word}\()(?!self|\)\[)") for word in ("dir", "vars", "getmembers", "globals")},
-    "__dict__": re.compile(r"\.__dict__(?<!self\.__dict__)(?!\[|\.get)"),
-}
+_BUILD_TABLE = re.compile(r"\[+(?:build|tool\.(?:hatch\.build|setuptools|pdm\.build))")
+_FOLDER_LISTER = re.compile(
+    r"\b(?:iter_modules|walk_packages|listdir|scandir|iterdir|r?glob|walk)\(.*?(?= if |$)", re.MULTILINE
+)
 _SKIPS_PRIVATE = re.compile(r"""startswith\(\(?["'](?:_["']|[a-z])|\[0\] *[!=]= *["']_["']|\.ispkg\b""")
+_NAME_LISTERS = [
+    *(
+        re.compile(rf"{word}\((?<!\w{word}\()([\w.\[\]]*)[,)](?![\[]|\.get|\.update)")
+        for word in ("dir", "vars", "getmembers", "globals")
+    ),
+    re.compile(r"\.__dict__(?<!self\.__dict__)(?!\[|\.get|\.update)()"),
+]
+_LOOKS_UP = re.compile(r"^(?!.*\bfor\b).* in |\b(?:eval|exec|__import__|get_type_hints|len)\(|^\s*(?:#|>>>|\.\.\.)")
 _PICKS = re.compile(r"""__module__|issubclass|startswith\(["'][a-zA-Z]|hasattr\(.*, ["'][a-zA-Z]""")
-_MOST_NODES = 200
+_ROWS_OF_A_LOOP = 8  # in which a filter on what is listed is looked for
+
+
+def place_in(path: str, text: str, offset: int) -> Place:
+    return Place(path, text.count("\n", 0, offset) + 1, 1)
+
+
+def against_import(clause: str, place: Place) -> Evidence:
+    return Evidence("import", f"{place.brief} {clause}", place)
 
 
 def build_listing(module: Module, origin: str) -> Evidence | None:
     """A build that names this file, and not that of `origin`."""
-    package = module.package
-    inside = os.path.relpath(module.path, os.path.dirname(package.root)).replace(os.sep, "/")
-    wanted = re.compile(rf"\b{re.escape(origin.rpartition('.')[2])}\b")
+    inside = os.path.relpath(module.path, os.path.dirname(module.package.root)).replace(os.sep, "/")
     for path, text, start, end in _file_lists(module.index):
         beside = os.path.relpath(module.path, os.path.dirname(path)).replace(os.sep, "/")
         spellings = [inside, module.name if "." in module.name else "", beside if "/" in inside else ""]
-        if not any(name and text.find(name, start, end) >= 0 for name in spellings):
-            continue
-        named = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, filter(None, spellings)))})(?![\w.:])")
-        if (found := named.search(text, start, end)) and not wanted.search(text, start, end):
-            place = Place(path, text.count("\n", 0, found.start()) + 1, 1)
-            return Evidence("import", f"{place.brief} lists the files to ship one by one", place)
+        for name in (name for name in spellings if name and name in text):
+            found = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w.:])").search(text, start, end)
+            if found and origin.rpartition(".")[2] not in re.findall(r"\w+", text[start:end]):
+                return against_import("lists the files to ship one by one", place_in(path, text, found.start()))
     return None
 
 
@@ -51,8 +55,7 @@ def _file_lists(index: Index) -> list[tuple[str, str, int, int]]:
         name, text = os.path.basename(path), index.text_of(path)
         if name.endswith(".toml"):
             for listed in _TOML_LIST.finditer(text):
-                tables = _TOML_TABLE.findall(text, 0, listed.start())
-                if tables and _BUILD_TABLE.match(tables[-1]):
+                if _BUILD_TABLE.match(text, text.rfind("\n[", 0, listed.start()) + 1):
                     found.append((path, text, *listed.span()))
         elif "py_modules" in text or name not in ("setup.py", "setup.cfg", "MANIFEST.in", "Dockerfile"):
             found.append((path, text, 0, len(text)))
@@ -60,17 +63,16 @@ def _file_lists(index: Index) -> list[tuple[str, str, int, int]]:
 
 
 @cached
-def renaming(near: Module) -> Evidence | None:
+def renaming(index: Index, package: str) -> Evidence | None:
     """A build that ships the package's top folder under another name, or only what is in it."""
-    name = re.escape(near.package.name)
+    name = re.escape(package)
     renames = re.compile(
         rf"""package[-_]dir\W[^\n]*\n?[^\n]*?(?<!{name})(?<!{name}["' ])(?<!\w)[=:] *["']?{name}["'\n]"""
         rf"""|\b(?:from|where|pythonpath) *= *\[?["']{name}["']|packages *= *\[["']{name}/"""
     )
-    for path in near.index.project.packaging:
-        if found := renames.search(text := near.index.text_of(path)):
-            place = Place(path, text.count("\n", 0, found.start()) + 1, 1)
-            return Evidence("import", f"{place.brief} ships it under a name that its imports do not show", place)
+    for path in index.project.packaging:
+        if found := renames.search(text := index.text_of(path)):
+            return against_import("ships it under another name", place_in(path, text, found.start()))
     return None
 
 
@@ -79,100 +81,50 @@ def folder_listing(near: Module, folder: str) -> Evidence | None:
     index, name = near.index, os.path.basename(folder)
     inside = index.project.modules.get(folder, [])
     for path in dict.fromkeys([*inside, *index.files_with("__path__", near), *index.tests_with("__path__")]):
+        anchors = {f"{name}.__path__", *(["__file__", "__path__", "__package__"] if path in inside else [])}
         text = index.text_of(path)
-        is_near = f"{name}.__path__" in text or (path in inside and re.search("__(?:file|path|package)__", text))
-        for word in _FOLDER_LISTERS if is_near else ():
-            for mention in index.module_at(path).mentions(word) if f"{word}(" in text else ():
-                if _lists_folder(mention, name, is_inside=path in inside):
-                    clause = f"{mention.place.brief} goes through the package's modules, and would meet a new one"
-                    return Evidence("import", clause, mention.place)
+        lines = text.split("\n") if any(anchor in text for anchor in anchors) and _FOLDER_LISTER.search(text) else []
+        for number, line in enumerate(lines):
+            if anchors.isdisjoint(re.findall(r"[\w.]+", line) + re.findall(r"(?<![\w.])\w+", line)):
+                continue
+            lister = _FOLDER_LISTER.search(line)
+            # Any other string leads to another folder, or leaves modules out.
+            strings = re.findall(r"""["']([^"']*)["']""", lister[0] if lister else line)
+            if all(fnmatch("_checks.py", string.rpartition("/")[2]) for string in strings):
+                anchors.update(re.findall(r"(\w+) ?= ?", line))
+                if lister and not _SKIPS_PRIVATE.search("".join(lines[number : number + _ROWS_OF_A_LOOP])):
+                    clause = "goes through the package's modules, and would meet a new one"
+                    return against_import(clause, Place(path, number + 1, 1))
     return None
-
-
-def _lists_folder(mention: Mention, name: str, *, is_inside: bool) -> bool:
-    if not mention.call or _SKIPS_PRIVATE.search(_text_around(mention)) or _only_imports(mention.site.node):
-        return False
-    is_module_walk = "_" in last_name(mention.node)
-    nodes = list(_made_from(mention, mention.call.args[:1] if is_module_walk else [mention.call]))
-    texts = (node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
-    # Any other text leads to another folder, or leaves modules out.
-    if not all(text == name or fnmatch("_checks.py", text.rpartition("/")[2]) for text in texts):
-        return False
-    anchors = [f"{name}.__path__", f"{name}.__file__"]
-    if is_inside:
-        anchors += ["__file__", "__path__", "__package__"]
-    return any(dotted(node) in anchors for node in nodes)
-
-
-def _only_imports(loop: ast.AST) -> bool:
-    """Importing the runtime along with the other modules does no harm."""
-    match loop:
-        case ast.For(body=[ast.Expr(value=ast.Call(func=called))]):
-            return last_name(called) in ("import_module", "__import__")
-    return False
-
-
-def _made_from(mention: Mention, values: list[ast.expr]) -> Iterator[ast.AST]:
-    """The nodes of some values, and of those that their variables were given."""
-    pending = [node for value in values for node in walk(value)]
-    for node in pending:
-        yield node
-        home = isinstance(node, ast.Name) and len(pending) < _MOST_NODES and home_of(mention.site.scope, node.id)
-        if home:
-            default = getattr(home.signature.get(last_name(node)), "default", None)
-            given = [default, *(binding.value for binding in home.bindings.get(last_name(node), ()))]
-            pending += [inner for value in given if value for inner in walk(value)]
-
-
-def _text_around(mention: Mention) -> str:
-    """Of its statement, and in a function also of what follows."""
-    site = mention.site
-    last_row = site.scope.last_row if site.scope.kind == "function" else end_of(site.node)[0]
-    return site.module.text_between(site.place.row, last_row)
 
 
 @cached
 def name_listing(module: Module) -> Evidence | None:
     """Code that goes through the names of this very module."""
-    index = module.index
-    for path in dict.fromkeys([module.path, *index.files_with(module.stem, module)]):
-        if place := _listed_by(index.module_at(path)).get(module):
-            return Evidence("import", f"{place.brief} goes through its names, and would meet a new one", place)
+    index, stem = module.index, module.stem
+    for other in map(index.module_at, dict.fromkeys([module.path, *index.files_with(stem, module)])):
+        for row, listed in _listed_by(other):
+            if listed:
+                is_named = listed.rpartition(".")[2] == stem or f"{stem} as {listed}" in other.text
+                is_meant = is_named and listed.partition(".")[0] in other.top.bindings
+            else:
+                is_meant = other is module or (f"{stem} import *" in other.text and "__all__" not in module.text)
+            if is_meant:
+                return against_import("goes through its names, and would meet a new one", Place(other.path, row, 1))
     return None
 
 
 @cached
-def _listed_by(module: Module) -> dict[Module, Place]:
-    found: dict[Module, Place] = {}
-    for word, pattern in _NAME_LISTERS.items():
-        rows = module.rows_with(word) if pattern.search(module.text) else []
-        for mention in module.mentions(word, [row for row in rows if pattern.search(module.lines[row])]):
-            if _is_gone_through(mention):
-                found.update(dict.fromkeys(_modules_listed(mention), mention.place))
+def _listed_by(module: Module) -> list[tuple[int, str]]:
+    """Each row with what it lists, which is empty for the file itself. Picking by a prefix or a base is no listing."""
+    found = []
+    for match in (match for lister in _NAME_LISTERS for match in lister.finditer(module.text)):
+        row = module.text.count("\n", 0, match.start())
+        line, following = module.lines[row], "".join(module.lines[row : row + _ROWS_OF_A_LOOP])
+        listed = match[1] or "".join(re.findall(r"([\w.]+)\.__dict__", line)[:1])
+        is_of_locals = not listed and "globals" not in line and module.span_at(row)
+        if not (
+            is_of_locals or _LOOKS_UP.search(line) or _PICKS.search(following) or module.masked[match.start()] in ' "'
+        ):
+            found.append((row, listed.removeprefix("sys.modules[__name__]")))
     return found
-
-
-def _is_gone_through(mention: Mention) -> bool:
-    """A lookup of one name is no listing, nor is one that picks by a prefix, a base or a mark."""
-    user = mention.chain[2] if mention.call else mention.parent
-    if isinstance(user, ast.Attribute):
-        is_listing = user.attr in ("items", "keys", "values", "copy")
-    elif isinstance(user, ast.Call):
-        is_listing = last_name(user.func) not in ("eval", "exec", "__import__", "get_type_hints", "len")
-    else:
-        is_listing = isinstance(user, ast.For | ast.comprehension | ast.Assign | ast.Return | ast.Starred)
-    return is_listing and not _PICKS.search(_text_around(mention))
-
-
-def _modules_listed(mention: Mention) -> list[Module]:
-    scope, node = mention.site.scope, mention.node
-    given = mention.call.args[:1] if mention.call else [node.value] if isinstance(node, ast.Attribute) else []
-    if given and ast.unparse(given[0]) != "sys.modules[__name__]":
-        listed = resolve(scope, given[0])
-    else:
-        is_own = given or last_name(node) == "globals" or (mention.call and not scope.parent)
-        listed = scope.module if is_own else None
-    if not isinstance(listed, Module):
-        return []
-    starred = (scope.index.module_named(star.origin, listed) for star in listed.top.bindings.get("*", ()))
-    return [listed, *(source for source in starred if source and "__all__" not in source.text)]

@@ -8,9 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from assertlint.index.callers import refers_to
-from assertlint.index.index import cached
-from assertlint.index.mentions import Mention
+from assertlint.index.callers import Use, refers_to
+from assertlint.index.index import Index, cached
 from assertlint.index.module import Module
 from assertlint.index.outline import Span
 from assertlint.index.scope import CONSTRUCTORS
@@ -18,7 +17,8 @@ from assertlint.index.syntax import is_special
 
 _MOST_NAMESAKES = 2  # files that define a method, for its name alone to mean it
 _BUILTIN_METHODS = frozenset({*dir(str), *dir(list), *dir(dict), *dir(set), "read", "write", "close"})
-_NO_USE = re.compile(r"\s*(?:from |import |__all__|(?:async )?def [^=]*$|\w+: [^=]*$)")
+_NO_USE = re.compile(r"\s*(?:__all__|(?:async )?def [^=]*$|\w+: [^=]*$)")
+_CLASS = re.compile(r"\s*class (\w+)")
 _METHOD = re.compile(r"@staticmethod|def \w+\(\s*(?:self|cls)\b")
 _TARGETS = re.compile(r"\s*(?:class (\w+)|([\w., ]+?)(?:\[.*\]|: .*)? = |([\w.]+)\.(?:append|add|setdefault|update)\()")
 
@@ -28,7 +28,7 @@ class Carrier(NamedTuple):
 
     module: Module
     name: str
-    kind: Literal["function", "method", "class", "variable", "field"]
+    kind: Literal["function", "method", "property", "class", "variable", "field"]
     row: int = 0  # of a `def`
     owner: str = ""  # the class of a method
     is_lazy: bool = False  # whether the error comes only when the result of a call is used
@@ -45,7 +45,8 @@ class Link(NamedTuple):
     def is_value(self) -> bool:
         """Whether it gives something that may be run later."""
         line = self.module.lines[self.row]
-        return self.carrier.is_lazy or f"{self.carrier.name}(" not in line or "lambda" in line
+        is_called = f"{self.carrier.name}(" in line or self.carrier.kind == "property"
+        return self.carrier.is_lazy or not is_called or "lambda" in line
 
 
 def decorated_text(module: Module, span: Span) -> str:
@@ -59,9 +60,14 @@ def carriers_of(module: Module, span: Span) -> list[Carrier]:
     """What callers write for a function, and where its decorators may put it."""
     text = decorated_text(module, span)
     decorators = re.findall(r"(?m)^\s*@(?:(\w+)\.)*(\w+)", text.rpartition(f"def {span.name}")[0].rpartition("def ")[2])
-    header = module.masked[max(module.masked.rfind("class ", 0, span.start), 0) :][:100]
-    owner = "".join(re.findall(r"^class (\w+)", header)) if span.indent and _METHOD.search(text) else ""
+    above = max(
+        module.masked.rfind("\nclass ", 0, span.start), module.masked.rfind(f"\n{span.indent[4:]}class ", 0, span.start)
+    )
+    header = _CLASS.match(module.masked, above) if span.indent and _METHOD.search(text) else None
+    owner = header[1] if header else ""
     found = [Carrier(module, span.name, "method" if owner else "function", span.row, owner, "yield" in text)]
+    if any("property" in name or name == "setter" for _, name in decorators):
+        return [found[0]._replace(kind="property")]
     if owner and is_special(span.name):
         is_called = span.name in (*CONSTRUCTORS, "__call__")
         found = [Carrier(module, owner, "class", span.row, "", span.name == "__call__")] if is_called else []
@@ -70,7 +76,7 @@ def carriers_of(module: Module, span: Span) -> list[Carrier]:
             found.append(Carrier(module, owner, "class", span.row))
         elif name == "register" and before:
             found.append(Carrier(module, before, "variable"))
-        elif name not in ("property", "staticmethod", "classmethod", "setter"):
+        elif name not in ("staticmethod", "classmethod"):
             found += _tables_of(module, name)
     return found
 
@@ -79,39 +85,42 @@ def carriers_of(module: Module, span: Span) -> list[Carrier]:
 def _tables_of(near: Module, taker: str) -> list[Carrier]:
     """Those in which a registry of that name keeps what it is given."""
     found: list[Carrier] = []
-    definers = _definers(near, taker)
+    definers = _definers(near.index, near.package.root, taker)
     for module in map(near.index.module_at, definers if len(definers) <= _MOST_NAMESAKES else ()):
         for span in (span for span in module.spans if span.name == taker):
             storing = (
                 line for line in module.lines[span.row : span.last_row + 1] if re.search(r"\] = |\.a\w+\(", line)
             )
-            found += (table for line in storing for table in _targets(module, line, is_local=False))
+            found += (table for line in storing for table in _targets(module, line))
     return found
 
 
-def _definers(near: Module, name: str) -> list[str]:
-    header = f"def {name}(".encode()
-    return [path for path in near.index.files_with(name, near) if header in near.index.texts.of(path)]
+@cached
+def _definers(index: Index, root: str, name: str) -> list[str]:
+    return [path for path in index.holders(root, name) if f"def {name}(".encode() in index.texts.of(path)]
 
 
 def holders_of(link: Link) -> list[Carrier]:
     """The other names, subclasses, tables and fields that a row gives its carrier to."""
     module, line = link.module, _first_line(link.module, link.row)
-    if renamed := re.search(rf"\b{link.carrier.name} as (\w+)", module.lines[link.row]):
-        return [Carrier(module, renamed[1], "variable", is_lazy=link.carrier.is_lazy)]
+    if alias := module.lines[link.row].partition(f"{link.carrier.name} as ")[2].partition(",")[0].strip(" )"):
+        return [Carrier(module, alias, "variable", is_lazy=link.carrier.is_lazy)]
     if not link.is_value:
         return []
     registry = re.match(r"\s*(?:\w+\.)*(\w+)\(", line)
-    found = _targets(module, line, is_local=module.span_at(link.row) is not None and "[" not in line.partition("=")[0])
-    return found or (_tables_of(module, registry[1]) if registry else [])
+    is_in_class = line.startswith(" ") and not module.span_at(link.row)
+    found = _targets(module, f"self.{line.lstrip()}" if is_in_class else line)
+    return found or (_tables_of(module, registry[1]) if registry and not module.span_at(link.row) else [])
 
 
-def _targets(module: Module, line: str, *, is_local: bool) -> list[Carrier]:
+def _targets(module: Module, line: str) -> list[Carrier]:
+    """The fields, and the names at the top of its file, that a line puts something in."""
     found = _TARGETS.match(line)
     names = re.findall(r"[\w.]+", "".join(filter(None, found.groups()))) if found else []
     fields = [Carrier(module, name.rpartition(".")[2], "field") for name in names if "." in name]
-    is_assigned_locally = is_local and found and found[2]
-    return fields + [Carrier(module, name, "variable") for name in names if "." not in name and not is_assigned_locally]
+    plain = (name for name in names if "." not in name)
+    tops = (name for name in plain if line[0] != " " or f"\n{name} =" in module.text or f"\n{name}:" in module.text)
+    return fields + [Carrier(module, name, "variable") for name in tops]
 
 
 def _first_line(module: Module, row: int) -> str:
@@ -121,43 +130,55 @@ def _first_line(module: Module, row: int) -> str:
     return module.lines[row]
 
 
-def links_in(module: Module, carrier: Carrier) -> Iterator[Link]:
-    name = carrier.name
-    for row in module.rows_with(name):
-        line = module.lines[row]
-        is_test = carrier.kind == "class" and f"{name}(" not in line and ("isinstance(" in line or f"{name}." in line)
-        if f"{name} as " in line or not (is_test or _NO_USE.match(line) or "import " in _first_line(module, row)):
-            if carrier.kind not in ("method", "field") or _may_be_the_member(Link(module, row, carrier)):
-                yield Link(module, row, carrier)
+@cached
+def links_in(module: Module, carrier: Carrier) -> list[Link]:
+    name, is_member = carrier.name, carrier.kind in ("method", "property", "field")
+    rows, is_imported = _rows_using(module, name)
+    is_at_hand = module is carrier.module or is_imported
+    found = []
+    for link in (Link(module, row, carrier) for row in rows):
+        line = module.lines[link.row]
+        if not is_member:
+            is_test = (
+                carrier.kind == "class" and f"{name}(" not in line and ("isinstance(" in line or f"{name}." in line)
+            )
+            is_meant = not is_test and (is_at_hand or f".{name}" in line) and f"self.{name}" not in line
+        elif f".{name}" in line:
+            is_meant = (
+                carrier.kind == "field" or _is_likely(link) or (module is carrier.module or f"self.{name}" in line)
+            )
+        else:
+            is_meant = "attr(" in line
+        found += [link] if is_meant else []
+    return found
 
 
-def _may_be_the_member(link: Link) -> bool:
-    name, line = link.carrier.name, link.module.lines[link.row]
-    if f".{name}" not in line:
-        return "attr(" in line
-    return link.carrier.kind == "field" or bool(re.search(rf"(?:self|cls|\))\.{name}\b", line)) or _is_likely(link)
+@cached
+def _rows_using(module: Module, name: str) -> tuple[list[int], bool]:
+    """Those that do more than to define or import a name, and whether the file imports it."""
+    rows = module.rows_with(name)
+    importing = {row for row in rows if "import " in _first_line(module, row)}
+    idle = {row for row in rows if row in importing or _NO_USE.match(module.lines[row])}
+    using = [row for row in rows if row not in idle or f"{name} as " in module.lines[row]]
+    return using, bool(importing) or "import *" in module.text
 
 
 def _is_likely(link: Link) -> bool:
     """A method of an unknown object may be ours if the function names our class, or hardly any other has it."""
     module, carrier, span = link.module, link.carrier, link.module.span_at(link.row)
-    return carrier.owner in (module.text[span.start : span.end] if span else module.text) or _is_rare(*carrier[:2])
+    if carrier.owner in (module.text[span.start : span.end] if span else module.text):
+        return True
+    definers = _definers(module.index, carrier.module.package.root, carrier.name)
+    return carrier.name not in _BUILTIN_METHODS and len(definers) <= _MOST_NAMESAKES
 
 
-@cached
-def _is_rare(home: Module, method: str) -> bool:
-    return method not in _BUILTIN_METHODS and len(_definers(home, method)) <= _MOST_NAMESAKES
-
-
-def mentions_at(link: Link) -> Iterator[Mention]:
+def mentions_at(link: Link) -> Iterator[Use]:
     """Those that may really mean its carrier."""
     carrier = link.carrier
     target = carrier.module.scope_at(carrier.row) if carrier.row else None
     target = target.owner if target and carrier.kind == "class" else target
     for mention in link.module.mentions(carrier.name, [link.row]):
-        if isinstance(mention.node, ast.alias):
-            yield mention
-        elif target and (meant := refers_to(mention, target)) is not False:
-            yield from [mention] if meant or (target.owner and _is_likely(link)) else []
-        elif not target and isinstance(getattr(mention.node, "ctx", None), ast.Load):
-            yield mention
+        meant = refers_to(mention, target) if target and not isinstance(mention.node, ast.alias) else True
+        is_stored = isinstance(getattr(mention.node, "ctx", None), ast.Store) and not target
+        if not is_stored and (meant or (meant is None and carrier.owner and _is_likely(link))):
+            yield Use(mention, bool(meant))
