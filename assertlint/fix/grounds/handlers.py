@@ -30,39 +30,42 @@ _REGISTERING = re.compile(r"(?:handler|on_error)\w*\(\s*AssertionError")
 
 def handler_in_the_way(site: Site[ast.AST], new: NewError) -> Evidence | None:
     """Its sentence is a clause."""
-    obstacle, leaving = _inside(site, new._replace(is_the_projects=False))
+    # A handler in the check's own function was not written to report it.
+    obstacle, leaving = around(site, new._replace(is_the_projects=False))
     if not leaving:
         return obstacle
-    leaving = leaving._replace(is_the_projects=new.is_the_projects)
-    return (
-        probed(site.scope, leaving)
-        or _leaving(site.scope, leaving)
-        or _registered(site.index, site.module.package.root, leaving)
-    )
+    scope, new = site.scope, new._replace(lineage=leaving.lineage)
+    found = probed(scope, new) or _wrapping(scope, new) or _leaving(scope, new)
+    return found or _registered(site.index, site.module.package.root, new)
 
 
 @cached
 def _leaving(scope: Scope, new: NewError) -> Evidence | None:
     module, span = scope.module, scope.module.span_at(scope.row)
     if not span:
-        importers = map(module.index.module_at, module.index.files_with(module.stem, module))
-        rows = ((importer, row) for importer in importers for row in importer.rows_with(module.stem))
-        nested = (
-            importer.sites_at(row) for importer, row in rows if re.match(r" +(from|import) ", importer.lines[row])
+        return _first(
+            _importing(importer, module.stem, new)
+            for importer in map(module.index.module_at, module.index.files_with(module.stem, module))
         )
-        sites = [site for sites in nested for site in sites]
-        in_functions = (handler_in_the_way(site, new) for site in sites if site.module.span_at(site.place.row))
-        return _first(around(site, new).obstacle for site in sites) or _first(in_functions)
-    carriers = [
-        carrier._replace(is_lazy=carrier.is_lazy or span.row != scope.row) for carrier in carriers_of(module, span)
-    ]
+    carriers = carriers_of(module, span)
+    if span.row != scope.row:  # an inner function may be what the outer one returns
+        carriers = [carrier._replace(is_lazy=True) for carrier in carriers]
     if scope.owner and scope.name in CONSTRUCTORS:
         bases = (base for base in ancestry(scope.owner)[:3] if isinstance(base, Scope) and "cls(" in base.text)
         makers = [(base.module, base.module.span_at(row)) for base in bases for row in _rows_calling_cls(base)]
-        carriers += [carrier for home, maker in makers if maker for carrier in carriers_of(home, maker)]
+        carriers = carriers + [carrier for home, maker in makers if maker for carrier in carriers_of(home, maker)]
     elif scope.owner and is_special(scope.name):
         carriers = [Carrier(module, scope.owner.name, "class", scope.row, is_lazy=True)]
     return _first(_above(carrier.module, carrier, new, _MOST_CALLERS, _MOST_STORES) for carrier in carriers)
+
+
+def _importing(importer: Module, stem: str, new: NewError) -> Evidence | None:
+    """For an error at the top of a module. Only an indented import can stand under a handler."""
+    rows = (row for row in importer.rows_with(stem) if re.match(r"\s+(?:from|import) ", importer.lines[row]))
+    sites = (site for row in rows for site in importer.sites_at(row))
+    return _first(
+        handler_in_the_way(site, new) if site.scope.function else around(site, new).obstacle for site in sites
+    )
 
 
 def _rows_calling_cls(cls: Scope) -> list[int]:
@@ -83,12 +86,8 @@ def _above(home: Module, carrier: Carrier, new: NewError, callers: int, stores: 
     paths = index.holders(package.root, carrier.name) if callers > 1 or index.importers(package.root) else []
     if callers == 1 or len(paths) > _MOST_HOLDERS:
         callers, paths = 1, [path for path in paths if not path.startswith(package.root + os.sep)]
-    for module in map(
-        index.module_at,
-        [home.path]
-        if carrier.kind == "field"
-        else sorted({*paths, *watched}, key=lambda path: (path != home.path, path)),
-    ):
+    paths = [home.path] if carrier.kind == "field" else sorted({*paths, *watched})
+    for module in map(index.module_at, paths):
         for link in links_in(module, carrier):
             is_near = module.package is not package or any(link.row in rows for rows in watched.get(module.path, ()))
             for mention, is_certain in mentions_at(link) if is_near or _beyond(link, new, callers, stores) else ():
@@ -128,15 +127,9 @@ def _at(mention: Mention, link: Link, new: NewError) -> Outcome:
             found += (around(later, new).obstacle for later in runner.sites if later.place.row > link.row)
         elif runner.kind == "function":
             found.append(catching_for_others(runner, new))
-    return Outcome(_first(found), None) if any(found) else _inside(site, new)
-
-
-def _inside(site: Site[ast.AST], new: NewError) -> Outcome:
-    """What becomes of an error until it leaves the outermost function."""
-    outcome = around(site, new)
-    if outcome.leaving and (obstacle := _wrapping(site.scope, outcome.leaving)):
-        return Outcome(obstacle, None)
-    return outcome
+    obstacle, leaving = around(site, new)
+    obstacle = _first(found) or obstacle or (_wrapping(scope, leaving) if leaving else None)
+    return Outcome(obstacle, None if obstacle else leaving)
 
 
 @cached
@@ -146,8 +139,8 @@ def _wrapping(scope: Scope, new: NewError) -> Evidence | None:
     if not outer:
         return None
     found = [framework_in_the_way(scope, new), *(catching_in_call(outer, node, new) for node in scope.decorator_list)]
-    for mention in (
-        scope.module.mentions(scope.name, scope.module.rows_with(scope.name, outer)) if outer.function else ()
+    for mention in scope.module.mentions(
+        scope.name, scope.module.rows_with(scope.name, outer) if outer.function else []
     ):
         link = Link(scope.module, mention.place.row, Carrier(scope.module, scope.name, "function"))
         found.append(_at(mention, link, new).obstacle if mention.site.scope is outer else None)

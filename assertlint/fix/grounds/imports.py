@@ -108,7 +108,7 @@ def _is_imported(module: Module) -> bool:
 @cached
 def _loaded_by_name(index: Index, package: Package) -> dict[str, Place]:
     """The modules that code which runs or copies files names, and those that are imported after a change of path."""
-    loose = (other.root for other in index.project.packages.values() if other.standalone)
+    loose = (path for other in index.project.packages.values() if not is_regular(other.root) for path in other.files)
     found, files = {}, index.texts.group(f"loaders of {package.root}", [*package.files, *loose])
     for path in files.containing(b".py"):
         text = index.text_of(path)

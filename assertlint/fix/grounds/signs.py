@@ -18,12 +18,7 @@ def watched_words(index: Index, root: str, new: NewError) -> dict[str, dict[str,
     watched: dict[str, dict[str, set[range]]] = defaultdict(lambda: defaultdict(set))
     files = index.texts.in_package(index.project.packages[root])
     signs = {word: re.compile(rf"{word}(?<!raise {word})(?![\w(`]|: \w)") for word in new.telling}
-    helpers = {
-        name
-        for word, sign in signs.items()
-        for path in files.containing(word.encode())
-        for name in _helpers(index.module_at(path).text, sign)
-    }
+    helpers = [name for word, sign in signs.items() for name in _helpers(index, files.containing(word.encode()), sign)]
     signs |= {name: re.compile(rf"{name}\b") for name in helpers} | {"except ": _CATCHES_A_VARIABLE}
     if "ValueError" not in new.lineage:
         signs["pydantic"] = re.compile("def ")
@@ -41,10 +36,11 @@ def watched_words(index: Index, root: str, new: NewError) -> dict[str, dict[str,
     return watched
 
 
-def _helpers(text: str, sign: re.Pattern[str]) -> list[str]:
+def _helpers(index: Index, paths: list[str], sign: re.Pattern[str]) -> list[str]:
     """The aliases, decorators and the like through which other code catches a class."""
     names = []
-    for end in (found.start() for found in sign.finditer(text)):
+    texts = (index.module_at(path).text for path in paths)
+    for text, end in ((text, found.start()) for text in texts for found in sign.finditer(text)):
         names += re.findall(r"^(\w+) = ", text[text.rfind("\n", 0, end) + 1 : end])
         start = max(text.rfind("\ndef ", 0, end), text.rfind("\nclass ", 0, end)) + 1
         if end - start < _LONGEST_HELPER and _RUNS_OTHER_CODE.match(text, start, end):
