@@ -1,6 +1,7 @@
 """Asserts that must stay as they are."""
 
 import ast
+import re
 
 from assertlint.fix.grounds.compilers import compiler_of
 from assertlint.fix.mistakes import NO_FIX, message_mistake
@@ -27,7 +28,7 @@ def refuse_if_it_must_stay(site: Site[ast.Assert]) -> None:
         if name == "__debug__":
             raise UnfixableError("it reads `__debug__`, which -O changes")
         if isinstance(node, ast.Attribute) and name in _set_for_debugging(site.module):
-            raise UnfixableError(f"it reads `{name}`, which is bound only under `if __debug__:`")
+            raise UnfixableError(f"it reads `{name}`, which is bound under `if __debug__:`")
         home = home_of(site.scope, name) if isinstance(node, ast.Name) else None
         if home and (binder := _only_bound_by(home, name)) and binder is not site:
             how = f"is bound only under `if {binder}:`" if isinstance(binder, str) else "only another assert binds"
@@ -58,13 +59,7 @@ def _only_bound_by(home: Scope, name: str) -> str | Site[ast.AST]:
 
 @cached
 def _set_for_debugging(module: Module) -> set[str]:
-    """The attributes and methods that the file gives a value only under `if __debug__:`."""
-    under: set[str] = set()
-    elsewhere: set[str] = set()
-    pending = [module.top] if "__debug__" in module.text else []
-    for scope in pending:
-        pending += scope.children
-        for name, bindings in scope.bindings.items():
-            for binding in bindings if "." in name or scope.kind == "class" else ():
-                (under if _switch_around(binding.site) == "__debug__" else elsewhere).add(name.rpartition(".")[2])
-    return under - elsewhere
+    """The attributes and methods that the file gives a value under `if __debug__:`."""
+    sites = (site for row in module.rows_with("__debug__") for site in module.sites_at(row))
+    blocks = (module.segment(site.node) for site in sites if isinstance(site.node, ast.If))
+    return {found[1] or found[2] for block in blocks for found in re.finditer(r"\.(\w+) = |def (\w+)", block)}

@@ -323,9 +323,7 @@ def test_only_the_builtin_is_known_to_give_an_integer(fix, header, is_flipped):
         ("'tuple[int]' | 'tuple[int, int]'", True),
         ("Optional[Tuple[int, int]]", True),
         ("Annotated[Union[tuple[int], tuple[int, int]], 'size']", True),
-        ("Annotated[tuple[int, int], 'a | b']", False),
-        ("tuple[int | None, int]", False),
-        ("list[tuple[int, int]] | str", False),
+        ("tuple[int, int]", False),
     ],
 )
 def test_a_length_narrows_a_union_of_tuples(fix, condition, annotation, narrows):

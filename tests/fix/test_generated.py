@@ -23,7 +23,7 @@ def fixed(cli, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("seed", range(45))
+@pytest.mark.parametrize("seed", [*range(45), 1086])
 def test_a_safe_fix_changes_no_behaviour(seed, fixed, tmp_path):
     project = generate(seed)
     faults = {style: result.fault for style, result in fixed(project).items() if result.fault}

@@ -97,7 +97,8 @@ def _tables_of(near: Module, taker: str) -> list[Carrier]:
 
 @cached
 def _definers(index: Index, root: str, name: str) -> list[str]:
-    return [path for path in index.holders(root, name) if f"def {name}(".encode() in index.texts.of(path)]
+    paths = index.texts.in_product().holding(name) if root.endswith(".py") else index.holders(root, name)
+    return [path for path in paths if f"def {name}(".encode() in index.texts.of(path)]
 
 
 def holders_of(link: Link) -> list[Carrier]:

@@ -39,8 +39,8 @@ def watched_words(index: Index, root: str, new: NewError) -> dict[str, dict[str,
 def _helpers(index: Index, paths: list[str], sign: re.Pattern[str]) -> list[str]:
     """The aliases, decorators and the like through which other code catches a class."""
     names = []
-    texts = (index.module_at(path).text for path in paths)
-    for text, end in ((text, found.start()) for text in texts for found in sign.finditer(text)):
+    for found in (found for path in paths for found in sign.finditer(index.module_at(path).text)):
+        text, end = found.string, found.start()
         names += re.findall(r"^(\w+) = ", text[text.rfind("\n", 0, end) + 1 : end])
         start = max(text.rfind("\ndef ", 0, end), text.rfind("\nclass ", 0, end)) + 1
         if end - start < _LONGEST_HELPER and _RUNS_OTHER_CODE.match(text, start, end):
