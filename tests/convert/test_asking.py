@@ -49,6 +49,15 @@ def test_it_asks_converts_in_the_projects_style_and_verifies(ask):
     assert 'set `style = "project"`' in result.out
 
 
+def test_with_no_style_set_a_later_fix_writes_the_same(ask, project, cli):
+    _, converted = ask()
+    assert "no square has a side of" in converted
+    project({"pkg/a.py": SHAPES})
+    assert cli("check", "--fix").code == 0
+    assert Path("pkg/a.py").read_text() == converted
+    assert not Path("pkg/_checks.py").exists()
+
+
 @pytest.mark.parametrize("flags", [["--style", "raise"], ["--config", "style = 'raise'"]])
 def test_another_style_takes_only_the_message(ask, flags):
     assert 'raise ValueError(f"no square has a side of {side}")' in ask(*flags)[1]

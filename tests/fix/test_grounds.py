@@ -227,6 +227,7 @@ def test_what_is_listed_or_sent_elsewhere_stays_as_it_was(write, note, cli, text
         "import pkgutil, pkg\nSEEN = [m for m in pkgutil.iter_modules(pkg.__path__) if m.ispkg]",
         "import pkgutil, pkg\nfor m in pkgutil.iter_modules(pkg.__path__, 'pkg.'):\n    __import__(m.name)",
         "from . import a\nSEEN = dir(a.area)",
+        '"""Give __path__ to pkgutil.walk_packages()."""',
         "import os\ndef files(cache):\n    return os.listdir(os.path.join(cache, 'pkg'))",
         "import os\ndef files(folder):\n    return os.listdir(folder)",
         "from . import a\nSEEN = [n for n in dir(a) if n.startswith('cmd_')]",

@@ -172,10 +172,9 @@ def test_a_message_that_a_handler_may_read_is_not_reworded(fix):
     ("reaction", "place"),
     [("log.error('bad: %s', error); return '550 no'", None), ("print('bad'); return", None), ("return 0", "b.py:5")],
 )
-def test_the_projects_class_reaches_a_handler_unless_that_is_silent(ground, reaction, place):
-    text = "class Refused(Exception): ...\ndef check(n):\n    if n > 9:\n        raise Refused('too high')\n"
-    caller = "from pkg.a import Refused, check\n" + guarded(error="Refused", reaction=reaction)
-    assert ground(text + "    assert n > 0, 'too low'\n", style="project", b=caller) == place
+def test_the_projects_style_reaches_a_handler_unless_that_is_silent(ground, reaction, place):
+    caller = "from pkg.a import check\n" + guarded(reaction=reaction)
+    assert ground(CHECK, style="project", b=caller) == place
 
 
 def test_a_common_name_counts_only_directly_under_a_handler(ground):

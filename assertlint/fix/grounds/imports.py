@@ -152,7 +152,11 @@ def _source_taken(scope: Scope) -> Evidence | None:
     index, decorators = scope.index, [name.rpartition(".")[2] for name in scope.decorators]
     for path in index.texts.in_package(scope.module.package).containing(b"getsource"):
         module = index.module_at(path)
-        if not scope.owner and (found := re.search(rf"{scope.name}(?<=[(.]{scope.name})[,)]", module.text)):
+        if (
+            scope.function
+            and not scope.owner
+            and (found := re.search(rf"{scope.name}(?<=[(.]{scope.name})[,)]", module.text))
+        ):
             return against_import(
                 f"may take the source of `{scope.name}`", place_in(path, module.text[1:], found.start())
             )

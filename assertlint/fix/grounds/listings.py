@@ -11,7 +11,7 @@ from assertlint.index.module import Module
 _TOML_LIST = re.compile(r"(?m)^[\w.]*\b(?:includes?|py-modules|packages) *= *\[[^\]]*\]")
 _BUILD_TABLE = re.compile(r"\[+(?:build|tool\.(?:hatch\.build|setuptools|pdm\.build))")
 _FOLDER_LISTER = re.compile(
-    r"\b(?:iter_modules|walk_packages|listdir|scandir|iterdir|r?glob|walk)\(.*?(?= if |$)", re.MULTILINE
+    r"\b(iter_modules|walk_packages|listdir|scandir|iterdir|r?glob|walk)\(.*?(?= if |$)", re.MULTILINE
 )
 _SKIPS_PRIVATE = re.compile(r"""startswith\(\(?["'](?:_["']|[a-z])|\[0\] *[!=]= *["']_["']|\.ispkg\b""")
 _NAME_LISTERS = [
@@ -92,7 +92,8 @@ def folder_listing(near: Module, folder: str) -> Evidence | None:
             strings = re.findall(r"""["']([^"']*)["']""", lister[0] if lister else line)
             if all(fnmatch("_checks.py", string.rpartition("/")[2]) for string in strings):
                 anchors.update(re.findall(r"(\w+) ?= ?", line))
-                if lister and not _SKIPS_PRIVATE.search("".join(lines[number : number + _ROWS_OF_A_LOOP])):
+                is_code = lister and number + 1 in index.module_at(path).rows_with(lister[1])
+                if is_code and not _SKIPS_PRIVATE.search("".join(lines[number : number + _ROWS_OF_A_LOOP])):
                     clause = "goes through the package's modules, and would meet a new one"
                     return against_import(clause, Place(path, number + 1, 1))
     return None
