@@ -182,3 +182,16 @@ def test_a_common_name_counts_only_directly_under_a_handler(ground):
     relays, outermost = relayed(1)
     assert ground(CHECK + relays + guarded(outermost), **others) is None
     assert ground(CHECK + guarded(), **others) == "a.py:6"
+
+
+@pytest.mark.parametrize(
+    "caller",
+    [
+        "def relay(n): return check(n)",
+        "def relay(n):\n    check(n)  # import nothing",
+        "def relay(n):\n    if n: pass\n    else: check(n)",
+        "STEPS = {\n    KEY: check,\n}\ndef relay(n):\n    STEPS[KEY](n)",
+    ],
+)
+def test_a_caller_is_found_however_it_is_laid_out(ground, caller):
+    assert ground(f"{CHECK}{caller}\n", b="from pkg.a import relay\n" + guarded("relay")) == "b.py:5"

@@ -24,7 +24,7 @@ from assertlint.index.syntax import DEFINITIONS, is_special
 
 _MOST_CALLERS = 3
 _MOST_STORES = 3  # from one name or table to the next
-_MOST_HOLDERS = 25  # files; a commoner name counts only where it stands under a handler
+_MOST_HOLDERS = 12  # files; a commoner name counts only where it stands under a handler
 _REGISTERING = re.compile(r"(?:handler|on_error)\w*\(\s*AssertionError")
 
 

@@ -71,7 +71,7 @@ def handings(definition: Scope, paths: Iterable[str]) -> Iterator[tuple[Mention,
 
     def is_wanted(module: Module, row: int) -> bool:
         line = module.lines[row]
-        if line.startswith(("from ", "import ", "class ")) or "isinstance(" in line:
+        if line.startswith(("from ", "import ", "class ")) or "isinstance(" in line or f"-> {name}" in line:
             return False
         return is_callable_object or "lambda" in line or not (f"{name}(" in line or f"{name}." in line)
 

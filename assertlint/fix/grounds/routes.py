@@ -17,9 +17,11 @@ from assertlint.index.syntax import is_special
 
 _MOST_NAMESAKES = 2  # files that define a method, for its name alone to mean it
 _BUILTIN_METHODS = frozenset({*dir(str), *dir(list), *dir(dict), *dir(set), "read", "write", "close"})
-_NO_USE = re.compile(r"\s*(?:__all__|(?:async )?def [^=]*$|\w+: [^=]*$)")
+_IMPORT = re.compile(r"\s*(?:from|import) ")
+_ONLY_NAMES = re.compile(r"\s*(?:__all__|(?:async )?def [^=]*[:,(]$|\) -> |(?!try|else)\w+: [^=(,]*$)")
 _CLASS = re.compile(r"\s*class (\w+)")
 _METHOD = re.compile(r"@staticmethod|def \w+\(\s*(?:self|cls)\b")
+_STORES = re.compile(r"\] = |\.(?:append|add|setdefault)\(")
 _TARGETS = re.compile(r"\s*(?:class (\w+)|([\w., ]+?)(?:\[.*\]|: .*)? = |([\w.]+)\.(?:append|add|setdefault|update)\()")
 
 
@@ -60,9 +62,7 @@ def carriers_of(module: Module, span: Span) -> list[Carrier]:
     """What callers write for a function, and where its decorators may put it."""
     text = decorated_text(module, span)
     decorators = re.findall(r"(?m)^\s*@(?:(\w+)\.)*(\w+)", text.rpartition(f"def {span.name}")[0].rpartition("def ")[2])
-    above = max(
-        module.masked.rfind("\nclass ", 0, span.start), module.masked.rfind(f"\n{span.indent[4:]}class ", 0, span.start)
-    )
+    above = max(module.masked.rfind(f"\n{indent}class ", 0, span.start) for indent in ("", span.indent[4:]))
     header = _CLASS.match(module.masked, above) if span.indent and _METHOD.search(text) else None
     owner = header[1] if header else ""
     found = [Carrier(module, span.name, "method" if owner else "function", span.row, owner, "yield" in text)]
@@ -88,10 +88,8 @@ def _tables_of(near: Module, taker: str) -> list[Carrier]:
     definers = _definers(near.index, near.package.root, taker)
     for module in map(near.index.module_at, definers if len(definers) <= _MOST_NAMESAKES else ()):
         for span in (span for span in module.spans if span.name == taker):
-            storing = (
-                line for line in module.lines[span.row : span.last_row + 1] if re.search(r"\] = |\.a\w+\(", line)
-            )
-            found += (table for line in storing for table in _targets(module, line))
+            lines = module.lines[span.row : span.last_row + 1]
+            found += (table for line in lines if _STORES.search(line) for table in _targets(module, line))
     return found
 
 
@@ -134,32 +132,36 @@ def _first_line(module: Module, row: int) -> str:
 @cached
 def links_in(module: Module, carrier: Carrier) -> list[Link]:
     name, is_member = carrier.name, carrier.kind in ("method", "property", "field")
+    is_ours = module is carrier.module or carrier.owner in module.text or f"self.{name}" in module.text
+    if is_member and not (is_ours or _is_rare(carrier)):
+        return []
     rows, is_imported = _rows_using(module, name)
-    is_at_hand = module is carrier.module or is_imported
-    found = []
-    for link in (Link(module, row, carrier) for row in rows):
-        line = module.lines[link.row]
-        if not is_member:
-            is_test = (
-                carrier.kind == "class" and f"{name}(" not in line and ("isinstance(" in line or f"{name}." in line)
-            )
-            is_meant = not is_test and (is_at_hand or f".{name}" in line) and f"self.{name}" not in line
-        elif f".{name}" in line:
-            is_meant = (
-                carrier.kind == "field" or _is_likely(link) or (module is carrier.module or f"self.{name}" in line)
-            )
-        else:
-            is_meant = "attr(" in line
-        found += [link] if is_meant else []
-    return found
+    links = (Link(module, row, carrier) for row in rows)
+    if is_member:
+        return list(filter(_may_be_the_member, links))
+    return [link for link in links if _may_be_the_name(link, is_at_hand=is_imported or module is carrier.module)]
+
+
+def _may_be_the_member(link: Link) -> bool:
+    name, line = link.carrier.name, link.module.lines[link.row]
+    if f".{name}" not in line:
+        return "attr(" in line
+    return link.module is link.carrier.module or f"self.{name}" in line or _is_likely(link)
+
+
+def _may_be_the_name(link: Link, *, is_at_hand: bool) -> bool:
+    name, line = link.carrier.name, link.module.lines[link.row]
+    if link.carrier.kind == "class" and f"{name}(" not in line and ("isinstance(" in line or f"{name}." in line):
+        return False
+    return is_at_hand or f".{name}" in line
 
 
 @cached
 def _rows_using(module: Module, name: str) -> tuple[list[int], bool]:
     """Those that do more than to define or import a name, and whether the file imports it."""
     rows = module.rows_with(name)
-    importing = {row for row in rows if "import " in _first_line(module, row)}
-    idle = {row for row in rows if row in importing or _NO_USE.match(module.lines[row])}
+    importing = {row for row in rows if _IMPORT.match(_first_line(module, row))}
+    idle = {row for row in rows if row in importing or _ONLY_NAMES.match(module.lines[row])}
     using = [row for row in rows if row not in idle or f"{name} as " in module.lines[row]]
     return using, bool(importing) or "import *" in module.text
 
@@ -167,10 +169,12 @@ def _rows_using(module: Module, name: str) -> tuple[list[int], bool]:
 def _is_likely(link: Link) -> bool:
     """A method of an unknown object may be ours if the function names our class, or hardly any other has it."""
     module, carrier, span = link.module, link.carrier, link.module.span_at(link.row)
-    if carrier.owner in (module.text[span.start : span.end] if span else module.text):
-        return True
-    definers = _definers(module.index, carrier.module.package.root, carrier.name)
-    return carrier.name not in _BUILTIN_METHODS and len(definers) <= _MOST_NAMESAKES
+    return _is_rare(carrier) or carrier.owner in (module.text[span.start : span.end] if span else module.text)
+
+
+def _is_rare(method: Carrier) -> bool:
+    definers = _definers(method.module.index, method.module.package.root, method.name)
+    return method.name not in _BUILTIN_METHODS and len(definers) <= _MOST_NAMESAKES
 
 
 def mentions_at(link: Link) -> Iterator[Use]:
