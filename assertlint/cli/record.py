@@ -41,7 +41,7 @@ def record_from(name: str, resolver: Resolver, workspace: Workspace, workers: in
     for entry in entries:
         try:
             for judgement in _meant(entry, by_path[entry.path], context):
-                answer = _answer(entry, judgement, resolver, workspace)
+                answer = _answer(entry, judgement, workspace)
                 if given.setdefault(answer.identity, answer) != answer:
                     raise FileError(entry.path, f"the assert at line {entry.row} is given two different answers")
                 if judgement.basis == "comment" and judgement.kind != answer.kind:
@@ -58,7 +58,7 @@ def saved_line(identities: Collection[Identity], resolver: Resolver) -> str:
     return f"Saved {counted(len(identities), 'answer')} in {', '.join(map(display, files))}."
 
 
-def _answer(entry: _Entry, judgement: Judgement, resolver: Resolver, workspace: Workspace) -> Answer:
+def _answer(entry: _Entry, judgement: Judgement, workspace: Workspace) -> Answer:
     answer = answer_for(judgement, entry.kind)
     if not entry.failure:
         return answer

@@ -249,6 +249,7 @@ def test_any_other_reply_is_left_to_a_reader(convert, failure, imports):
         ("size", 'limit = load()\n    assert size < limit, "too big"'),
         ("size", 'home = ADDRESS\n    assert size > 0, f"ask {home}"'),
         ("size", 'size = load(size)\n    assert size > 0, f"{size} is too small"'),
+        ("size", 'homes = []\n    homes.append(ADDRESS)\n    assert size > 0, f"ask {homes}"'),
         ("size, store=Depends(load)", 'assert size > 0, f"not in {store}"'),
         ("size, store: Store", 'assert size > 0, f"not in {store}"'),
         ("", 'assert "user" in session, "who is there?"'),

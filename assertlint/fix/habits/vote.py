@@ -38,7 +38,8 @@ _MOST_MODELS = 4  # of one class, whose statements are tried
 _FILLER = words("self cls the for and with this that but got not must error exception isinstance")
 _GENERAL = words("invalid bad illegal valu input validation argument parameter usag user fatal http request general")
 _SITUATION = re.compile(
-    r"(?<!Malform)(?<!Fail)ed(?![a-z])|(?:No|Not|Too|OutOf)[A-Z]|Conflict|Timeout|Already|Missing|Exists|Unknown|Duplicate"
+    r"(?<!Malform)(?<!Fail)(?<!Unexpect)ed(?![a-z])|(?:No|Not|Too|OutOf)[A-Z]"
+    r"|Conflict|Timeout|Already|Missing|Exists|Unknown|Duplicate"
 )
 _OF_A_COMMAND = re.compile(r"SystemExit|CommandError|^(?:click|typer|argparse)\.")
 # These call for another status than 400.
@@ -93,7 +94,8 @@ def _suits(voter: Precedent, scope: Scope, topic: _Topic, is_alike: bool) -> boo
     about = {word for word in _words_of(name_of(error)) - _GENERAL if word not in scope.module.package.name.lower()}
     if _SITUATION.search(name_of(error)):
         return about <= topic.words or (is_alike and bool(about & topic.words))
-    return is_alike or about <= topic.words or _share(scope, error) > (_USUAL_IF_NARROW if len(about) > 1 else _USUAL)
+    is_spoken_of = not about or bool(about & (topic.words | _words_of(f"{scope.module.stem} {scope.qualname}")))
+    return is_alike or is_spoken_of or _share(scope, error) > (_USUAL_IF_NARROW if len(about) > 1 else _USUAL)
 
 
 @cached

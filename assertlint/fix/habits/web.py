@@ -106,7 +106,8 @@ def holds_what_was_sent(scope: Scope, first: str) -> bool:
         if _SENT.match(name) or root in seen:
             continue
         values = [binding.value for binding in scope.bindings.get(root, ())]
-        if not (scope.function and home_of(scope, root) is scope and all(values)):
+        is_derived = all(value and read_in(value) for value in values)  # an empty list may be filled with anything
+        if not (scope.function and home_of(scope, root) is scope and is_derived):
             return False
         if root in scope.signature and not _is_sent(scope, root):
             return False
