@@ -39,7 +39,7 @@ def test_the_import_follows_the_file(project, cli, above, new, below):
 
 def test_a_long_import_is_wrapped_as_the_files_own_grid_is(project, cli):
     name = "a_package_with_a_rather_long_name"
-    head = f"from {name}.b import (\n    one, two\n)\n"
+    head = f"from {name}.b import (\n    one, two\n)\nfrom {name}.c import three  # {'long ' * 20}\n"
     code = "\n\ndef f(n):\n    assert isinstance(n, int)  # assertlint: input\n"
     root = project({"pyproject.toml": "", f"{name}/__init__.py": "", f"{name}/a.py": head + code})
     assert cli("convert").code == 0

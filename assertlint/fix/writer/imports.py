@@ -48,7 +48,7 @@ def import_edits(source: Source, module: Module, imports: Iterable[Import], firs
     plain = [node for node in existing if isinstance(node, ast.ImportFrom) and " as " not in module.segment(node)]
     open_to_more = {_origin(node): node for node in plain if "#" not in module.segment(node)}
     has_one_name_a_line = len(open_to_more) < len(plain) and all(len(node.names) == 1 for node in plain)
-    written = "\n".join(map(module.segment, plain))
+    written = "\n".join(map(module.segment, open_to_more.values()))
     edits, new = [], []
     for origin, group in groupby(sorted(imports), lambda needed: needed.module):
         spelled, names = spelling(module, origin), []
