@@ -107,6 +107,11 @@ TESTS = """
             label("four")
         assert str(caught.value) == "a name of %d letters is far too long" % 4
 
+    @pytest.mark.parametrize("side, words", [(0, "side must be positive")])
+    def test_listed_messages(side, words):
+        with pytest.raises(<(AssertionError, ValueError)>, match=words):
+            globals()["AREA".lower()](side)
+
     @pytest.mark.parametrize("side", [0, "2"])
     def test_both(side):
         with pytest.raises(<(TypeError, ValueError)>):
@@ -170,6 +175,7 @@ def test_tests_expect_what_they_now_get(project, cli):
     assert outcome() == "passed"
     assert re.findall(r"::(\w+)` accepts the old class too", said) == [
         "test_unclear",
+        "test_listed_messages",
         "test_made_above",
     ]
 

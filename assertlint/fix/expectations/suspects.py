@@ -9,7 +9,7 @@ from assertlint.findings import Place
 from assertlint.fix.expectations.examples import examples_in
 from assertlint.fix.expectations.model import ASSERTION, Expectation
 from assertlint.fix.expectations.reach import Raiser, reached
-from assertlint.fix.expectations.wording import TELLING, Wording, fit
+from assertlint.fix.expectations.wording import TELLING, Wording, fit, pieces_of
 from assertlint.fix.expectations.written import SYNONYM, written_in
 from assertlint.fix.records import Noticed
 from assertlint.index.index import cached
@@ -59,6 +59,10 @@ def _noticed(near: Module, test: Expectation) -> Noticed:
     elif scope and scope.kind == "function":
         if _PATCHES.search(scope.text + " ".join(scope.decorators)):
             is_certain = False  # the error may come from a fake
+        if wording and not wording.text:  # the messages may stand in a table of parameters
+            texts = (text for node in scope.decorator_list for text in pieces_of(scope, node))
+            if listed := [raiser for text in texts for raiser in _quoted(near, Wording(text), [])]:
+                raisers, is_certain = list(dict.fromkeys(listed + raisers)), False
         if not raisers:  # what it calls was made elsewhere in the test
             levels = reached(near, scope, [scope.node])
             raisers, is_certain = [raiser for raiser in levels if levels[raiser]], False
