@@ -148,3 +148,14 @@ def test_the_tests_inside_another_package_count_only_if_they_load_this_one(proje
     shape = 'class Shape:\n    def grow(self, by):\n        assert by > 0, "by must be positive"\n'
     project({"pkg/__init__.py": shape, "other/__init__.py": "", "other/tests/test_a.py": test})
     assert ("test_a.py" in cli("check", "pkg", "--exceptions", "builtin").out) == is_cited
+
+
+def test_a_quotation_across_a_value_finds_its_assert_and_leaves_the_others_free(project, cli):
+    code = """
+        def grow(step, name):
+            assert isinstance(step, int), step  # assertlint: input
+            assert step < 9, "the derivative check of {} failed badly".format(name)  # assertlint: input
+    """
+    test = "import pytest\nfrom pkg.a import grow\n" + raising("grow(9, 'f')", ", match='ivative check of f failed'")
+    project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/a.py": code, "tests/test_a.py": test})
+    assert 'raise TypeError(f"' in cli("convert", "--diff", "--style", "raise").out

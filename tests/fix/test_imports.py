@@ -133,3 +133,9 @@ def test_a_parent_is_relative_where_deeper_modules_show_that_it_may_be(above, pr
     project({"pkg/sub/deep/__init__.py": "", "pkg/sub/deep/m.py": "from ..b import c\nfrom ...d import e\n"})
     project({"pkg/sub/other.py": "from pkg.d import e\n"})
     assert above("from .b import c\n", "pkg/sub/a.py") == "from .._checks import throw_unless\nfrom .b import c\n"
+
+
+def test_the_authors_names_keep_their_order_in_an_import_that_gains_one(above):
+    header = above("from pkg._checks import unwrap, attempt\n\n\n")
+    assert sorted(header.replace(",", "").split()[3:]) == ["attempt", "throw_unless", "unwrap"]
+    assert header.index("unwrap") < header.index("attempt")

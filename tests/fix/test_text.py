@@ -371,6 +371,11 @@ def test_a_split_message_is_filled_anew_and_has_an_f_only_before_fields(fix):
     )
 
 
+def test_a_split_message_breaks_after_a_clause_if_the_rest_fits(fix):
+    text = 'def f(n):\n    assert n, (\n        f"one two three four, five {n} six"\n    )\n'
+    assert '"one two three four, "\n            f"five {n} six"\n' in fix(text, style="raise", line_length=43)
+
+
 @pytest.mark.parametrize("gap", [" ", "\\n"])
 def test_strings_that_would_share_a_line_are_joined(fix, gap):
     text = f'def f(n):\n    assert n, "one{gap}" \\\n        "two"\n'

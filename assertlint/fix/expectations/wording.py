@@ -49,7 +49,11 @@ def fit(wording: Wording, scope: Scope, message: ast.expr | None) -> int | None:
     if isinstance(message, ast.Constant):
         return None
     shared = sum(len(piece) for piece in pieces if piece in text)
-    return shared if shared >= TELLING else 0
+    if shared >= TELLING:
+        return shared
+    # A quotation may start or end in the middle of a piece, and have a value in between.
+    ends = (text[:TELLING], text[-TELLING:]) if len(text) > TELLING else ()
+    return TELLING if any(end in piece for end in ends for piece in pieces) else 0
 
 
 def pieces_of(scope: Scope, text: ast.expr) -> list[str]:

@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import textwrap
+from bisect import insort
 from collections.abc import Iterable
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
@@ -59,10 +60,12 @@ def import_edits(source: Source, module: Module, imports: Iterable[Import], firs
                 new.append((_key(module, spelled, is_from=bool(needed.name)), import_line(module, needed)))
         if names and (node := open_to_more.get(spelled) or open_to_more.get(origin)):
             comma = "," if re.search(r",\s*\)$", module.segment(node)) else ""
-            text = _statement(_origin(node), [alias.name for alias in node.names] + names, written, style, comma)
+            text = _statement(
+                _origin(node), _merged([alias.name for alias in node.names], names), written, style, comma
+            )
             edits.append(Edit(module.place(node).position, module.end(node), text))
         elif names:
-            new.append((_key(module, spelled, is_from=True), _statement(spelled, names, written, style)))
+            new.append((_key(module, spelled, is_from=True), _statement(spelled, _merged([], names), written, style)))
     placed = sorted((_row_for(module, key, floor, existing), key, text) for key, text in new)
     for row, lines in groupby(placed, lambda line: line[0]):
         edits.append(_inserted(module, row, [(key.section, text) for _, key, text in lines], existing))
@@ -106,9 +109,20 @@ def _key(module: Module, spelled: str, *, is_from: bool) -> _Key:
     return _Key(section, is_from, len(name) - len(spelled), name.lower())
 
 
+def _merged(old: list[str], new: list[str]) -> list[str]:
+    """Constants come first, then classes, then the rest. The author's names keep their order, whatever it is."""
+
+    def rank(name: str) -> tuple[bool, bool, str]:
+        return not name.isupper(), not name[0].isupper(), name.lower()
+
+    names = list(old)
+    for name in new:
+        insort(names, name, key=rank)
+    return names
+
+
 def _statement(spelled: str, names: list[str], written: str, style: Style, comma: str = "") -> str:
-    """Constants come first, then classes, then the rest. `written` has the file's own imports."""
-    names = sorted(names, key=lambda name: (not name.isupper(), not name[0].isupper(), name.lower()))
+    """`written` has the file's own imports."""
     if _GRID.search(written):  # several names in a wrapped row, as isort writes them and Black does not
         width, joined = max(_ISORT_WIDTH, *map(len, written.split("\n"))), ", ".join(names)
         rows = textwrap.indent(textwrap.fill(joined, width - 4), "    ")

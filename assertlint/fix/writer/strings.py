@@ -18,13 +18,21 @@ def rewrapped(strings: Sequence[str], room: int, tail: int) -> list[str]:
         is_quoted_alike = text[:1] != string[-1] and (string[-1] == quote or quote not in text)
         if prefix not in ("", "f") or not is_quoted_alike or "".join(found) != text:
             return list(strings)
-    pieces = [""]
+    lines: list[list[str]] = [[]]
     for number, word in enumerate(words, 1):
-        needed = width(_literal(pieces[-1] + word, quote)) + (tail if number == len(words) else 0)
-        if pieces[-1] and needed > room:
-            pieces.append("")
-        pieces[-1] += word
-    return [_literal(piece, quote) for piece in pieces]
+        needed = width(_literal("".join([*lines[-1], word]), quote)) + (tail if number == len(words) else 0)
+        if lines[-1] and needed > room:
+            cut = _after_clause(lines[-1])
+            is_room = width(_literal("".join([*lines[-1][cut:], *words[number - 1 :]]), quote)) + tail <= room
+            lines[-1:] = [lines[-1][:cut], lines[-1][cut:]] if is_room else [lines[-1], []]
+        lines[-1].append(word)
+    return [_literal("".join(line), quote) for line in lines]
+
+
+def _after_clause(words: list[str]) -> int:
+    """Where a person would rather break a line: after its last comma or the like, if that is not near its start."""
+    ends = [number for number, word in enumerate(words, 1) if word.endswith((", ", "; ", ": ", ". "))]
+    return ends[-1] if ends and 3 * ends[-1] > len(words) else len(words)
 
 
 def _literal(text: str, quote: str) -> str:
