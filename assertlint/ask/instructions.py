@@ -11,7 +11,7 @@ presence of outside data that nothing has validated.
 state: a user can make it fail only by calling things in the wrong order, such as send() before connect().
 invariant: only a bug in the package can make it fail. It checks the package's own results or private state, or \
 arguments that only the package makes, or narrows the type of its own value, or repeats what earlier code \
-guarantees.
+guarantees, or runs only under a debug switch.
 
 Think of real use. Users call the public classes and functions of a library, or of an application's documented API. \
 They do not call the rest of an application, so there follow the value to where it came from. Calling internals or \

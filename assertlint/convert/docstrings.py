@@ -50,6 +50,8 @@ def _described(scope: Scope, description: str, converted: Mapping[Place, Convers
     shared = {raiser: _words(description) & _words(raiser.scope.module.segment(raiser.node)) for raiser in raisers}
     if any(shared.values()):
         return [raiser for raiser in raisers if not any(shared[raiser] < other for other in shared.values())]
+    if any(levels[raiser] and raiser.place not in converted for raiser in raisers):
+        return []  # it may speak of any check that the function reaches
     # A docstring tells callers of the checks on their input, and not of invariants.
     return [raiser for raiser in raisers if raiser.place in converted or isinstance(raiser.node, ast.Raise)]
 

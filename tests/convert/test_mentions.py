@@ -243,3 +243,31 @@ def test_remarks_hold_nothing(project, cli):
     project({"NEWS.md": "No more AssertionError.\nAssertionError: side 10 must be positive\nAssertionError: gone\n"})
     assert cli("convert", "--style", "raise").code == 0
     assert "AssertionError" not in (root / "pkg/lib10.py").read_text()
+
+
+def test_an_entry_that_may_speak_of_an_assert_which_stays_is_left_alone(project, cli):
+    code = '''
+        def validate(book):
+            """Raises:
+                AssertionError: If it does not balance.
+            """
+            _total(_parsed(book))
+
+
+        def _parsed(text):
+            assert isinstance(text, str)  # assertlint: input
+
+
+        def _total(rows):
+            assert sum(rows) == 0  # assertlint: invariant
+    '''
+    root = project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/a.py": code})
+    cli("convert", "--style", "raise")
+    assert re.findall(r"\w+Error", (root / "pkg/a.py").read_text()) == ["AssertionError", "TypeError"]
+
+
+@pytest.mark.parametrize(("other", "error"), [("pass", "AssertionError"), ("raise ValueError('no')", "ValueError")])
+def test_a_function_among_helpers_for_tests_gets_a_new_class_only_if_it_raises_others(project, cli, other, error):
+    code = f"def load(name):\n    assert name, 'empty'  # assertlint: input\n    if name == '.':\n        {other}\n"
+    project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/testing.py": code})
+    assert f"+        raise {error}('empty')" in cli("convert", "--diff", "--style", "raise").out

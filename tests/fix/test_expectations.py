@@ -158,4 +158,4 @@ def test_a_quotation_across_a_value_finds_its_assert_and_leaves_the_others_free(
     """
     test = "import pytest\nfrom pkg.a import grow\n" + raising("grow(9, 'f')", ", match='ivative check of f failed'")
     project({"pyproject.toml": "", "pkg/__init__.py": "", "pkg/a.py": code, "tests/test_a.py": test})
-    assert 'raise TypeError(f"' in cli("convert", "--diff", "--style", "raise").out
+    assert "step must be an int, got" in cli("convert", "--diff", "--style", "raise").out

@@ -80,6 +80,12 @@ def test_a_pragma_on_the_message_stays_there(fix, style):
     assert any("n.hidden" in line and "# type: ignore" in line for line in fix(text, style=style).splitlines())
 
 
+def test_a_comment_after_the_last_operand_stays_in_the_condition(fix):
+    condition = "        a\n        # and a.real\n        and b\n        # and b.real\n"
+    text = f"def f(a, b):\n    assert (\n{condition}    ), 'no'\n"
+    assert "        and b\n        # and b.real\n    ):\n" in fix(text, style="raise")
+
+
 def test_a_comment_that_no_longer_fits_moves_above(fix):
     text = "def f(n):\n    assert n > 0  # the caller counts from one, as the manual says\n"
     assert fix.body(text, line_length=70).splitlines()[1:] == [

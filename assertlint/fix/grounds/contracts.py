@@ -25,6 +25,7 @@ _CONVERTING = words("__int__ __float__ __complex__ __index__ __array__")
 _PYDANTIC_HOOKS = words("model_post_init __post_init__ __post_init_post_parse__ validate")
 _IMPORT = re.compile(rb"\n *(?:from|import(?: \w+,)*) (\w+)")
 _HELPER_NAME = re.compile(r"assert(?:_|[A-Z]|$)")
+_OTHER_ERROR = re.compile(r"raise (?:Value|Type)Error\(")
 _HELPER_MODULE = re.compile(r"(?:^|\.)_?(?:testing|test_?utils?|utils_test|assertions)(?:\.|$)")
 
 
@@ -34,7 +35,9 @@ def _ground(clause: str, place: Place) -> Evidence:
 
 def helper_for_tests(scope: Scope) -> Evidence | None:
     for outer in scope.outwards():
-        is_named_so = _HELPER_NAME.match(outer.name) or _HELPER_MODULE.search(scope.module.name)
+        # One that raises other errors too is a tool that checks its arguments, and makes no assertion.
+        is_placed_so = _HELPER_MODULE.search(scope.module.name) and not _OTHER_ERROR.search(outer.text)
+        is_named_so = _HELPER_NAME.match(outer.name) or is_placed_so
         if outer.kind == "function" and (is_named_so or "__tracebackhide__" in outer.text):
             return _ground(f"`{outer.name}` ({outer.place.brief}) is a helper for tests", outer.place)
     return None

@@ -32,6 +32,7 @@ def with_comments(lines: list[str], old: str, condition: str, literals: Literals
     """Adds those of `old` that the lines lack. A pragma follows its code, and others go on the first line or above."""
     above, new = [], list(lines)
     too_long = [row for row, line in enumerate(lines) if width(line) > limit]
+    closing = next((line for line in lines if line.strip() == "):"), "")
     for code, hidden in re.findall(rf"(?m)^(.*?)({COMMENT})", old):
         comment = literals.texts[hidden] if too_long else without_obsolete(literals.texts[hidden], ("E501",))
         if not comment or any(hidden in line for line in lines):
@@ -44,9 +45,16 @@ def with_comments(lines: list[str], old: str, condition: str, literals: Literals
             new[shared.index(max(shared))] += f"  {comment}"
         elif code.strip() and not lines[0].endswith(("(", "[")) and width(f"{new[0]}  {comment}") <= limit:
             new[0] += f"  {comment}"
+        elif closing and _is_after(condition, hidden, old):
+            new.insert(new.index(closing), lines[1].removesuffix(lines[1].lstrip()) + comment)
         else:
             above.append(lines[0].removesuffix(lines[0].lstrip()) + comment)
     return above + new
+
+
+def _is_after(condition: str, comment: str, old: str) -> bool:
+    """Whether a comment follows the condition inside its brackets."""
+    return bool(re.search(rf"{re.escape(condition)}(?:\s|{COMMENT})*{comment}", old))
 
 
 def _words(hidden: str) -> set[str]:

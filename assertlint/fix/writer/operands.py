@@ -12,7 +12,7 @@ from assertlint.index.syntax import conjuncts, walk
 
 _MOST_NODES = 50
 _PLAIN_TYPE = re.compile(r"(?:Optional\[)?(?:int|str|bool)(?:\]| \| None)?")
-_NEGATES = re.compile(r"return (?:not |[^(\n]*(?:!=|\.__ne__\())")
+_NEGATES = re.compile(r"return (?:not |[^(\n]*(?:!=|\.__ne__\(|not_equal\())")
 
 
 def has_opposite(site: Site[ast.AST], test: ast.Compare, *, trusts_equality: bool) -> bool:
