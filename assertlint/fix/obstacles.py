@@ -9,9 +9,19 @@ from assertlint.fix.model import UnfixableError
 from assertlint.index.index import cached
 from assertlint.index.module import Module
 from assertlint.index.names import home_of
+from assertlint.index.outline import mask
 from assertlint.index.scope import Scope
 from assertlint.index.site import Site
 from assertlint.index.syntax import always_fails, conjuncts, last_name, own_nodes
+
+_TOKEN = re.compile(r'"+|\w+|[^\s,]')  # in masked text
+_MOST_TOKENS = 500  # libcst recurses, and on a long enough chain its parser takes the process down
+
+
+def refuse_if_too_long(site: Site[ast.stmt]) -> None:
+    code = site.module.segment(site.node)
+    if len(code) > _MOST_TOKENS and len(_TOKEN.findall(mask(code))) > _MOST_TOKENS:
+        raise UnfixableError("it is too long to rewrite")
 
 
 def refuse_if_it_must_stay(site: Site[ast.Assert]) -> None:

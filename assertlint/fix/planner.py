@@ -23,7 +23,7 @@ from assertlint.fix.grounds.tests import quoting_test, tests_in_the_way, tests_n
 from assertlint.fix.guards import Written, reworded, written
 from assertlint.fix.model import Failure, Guard, Message, Plan, Request, UnfixableError
 from assertlint.fix.names import Names
-from assertlint.fix.obstacles import refuse_if_it_must_stay
+from assertlint.fix.obstacles import refuse_if_it_must_stay, refuse_if_too_long
 from assertlint.fix.records import Conversion, Reasons
 from assertlint.fix.runtime_module import runtime_of
 from assertlint.index.callers import uses
@@ -42,6 +42,7 @@ def plan_fix(request: Request, settings: Settings) -> Plan:
     if request.failure and not settings.style_is_chosen:  # as in the run that asked for the statement
         settings = settings._replace(style="project", exceptions="project")
     try:
+        refuse_if_too_long(site)
         plan = _shortening(site, settings) if isinstance(site.node, ast.If) else _for_assert(request, site, settings)
     except UnfixableError as reason:
         return Plan(site.place.position, None, str(reason))

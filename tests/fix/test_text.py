@@ -454,3 +454,9 @@ def test_the_message_gets_a_name_where_the_file_gives_it_one(fix, above, rest, v
 def test_a_directive_above_the_assert_goes_with_it(fix):
     text = "def f(n):\n    # why\n    # assertlint: input\n    assert n, 'no'\n"
     assert fix(text, style="raise") == "def f(n):\n    # why\n    if not n:\n        raise ValueError('no')\n"
+
+
+def test_check_promises_no_fix_for_an_assert_that_is_too_long(project, cli):
+    project({"a.py": f"def f(n):\n    assert {' and '.join(['n'] * 8000)}  # assertlint: input\n"})
+    assert "no fix: it is too long to rewrite" in cli("check").out
+    assert cli("check", "--fix").code == 1

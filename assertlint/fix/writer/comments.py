@@ -45,16 +45,12 @@ def with_comments(lines: list[str], old: str, condition: str, literals: Literals
             new[shared.index(max(shared))] += f"  {comment}"
         elif code.strip() and not lines[0].endswith(("(", "[")) and width(f"{new[0]}  {comment}") <= limit:
             new[0] += f"  {comment}"
-        elif closing and _is_after(condition, hidden, old):
+        elif closing and re.search(rf"{hidden}(?:\s|{COMMENT})*\)(?:,|$)", old):
+            # It follows the last operand, inside the condition's brackets.
             new.insert(new.index(closing), lines[1].removesuffix(lines[1].lstrip()) + comment)
         else:
             above.append(lines[0].removesuffix(lines[0].lstrip()) + comment)
     return above + new
-
-
-def _is_after(condition: str, comment: str, old: str) -> bool:
-    """Whether a comment follows the condition inside its brackets."""
-    return bool(re.search(rf"{re.escape(condition)}(?:\s|{COMMENT})*{comment}", old))
 
 
 def _words(hidden: str) -> set[str]:

@@ -1,7 +1,6 @@
 """The libcst transformer that turns one statement into its guards. It works on hidden code."""
 
 import ast
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,16 +8,11 @@ import libcst as cst
 
 from assertlint.fix.model import Plan, UnfixableError
 from assertlint.fix.writer.draft import GAP, Draft, Drafts
-from assertlint.fix.writer.literals import STRING, Literals
-
-_TOKEN = re.compile(rf"{STRING}|\w+|[^\s,]")
-_MOST_TOKENS = 500  # libcst recurses, and on a long enough chain its parser takes the process down
+from assertlint.fix.writer.literals import Literals
 
 
 def transformed(plan: Plan, hidden: str, literals: Literals) -> list[Draft]:
     """The drafts for the statement `hidden`, with its expressions in their gaps."""
-    if len(_TOKEN.findall(hidden)) > _MOST_TOKENS:
-        raise UnfixableError("it is too long to rewrite")
     try:
         drafts = Drafts(plan)
         written = dict(_counterparts(drafts.site.node, cst.parse_statement(hidden)))
