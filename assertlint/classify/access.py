@@ -140,9 +140,12 @@ def _is_listed(scope: Scope, patterns: tuple[str, ...]) -> bool:
 @cached
 def is_called(definition: Scope) -> bool:
     """Whether the text of its package holds a call of its name."""
-    module, name = definition.module, re.escape(definition.name.encode())
-    call = re.compile(rb"%b(?<!def %b)(?<!class %b)\(" % (name, name, name))
-    if call.search(module.masked.encode()):
+    module, call = definition.module, f"{definition.name}("
+
+    def has_call(text: str) -> bool:
+        return text.count(call) > text.count(f"def {call}") + text.count(f"class {call}")
+
+    if has_call(module.masked):
         return True
     paths = (path for path in module.index.files_with(definition.name, module) if path != module.path)
-    return any(path.startswith(module.package.root) and call.search(module.index.texts.of(path)) for path in paths)
+    return any(path.startswith(module.package.root) and has_call(module.index.text_of(path)) for path in paths)

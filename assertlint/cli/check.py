@@ -97,7 +97,7 @@ def _resolver(arguments: argparse.Namespace) -> Resolver:
         more["baseline"] = None
     elif arguments.baseline:
         more["baseline"] = os.path.abspath(arguments.baseline)
-    return resolver_for(arguments, **more)
+    return resolver_for(arguments, makes_answers=False, **more)
 
 
 def _inputs(arguments: argparse.Namespace, resolver: Resolver) -> tuple[Found, bytes | None]:

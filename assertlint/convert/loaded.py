@@ -34,10 +34,10 @@ def loaded(bytecode_folder: str, files: Sequence[PlannedFile]) -> Loaded:
         if content_of(file.path) in namesakes.values():
             fresh.append(file.path)
             continue
-        name = _dotted_name(file.path)
+        parts = _dotted_name(file.path)
         for other, data in namesakes.items():
             # Outside a package a name says too little.
-            if data == file.old or (len(name) > 1 and _dotted_name(str(other)) == name):
+            if data == file.old or (len(parts) > 1 and _dotted_name(str(other)) == parts):
                 stale[file.path] = str(other)
     # A tool in the command may depend on a released copy of the very package that the tests take from here.
     tested = {_dotted_name(path)[0] for path in fresh}

@@ -12,6 +12,8 @@ from assertlint.index.module import Module
 from assertlint.paths.read import read_bytes
 from assertlint.sources.read import decode
 from assertlint.sources.source import Source
+from assertlint.sources.syntax import parse
+from assertlint.sources.testcode.contents import holds_tests
 
 _LONGEST_PARSED_WHOLE = 20_000  # characters
 
@@ -33,8 +35,10 @@ def analyse(job: Job, workspace: Workspace) -> Outcome:
     findings: list[Finding] = []
     try:
         data = read_bytes(job.path, job.settings.max_file_size) if job.data is None else job.data
+        if not job.includes_tests and holds_tests(job.path, data, job.settings):
+            return Outcome()
         source = decode(job.path, data)
-        module = _module(source, job, workspace)
+        module = _module(source, workspace)
         # Edits that are printed have to stand alone, so they can add no file.
         alone = job._replace(settings=job.settings._replace(adds_files=False), fixes="none")
         linted = lint(module, alone if job.detail == "edits" and job.fixes == "none" else job)
@@ -57,14 +61,13 @@ def analyse(job: Job, workspace: Workspace) -> Outcome:
     return Outcome(findings, error=cause)
 
 
-def _module(source: Source, job: Job, workspace: Workspace) -> Module:
-    """Raises FileError for a syntax error. Of a large file that is only checked, not every function is parsed."""
+def _module(source: Source, workspace: Workspace) -> Module:
+    """Raises FileError for a syntax error. Of a large file, only the functions with an assert are parsed."""
     module = workspace.index(source.path).module_at(source.path, source.code)
     if module.text[1:] != source.code:  # it has changed since it was read as a neighbour
         workspace.refresh()
         module = workspace.index(source.path).module_at(source.path, source.code)
-    is_whole = job.fixes != "none" or job.detail == "edits" or len(source.code) < _LONGEST_PARSED_WHOLE
-    _ = module.tree if is_whole else module.asserts
+    _ = module.tree if len(source.code) < _LONGEST_PARSED_WHOLE else module.asserts
     if module.syntax_error:
         raise module.syntax_error
     return module
@@ -73,6 +76,8 @@ def _module(source: Source, job: Job, workspace: Workspace) -> Module:
 def _fixed(job: Job, data: bytes, source: Source, module: Module, linted: Linted) -> Outcome:
     from assertlint.fix.writer.apply import rewrite
 
+    if module.has_stubs:
+        parse(source.code, job.path)  # a file with a syntax error anywhere is never written
     # Some legacy encodings have two spellings for one character.
     if source.edited_bytes([]) != data:
         raise FileError(job.path, f"was not fixed: writing it as {source.encoding} would change other lines")

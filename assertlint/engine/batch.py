@@ -8,7 +8,6 @@ from assertlint.engine.progress import with_progress
 from assertlint.engine.workspace import Workspace
 from assertlint.findings import FileError
 from assertlint.paths.read import read_bytes, refuse_if_too_large
-from assertlint.sources.testcode.contents import holds_tests
 
 
 def run_batch(
@@ -50,9 +49,7 @@ def _without_analysis(job: Job) -> Outcome | None:
         refuse_if_too_large(job.path, len(data), limit)
     except FileError as error:
         return Outcome(error=error.cause)
-    if not is_worth_parsing(data, job):
-        return Outcome()
-    return Outcome() if not job.includes_tests and holds_tests(job.path, data, job.settings) else None
+    return None if is_worth_parsing(data, job) else Outcome()
 
 
 def _analysed(jobs: Sequence[Job], workspace: Workspace, workers: int | None) -> Iterator[tuple[str, Outcome]]:

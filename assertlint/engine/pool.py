@@ -14,8 +14,9 @@ from multiprocessing.connection import Connection, wait
 from assertlint.engine.analysis import analyse, collector_paused
 from assertlint.engine.job import Job, Outcome
 from assertlint.engine.workspace import Workspace
+from assertlint.index.texts import unit_of
 
-_FEWEST_JOBS_TO_TAKE_OVER = 3  # fewer are not worth opening their package for
+_FEWEST_JOBS_TO_TAKE_OVER = 10  # fewer are not worth opening their package for
 
 
 class _Worker:
@@ -43,10 +44,9 @@ class _Worker:
 def in_workers(jobs: Sequence[Job], workspace: Workspace, count: int) -> Iterator[tuple[Job, Outcome]]:
     busy: list[_Worker] = []
     try:
-        for number in range(count):
-            busy.append(
-                _Worker(deque(jobs[number * len(jobs) // count : (number + 1) * len(jobs) // count]), workspace)
-            )
+        left = deque(jobs)
+        for others in reversed(range(count)):
+            busy.append(_Worker(_last_of(left, len(left) // (others + 1), workspace, spare=others), workspace))
             busy[-1].begin_next()
         while busy:
             ready = wait([worker.connection for worker in busy])
@@ -70,8 +70,9 @@ def _collect(worker: _Worker, busy: list[_Worker]) -> tuple[Job, Outcome]:
             return job, outcome
         worker = _Worker(worker.jobs, worker.workspace)
         busy.append(worker)
-    if not worker.jobs:
-        _take_half(max((other.jobs for other in busy), key=len), worker.jobs)
+    longest = max((other.jobs for other in busy), key=len)
+    if not worker.jobs and len(longest) // 2 >= _FEWEST_JOBS_TO_TAKE_OVER:
+        worker.jobs = _last_of(longest, len(longest) // 2, worker.workspace, spare=1)
     if worker.jobs:
         worker.begin_next()
     else:
@@ -80,9 +81,14 @@ def _collect(worker: _Worker, busy: list[_Worker]) -> tuple[Job, Outcome]:
     return job, outcome
 
 
-def _take_half(longest: deque[Job], empty: deque[Job]) -> None:
-    if len(longest) // 2 >= _FEWEST_JOBS_TO_TAKE_OVER:
-        empty.extendleft(longest.pop() for _ in range(len(longest) // 2))
+def _last_of(jobs: deque[Job], about: int, workspace: Workspace, *, spare: int) -> deque[Job]:
+    """Takes jobs from the end, but leaves `spare`. It cuts between packages if it can, as each must be indexed."""
+    units = [unit_of(workspace.project(job.path).package_of(job.path)) for job in reversed(jobs)]
+    near = range(about - about // 3, min(about + about // 3, len(jobs) - spare))
+    cuts = (count for count in near if spare and units[count - 1] != units[count])
+    taken: deque[Job] = deque()
+    taken.extendleft(jobs.pop() for _ in range(min(cuts, key=lambda count: abs(count - about), default=about)))
+    return taken
 
 
 def _serve(connection: Connection, other_end: Connection, workspace: Workspace) -> None:

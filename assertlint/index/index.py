@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from functools import wraps
 from importlib.util import decode_source
+from operator import attrgetter
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from assertlint.index.module import Module
@@ -24,14 +25,25 @@ _HOLDING_TREES = ("top", "asserts", "sites", "bindings", "children")  # cached b
 _First = TypeVar("_First", bound=_Indexed)
 _Rest = ParamSpec("_Rest")
 _Result = TypeVar("_Result")
+_Question = Callable[Concatenate[_First, _Rest], _Result]
 
 
-def cached(function: Callable[Concatenate[_First, _Rest], _Result]) -> Callable[Concatenate[_First, _Rest], _Result]:
-    """Keeps each result for as long as the index of the first argument lives. It takes no keyword arguments."""
+def cached(function: _Question[_First, _Rest, _Result]) -> _Question[_First, _Rest, _Result]:
+    """Keeps each result for as long as the trees of the first argument's index. It takes no keyword arguments."""
+    return _remembering(function, attrgetter("index.memos"))
 
+
+def cached_fact(function: _Question[_First, _Rest, _Result]) -> _Question[_First, _Rest, _Result]:
+    """The same for arguments and a result that hold no tree, so that it outlasts `Index.release`."""
+    return _remembering(function, attrgetter("index.facts"))
+
+
+def _remembering(
+    function: _Question[_First, _Rest, _Result], memos_of: Callable[[_First], dict[object, Any]]
+) -> _Question[_First, _Rest, _Result]:
     @wraps(function)
     def remembering(first: _First, /, *rest: _Rest.args, **keywords: _Rest.kwargs) -> _Result:
-        memos, key = first.index.memos, (function, first, rest)
+        memos, key = memos_of(first), (function, first, rest)
         if key not in memos:
             memos[key] = function(first, *rest, **keywords)
         result: _Result = memos[key]
@@ -48,7 +60,7 @@ class Index:
         self.texts = texts
         self.project = texts.project
         self.memos: dict[object, Any] = {}
-        self.facts: dict[object, Any] = {}  # memos that hold no tree, and so outlast `release`
+        self.facts: dict[object, Any] = {}
         self.modules: dict[str, Module] = {}
         self.scopes: list[Scope] = []
         self.packages_read: set[tuple[str, str]] = set()  # the unit and the name of each, for the cache
@@ -85,16 +97,16 @@ class Index:
         paths.sort(key=lambda path: (not path.startswith(folder), not path.startswith(root)))
         return [near.path, *paths] if near.holds(word) else paths
 
-    @cached
+    @cached_fact
     def tests_with(self, word: str) -> list[str]:
         """The test modules of the whole project that hold a word."""
         return self.texts.in_tests().holding(word)
 
-    @cached
+    @cached_fact
     def documents_with(self, word: str) -> list[str]:
         return self.texts.in_documents().holding(word)
 
-    @cached
+    @cached_fact
     def importers(self, root: str) -> list[str]:
         """The modules outside a package that may import it, without tests."""
         package = self.project.packages.get(root)
@@ -104,7 +116,7 @@ class Index:
         holders = (path for path in self.texts.in_product().holding(package.name) if path not in own)
         return [path for path in holders if imports_name(self.texts.of(path), package.name)]
 
-    @cached
+    @cached_fact
     def holders(self, root: str, word: str) -> list[str]:
         """The same in no order, for the package at `root`."""
         package = self.project.packages.get(root)
@@ -112,7 +124,7 @@ class Index:
             return []
         return self.texts.in_package(package).holding(word) + self._importing(root).holding(word)
 
-    @cached
+    @cached_fact
     def _importing(self, root: str) -> Group:
         for path in self.importers(root):
             self._read(self.project.package_of(path))

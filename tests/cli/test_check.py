@@ -256,3 +256,11 @@ def test_a_report_that_cannot_be_written_is_an_error(project, cli_process):
     with open("/dev/full", "w") as full:
         code, _, err = cli_process("check", stdout=full)
     assert (code, err) == (2, "error: the output cannot be written: No space left on device\n")
+
+
+def test_a_large_file_with_a_syntax_error_in_another_function_is_not_fixed(project, cli):
+    text = GUARD + "# padding\n" * 3000 + "def broken():\n    return = 1\n"
+    root = project({"a.py": text})
+    result = cli("check", "--fix")
+    assert (result.code, (root / "a.py").read_text()) == (2, text)
+    assert "a.py: syntax error at line 3005" in result.err

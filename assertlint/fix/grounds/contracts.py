@@ -9,7 +9,7 @@ from assertlint.fix.grounds.clauses import NewError
 from assertlint.fix.grounds.compilers import compiler_of
 from assertlint.fix.grounds.libraries import handings, outside_names, written
 from assertlint.index.callers import named_by
-from assertlint.index.index import Index, cached
+from assertlint.index.index import Index, cached, cached_fact
 from assertlint.index.mentions import Mention
 from assertlint.index.names import ancestry
 from assertlint.index.scope import Scope
@@ -83,19 +83,24 @@ def _is_run_by_pydantic(scope: Scope) -> bool:
 @cached
 def handed_outside(scope: Scope) -> Evidence | None:
     """The function itself, or its class, is given to code whose handlers cannot be read."""
-    index = scope.index
     is_named = scope.kind == "function" and named_by(scope) is scope
-    for definition in filter(None, [scope if is_named else None, scope.owner]) if not compiler_of(scope) else ():
-        paths = index.holders(scope.module.package.root, definition.name)
-        for use, call in handings(definition, (path for path in paths if _calls_outside(index, path))):
-            is_field_type = definition.kind == use.site.scope.kind == "class" and use.node in call.args
-            if not is_field_type and (taker := _outside_taker(use, call)):
-                clause = f"{use.place.brief} gives `{definition.name}` to `{taker}`, which may catch errors"
-                return _ground(clause, use.place)
-    return None
+    definitions = filter(None, [scope if is_named else None, scope.owner]) if not compiler_of(scope) else ()
+    return next(filter(None, map(_handed_outside, definitions)), None)
 
 
 @cached
+def _handed_outside(definition: Scope) -> Evidence | None:
+    index = definition.index
+    paths = index.holders(definition.module.package.root, definition.name)
+    for use, call in handings(definition, (path for path in paths if _calls_outside(index, path))):
+        is_field_type = definition.kind == use.site.scope.kind == "class" and use.node in call.args
+        if not is_field_type and (taker := _outside_taker(use, call)):
+            clause = f"{use.place.brief} gives `{definition.name}` to `{taker}`, which may catch errors"
+            return _ground(clause, use.place)
+    return None
+
+
+@cached_fact
 def _calls_outside(index: Index, path: str) -> bool:
     data = b"\n" + index.texts.of(path)
     imported = {name.decode() for name in _IMPORT.findall(data)} - sys.stdlib_module_names - {"typing_extensions"}

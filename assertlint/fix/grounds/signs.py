@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from assertlint.fix.grounds.clauses import NewError
-from assertlint.index.index import Index, cached
+from assertlint.index.index import Index, cached_fact
 
 _CATCHES_A_VARIABLE = re.compile(r"except \(?\*?(?:self\.)?[a-z_]+[:,) ]")
 _RUNS_OTHER_CODE = re.compile(r"(?s)def \w+\((?:.*\bdef |.*\byield\b|(\w+).*?[ (]\1\()|class .*def __a?exit__")
@@ -12,7 +12,7 @@ _RENAMED = re.compile(r"import (\w+) as ")
 _LONGEST_HELPER = 3000  # characters
 
 
-@cached
+@cached_fact
 def watched_words(index: Index, root: str, new: NewError) -> dict[str, dict[str, set[range]]]:
     """For each word in such functions of a package: their files, and their rows there."""
     watched: dict[str, dict[str, set[range]]] = defaultdict(lambda: defaultdict(set))
