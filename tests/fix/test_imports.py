@@ -139,3 +139,8 @@ def test_the_authors_names_keep_their_order_in_an_import_that_gains_one(above):
     header = above("from pkg._checks import unwrap, attempt\n\n\n")
     assert sorted(header.replace(",", "").split()[3:]) == ["attempt", "throw_unless", "unwrap"]
     assert header.index("unwrap") < header.index("attempt")
+
+
+def test_a_module_that_is_imported_from_on_several_lines_gets_another(above):
+    header = "from pkg._checks import attempt, unwrap\nfrom pkg._checks import Failure, InputError\n"
+    assert above(header + "\n\n") == header + OURS + "\n\n"

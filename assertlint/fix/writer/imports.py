@@ -5,6 +5,7 @@ import re
 import sys
 import textwrap
 from bisect import insort
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
@@ -50,6 +51,10 @@ def import_edits(source: Source, module: Module, imports: Iterable[Import], firs
     open_to_more = {_origin(node): node for node in plain if "#" not in module.segment(node)}
     has_one_name_a_line = len(open_to_more) < len(plain) and all(len(node.names) == 1 for node in plain)
     written = "\n".join(map(module.segment, open_to_more.values()))
+    # An author who imports from one module on several lines gets one more.
+    for origin, count in Counter(map(_origin, plain)).items():
+        if count > 1:
+            open_to_more.pop(origin, None)
     edits, new = [], []
     for origin, group in groupby(sorted(imports), lambda needed: needed.module):
         spelled, names = spelling(module, origin), []
