@@ -79,7 +79,7 @@ def _read_operation(entry: Any) -> Operation:
 
 def _check_graph(model: Model) -> None:
     written = {name for name, operand in model.operands.items() if operand.data is not None}
-    steps = [((), name) for name in model.inputs] + [(each.inputs, each.output) for each in model.operations]
+    steps = [((), name) for name in model.inputs] + [(step.inputs, step.output) for step in model.operations]
     for inputs, output in steps:
         assert written.issuperset(inputs), f"{min(set(inputs) - written)!r} is read before anything writes it"
         assert output in model.operands, f"{output!r} is not among the operands"

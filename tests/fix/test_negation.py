@@ -108,4 +108,6 @@ def test_the_projects_style_flips_equality_unless_a_class_has_its_own_inequality
     text = "def f(a, b, n: int):\n    assert a == b, 'no'\n    assert len(a) == n, 'no'\n    assert a.shape == (n, 2)\n"
     tests = [line.strip() for line in fix(text, path="pkg/a.py", style="project").splitlines() if "if " in line]
     assert tests == [f"if {expected}:", "if len(a) != n:", "if a.shape != (n, 2):"]
-    assert "if a != 'r':" in fix("def f(a):\n    assert a == 'r', 'no'\n", path="pkg/a.py", style="project")
+    for test in "a == 'r'", "len(a) == b":
+        fixed = fix(f"from os import *\ndef f(a, b):\n    assert {test}, 'no'\n", path="pkg/a.py", style="project")
+        assert f"if {test.replace('==', '!=')}:" in fixed

@@ -16,19 +16,25 @@ _NEGATES = re.compile(r"return (?:not |[^(\n]*(?:!=|\.__ne__\(|not_equal\())")
 
 
 def has_opposite(site: Site[ast.AST], test: ast.Compare, *, trusts_equality: bool) -> bool:
-    """`trusts_equality` takes `!=` for `not ==` with a string, and elsewhere unless the package has its own."""
+    """`trusts_equality` takes `!=` for `not ==` with a string or a length, and elsewhere unless the package has its own."""
     if len(test.ops) > 1:
         return False
     if isinstance(test.ops[0], ast.Is | ast.IsNot | ast.In | ast.NotIn):
         return True
     operands = [test.left, *test.comparators]
     if isinstance(test.ops[0], ast.Eq | ast.NotEq):
-        has_text = any(isinstance(operand, ast.Constant) and isinstance(operand.value, str) for operand in operands)
-        if trusts_equality and (has_text or not _has_own_inequality(site.module)):
+        if trusts_equality and (any(map(_is_text_or_length, operands)) or not _has_own_inequality(site.module)):
             return True
         parts = (part for operand in operands for part in getattr(operand, "elts", [operand]))
         operands = [part for part in parts if not _is_shape(part)]
     return all(_is_plain(site.scope, operand, site) for operand in operands)
+
+
+def _is_text_or_length(operand: ast.expr) -> bool:
+    match operand:
+        case ast.Constant(str()) | ast.Call(ast.Name("len")):
+            return True
+    return False
 
 
 def _is_shape(operand: ast.expr) -> bool:
