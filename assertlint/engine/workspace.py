@@ -70,19 +70,27 @@ class Workspace:
 
     def set_buffer(self, path: str, data: bytes | None) -> None:
         """With None, the file on disk counts again."""
-        if self.buffers.get(path) != data:
-            while self._indexes:
-                self._indexes.popitem()[1].release()
-            if data is None:
-                del self.buffers[path]
-            else:
-                self.buffers[path] = data
+        if self.buffers.get(path) == data:
+            return
+        readers = {index.texts for index in self._indexes.values()}
+        before = [texts.of(path) for texts in readers]
+        if data is None:
+            del self.buffers[path]
+        else:
+            self.buffers[path] = data
+        if before != [texts.of(path) for texts in readers]:
+            self._drop_indexes()
 
     def refresh(self) -> None:
         """For when files may have changed, come or gone."""
-        self._projects, self._by_folder, self._indexes = {}, {}, {}
+        self._projects, self._by_folder = {}, {}
+        self._drop_indexes()
         for texts in self._texts.values():
             texts.renew()
+
+    def _drop_indexes(self) -> None:
+        while self._indexes:
+            self._indexes.popitem()[1].release()
 
     def make_room(self) -> None:
         """Frees the syntax trees once they have grown too many. Call it between files."""

@@ -192,12 +192,12 @@ def _star_import_clashes(module: Module, origin: str, name: str) -> bool:
     code = [scope.row for scope in module.top.children[:1]] + module.rows_with("assert")[:1]
     if any(star.site.place.row >= min(code, default=0) for star in stars):
         return True
-    others = (module.index.module_at(path) for path in module.index.files_with(name, module))
-    defining = (other for other in others if f"\ndef {name}(" in other.text or f"\nclass {name}" in other.text)
-    if all(other.top.definitions(name) in ([], [meant]) or other.stem == "_checks" for other in defining):
+    star = f"{module.stem} import *".encode(errors="replace")
+    if not any(star in module.index.texts.of(path) for path in module.index.files_with(module.stem, module)):
         return False
-    importers = map(module.index.text_of, module.index.files_with(module.stem, module))
-    return any(f"{module.stem} import *" in text for text in importers)
+    others = map(module.index.module_at, module.index.files_with(name, module))
+    defining = (other for other in others if f"\ndef {name}(" in other.text or f"\nclass {name}" in other.text)
+    return not all(other.top.definitions(name) in ([], [meant]) or other.stem == "_checks" for other in defining)
 
 
 @cached

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 from assertlint.index.syntax import last_name, walk
 
@@ -14,6 +15,7 @@ _ABOUT_A_SECRET = re.compile(r"_(?:len|length|size|count|type|mode|method|index|
 _RANDOM = re.compile(r"(?=\w*\d\w*\d)(?=\w*[A-Za-z])[A-Za-z\d]{16,}")
 
 
+@cache
 def is_secret(name: str) -> bool:
     """For a variable, an attribute or a key, in any spelling: `api_key`, `apiKey` or `X-Api-Key`."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+", "_", f"_{name}_").lower()
