@@ -10,6 +10,7 @@ from assertlint.findings import Evidence, FileError, Place
 from assertlint.fix.records import PlannedFile
 from assertlint.index.index import Index, cached
 from assertlint.index.module import Module
+from assertlint.index.texts import read_neighbour
 from assertlint.paths.layout import project_folder
 from assertlint.settings.files import PYPROJECT, lookup, parse_toml
 from assertlint.settings.model import BUNDLED_RUNTIME, COPY_NAME, Settings
@@ -98,7 +99,9 @@ def _planned_copy(near: Module, name: str, path: str) -> Runtime | None:
     from assertlint.fix.runtime_upgrade import current_runtime
 
     folder = os.path.dirname(path)
-    if os.path.lexists(path) or not os.path.isdir(folder) or (name.endswith(COPY_NAME) and name_clash(near, folder)):
+    # Another of libcst's workers may have written the same copy since the files were read.
+    is_taken = os.path.lexists(path) and read_neighbour(path) != current_runtime()
+    if is_taken or not os.path.isdir(folder) or (name.endswith(COPY_NAME) and name_clash(near, folder)):
         return None
     if listing := folder_listing(near, folder):
         return Runtime("", listing)

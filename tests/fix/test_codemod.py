@@ -27,9 +27,10 @@ def test_libcst_tool_gives_the_same_fix(project, cli):
     assert (folder / "a/test_a.py").read_bytes() == text
 
 
-def test_a_package_gets_its_runtime_and_runs_without_assertlint(project):
+@pytest.mark.parametrize("jobs", ["-j1", "-j2"])
+def test_a_package_gets_its_runtime_and_runs_without_assertlint(project, jobs):
     folder = project(PACKAGE)
-    codemod("-j2", "pkg")
+    codemod(jobs, "pkg")
     assert all(
         "from pkg._checks import throw_unless" in (folder / "pkg" / name).read_text() for name in ("a.py", "b.py")
     )

@@ -16,7 +16,7 @@ _NEGATES = re.compile(r"return (?:not |[^(\n]*(?:!=|\.__ne__\(|not_equal\())")
 
 
 def has_opposite(site: Site[ast.AST], test: ast.Compare, *, trusts_equality: bool) -> bool:
-    """`trusts_equality` takes `!=` for `not ==` with a string or a length, and elsewhere unless the package has its own."""
+    """`trusts_equality` writes `!=` beside a string or a length, and elsewhere unless the package has its own."""
     if len(test.ops) > 1:
         return False
     if isinstance(test.ops[0], ast.Is | ast.IsNot | ast.In | ast.NotIn):
