@@ -145,7 +145,7 @@ def is_called(definition: Scope) -> bool:
     def has_call(text: str) -> bool:
         return text.count(call) > text.count(f"def {call}") + text.count(f"class {call}")
 
-    if has_call(module.masked):
+    if any(has_call(module.lines[row]) for row in module.rows_with(definition.name)):
         return True
     paths = (path for path in module.index.files_with(definition.name, module) if path != module.path)
     return any(path.startswith(module.package.root) and has_call(module.index.text_of(path)) for path in paths)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from assertlint.index.index import Index
     from assertlint.index.module import Module
 
-_MOST_PARSED = 2_600_000  # characters, whose trees take about 70 bytes each
-_MOST_READ = 50_000_000  # bytes
+_MOST_PARSED = 2_400_000  # characters, whose trees take about 70 bytes each
+_MOST_READ = 45_000_000  # bytes
 
 
 class Workspace:

@@ -76,7 +76,7 @@ def _receiver_of(node: ast.Attribute, scope: Scope) -> Scope | Module | None:
 
 def _names_for(name: str, module: Module) -> list[str]:
     """With those from `import ... as`."""
-    if f"{name} as " not in module.text:
+    if not any(f"{name} as " in module.lines[row] for row in module.rows_with(name)):
         return [name]
     aliases = (mention.node for mention in module.mentions(name) if isinstance(mention.node, ast.alias))
     return list(dict.fromkeys([name, *(alias.asname for alias in aliases if alias.asname)]))

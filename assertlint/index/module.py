@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from assertlint.index.index import Index
 
 _Statement = TypeVar("_Statement", bound=ast.AST)
+_SEARCHES_WORTH_A_TABLE = 400  # so that a file of thousands of functions is not searched once for each
 _ROW = attrgetter("row")
 
 
@@ -38,6 +40,7 @@ class Module:
         self.anchor = self.name if self.is_init else above  # its `__package__`, where relative imports start
         self.syntax_error: FileError | None = None  # if parsing has met one; the code concerned then seems empty
         self.has_stubs = False  # whether `top` was parsed without the bodies of its functions
+        self._searches = 0
         self._tree: ast.Module | None = None
 
     def __repr__(self) -> str:
@@ -77,10 +80,22 @@ class Module:
 
     def _offsets(self, word: str, start: int = 0, end: int | None = None) -> Iterator[int]:
         text = self.text
+        self._searches += 1
+        if self._searches > _SEARCHES_WORTH_A_TABLE and word.isidentifier():
+            found = self._table.get(word, [])
+            yield from found[bisect_right(found, start) : bisect_left(found, end or len(text))]
+            return
         while word and (start := text.find(word, start + 1, end)) > 0:
             before, after = text[start - 1], text[start + len(word) : start + len(word) + 1]
             if not (before.isalnum() or after.isalnum() or before == "_" or after == "_"):
                 yield start
+
+    @cached_property
+    def _table(self) -> dict[str, list[int]]:
+        table: dict[str, list[int]] = {}
+        for found in re.finditer(r"\w+", self.text):
+            table.setdefault(found[0], []).append(found.start())
+        return table
 
     @cached_property
     def _row_starts(self) -> list[int]:

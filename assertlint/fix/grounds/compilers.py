@@ -150,7 +150,7 @@ def _is_in_a_graph(scope: Scope, callers: int) -> bool:
 
 def may_break_the_graph(scope: Scope, condition: ast.expr) -> bool:
     """`torch.compile` keeps an assert on a tensor's values in its graph, but cannot branch on them."""
-    if "torch" not in scope.module.text:
+    if not scope.module.holds("torch"):
         return False
     read = [last_name(node) for node in walk(condition) if isinstance(node, ast.Name)]
     values = [condition, *(bound.value for name in read for bound in scope.bindings.get(name, ()) if bound.value)]
