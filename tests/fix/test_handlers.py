@@ -195,3 +195,9 @@ def test_a_common_name_counts_only_directly_under_a_handler(ground):
 )
 def test_a_caller_is_found_however_it_is_laid_out(ground, caller):
     assert ground(f"{CHECK}{caller}\n", b="from pkg.a import relay\n" + guarded("relay")) == "b.py:5"
+
+
+def test_a_silent_handler_around_a_method_of_an_unknown_object_holds_in_the_projects_style(ground):
+    text = "class Line:\n    def tangent(self, n):\n        assert n > 0, 'too low'\n"
+    caller = "def kinks(path):\n    try:\n        path[0].tangent(1)\n    except ValueError:\n        return 0\n"
+    assert ground(text, style="project", b=caller) == "b.py:4"

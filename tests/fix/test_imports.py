@@ -144,3 +144,7 @@ def test_the_authors_names_keep_their_order_in_an_import_that_gains_one(above):
 def test_a_module_that_is_imported_from_on_several_lines_gets_another(above):
     header = "from pkg._checks import attempt, unwrap\nfrom pkg._checks import Failure, InputError\n"
     assert above(header + "\n\n") == header + OURS + "\n\n"
+
+
+def test_the_docstring_of_a_constant_does_not_push_an_import_down(above):
+    assert above('import os\n\nSIZE = 1\n"""In metres."""\n\n\n').startswith(f"import os\n\n{OURS}")

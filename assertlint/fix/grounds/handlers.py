@@ -92,7 +92,10 @@ def _above(home: Module, carrier: Carrier, new: NewError, callers: int, stores: 
             is_near = module.package is not package or any(link.row in rows for rows in watched.get(module.path, ()))
             for mention, is_certain in mentions_at(link) if is_near or _beyond(link, new, callers, stores) else ():
                 obstacle, leaving = _at(mention, link, new)
-                obstacle = obstacle or (leaving and _beyond(link, leaving, callers, stores))
+                if obstacle:
+                    return obstacle
+                obstacle = _beyond(link, leaving, callers, stores) if leaving else None
+                # The project's errors meet many handlers, so a guessed call counts only directly under one.
                 if obstacle and (is_certain or not new.is_the_projects or SWALLOWS not in obstacle.sentence):
                     return obstacle
     return None

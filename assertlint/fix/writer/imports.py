@@ -22,8 +22,8 @@ from assertlint.sources.source import Source
 _STANDARD, _FOREIGN, _OWN, _RELATIVE = range(4)
 _ISORT_WIDTH = 79
 _GRID = re.compile(r"\(\n +\w+, \w")
-# A docstring, and what prepares the imports below it. A star import could replace a name of ours.
-_STAYS_ABOVE = re.compile(r"""^[rRuU(]*["']|from\s+__future__|import\s*\*|sys\.path\b|addsitedir|monkey|patch_all""")
+# What prepares the imports below it. A star import could replace a name of ours.
+_STAYS_ABOVE = re.compile(r"from\s+__future__|import\s*\*|sys\.path\b|addsitedir|monkey|patch_all")
 _FILE_HEADER = re.compile(r"(?i)#!|coding[:=]|copyright|licen[sc]e|SPDX|///|(?:ruff|flake8|mypy|pyright|cython):")
 
 
@@ -89,7 +89,8 @@ def _head(module: Module, first_use: int) -> tuple[int, dict[ast.stmt, _Key]]:
     body: list[ast.stmt] = getattr(module.top.node, "body", [])
     floor = _above_comments(module, min(node.lineno for node in [body[0], *getattr(body[0], "decorator_list", ())]))
     for node in takewhile(lambda node: end_of(node)[0] <= first_use, body):
-        if not isinstance(node, DEFINITIONS) and _STAYS_ABOVE.search(module.segment(node)):
+        is_docstring = node is body[0] and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if is_docstring or (not isinstance(node, DEFINITIONS) and _STAYS_ABOVE.search(module.segment(node))):
             floor = end_of(node)[0] + 1
     if floor > first_use:
         raise UnfixableError("it shares a line with a statement that must come before any import")
