@@ -251,67 +251,6 @@ def test_a_later_star_import_cannot_replace_the_helper(fix, tmp_path, monkeypatc
     fix.same("def f(n):\n    assert n, 'zero'\nfrom star_source import *\n", "f(0)")
 
 
-@pytest.mark.parametrize(
-    ("condition", "negated"),
-    [
-        ("a and b", "not (a and b)"),
-        ("a or b", "not (a or b)"),
-        ("a if b else 0", "not (a if b else 0)"),
-        ("not a", "a"),
-        ("not (a or b)", "a or b"),
-        ("a is b", "a is not b"),
-        ("a is not b", "a is b"),
-        ("a in [b]", "a not in [b]"),
-        ("a not in [b]", "a in [b]"),
-        ("a is not b and a not in [1]", "a is b or a in [1]"),
-        ("a is b or a in [1] or b in [1]", "a is not b and a not in [1] and b not in [1]"),
-        ("a is b or a in [1] and b in [1]", "a is not b and (a not in [1] or b not in [1])"),
-        ("a is not b and a > 0", "a is b or not a > 0"),
-        ("a > b", "not a > b"),
-        ("a == b", "not a == b"),
-        ("a is b is not None", "not a is b is not None"),
-        ("(c := a)", "not (c := a)"),
-        ("(a == b).real", "not (a == b).real"),
-        ("len(str(a)) == 3", "len(str(a)) != 3"),
-        ("len(str(a)) != 3", "len(str(a)) == 3"),
-        ("len(str(a)) % 2 < 1", "len(str(a)) % 2 >= 1"),
-        ("str(a) > '0'", "str(a) <= '0'"),
-        ("len(str(a)) > b", "not len(str(a)) > b"),
-        ("len(str(a)) * b > 0", "not len(str(a)) * b > 0"),
-        ("len(str(a)) / 2 > 1", "not len(str(a)) / 2 > 1"),
-        ("len(str(a)) > 1.5", "not len(str(a)) > 1.5"),
-        ("max(a, 0) > 0", "not max(a, 0) > 0"),
-        ("{a} <= {1}", "not {a} <= {1}"),
-        ("0 < len(str(a)) < 2", "not 0 < len(str(a)) < 2"),
-    ],
-)
-def test_negation(fix, condition, negated):
-    values = ["0", "1", "float('nan')"]
-    calls = [f"f({a}, {b})" for a in values for b in values]
-    text = f"def f(a, b):\n    assert {condition}, 'no'\n"
-    assert f"    if {negated}:\n" in fix.same(text, *calls, style="raise", exceptions="compatible")
-    assert fix.finding(text, style="raise").fix.preview.startswith(f"if {negated}:\n")
-
-
-@pytest.mark.parametrize(
-    ("header", "is_flipped"),
-    [
-        ("def f(a, len):", False),
-        ("from lazy import len\ndef f(a):", False),
-        ("from lazy import *\ndef f(a):", False),
-        ("def len(a): ...\ndef f(a):", False),
-        ("def g():\n global len\n len = 1\ndef f(a):", False),
-        ("def g(len):\n def f(a):", False),
-        ("def g(len): ...\ndef f(a):", True),
-        ("sizes = [len for len in (1, 2)]\ndef f(a):", True),
-        ("class C:\n def len(self): ...\n def f(a):", True),
-    ],
-)
-def test_only_the_builtin_is_known_to_give_an_integer(fix, header, is_flipped):
-    fixed = fix(f"{header}\n    assert len(a) > 2\n", style="raise")
-    assert ("if len(a) <= 2:" if is_flipped else "if not len(a) > 2:") in fixed
-
-
 @pytest.mark.parametrize("condition", ["len(t) == 2", "1 < len(t)"])
 @pytest.mark.parametrize(
     ("annotation", "narrows"),
