@@ -162,7 +162,7 @@ def _converter(arguments: argparse.Namespace, found: Found) -> Converter:
 def _chosen(arguments: argparse.Namespace, converter: Converter) -> Iterator[tuple[WholeChange, Choices]]:
     """The change to make. A maintainer's choices may have taken an hour, so they are saved if anything fails."""
     if not arguments.interactive:
-        yield converter.usual, dict.fromkeys(converter.usual.needs_import, Choice())
+        yield converter.usual, dict.fromkeys(sorted(converter.usual.fixed), Choice())
         return
     choices: dict[Place, Choice] = {}
     try:

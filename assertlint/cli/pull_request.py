@@ -132,7 +132,7 @@ class Report:
 
     def _steps(self, *, in_full: bool) -> Iterator[str]:
         for step in sorted(self._verified.steps if self._verified else [], key=lambda step: step.choice is not None):
-            is_fixed = step.place in self._change.needs_import
+            is_fixed = step.place in self._change.fixed
             now = f"is written {FORMS[step.choice.form]}" if step.choice and is_fixed else "stays as it was"
             said = "".join(f"\n  - {_code(line)}" for line in step.failure.lines[0 if in_full else -1 :])
             yield f"{self._line_before(step.place)} {now}{said}"

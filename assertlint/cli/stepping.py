@@ -56,10 +56,10 @@ class _State(NamedTuple):
 def step_through(converter: Converter, taken: dict[Place, Choice]) -> None:
     """Fills `taken`, also when it is interrupted."""
     usual = converter.usual
-    others = (verdict for place, verdict in usual.verdicts_before.items() if place not in usual.needs_import)
+    others = (verdict for place, verdict in usual.verdicts_before.items() if place not in usual.fixed)
     unsure = [verdict.place for verdict in others if is_for_review(verdict, converter.resolver)]
     # All are worked out at once, so that nobody waits between two.
-    hunks = _hunks_for(converter, dict.fromkeys(usual.needs_import, Choice()))
+    hunks = _hunks_for(converter, dict.fromkeys(sorted(usual.fixed), Choice()))
     hunks += _hunks_for(converter, dict.fromkeys(unsure, Choice()))
     findings = sum(bool(hunk.findings) for hunk in hunks)
     doubtful = counted(len(hunks) - findings, "doubtful assert")

@@ -49,7 +49,7 @@ class Converter:
         """The change that the findings ask for."""
         if self._first.errors:
             return WholeChange(errors=self._first.errors)
-        choices = dict.fromkeys(_needs_import(self._first.changes).keys() - self._held_back, Choice())
+        choices = dict.fromkeys(_places_fixed(self._first.changes) - self._held_back, Choice())
         while True:
             whole = self.whole_for(choices)
             # A new check can change the verdict on the assert beside it, which a second run would then convert.
@@ -93,7 +93,7 @@ class Converter:
         return WholeChange(
             files=sorted([*revision.files, *baselines]) + _created(changes),
             changes=changes,
-            needs_import=_needs_import(changes),
+            fixed=_places_fixed(changes),
             conversions=[conversion for change in changes for conversion in change.conversions],
             verdicts_before={verdict.place: verdict for verdict in _verdicts(before.outcomes)},
             findings_before=dict(findings_before),
@@ -121,7 +121,7 @@ class Converter:
         run = self._run(self._found.files, self.resolver, self._options)
         run.execute()
         for change in run.changes:
-            self._fixed[change.path, frozenset((start, Choice()) for start in change.needs_import)] = change
+            self._fixed[change.path, frozenset((start, Choice()) for start in change.edits_of)] = change
         return run
 
     def _run(self, paths: Iterable[str], resolver: Resolver, options: Options) -> Run:
@@ -170,8 +170,8 @@ def _earlier_places(whole: WholeChange) -> dict[Place, Place]:
     return {now: earlier for path in same for now, earlier in zip(after[path], before[path], strict=True)}
 
 
-def _needs_import(changes: list[Change]) -> dict[Place, bool]:
-    return {Place(change.path, *start): needs for change in changes for start, needs in change.needs_import.items()}
+def _places_fixed(changes: list[Change]) -> set[Place]:
+    return {Place(change.path, *start) for change in changes for start in change.edits_of}
 
 
 def _created(changes: list[Change]) -> list[PlannedFile]:

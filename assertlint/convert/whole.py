@@ -16,7 +16,7 @@ class WholeChange:
     files: list[PlannedFile] = field(default_factory=list)  # the project's own, and then the new ones
     changes: list[Change] = field(default_factory=list)
     # These five have places in the files as they were.
-    needs_import: dict[Place, bool] = field(default_factory=dict)  # for each fix
+    fixed: set[Place] = field(default_factory=set)  # where each fix starts
     conversions: list[Conversion] = field(default_factory=list)
     verdicts_before: dict[Place, Judgement] = field(default_factory=dict)  # on every assert
     findings_before: dict[Place, list[Finding]] = field(default_factory=dict)

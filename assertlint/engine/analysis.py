@@ -96,10 +96,8 @@ def _fixed(job: Job, data: bytes, source: Source, module: Module, linted: Linted
         data,
         new,
         fixed=sum(finding.start in chosen and finding.start not in rewritten.refused for finding in linted.findings),
-        imported=rewritten.imported,
         edits=rewritten.edits,
         conversions=[plan.conversion for plan in applied if plan.conversion],
-        needs_import={plan.start: bool(plan.imports) for plan in applied},
         edits_of=rewritten.edits_of,
         created=tuple({planned for plan in applied for planned in plan.created}),
     )

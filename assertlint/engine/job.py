@@ -47,10 +47,8 @@ class Change(NamedTuple):
     old: bytes
     new: bytes
     fixed: int  # findings
-    imported: frozenset[str]  # the modules that it adds an import from
     edits: Sequence[Edit] = ()
     conversions: Sequence[Conversion] = ()
-    needs_import: Mapping[Position, bool] = {}  # for each fix, by its start
     edits_of: Mapping[Position, tuple[Edit, ...]] = {}  # each fix alone, with its imports
     created: tuple[PlannedFile, ...] = ()  # new files that it imports
 

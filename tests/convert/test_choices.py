@@ -49,7 +49,7 @@ def texts(files):
 def test_the_usual_choices_give_the_usual_change(converter, style):
     usual = converter(style=style).usual
     again = converter(style=style)
-    choices = dict.fromkeys(usual.needs_import, Choice())
+    choices = dict.fromkeys(usual.fixed, Choice())
     assert again.files_for(choices) == usual.files
     assert again.whole_for(choices) == usual
 
@@ -70,7 +70,7 @@ def test_exactly_the_chosen_asserts_are_converted_whatever_their_verdicts(conver
 
 def test_a_file_is_analysed_again_only_for_new_choices(converter, monkeypatch):
     made = converter()
-    choices = dict.fromkeys(made.usual.needs_import, Choice())
+    choices = dict.fromkeys(made.usual.fixed, Choice())
     analysed, analyse = [], schedule.analyse
     monkeypatch.setattr(schedule, "analyse", lambda job, *rest: analysed.append(job.path) or analyse(job, *rest))
     for _ in range(2):
@@ -111,12 +111,12 @@ def test_a_test_can_be_made_exact_widened_or_left(converter, wanted, written):
     made = converter(style="raise")
     (update,) = made.usual.updates
     assert update.candidates == ("ValueError", ASSERTION)
-    files = made.files_for(dict.fromkeys(made.usual.needs_import, Choice()), {update.test.place: wanted})
+    files = made.files_for(dict.fromkeys(made.usual.fixed, Choice()), {update.test.place: wanted})
     assert texts(files).get("test_a.py") == (written and TEST.replace(ASSERTION, written))
 
 
 def test_an_assert_that_a_new_check_makes_a_finding_is_converted_too(converter, monkeypatch):
     monkeypatch.setitem(WEIGHTS, "beside-input-check", WEIGHTS["beside-input-check"]._replace(value=20))
     code = "def _other(n, m):\n    assert n, KeyError(n)  # assertlint: invariant\n    assert m > 0\n"
-    assert at(3) not in converter(code, select=("ASL001",)).usual.needs_import
-    assert {at(2), at(3)} <= converter(code, select=("ASL001", "ASL006")).usual.needs_import.keys()
+    assert at(3) not in converter(code, select=("ASL001",)).usual.fixed
+    assert {at(2), at(3)} <= converter(code, select=("ASL001", "ASL006")).usual.fixed

@@ -28,7 +28,6 @@ class Rewritten(NamedTuple):
     edits: list[Edit]  # the whole change, with its imports
     edits_of: dict[Position, tuple[Edit, ...]]  # each fix alone, with the imports that it needs
     refused: dict[Position, str]
-    imported: frozenset[str]  # modules
 
 
 def rewrite(source: Source, module: Module, plans: Sequence[Plan], settings: Settings) -> Rewritten:
@@ -53,9 +52,9 @@ def rewrite(source: Source, module: Module, plans: Sequence[Plan], settings: Set
     added = importing[imports] if imports in importing else import_edits(source, module, imports, first_use, style)
     whole = sorted({*added, *(edit for edits in own.values() for edit in edits)})
     if whole and (problem := fault(source, module, whole, done)):
-        return Rewritten([], {}, {**dict.fromkeys(own, f"the file is left alone: {problem}"), **refused}, frozenset())
+        return Rewritten([], {}, {**dict.fromkeys(own, f"the file is left alone: {problem}"), **refused})
     edits_of = {plan.start: (*importing[plan.imports], *own[plan.start]) for plan in done}
-    return Rewritten(whole, edits_of, refused, frozenset(needed.module for needed in imports))
+    return Rewritten(whole, edits_of, refused)
 
 
 def _edits(plan: Plan, source: Source, style: Style) -> list[Edit]:
